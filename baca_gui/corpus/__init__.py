@@ -1,0 +1,1 @@
+"""Documents: reading them, indexing their words, and splitting them."""

@@ -1,0 +1,1 @@
+"""Measuring models: metrics, cross-validation, baselines and threshold search."""

@@ -1,0 +1,44 @@
+"""What all compiled kernels share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from numba import njit, types
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile to serial code that frees the GIL: numba's own threading aborts when entered twice."""
+    return cast(Function, njit(nogil=True, cache=True, error_model="numpy")(function))
+
+
+@intrinsic
+def popcount(_typing: Any, _bits: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), generate
+
+
+@intrinsic
+def lowest_bit(_typing: Any, _bits: Any) -> Any:
+    """The position of the lowest set bit."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
+
+    return types.int64(types.uint64), generate
+
+
+@intrinsic
+def is_set(_typing: Any, flag: Any) -> Any:
+    """Read `Progress.cancel_flag` atomically: the compiler would hoist a plain read out of the loop."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        data = context.make_array(flag)(context, builder, arguments[0]).data
+        value = builder.load_atomic(data, "monotonic", 1, typ=context.get_data_type(types.uint8))
+        return builder.icmp_unsigned("!=", value, value.type(0))
+
+    return types.boolean(flag), generate

@@ -1,0 +1,1 @@
+"""What a user works on: its state, edits and history, storage and exports."""

@@ -1,0 +1,1 @@
+"""The one rule type, its syntax, its matcher, the vote count and explanations."""

@@ -1,0 +1,45 @@
+"""The constants of the BACA paper."""
+
+from dataclasses import dataclass
+
+from baca_gui.settings.support import SupportRange, Thresholds
+from baca_gui.settings.table import setting
+
+PAPER = ("paper",)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperSettings:
+    paper_support: Thresholds = Thresholds(SupportRange(6, 5))
+    word_repetition: int = setting(
+        2,
+        "Repetition in a document",
+        "In training, a word counts for a document if it occurs there this often. Use 1 for short texts.",
+        low=1,
+        high=100,
+        methods=PAPER,
+    )
+    document_repetition: int = setting(
+        2,
+        "Documents per class word",
+        "A word belongs to a class if it counts for at least this many of the class's documents.",
+        low=1,
+        high=1_000_000,
+        methods=PAPER,
+    )
+    stop_word_share: float = setting(
+        0.75,
+        "Stop-word share",
+        "A word that belongs to more than this share of the classes is dropped.",
+        low=0,
+        high=1,
+        methods=PAPER,
+    )
+    min_confidence: float = setting(
+        0.0,
+        "Minimum confidence",
+        "At least this share of the documents that support a rule must be of its class.",
+        low=0,
+        high=1,
+        methods=PAPER,
+    )

@@ -1,0 +1,41 @@
+"""A setting's limits and words, stated once for validation, flags, spin boxes and tooltips."""
+
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+from baca_gui.errors import BacaError
+from baca_gui.wording import listed
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Setting:
+    default: Any
+    label: str
+    help: str
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()
+    """The methods that it affects; none means all."""
+
+    def check(self, name: str, value: Any) -> None:
+        kind = type(self.default)
+        if self.choices:
+            valid, wanted = value in self.choices, f"one of {listed(self.choices, len(self.choices))}"
+        elif kind is int:
+            valid = isinstance(value, Integral) and self.low <= int(value) <= self.high
+            wanted = f"a whole number from {self.low:,} to {self.high:,}"
+        elif kind is float:
+            valid = isinstance(value, Real) and self.low <= float(value) <= self.high
+            wanted = f"a number from {self.low:g} to {self.high:g}"
+        else:
+            valid, wanted = isinstance(value, kind), "true or false" if kind is bool else "text"
+        if not valid:
+            raise BacaError(f"{self.label} ({name}) must be {wanted}, not {value!r}.")
+
+
+def setting(default: Value, label: str, help: str, **limits: Any) -> Value:
+    return field(default=default, metadata={"setting": Setting(default, label, help, **limits)})

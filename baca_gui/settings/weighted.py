@@ -1,0 +1,21 @@
+"""Settings of the weighted rules."""
+
+from dataclasses import dataclass
+
+from baca_gui.settings.support import SupportRange, Thresholds
+from baca_gui.settings.table import setting
+
+WEIGHTED = ("weighted",)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WeightedSettings:
+    weighted_support: Thresholds = Thresholds(SupportRange(2, 2))
+    rules_per_class: int = setting(
+        100,
+        "Rules per class",
+        "How many rules to keep for each class, on average. Fewer are easier to read; 0 keeps them all.",
+        low=0,
+        high=100_000,
+        methods=WEIGHTED,
+    )

@@ -1,0 +1,1 @@
+"""Text to words: cleaning, scanning, normalising, stemming and stop lists."""

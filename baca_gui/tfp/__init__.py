@@ -1,0 +1,1 @@
+"""The TFP-tree method: reliable negatives, trees, patterns, dictionary and SVM."""
