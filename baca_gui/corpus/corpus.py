@@ -1,0 +1,76 @@
+"""Documents with their labels, as they were read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+
+from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
+from baca_gui.corpus.report import ImportReport
+from baca_gui.wording import counted
+
+
+@dataclass(frozen=True, repr=False)
+class Corpus:
+    """Changes give a new corpus that shares what is unchanged, so the lists are never edited in place."""
+
+    name: str
+    texts: list[str]
+    # Empty for an unlabelled document.
+    labels: list[Labels]
+    # The file's other columns, untouched.
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    text_columns: tuple[str, ...] = ("text",)
+    label_column: str | None = "label"
+    report: ImportReport = field(default_factory=ImportReport, compare=False)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __repr__(self) -> str:
+        classes = counted(len(self.classes), "class", "classes")
+        return f"<Corpus {self.name!r}: {counted(len(self), 'document')}, {classes}>"
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(sorted(set(chain.from_iterable(set(self.labels)))))
+
+    def relabelled(self, changes: Mapping[int, Iterable[str]]) -> "Corpus":
+        labels = list(self.labels)
+        for row, new in changes.items():
+            labels[row] = tuple(dict.fromkeys(new))
+        return replace(self, labels=labels)
+
+    def with_classes_mapped(self, names: Mapping[str, str | None]) -> "Corpus":
+        """Rename or merge classes. One mapped to None is dropped, and its documents stay without that label."""
+        return replace(self, labels=mapped(self.labels, names))
+
+    def extended(self, other: "Corpus") -> "Corpus":
+        """Append `other`, in this corpus's spelling of classes and columns. The report covers the whole."""
+        merged = class_spellings(other.labels, self.classes)
+        texts = self.texts + other.texts
+        labels = self.labels + mapped(other.labels, merged)
+
+        own_names = {spelling_key(name): name for name in self.columns if name not in other.columns}
+        added = {
+            name if name in self.columns else own_names.pop(spelling_key(name), name): cells
+            for name, cells in other.columns.items()
+        }
+        columns = {
+            name: self.columns.get(name, [""] * len(self)) + added.get(name, [""] * len(other))
+            for name in self.columns | added
+        }
+        report = ImportReport.of(
+            texts,
+            labels,
+            range(1, len(texts) + 1),
+            unit="document",
+            merged=self.report.merged | other.report.merged | merged,
+            skipped=self.report.skipped | other.report.skipped,
+            notes=[
+                *self.report.notes,
+                f'Added {counted(len(other), "document")} from "{other.name}".',
+                *other.report.notes,
+            ],
+        )
+        return replace(self, texts=texts, labels=labels, columns=columns, report=report)

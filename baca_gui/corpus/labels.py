@@ -1,0 +1,41 @@
+"""One class under several spellings: "Billing ", "billing" and "BILLING"."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+
+Labels = tuple[str, ...]
+
+# Arabic keyboards and Windows-1256 have other code points for Persian yeh and kaf, and Turkish has four i's.
+_LOOK_ALIKES = str.maketrans("يىكı\u200c", "ییکi ", "\u0307\u200b\u200e\u200f\ufeff")
+
+
+def spelling_key(name: str) -> str:
+    """The same for names that differ only in letter case, spacing or keyboard."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(_LOOK_ALIKES).split())
+
+
+def class_spellings(labels: Iterable[Labels], known: Iterable[str] = ()) -> dict[str, str]:
+    """Each label that is another spelling of a class, with that class: a known one, else the commonest."""
+    known = set(known)
+    classes = {spelling_key(name): name for name in sorted(known)}
+    others = {}
+    # Ties go by the spelling itself, so that the order of the rows changes nothing.
+    counts = Counter(chain.from_iterable(labels))
+    for label in sorted(counts, key=lambda label: (-counts[label], label.swapcase())):
+        name = classes.setdefault(spelling_key(label), label)
+        if name != label and label not in known:
+            others[label] = name
+    return others
+
+
+def mapped(labels: Sequence[Labels], names: Mapping[str, str | None]) -> list[Labels]:
+    """Rename labels, dropping those that map to None. A document holds a label once."""
+    renamed = {old: tuple(dict.fromkeys(filter(None, map(names.get, old, old)))) for old in set(labels)}
+    return [renamed[old] for old in labels]
+
+
+def respelled(labels: Sequence[Labels], classes: Iterable[str]) -> list[Labels]:
+    """Another file's labels in the spelling of known classes. Labels of other classes stay."""
+    return mapped(labels, class_spellings(labels, classes))
