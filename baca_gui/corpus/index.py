@@ -1,0 +1,124 @@
+"""Documents as arrays of word ids."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from baca_gui.corpus.indexing import Indexer, Starts
+from baca_gui.corpus.vocabulary import Vocabulary
+from baca_gui.kernels import kernel
+from baca_gui.progress import SILENT, Progress
+from baca_gui.text.analyzer import Analyzer
+from baca_gui.text.lexicon import Ids
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+_COUNTING_STEP = 1 << 22
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TextIndex:
+    """Ids are arbitrary, and an index may know terms that none of its documents has."""
+
+    analyzer: Analyzer
+    _vocabulary: Vocabulary
+    tokens: Ids
+    """The form id of every word of every document, in order."""
+    token_starts: Starts
+    starts: Starts
+    """With `term_ids` and `counts`, a CSR table of documents by terms. Rows are not sorted."""
+    term_ids: Ids
+    counts: NDArray[np.uint16]
+
+    @classmethod
+    def build(cls, texts: Sequence[str], analyzer: Analyzer, progress: Progress = SILENT) -> "TextIndex":
+        indexer = Indexer(texts, analyzer)
+        indexer.run(progress)
+        return cls(
+            analyzer,
+            Vocabulary(indexer.lexicon, indexer.occurrences),
+            np.frombuffer(indexer.tokens, np.int32),
+            indexer.token_starts,
+            indexer.starts,
+            np.frombuffer(indexer.term_ids, np.int32),
+            np.frombuffer(indexer.counts, np.uint16),
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def terms(self) -> Sequence[str]:
+        return self._vocabulary.terms
+
+    @property
+    def forms(self) -> Sequence[str]:
+        return self._vocabulary.forms
+
+    @property
+    def form_terms(self) -> Ids:
+        return self._vocabulary.lexicon.form_terms
+
+    def term_id(self, term: str) -> int:
+        """-1 if the term is not known."""
+        return self._vocabulary.lexicon.term_ids.get(term, -1)
+
+    def spelling(self, term_id: int) -> str:
+        """The commonest way in which the term is written. Typed in a rule, it gives that term again."""
+        return self._vocabulary.spelling(int(term_id))
+
+    def forms_with_prefix(self, prefix: str) -> Ids:
+        """`prefix` is a form, as `Analyzer.typed_words` gives it."""
+        return self._vocabulary.forms_with_prefix(prefix)
+
+    @cached_property
+    def document_frequency(self) -> Ids:
+        frequency = np.zeros(len(self.terms), np.int32)
+        # In steps, because `bincount` makes a 64-bit copy of its input.
+        for start in range(0, len(self.term_ids), _COUNTING_STEP):
+            frequency += np.bincount(self.term_ids[start : start + _COUNTING_STEP], minlength=len(frequency))
+        return frequency
+
+    def matrix(self) -> "csr_matrix":
+        """The counts, documents by terms. A copy, because SciPy sorts rows in place."""
+        from scipy.sparse import csr_matrix
+
+        shape = len(self), len(self.terms)
+        return csr_matrix((self.counts, self.term_ids, self.starts), shape, copy=True)
+
+    def take(self, rows: ArrayLike) -> "TextIndex":
+        """These documents, with the same ids and spellings."""
+        rows = np.asarray(rows)
+        if rows.dtype != bool:
+            rows = rows.astype(np.intp)
+        token_starts, tokens = _take_rows(self.token_starts, rows, self.tokens)
+        starts, term_ids, counts = _take_rows(self.starts, rows, self.term_ids, self.counts)
+        return replace(
+            self, tokens=tokens, token_starts=token_starts, starts=starts, term_ids=term_ids, counts=counts
+        )
+
+
+def _take_rows(starts: Starts, rows: NDArray[Any], *columns: NDArray[Any]) -> list[NDArray[Any]]:
+    """The new starts, then each column."""
+    sources = starts[:-1][rows]
+    targets = np.concatenate(([0], np.cumsum(starts[1:][rows] - sources)))
+    taken = [np.empty(targets[-1], column.dtype) for column in columns]
+    for column, part in zip(columns, taken, strict=True):
+        width = column.itemsize // 2
+        _copy_rows(column.view(np.uint16), sources * width, part.view(np.uint16), targets * width)
+    return [targets, *taken]
+
+
+@kernel
+def _copy_rows(
+    source: NDArray[np.uint16], sources: Starts, target: NDArray[np.uint16], targets: Starts
+) -> None:
+    for row in range(len(sources)):
+        read, write = np.uint64(sources[row]), np.uint64(targets[row])
+        for step in range(np.uint64(targets[row + 1] - targets[row])):
+            target[write + step] = source[read + step]

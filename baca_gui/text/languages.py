@@ -1,0 +1,76 @@
+"""The languages that words can be found and stemmed in, and telling which one a corpus is written in."""
+
+import heapq
+import tomllib
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+from baca_gui.errors import BacaError
+
+LANGUAGES = {
+    "ar": "Arabic",
+    "hy": "Armenian",
+    "eu": "Basque",
+    "ca": "Catalan",
+    "zh": "Chinese",
+    "cs": "Czech",
+    "da": "Danish",
+    "nl": "Dutch",
+    "en": "English",
+    "eo": "Esperanto",
+    "et": "Estonian",
+    "fi": "Finnish",
+    "fr": "French",
+    "de": "German",
+    "el": "Greek",
+    "hi": "Hindi",
+    "hu": "Hungarian",
+    "id": "Indonesian",
+    "ga": "Irish",
+    "it": "Italian",
+    "ja": "Japanese",
+    "lt": "Lithuanian",
+    "ne": "Nepali",
+    "no": "Norwegian",
+    "fa": "Persian",
+    "pl": "Polish",
+    "pt": "Portuguese",
+    "ro": "Romanian",
+    "ru": "Russian",
+    "sr": "Serbian",
+    "st": "Sesotho",
+    "es": "Spanish",
+    "sv": "Swedish",
+    "ta": "Tamil",
+    "th": "Thai",
+    "tr": "Turkish",
+    "yi": "Yiddish",
+}
+UNSTEMMED = ("none", "zh", "ja", "th")
+
+
+def check_language(code: str) -> None:
+    if code != "none" and code not in LANGUAGES:
+        raise BacaError(
+            f'Language "{code}" is not known: use auto, none or one of {", ".join(sorted(LANGUAGES))}.'
+        )
+
+
+@cache
+def _word_lists() -> dict[str, dict[str, str]]:
+    return tomllib.loads(files(__package__).joinpath("stop_words.toml").read_text("utf-8"))
+
+
+def stop_words(language: str) -> tuple[str, ...]:
+    return tuple(sorted(_word_lists()["stop_words"].get(language, "").split()))
+
+
+def detect_language(texts: Iterable[str]) -> str:
+    """The code of the language, or "none" if unsure."""
+    sample = heapq.nsmallest(100, ((zlib.crc32(text[:64].encode(errors="replace")), text) for text in texts))
+    words = Counter(" ".join(text[:500] for _, text in sample).lower().split())
+    hits, best = max((sum(words[word] for word in stop_words(code)), code) for code in LANGUAGES)
+    return best if hits > 0.05 * words.total() else "none"

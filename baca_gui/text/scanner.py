@@ -1,0 +1,139 @@
+"""Finding the words of a text. Indexing, explaining and typed rules all go through `scan`."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.kernels import kernel
+from baca_gui.text.characters import (
+    APOSTROPHE,
+    HAN,
+    INVISIBLE,
+    LETTER,
+    MARK,
+    Codes,
+    character_kinds,
+    decode,
+    encode,
+)
+
+Hashes = NDArray[np.uint64]
+Offsets = NDArray[np.uint32]
+
+_ONE = np.uint64(1)
+_SEED = np.uint64(0x243F6A8885A308D3)
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_NO_HASHES = np.zeros(0, np.uint64)
+
+# Persian writes these joined to their word, after a ZWNJ or after a space.
+_PERSIAN_PREFIXES = "می نمی"
+_PERSIAN_SUFFIXES = "ها های هایی هائی هایم هایت هایش هایمان هایتان هایشان هاست"
+
+
+class Scan(NamedTuple):
+    """The words of a text, in order. A spelling is known by a 64-bit hash of its characters."""
+
+    codes: Codes
+    starts: Offsets
+    ends: Offsets
+    hashes: Hashes
+
+    def spellings(self, words: NDArray[np.integer] | slice = slice(None)) -> str:
+        """These words as written, each followed by a line break."""
+        starts, ends = self.starts[words], self.ends[words]
+        lines = np.empty(int((ends - starts).sum()) + len(starts), np.uint32)
+        _copy_words(self.codes, starts, ends, lines)
+        return decode(lines)
+
+
+def scan(text: str, language: str) -> Scan:
+    # In Arabic the Persian affixes are words of their own.
+    return _scan(text, *((_NO_HASHES, _NO_HASHES) if language == "ar" else _persian_affixes()))
+
+
+def _scan(text: str, prefixes: Hashes, suffixes: Hashes) -> Scan:
+    codes = encode(text + "\n")
+    starts, ends = np.empty((2, len(codes)), np.uint32)
+    hashes = np.empty(len(codes), np.uint64)
+    count = _find_words(codes, character_kinds(), prefixes, suffixes, starts, ends, hashes)
+    return Scan(codes, starts[:count], ends[:count], hashes[:count])
+
+
+@cache
+def _persian_affixes() -> tuple[Hashes, Hashes]:
+    def hashes(words: str) -> Hashes:
+        on_any_keyboard = " ".join(words.replace("ی", yeh) for yeh in "یيى")
+        return np.unique(_scan(on_any_keyboard, _NO_HASHES, _NO_HASHES).hashes)
+
+    return hashes(_PERSIAN_PREFIXES), hashes(_PERSIAN_SUFFIXES)
+
+
+@kernel
+def _find_words(
+    codes: Codes,
+    kinds: NDArray[np.uint8],
+    prefixes: Hashes,
+    suffixes: Hashes,
+    starts: Offsets,
+    ends: Offsets,
+    hashes: Hashes,
+) -> int:
+    """`codes` ends with a separator. Positions are unsigned, which spares a test at each look-up."""
+    count = 0
+    at = np.uint64(0)
+    size = np.uint64(len(codes))
+    while at < size:
+        kind = kinds[codes[at]]
+        if kind < LETTER:
+            at += _ONE
+            continue
+        start = at
+        digest = _SEED
+        onward = at + _ONE
+        while at < onward:
+            while at < onward or (kind != HAN and kinds[codes[at]] == kind):
+                digest = (((digest << np.uint64(29)) | (digest >> np.uint64(35))) ^ codes[at]) * _MULTIPLIER
+                at += _ONE
+            after = kinds[codes[at]]
+            if after == MARK:
+                onward = at + _ONE
+            elif after == APOSTROPHE:
+                if kind == LETTER and kinds[codes[at + _ONE]] == LETTER:
+                    onward = at + _ONE
+            elif after == INVISIBLE:
+                beyond = at
+                while kinds[codes[beyond]] == INVISIBLE:
+                    beyond += _ONE
+                if kind != HAN and kinds[codes[beyond]] == kind:
+                    onward = beyond
+        if codes[start] >> 8 == 6 and count > 0 and codes[ends[count - 1] - 1] >> 8 == 6:
+            joined = False
+            for suffix in suffixes:
+                joined |= digest == suffix
+            for prefix in prefixes:
+                joined |= hashes[count - 1] == prefix
+            if joined and kinds[codes[starts[count - 1]]] == LETTER and start - ends[count - 1] <= 2:
+                for gap in range(ends[count - 1], start):
+                    joined &= codes[gap] == 0x20 or codes[gap] == 0xA0 or codes[gap] == 0x200C
+                if joined:
+                    ends[count - 1] = at
+                    hashes[count - 1] = (hashes[count - 1] * _MULTIPLIER) ^ digest
+                    continue
+        starts[count] = start
+        ends[count] = at
+        hashes[count] = digest
+        count += 1
+    return count
+
+
+@kernel
+def _copy_words(codes: Codes, starts: Offsets, ends: Offsets, lines: Codes) -> None:
+    filled = 0
+    for word in range(len(starts)):
+        for at in range(starts[word], ends[word]):
+            lines[filled] = codes[at]
+            filled += 1
+        lines[filled] = 10
+        filled += 1
