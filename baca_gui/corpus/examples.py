@@ -1,6 +1,6 @@
 """What a learner learns from: indexed documents and their classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
+
+
+def opposite(positive: str) -> str:
+    return f"not {positive}"
 
 
 def truth_table(labels: Sequence[Sequence[str]], classes: Sequence[str]) -> NDArray[np.bool_]:
@@ -32,8 +36,16 @@ class Examples:
     """Said of the whole corpus, so that every part of it is learnt and scored in the same way."""
 
     @classmethod
-    def of(cls, index: TextIndex, labels: Sequence[Sequence[str]]) -> "Examples":
-        classes = tuple(sorted({name for each in labels for name in each}))
+    def of(
+        cls, index: TextIndex, labels: Sequence[Sequence[str]], positive: str = "", extra: Iterable[str] = ()
+    ) -> "Examples":
+        """`extra` names classes that only rules have. With a `positive` class to find there are two
+        classes, it and then its opposite, which takes every document that is labelled otherwise."""
+        if positive:
+            sides = (positive, opposite(positive))
+            sided = [each and (sides[positive not in each],) for each in labels]
+            return cls(index, sides, truth_table(sided, sides))
+        classes = tuple(sorted({name for each in labels for name in each}.union(extra)))
         return cls(index, classes, truth_table(labels, classes), any(len(each) > 1 for each in labels))
 
     def __len__(self) -> int:

@@ -1,0 +1,67 @@
+"""What every method is given, and what it gives back."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.examples import Examples
+from baca_gui.progress import Progress
+from baca_gui.rules.edits import Edits
+from baca_gui.rules.model import Model
+from baca_gui.rules.rule_set import RuleSet
+from baca_gui.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    examples: Examples
+    """All labelled, except in `tfp` with a class to find. A class may have no document."""
+    settings: Settings
+    allowed: NDArray[np.bool_]
+    """By term id: the words that mined rules may use."""
+    class_bans: tuple[tuple[int, int], ...] = ()
+    """(term id, class number): words that one class's mined rules may not use."""
+    kept: RuleSet = field(default_factory=RuleSet.empty)
+    """The expert's voting rules, with their counts. They are exempt from thresholds and from the rule
+    budget, and stand in the result with fitted weights, or with their own if they are flagged FIXED."""
+    barred: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
+    """Ids that no mined rule may have: those of all the rules that the expert has touched."""
+
+    @classmethod
+    def of(cls, examples: Examples, settings: Settings, edits: Edits | None = None) -> "Lesson":
+        edits = edits or Edits()
+        index = examples.index
+        banned = {
+            label: sorted({index.term_id(term) for term in terms} - {-1})
+            for label, terms in edits.banned_terms(index.analyzer).items()
+        }
+        allowed = np.ones(len(index.terms), bool)
+        allowed[banned[None]] = False
+        class_bans = tuple(
+            (term, number) for number, name in enumerate(examples.classes) for term in banned.get(name, ())
+        )
+        own = edits.rules.with_classes(examples.classes)
+        return cls(examples, settings, allowed, class_bans, own.take(own.voting), own.ids)
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    model: Model
+    notices: tuple[str, ...] = ()
+    """Sentences for the user: a limit that was reached, and what to change."""
+
+
+class Candidates(Protocol):
+    def serves(self, settings: Settings) -> bool:
+        """Whether fitting these with `settings` gives just what mining afresh would."""
+
+
+class Method(Protocol):
+    """A module with these two functions."""
+
+    def mine(self, lesson: Lesson, progress: Progress) -> Candidates:
+        """The slow part. It looks at neither `kept` nor `barred`, so it can be cached across edits."""
+
+    def fit(self, candidates: Candidates, lesson: Lesson, progress: Progress) -> Learned: ...

@@ -1,0 +1,104 @@
+"""What the expert has decided. It outlives every model, and is applied to each new one."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from baca_gui.rules.expression import Expression, Term
+from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
+from baca_gui.rules.syntax import RuleSyntaxError, parse
+from baca_gui.text.analyzer import Analyzer
+
+
+class Ban(NamedTuple):
+    word: str
+    label: str | None = None
+    """None bans the word from every class."""
+
+
+def terms_of(words: Iterable[str], analyzer: Analyzer) -> set[str]:
+    return {word.term for word in analyzer.typed_words("\n".join(words))}
+
+
+@dataclass(frozen=True, eq=False)
+class Edits:
+    rules: RuleSet = field(default_factory=RuleSet.empty)
+    """Every rule that the expert wrote or touched, deleted ones included."""
+    bans: tuple[Ban, ...] = ()
+    stop_words_added: tuple[str, ...] = ()
+    stop_words_removed: tuple[str, ...] = ()
+    ignored_lines: tuple[str, ...] = ()
+
+    @property
+    def shown(self) -> RuleSet:
+        """The rules that stand in every model, switched on or not."""
+        return self.rules.take(~self.rules.has(Flag.DELETED))
+
+    def stop_words(self, analyzer: Analyzer) -> list[str]:
+        listed = {*analyzer.stop_words, *self.stop_words_added}
+        return sorted(listed.difference(self.stop_words_removed))
+
+    def banned_terms(self, analyzer: Analyzer) -> dict[str | None, set[str]]:
+        """By class; those under None, the stop words among them, are banned from all."""
+        words: dict[str | None, list[str]] = {None: self.stop_words(analyzer)}
+        for ban in self.bans:
+            words.setdefault(ban.label, []).append(ban.word)
+        return {label: terms_of(each, analyzer) for label, each in words.items()}
+
+    def recording(self, touched: RuleSet) -> "Edits":
+        """With these rules as they now stand; a rule that is back to being just mined needs no record."""
+        place = self.rules.rows_of(touched.ids)
+        others = np.flatnonzero(~self.rules.among(touched.ids))
+        # Each keeps its place, which is the order of the "always" rules; new ones go last.
+        order = np.argsort(np.r_[others, np.where(place < 0, len(self.rules), place)], kind="stable")
+        rules = self.rules.take(others).joined(touched.compacted()).take(order)
+        return replace(self, rules=rules.take(rules.has(EXPERTS | INACTIVE)))
+
+    def applied_to(self, rules: RuleSet) -> RuleSet:
+        """The expert's rules, then the mined ones that the expert has not touched.
+
+        What was learnt about a touched rule, its counts and a weight that was not typed, comes from `rules`.
+        """
+        if not len(self.rules):
+            return rules
+        own = self.shown.with_classes(rules.classes)
+        source = rules.rows_of(own.ids)
+        found = source >= 0
+        learnt = {name: getattr(rules, name)[source[found]] for name in ("support", "confidence", "fires_on")}
+        fitted = found & ~own.has(Flag.FIXED)
+        own = own.changed(found, **learnt).changed(fitted, weight=rules.weight[source[fitted]])
+        return own.joined(rules.take(~rules.among(self.rules.ids)))
+
+    def parsed_again(self, analyzer: Analyzer) -> "Edits":
+        """For another language, in which the same text can mean other stems."""
+        old = self.rules
+        columns = {name: getattr(old, name) for name in ("weight", "flags", "notes")}
+        expressions = [_parsed_or_dead(text, analyzer) for text in old.texts()]
+        rules = RuleSet.from_expressions(old.classes, old.labels, expressions, **columns)
+        # Two rules can become one, and then what was written counts for more than what was deleted.
+        rules = rules.take(np.argsort(rules.has(Flag.DELETED), kind="stable"))
+        return replace(self, rules=rules.distinct())
+
+    def with_classes_mapped(self, mapping: Mapping[str, str | None]) -> "Edits":
+        """After classes were renamed, merged or, if mapped to None, dropped."""
+        bans = (
+            Ban(word, mapping.get(label, label) if label else None)
+            for word, label in self.bans
+            if label is None or mapping.get(label, label)
+        )
+        return replace(self, rules=classes_mapped(self.rules, mapping), bans=tuple(dict.fromkeys(bans)))
+
+
+def classes_mapped(rules: RuleSet, mapping: Mapping[str, str | None]) -> RuleSet:
+    names = tuple(mapping.get(name, name) or "" for name in rules.classes)
+    return replace(rules, classes=names).with_classes(sorted(set(names) - {""})).distinct()
+
+
+def _parsed_or_dead(text: str, analyzer: Analyzer) -> Expression:
+    try:
+        return parse(text, analyzer)
+    except RuleSyntaxError:
+        # It matches nothing, but keeps its text for the expert to mend.
+        return Term(text, text)

@@ -1,0 +1,178 @@
+"""The one matcher: which rules hold in which documents, and with what count."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from bitarray import bitarray
+from numpy.typing import NDArray
+
+from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.index import TextIndex
+from baca_gui.kernels import kernel, lowest_bit, popcount
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.positions import WordPositions
+from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.threads import map_threads
+
+Result = TypeVar("Result")
+
+# Few enough that a batch's bit rows stay in the cache and its matches in little memory.
+BATCH = 2048
+MOST_COUNT = np.iinfo(np.uint16).max
+
+
+class Matches(NamedTuple):
+    document: NDArray[np.int32]
+    rule: NDArray[np.int32]
+    count: NDArray[np.uint16]
+
+
+def _joined(parts: list[Matches]) -> Matches:
+    return parts[0] if len(parts) == 1 else Matches(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@kernel
+def _match_word_sets(
+    starts: Any, term_ids: Any, counts: Any, word_of: Any, word_count: int, words: Any
+) -> Any:
+    one = np.uint64(1)
+    documents = len(starts) - 1
+    blocks = (documents + 63) // 64
+    bits = np.zeros((word_count, blocks), np.uint64)
+    for document in range(documents):
+        bit = one << np.uint64(document & 63)
+        for entry in range(starts[document], starts[document + 1]):
+            word = word_of[term_ids[entry]]
+            if word >= 0:
+                bits[word, document >> 6] |= bit
+
+    # A word's counts lie in the order of its bits, so a bit's rank finds its count.
+    rank = np.empty((word_count, blocks), np.int64)
+    cursor = np.empty(word_count, np.int64)
+    total = 0
+    for word in range(word_count):
+        cursor[word] = total
+        for block in range(blocks):
+            rank[word, block] = total
+            total += popcount(bits[word, block])
+    ranked_counts = np.empty(total, np.uint16)
+    for entry in range(starts[0], starts[documents]):
+        word = word_of[term_ids[entry]]
+        if word >= 0:
+            ranked_counts[cursor[word]] = counts[entry]
+            cursor[word] += 1
+
+    shared = np.empty(blocks, np.uint64)
+    found = 0
+    out_document, out_rule, out_count = np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.uint16)
+    for filling in range(2):
+        if filling:
+            out_document, out_rule = np.empty(found, np.int32), np.empty(found, np.int32)
+            out_count = np.empty(found, np.uint16)
+            found = 0
+        for rule in range(len(words)):
+            length = 0
+            while length < words.shape[1] and words[rule, length] >= 0:
+                row = bits[words[rule, length]]
+                if length:
+                    for block in range(blocks):
+                        shared[block] &= row[block]
+                else:
+                    for block in range(blocks):
+                        shared[block] = row[block]
+                length += 1
+            if not length:
+                continue
+            if not filling:
+                for block in range(blocks):
+                    found += popcount(shared[block])
+                continue
+            for block in range(blocks):
+                left = shared[block]
+                while left:
+                    below = (left - one) & ~left
+                    least = MOST_COUNT
+                    for place in range(length):
+                        word = words[rule, place]
+                        least = min(
+                            least, ranked_counts[rank[word, block] + popcount(bits[word, block] & below)]
+                        )
+                    out_document[found] = block * 64 + lowest_bit(left)
+                    out_rule[found] = rule
+                    out_count[found] = least
+                    found += 1
+                    left &= left - one
+    return out_document, out_rule, out_count
+
+
+class Matcher:
+    """Matches every rule but OTHERWISE, whatever its flags: the vote count decides which ones matter."""
+
+    def __init__(self, rules: RuleSet, index: TextIndex) -> None:
+        self._rules, self._index = rules, index
+        term_ids = np.fromiter(map(index.term_id, rules.terms), np.intp, len(rules.terms))
+        # The spare last place takes the terms that the index lacks.
+        self._word_of = np.full(len(index.terms) + 1, -1, np.int32)
+        self._word_of[term_ids] = np.arange(len(term_ids))
+        self._tree_rows = np.flatnonzero((rules.words[:, 0] < 0) & ~rules.has(Flag.OTHERWISE))
+
+    def batch(self, start: int, stop: int) -> Matches:
+        """Documents are numbered from `start`."""
+        rules, index = self._rules, self._index
+        table = index.starts[start : stop + 1], index.term_ids, index.counts
+        parts = [Matches(*_match_word_sets(*table, self._word_of, len(rules.terms), rules.words))]
+        if len(self._tree_rows):
+            positions = WordPositions(rules.expressions[self._tree_rows], index, start, stop)
+            for row in self._tree_rows:
+                holds, counts = positions.evaluate(rules.expressions[row])
+                documents = np.flatnonzero(holds).astype(np.int32)
+                counts = counts[documents].clip(1, MOST_COUNT).astype(np.uint16)
+                parts.append(Matches(documents, np.full_like(documents, row), counts))
+        return _joined(parts)
+
+    def map_batches(
+        self, function: Callable[[int, int, Matches], Result], progress: Progress = SILENT
+    ) -> list[Result]:
+        """`function(start, stop, matches)` of each batch of documents, side by side; there is always one."""
+
+        def run(bounds: tuple[int, int]) -> Result:
+            progress.check()
+            return function(*bounds, self.batch(*bounds))
+
+        batches = max(1, -(-len(self._index) // BATCH))
+        cuts = [len(self._index) * number // batches for number in range(batches + 1)]
+        return map_threads(run, [(cuts[number], cuts[number + 1]) for number in range(batches)])
+
+
+def match(rules: RuleSet, index: TextIndex, progress: Progress = SILENT) -> Matches:
+    """All matches. Those of one rule come in the order of their documents."""
+
+    def renumbered(start: int, _stop: int, matches: Matches) -> Matches:
+        return matches._replace(document=matches.document + np.int32(start))
+
+    return _joined(Matcher(rules, index).map_batches(renumbered, progress))
+
+
+def documents_matching(rules: RuleSet, index: TextIndex) -> bitarray:
+    """The documents that any of these rules matches."""
+    holds = np.zeros(len(index), bool)
+    holds[match(rules.compacted(), index).document] = True
+    documents = bitarray(endian="little")
+    documents.pack(holds.data)
+    return documents
+
+
+def with_counts(rules: RuleSet, examples: Examples, progress: Progress = SILENT) -> RuleSet:
+    """With each rule's support and confidence among the labelled examples."""
+
+    def count(start: int, _stop: int, matches: Matches) -> NDArray[np.intp]:
+        documents = matches.document + start
+        right = examples.truth[documents, rules.labels[matches.rule]]
+        known = examples.labelled[documents]
+        return np.stack([np.bincount(matches.rule[mask], minlength=len(rules)) for mask in (known, right)])
+
+    if not len(rules):
+        return rules
+    support, right = np.sum(Matcher(rules, examples.index).map_batches(count, progress), axis=0)
+    return rules.changed(support=support, fires_on=support, confidence=right / np.maximum(support, 1))

@@ -1,0 +1,83 @@
+"""A trained model. All three methods give one of these, so all classify and explain in the same way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.index import TextIndex
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.matching import Matcher, Matches
+from baca_gui.rules.rule_set import RuleSet
+from baca_gui.rules.strength import LengthFactor
+from baca_gui.rules.votes import Ballot, Basis, Verdicts, count_votes
+from baca_gui.text.analyzer import Analyzer
+
+_WITHOUT_RULE = {Basis.NO_MATCH: "no rule matched", Basis.UNSURE: "too close to call"}
+_PREFIXES = {Basis.ALWAYS: "always: ", Basis.TIE: "tie: "}
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`score(class) = baseline + length factor * sum(weight * strength)` over the class's matching rules."""
+
+    rules: RuleSet
+    analyzer: Analyzer
+    baselines: NDArray[np.float64]
+    length_factor: LengthFactor | None
+    """None means one rule, one vote: neither strength nor length counts."""
+    multi_label: bool = False
+    min_margin: float = 0.0
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.rules.classes
+
+    def with_rules(self, rules: RuleSet) -> "Model":
+        return replace(self, rules=rules)
+
+    def classify(self, index: TextIndex, progress: Progress = SILENT) -> Verdicts:
+        factor = self.length_factors(index)
+
+        def count(start: int, stop: int, matches: Matches) -> Verdicts:
+            return self.count(matches, factor[start:stop])[0]
+
+        return Verdicts.joined(Matcher(self.rules, index).map_batches(count, progress))
+
+    def classify_texts(self, texts: Sequence[str], progress: Progress = SILENT) -> Verdicts:
+        return self.classify(TextIndex.build(texts, self.analyzer, progress), progress)
+
+    def length_factors(self, index: TextIndex) -> NDArray[np.float64]:
+        return self.length_factor.of(index) if self.length_factor else np.ones(len(index))
+
+    def count(self, matches: Matches, factor: NDArray[np.float64]) -> tuple[Verdicts, NDArray[np.int64]]:
+        """The verdicts, and the points that each match earned."""
+        several = "never" if not self.multi_label else "above zero" if self.length_factor else "tied"
+        return count_votes(matches, factor, self._ballot, several, self.min_margin)
+
+    @cached_property
+    def _ballot(self) -> Ballot:
+        return Ballot.of(self.rules, self.baselines, by_strength=self.length_factor is not None)
+
+    def label_names(self, verdicts: Verdicts) -> list[tuple[str, ...]]:
+        """Each document's labels, the best first."""
+        single = [*((name,) for name in self.classes), ()]
+        names = [single[label] for label in verdicts.label.tolist()]
+        for row in np.flatnonzero(verdicts.chosen.sum(axis=1) > 1) if self.multi_label else ():
+            labels = np.flatnonzero(verdicts.chosen[row])
+            ranked = labels[np.argsort(-verdicts.points[row, labels], kind="stable")]
+            names[row] = tuple(dict.fromkeys([*names[row], *(self.classes[label] for label in ranked)]))
+        return names
+
+    def reason_texts(self, verdicts: Verdicts) -> list[str]:
+        """For each document, one line that says why."""
+        rows = np.unique(verdicts.reasons[verdicts.reasons >= 0])
+        text = dict(zip(rows.tolist(), self.rules.take(rows).texts(), strict=True))
+        return [
+            _WITHOUT_RULE.get(basis)
+            or _PREFIXES.get(basis, "")
+            + ("; ".join([text[row] for row in reasons if row >= 0]) or "baseline")
+            for basis, reasons in zip(verdicts.basis.tolist(), verdicts.reasons.tolist(), strict=True)
+        ]

@@ -1,0 +1,276 @@
+"""Rules as columns of arrays. A rule set is immutable, and independent of any index."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import IntFlag
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from baca_gui.corpus.index import TextIndex
+from baca_gui.rules.expression import (
+    And,
+    Expression,
+    Otherwise,
+    Term,
+    canonical,
+    conjuncts,
+    written,
+    written_word,
+)
+from baca_gui.settings import MOST_WORDS
+
+Rows = NDArray[np.integer] | NDArray[np.bool_] | Sequence[int] | slice
+
+
+class Flag(IntFlag):
+    OFF = 1
+    DELETED = 2
+    PINNED = 4
+    WRITTEN = 8
+    FIXED = 16
+    """The expert typed its weight."""
+    ALWAYS = 32
+    """It overrides the vote. Where two meet, the one in the earlier row decides."""
+    OTHERWISE = 64
+
+
+EXPERTS = Flag.PINNED | Flag.WRITTEN | Flag.FIXED | Flag.ALWAYS
+INACTIVE = Flag.OFF | Flag.DELETED
+
+_COLUMNS: dict[str, tuple[Any, Any]] = {
+    "keys": (np.uint64, 0),
+    "labels": (np.int32, 0),
+    "expressions": (object, None),
+    "typed": (object, ""),
+    "weight": (np.float64, 1.0),
+    "support": (np.int32, 0),
+    "confidence": (np.float64, 0.0),
+    "fires_on": (np.int32, 0),
+    "flags": (np.uint8, 0),
+    "notes": (object, ""),
+}
+
+
+def _hashes(texts: Iterable[str]) -> NDArray[np.uint64]:
+    digests = (blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in texts)
+    return np.frombuffer(b"".join(digests), "<u8")
+
+
+def _widened(words: NDArray[np.int32], width: int) -> NDArray[np.int32]:
+    if words.shape[1] == width:
+        return words
+    return np.pad(words, ((0, 0), (0, width - words.shape[1])), constant_values=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class RuleSet:
+    classes: tuple[str, ...]
+    terms: tuple[str, ...]
+    spellings: tuple[str, ...]
+    words: NDArray[np.int32]
+    """A plain word set's positions in `terms`, padded with -1. Any other rule has only padding."""
+    keys: NDArray[np.uint64]
+    """A hash of the normalised expression: rules of different classes can share it."""
+    labels: NDArray[np.int32]
+    expressions: NDArray[np.object_]
+    """None for a plain word set."""
+    typed: NDArray[np.object_]
+    weight: NDArray[np.float64]
+    support: NDArray[np.int32]
+    confidence: NDArray[np.float64]
+    fires_on: NDArray[np.int32]
+    """Training documents matched. Only `paper` counts its support in another way."""
+    flags: NDArray[np.uint8]
+    notes: NDArray[np.object_]
+
+    @classmethod
+    def from_terms(
+        cls,
+        classes: Sequence[str],
+        terms: Sequence[str],
+        spellings: Sequence[str],
+        words: Any,
+        **columns: Any,
+    ) -> "RuleSet":
+        words = np.ascontiguousarray(words, np.int32)
+        # A sum, so that the order of the words does not matter; padding picks the appended zero.
+        columns.setdefault("keys", np.append(_hashes(terms), np.uint64(0))[words].sum(axis=1))
+        filled = {
+            name: np.full(len(words), columns.get(name, default), dtype)
+            for name, (dtype, default) in _COLUMNS.items()
+        }
+        return cls(tuple(classes), tuple(terms), tuple(spellings), words, **filled)
+
+    @classmethod
+    def from_word_sets(
+        cls, index: TextIndex, classes: Sequence[str], labels: ArrayLike, word_sets: Any, **columns: Any
+    ) -> "RuleSet":
+        """`word_sets` holds the index's term ids, one rule a row, padded with -1."""
+        word_sets = np.asarray(word_sets)
+        present = np.zeros(len(index.terms) + 1, bool)
+        present[word_sets] = True
+        used = sorted(np.flatnonzero(present[:-1]).tolist(), key=index.terms.__getitem__)
+        position = np.full(len(present), len(used), np.int32)
+        position[used] = np.arange(len(used))
+        words = np.sort(position[word_sets], axis=1)
+        words[words == len(used)] = -1
+        terms, spellings = [index.terms[each] for each in used], [index.spelling(each) for each in used]
+        return cls.from_terms(classes, terms, spellings, words, labels=labels, **columns)
+
+    @classmethod
+    def from_expressions(
+        cls, classes: Sequence[str], labels: ArrayLike, expressions: Sequence[Expression], **columns: Any
+    ) -> "RuleSet":
+        spelling: dict[str, str] = {}
+        position: dict[str, int] = {}
+        words = np.full((len(expressions), MOST_WORDS), -1, np.int32)
+        trees = np.full(len(expressions), None, object)
+        for row, expression in enumerate(expressions):
+            parts = conjuncts(expression)
+            plain = [part for part in parts if isinstance(part, Term)]
+            if len(plain) < len(parts) or len(plain) > MOST_WORDS:
+                trees[row] = expression
+                continue
+            for place, part in enumerate(plain):
+                spelling.setdefault(part.term, part.spelling)
+                words[row, place] = position.setdefault(part.term, len(position))
+        width = max(1, int((words >= 0).any(axis=0).sum()))
+        columns |= {"labels": labels, "expressions": trees, "typed": list(map(written, expressions))}
+        rules = cls.from_terms(classes, list(spelling), list(spelling.values()), words[:, :width], **columns)
+        rows = np.flatnonzero(words[:, 0] < 0)
+        rules.keys[rows] = _hashes(canonical(trees[row]) for row in rows)
+        rules.flags[[row for row in rows if isinstance(trees[row], Otherwise)]] |= np.uint8(Flag.OTHERWISE)
+        return rules
+
+    @classmethod
+    def empty(cls, classes: Sequence[str] = ()) -> "RuleSet":
+        return cls.from_terms(classes, (), (), np.empty((0, 1)))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def ids(self) -> NDArray[np.uint64]:
+        """The same for the same class and normalised expression, in every model and every process."""
+        return self.keys * np.uint64(0x9E3779B97F4A7C15) + _hashes(self.classes)[self.labels]
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        """Words in each plain word set; 0 for any other rule."""
+        return (self.words >= 0).sum(axis=1)
+
+    def has(self, flags: Flag) -> NDArray[np.bool_]:
+        """Which rules have any of these flags."""
+        return (self.flags & np.uint8(flags)) != 0
+
+    @property
+    def voting(self) -> NDArray[np.bool_]:
+        return ~self.has(INACTIVE | Flag.ALWAYS | Flag.OTHERWISE)
+
+    def among(self, ids: ArrayLike) -> NDArray[np.bool_]:
+        return np.isin(self.ids, np.asarray(ids, np.uint64))
+
+    def rows_of(self, ids: ArrayLike) -> NDArray[np.intp]:
+        """The row of each id, or -1."""
+        wanted = np.asarray(ids, np.uint64)
+        rows = np.flatnonzero(self.among(wanted))
+        if not len(rows):
+            return np.full(len(wanted), -1)
+        rows = rows[np.argsort(self.ids[rows])]
+        found = rows[np.searchsorted(self.ids[rows], wanted).clip(max=len(rows) - 1)]
+        return np.where(self.ids[found] == wanted, found, -1)
+
+    def holding(self, terms: Iterable[str]) -> NDArray[np.bool_]:
+        """Which plain word sets hold any of these terms."""
+        wanted = set(terms)
+        return np.array([*(term in wanted for term in self.terms), False])[self.words].any(axis=1)
+
+    def label(self, row: int) -> str:
+        return self.classes[self.labels[row]]
+
+    def expression(self, row: int) -> Expression:
+        if self.expressions[row] is not None:
+            return self.expressions[row]
+        parts = tuple(Term(self.terms[w], self.spellings[w]) for w in self.words[row].tolist() if w >= 0)
+        return And(parts) if len(parts) > 1 else parts[0]
+
+    def text(self, row: int) -> str:
+        return self.typed[row] or written(self.expression(row))
+
+    def texts(self) -> list[str]:
+        shown = np.array([*map(written_word, self.spellings), ""], object)
+        following = np.array([*(f" AND {word}" for word in shown[:-1]), ""], object)
+        texts = shown[self.words[:, 0]]
+        for column in self.words.T[1:]:
+            texts = texts + following[column]
+        return np.where(self.typed != "", self.typed, texts).tolist()
+
+    def take(self, rows: Rows) -> "RuleSet":
+        if not isinstance(rows, slice):
+            rows = np.asarray(rows)
+            rows = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.intp, copy=False)
+        columns: dict[str, Any] = {name: getattr(self, name)[rows] for name in _COLUMNS}
+        words = (
+            np.ascontiguousarray(self.words[rows]) if isinstance(rows, slice) else self.words.take(rows, 0)
+        )
+        return replace(self, words=words, **columns)
+
+    def changed(self, rows: Rows = slice(None), **values: Any) -> "RuleSet":
+        """With new values in these rows of the named columns."""
+        columns: dict[str, Any] = {name: getattr(self, name).copy() for name in values}
+        for name, value in values.items():
+            columns[name][rows] = value
+        return replace(self, **columns)
+
+    def flagged(self, add: int = 0, remove: int = 0) -> "RuleSet":
+        return self.changed(flags=(self.flags | np.uint8(add)) & ~np.uint8(remove))
+
+    def joined(self, other: "RuleSet") -> "RuleSet":
+        """These rules, then the other's. Classes that only the other has are appended."""
+        if not len(other):
+            return self
+        other = other.with_classes(tuple(dict.fromkeys([*self.classes, *other.used_classes])))
+        terms, spellings, words = self.terms, self.spellings, other.words
+        if other.terms is not terms:
+            spelling = dict(zip(terms, spellings, strict=True))
+            spelling.update(zip(other.terms, other.spellings, strict=True))
+            terms, spellings = tuple(spelling), tuple(spelling.values())
+            position = dict(zip(terms, range(len(terms)), strict=True))
+            words = np.array([*map(position.__getitem__, other.terms), -1], np.int32)[words]
+        width = max(self.words.shape[1], words.shape[1])
+        words = np.concatenate([_widened(self.words, width), _widened(words, width)])
+        columns = {name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in _COLUMNS}
+        return RuleSet(other.classes, terms, spellings, words, **columns)
+
+    @property
+    def used_classes(self) -> list[str]:
+        return [self.classes[label] for label in np.flatnonzero(np.bincount(self.labels))]
+
+    def with_classes(self, classes: Sequence[str]) -> "RuleSet":
+        """The same rules, numbered by another list of classes; those of a class outside it are dropped."""
+        if tuple(classes) == self.classes:
+            return self
+        number = {name: position for position, name in enumerate(classes)}
+        labels = np.array([number.get(name, -1) for name in self.classes], np.int32)[self.labels]
+        renumbered = replace(self, classes=tuple(classes), labels=labels)
+        return renumbered if (labels >= 0).all() else renumbered.take(labels >= 0)
+
+    def compacted(self) -> "RuleSet":
+        """Without the terms that no rule uses."""
+        used = np.unique(self.words[self.words >= 0])
+        position = np.full(len(self.terms) + 1, -1, np.int32)
+        position[used] = np.arange(len(used))
+        terms, spellings = (tuple(column[each] for each in used) for column in (self.terms, self.spellings))
+        return replace(self, terms=terms, spellings=spellings, words=position[self.words])
+
+    def distinct(self) -> "RuleSet":
+        """The first of each id."""
+        return self.take(np.sort(np.unique(self.ids, return_index=True)[1]))
+
+    def ranked(self) -> "RuleSet":
+        """In a total order: by class, strongest first."""
+        return self.take(np.lexsort((self.keys, -self.support, -self.confidence, -self.weight, self.labels)))
