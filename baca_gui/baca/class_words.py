@@ -1,5 +1,6 @@
 """The paper's feature selection: from the vocabulary to the words that each class's rules may use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +25,7 @@ class ClassWords:
     stop_words: NDArray[np.intp]
     """The class words of too many classes."""
     kept: ClassCounts
-    """`counts` without the stop words."""
+    """`counts` without the stop words and each class's banned words."""
     table: BitTable
 
     def of_class(self, label: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -39,26 +40,29 @@ def class_words(
     settings: PaperSettings,
     allowed: NDArray[np.bool_] | None = None,
     progress: Progress = SILENT,
+    class_bans: Sequence[tuple[int, int]] = (),
 ) -> ClassWords:
-    """`allowed` says for each term of the index whether rules may use it; by default they all may."""
+    """`allowed` and `class_bans` are as in a `Lesson`; by default every word is allowed."""
     progress.report("Finding each class's words")
     table = BitTable.of(examples, settings.word_repetition, progress)
     frequent = table.document_frequency > 0
     if allowed is not None:
         frequent &= allowed
-    counts = _among(table.class_counts(settings.document_repetition, progress), frequent)
+    counts = table.class_counts(settings.document_repetition, progress)
+    counts = _rows(counts, frequent[counts.terms])
     classes_of_term = np.bincount(counts.terms, minlength=len(frequent))
     too_common = classes_of_term / max(1, np.count_nonzero(examples.class_sizes)) > settings.stop_word_share
+    banned = [label * len(frequent) + term for term, label in class_bans]
+    is_banned = np.isin(counts.labels.astype(np.int64) * len(frequent) + counts.terms, banned)
     return ClassWords(
         vocabulary=np.flatnonzero(examples.index.document_frequency),
         frequent=np.flatnonzero(frequent),
         counts=counts,
         stop_words=np.flatnonzero(too_common),
-        kept=_among(counts, ~too_common),
+        kept=_rows(counts, ~too_common[counts.terms] & ~is_banned),
         table=table,
     )
 
 
-def _among(counts: ClassCounts, words: NDArray[np.bool_]) -> ClassCounts:
-    chosen = words[counts.terms]
+def _rows(counts: ClassCounts, chosen: NDArray[np.bool_]) -> ClassCounts:
     return ClassCounts(*(column[chosen] for column in counts))

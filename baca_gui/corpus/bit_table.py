@@ -5,14 +5,14 @@ the text and not with documents times words.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from bitarray import bitarray
 from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
-from baca_gui.kernels import is_set, kernel, popcount
+from baca_gui.kernels import is_set, kernel, lowest_bit, popcount
 from baca_gui.progress import SILENT, Progress
 from baca_gui.threads import map_threads, thread_count
 
@@ -78,6 +78,25 @@ class BitTable:
         held[self.rows] = np.unpackbits(blocks.view(np.uint8), count=len(self.rows), bitorder="little")
         return bitarray(buffer=np.packbits(held, bitorder="little").data, endian="little")
 
+    def positions_of(self, label: int) -> NDArray[np.int64]:
+        """The bit positions of a class's documents, ascending."""
+        return self.class_positions[self.class_starts[label] : self.class_starts[label + 1]]
+
+    def columns(self, words: NDArray[np.integer], progress: Progress = SILENT) -> Any:
+        """A boolean CSC array of bit positions by terms, in which only these words have entries."""
+        from scipy.sparse import csc_array
+
+        sizes = np.zeros_like(self.document_frequency)
+        sizes[words] = self.document_frequency[words]
+        starts = np.concatenate([[0], np.cumsum(sizes)])
+        positions = np.empty(starts[-1], np.int32)
+        free = np.where(sizes > 0, starts[:-1], -1)
+        _list_positions(self.block_starts, self.terms, self.bits, free, positions, progress.cancel_flag)
+        progress.check()
+        # SciPy widens the positions to match 64-bit starts.
+        starts = starts.astype(np.int32 if len(positions) < 2**31 else np.int64)
+        return csc_array((np.ones(len(positions), bool), positions, starts), (len(self.rows), len(sizes)))
+
     def class_counts(self, least: int = 1, progress: Progress = SILENT) -> ClassCounts:
         """Each class's column ANDed with each word's; counts below `least` are left out."""
         totals = np.zeros(len(self.document_frequency), np.int32)
@@ -85,7 +104,7 @@ class BitTable:
         table = (self.block_starts, self.terms, self.bits)
         found = [np.empty((3, 0), np.int32)]
         for label in range(len(self.class_starts) - 1):
-            positions = self.class_positions[self.class_starts[label] : self.class_starts[label + 1]]
+            positions = self.positions_of(label)
             size = _count_class(*table, positions, least, totals, terms, documents, progress.cancel_flag)
             progress.check()
             found.append(np.stack([terms[:size], np.full(size, label, np.int32), documents[:size]]))
@@ -144,6 +163,26 @@ def _fill_blocks(
             frequency[term] += popcount(open_bits[term])
             open_bits[term] = 0
         block_starts[block + 1] = size
+
+
+@kernel
+def _list_positions(
+    block_starts: NDArray[np.int64],
+    terms: NDArray[np.int32],
+    bits: NDArray[np.uint64],
+    free: NDArray[np.int64],
+    positions: NDArray[np.int32],
+    cancel: NDArray[np.uint8],
+) -> None:
+    for block in range(len(block_starts) - 1):
+        if is_set(cancel):
+            return
+        for entry in range(block_starts[block], block_starts[block + 1]):
+            term, left = terms[entry], bits[entry]
+            while left and free[term] >= 0:
+                positions[free[term]] = block * BLOCK + lowest_bit(left)
+                free[term] += 1
+                left &= left - np.uint64(1)
 
 
 @kernel

@@ -43,3 +43,12 @@ class PaperSettings:
         high=1,
         methods=PAPER,
     )
+    most_word_sets: int = setting(
+        500_000,
+        "Word-set budget",
+        "The most word sets to mine, over all classes. If a length would pass it, rules stay shorter. "
+        "More takes more time and memory.",
+        low=1,
+        high=5_000_000,
+        methods=PAPER,
+    )
