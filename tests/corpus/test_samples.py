@@ -43,10 +43,11 @@ def loader(monkeypatch):
 )
 def test_a_written_sample_opens_cleanly_and_is_as_described(sample, classes):
     corpus = read_corpus(sample.path)
+    report = corpus.report
 
     assert set(corpus.classes) == classes
     assert min(Counter(corpus.labels).values()) >= 20
-    assert corpus.report.sentences() == [f"Read {len(corpus)} documents."]
+    assert not (report.unlabelled or report.empty or report.duplicated or report.merged)
     assert sample.description.startswith(f"{len(corpus)} ")
     assert "Model-written and model-labelled" in sample.description
 
