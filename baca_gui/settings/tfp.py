@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from baca_gui.settings.table import setting
 
+TFP = ("tfp",)
+FINDING = ("tfp", "weighted")
+MOST_PARAGRAPH_LENGTH = 10_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class TfpSettings:
@@ -11,7 +15,7 @@ class TfpSettings:
         "",
         "Class to find",
         "Find more documents of this class among the unlabelled ones. Leave it empty to learn every class.",
-        methods=("tfp", "weighted"),
+        methods=FINDING,
     )
     features: str = setting(
         "class-words",
@@ -19,4 +23,61 @@ class TfpSettings:
         "BACA's class words, or only those that are also in the TFP-tree dictionary.",
         choices=("class-words", "tfp"),
         methods=("weighted", "paper"),
+    )
+    negatives: str = setting(
+        "spies",
+        "Reliable negatives",
+        "How to pick unlabelled documents that are surely not of the class to find. Spies: those that score "
+        "below nearly all known ones. 1-DNFC, as published: those with no positive word.",
+        choices=("spies", "1-dnfc"),
+        methods=FINDING,
+    )
+    positive_word_rate: float = setting(
+        0.2,
+        "Positive-word rate (lambda)",
+        "A positive word is in more than this share of the known documents, and is rarer in the others. "
+        "1-DNFC raises it if too few negatives are left.",
+        low=0,
+        high=1,
+        methods=FINDING,
+    )
+    paragraph_length: int = setting(
+        50,
+        "Documents per paragraph",
+        "Documents are cut into groups of this many, and each group gets a tree of its own.",
+        low=1,
+        high=MOST_PARAGRAPH_LENGTH,
+        methods=TFP,
+    )
+    positive_support: int = setting(
+        5,
+        "Support of positive patterns",
+        "How often a pattern must occur in a paragraph of a class. Lower gives a larger dictionary.",
+        low=1,
+        high=1_000_000,
+        methods=TFP,
+    )
+    negative_support: int = setting(
+        15,
+        "Support of negative patterns",
+        "How often a pattern must occur in a paragraph of reliable negatives.",
+        low=1,
+        high=1_000_000,
+        methods=TFP,
+    )
+    svm_cost: float = setting(
+        0.3,
+        "SVM cost (C)",
+        "Higher fits the training documents more closely; lower gives smoother weights.",
+        low=0.001,
+        high=100,
+        methods=TFP,
+    )
+    svm_rounds: int = setting(
+        3,
+        "Most SVM rounds",
+        "After each round, the unlabelled documents that the SVM rejects join the negatives.",
+        low=1,
+        high=50,
+        methods=TFP,
     )

@@ -1,0 +1,213 @@
+"""The TFP-tree method: reliable negatives, the dictionary of their patterns, and a linear SVM on it."""
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.baca.learning import Learned, Lesson
+from baca_gui.corpus.examples import Examples
+from baca_gui.errors import BacaError
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.model import Model
+from baca_gui.settings import Settings
+from baca_gui.settings.tfp import TfpSettings
+from baca_gui.tfp.negatives import Negatives, find_negatives
+from baca_gui.tfp.paragraphs import Numbers, document_hashes, in_hash_order
+from baca_gui.tfp.pattern_words import Dictionary
+from baca_gui.tfp.svm import Contest, Plane, Projection, fit_planes
+from baca_gui.tfp.svm_rules import class_coefficients, one_word_rules, weighted_rules
+from baca_gui.wording import listed
+
+_STAGE = "Training the SVM"
+_MINED_WITH = (*(each.name for each in fields(TfpSettings) if each.name != "features"), "seed")
+# The decision value of a class that no document has: as far below zero as a clear negative.
+_ABSENT = -1.0
+
+
+@dataclass(frozen=True, eq=False)
+class TfpCandidates:
+    """Each step's outcome. Rows and term ids are those of the lesson's examples."""
+
+    settings: Settings
+    negatives: Negatives | None
+    """None without a class to find."""
+    dictionary: Dictionary
+    vocabulary_size: int
+    rounds: tuple[int, ...]
+    """With a class to find, the number of negatives in each round of the SVM."""
+    contests: tuple[Contest | None, ...]
+    """What each final SVM learnt from; None for a class with nothing to learn from."""
+    planes: tuple[Plane, ...]
+    notices: tuple[str, ...]
+
+    def serves(self, settings: Settings) -> bool:
+        return all(getattr(settings, name) == getattr(self.settings, name) for name in _MINED_WITH)
+
+
+def mine(lesson: Lesson, progress: Progress = SILENT) -> TfpCandidates:
+    examples, settings = lesson.examples, lesson.settings
+    negatives, words = _first_steps(examples, settings, lesson.allowed, progress)
+    projection = Projection(examples.index, words.terms)
+    if negatives:
+        contest, plane, rounds = _iterate(projection, negatives, settings, progress)
+        contests: list[Contest | None] = [contest]
+        planes, notices = [plane], negatives.notices
+    else:
+        contests, rounds, notices = _one_versus_all(examples, settings), [], ()
+        planes = _fit_each(projection, contests, progress)
+    sides = zip(examples.classes, words.side_sizes, examples.class_sizes, strict=True)
+    bare = [name for name, size, documents in sides if documents and not size]
+    if bare and not negatives:
+        notices += (
+            f"No pattern of {listed(bare)} reaches a support of {settings.positive_support}: "
+            "lower the support of positive patterns, or add documents.",
+        )
+    vocabulary = int(np.count_nonzero(examples.index.document_frequency))
+    return TfpCandidates(
+        settings, negatives, words, vocabulary, tuple(rounds), tuple(contests), tuple(planes), notices
+    )
+
+
+def fit(candidates: TfpCandidates, lesson: Lesson, progress: Progress = SILENT) -> Learned:
+    examples = lesson.examples
+    projection = Projection(examples.index, candidates.dictionary.terms)
+    planes = _without_forbidden(candidates, projection, _forbidden(projection, lesson), progress)
+    progress.report("Writing the rules")
+    coefficients, baselines = class_coefficients(planes, len(examples.classes))
+    contest = candidates.contests[0]
+    if candidates.negatives and contest:
+        examples = _two_sided(examples, contest.positives, contest.negatives)
+    mined = weighted_rules(projection, coefficients, examples)
+    mined = mined.take(~mined.among(np.r_[lesson.barred, lesson.kept.ids])).ranked()
+    model = Model(
+        mined.joined(lesson.kept),
+        examples.index.analyzer,
+        baselines,
+        projection.length_factor,
+        examples.multi_label,
+        lesson.settings.min_margin,
+    )
+    return Learned(model, candidates.notices)
+
+
+def dictionary(
+    examples: Examples,
+    settings: Settings,
+    allowed: NDArray[np.bool_],
+    progress: Progress = SILENT,
+    size: int | None = None,
+) -> NDArray[np.bool_]:
+    """By term id: the words of the frequent patterns, or only the `size` most telling ones."""
+    mask = np.zeros(len(allowed), bool)
+    mask[_first_steps(examples, settings, allowed, progress)[1].terms[:size]] = True
+    return mask
+
+
+def reliable_examples(
+    examples: Examples, settings: Settings, progress: Progress = SILENT
+) -> tuple[Examples, tuple[str, ...]]:
+    """The positives against the judged and reliable negatives, for a method that needs every document
+    labelled, and notices for the user."""
+    negatives = find_negatives(examples, settings, Lesson.of(examples, settings).allowed, progress)
+    return _two_sided(examples, negatives.sides.positives, negatives.rows), negatives.notices
+
+
+def _two_sided(examples: Examples, positives: Numbers, negatives: Numbers) -> Examples:
+    truth = np.repeat(np.eye(2, dtype=bool), [len(positives), len(negatives)], axis=0)
+    return Examples(examples.index.take(np.r_[positives, negatives]), examples.classes, truth)
+
+
+def _first_steps(
+    examples: Examples, settings: Settings, allowed: NDArray[np.bool_], progress: Progress
+) -> tuple[Negatives | None, Dictionary]:
+    negatives = find_negatives(examples, settings, allowed, progress) if settings.positive else None
+    if negatives:
+        sides = [
+            (negatives.sides.positives, settings.positive_support),
+            (negatives.rows, settings.negative_support),
+        ]
+    else:
+        # One class's negatives are the other classes' positives, so each document is mined once.
+        sides = [(np.flatnonzero(rows), settings.positive_support) for rows in examples.truth.T]
+    words = Dictionary.of(examples.index, sides, settings.paragraph_length, allowed, progress)
+    if not (words.side_sizes[0] if negatives else len(words)):
+        whose = f'the documents labelled "{settings.positive}"' if negatives else "any class"
+        way_out = "lower the support of positive patterns, or " if settings.positive_support > 1 else ""
+        raise BacaError(
+            f"No pattern of two words reaches a support of {settings.positive_support} in {whose}: "
+            f"{way_out}label more or longer documents."
+        )
+    return negatives, words
+
+
+def _iterate(
+    projection: Projection, negatives: Negatives, settings: Settings, progress: Progress
+) -> tuple[Contest, Plane, list[int]]:
+    sides, rows, rounds = negatives.sides, negatives.rows, []
+    undecided = sides.pool[~np.isin(sides.pool, rows)]
+    while True:
+        contest = Contest.balanced(sides.positives, rows, settings.svm_cost)
+        (plane,) = fit_planes(projection, [contest], _STAGE, progress)
+        rounds.append(len(rows))
+        rejected = projection.scores(plane, undecided, progress) < 0
+        if len(rounds) == settings.svm_rounds or not rejected.any():
+            return contest, plane, rounds
+        rows = in_hash_order(projection.index, np.r_[rows, undecided[rejected]])
+        undecided = undecided[~rejected]
+
+
+def _one_versus_all(examples: Examples, settings: Settings) -> list[Contest | None]:
+    if np.count_nonzero(examples.class_sizes) < 2:
+        raise BacaError(
+            "One class alone cannot be told from others: label a second class, or name it as the class to "
+            "find among unlabelled documents."
+        )
+    # Copies of one text can differ in their labels, so those break ties.
+    order = np.lexsort((*np.packbits(examples.truth, axis=1).T, document_hashes(examples.index)))
+    order = order[examples.labelled[order]]
+    one_svm = len(examples.classes) == 2 and not examples.multi_label
+    cost = settings.svm_cost
+    return [
+        Contest.balanced(order[inside], order[~inside], cost) if inside.any() and not inside.all() else None
+        for inside in examples.truth[order].T[: 1 if one_svm else None]
+    ]
+
+
+def _fit_each(projection: Projection, contests: list[Contest | None], progress: Progress) -> list[Plane]:
+    planes = iter(fit_planes(projection, [each for each in contests if each], _STAGE, progress))
+    return [next(planes) if each else Plane(np.zeros(len(projection.terms)), _ABSENT) for each in contests]
+
+
+def _forbidden(projection: Projection, lesson: Lesson) -> NDArray[np.bool_]:
+    """Classes by words: what is banned, deleted or switched off. A rule that the expert kept still votes,
+    so its word stays in the SVM, or the other words would make up for it a second time."""
+    forbidden = np.zeros((len(lesson.examples.classes), len(projection.terms)), bool)
+    gone = np.setdiff1d(lesson.barred, lesson.kept.ids)
+    if len(gone):
+        forbidden.flat = one_word_rules(projection, lesson.examples.classes, ~forbidden).among(gone)
+    for term, label in lesson.class_bans:
+        if projection.columns[term] >= 0:
+            forbidden[label, projection.columns[term]] = True
+    return forbidden
+
+
+def _without_forbidden(
+    candidates: TfpCandidates, projection: Projection, forbidden: NDArray[np.bool_], progress: Progress
+) -> list[Plane]:
+    """Refits each SVM that uses a forbidden word. Where one SVM serves two classes, that can turn another
+    word to the side on which it is forbidden, hence the loop."""
+    planes = list(candidates.planes)
+    muted = np.zeros((len(planes), len(projection.terms)), bool)
+    while (used := forbidden & (class_coefficients(planes, len(forbidden))[0] != 0)).any():
+        used = used if len(used) == len(planes) else used.any(axis=0, keepdims=True)
+        muted |= used
+        stale = {
+            number: replace(contest, muted=muted[number])
+            for number, contest in enumerate(candidates.contests)
+            if contest and used[number].any()
+        }
+        refitted = fit_planes(projection, list(stale.values()), _STAGE, progress)
+        for number, plane in zip(stale, refitted, strict=True):
+            planes[number] = plane
+    return planes
