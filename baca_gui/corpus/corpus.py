@@ -1,9 +1,9 @@
 """Documents with their labels, as they were read."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
 
 from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
 from baca_gui.corpus.report import ImportReport
@@ -33,7 +33,11 @@ class Corpus:
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
-        return tuple(sorted(set(chain.from_iterable(set(self.labels)))))
+        return tuple(self.class_sizes)
+
+    @cached_property
+    def class_sizes(self) -> dict[str, int]:
+        return dict(sorted(Counter(label for labels in self.labels for label in labels).items()))
 
     def relabelled(self, changes: Mapping[int, Iterable[str]]) -> "Corpus":
         labels = list(self.labels)
@@ -42,12 +46,18 @@ class Corpus:
         return replace(self, labels=labels)
 
     def with_classes_mapped(self, names: Mapping[str, str | None]) -> "Corpus":
-        """Rename or merge classes. One mapped to None is dropped, and its documents stay without that label."""
+        """Rename or merge classes. One mapped to None is dropped; its documents stay, without that label."""
         return replace(self, labels=mapped(self.labels, names))
+
+    def respelled(self, classes: Iterable[str]) -> "Corpus":
+        """With labels in the spelling of known classes, such as a model's. Labels of other classes stay."""
+        merged = class_spellings(self.class_sizes, classes)
+        report = replace(self.report, merged=self.report.merged | merged)
+        return replace(self, labels=mapped(self.labels, merged), report=report)
 
     def extended(self, other: "Corpus") -> "Corpus":
         """Append `other`, in this corpus's spelling of classes and columns. The report covers the whole."""
-        merged = class_spellings(other.labels, self.classes)
+        merged = class_spellings(other.class_sizes, self.classes)
         texts = self.texts + other.texts
         labels = self.labels + mapped(other.labels, merged)
 

@@ -1,9 +1,7 @@
 """One class under several spellings: "Billing ", "billing" and "BILLING"."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 
 Labels = tuple[str, ...]
 
@@ -16,13 +14,12 @@ def spelling_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(_LOOK_ALIKES).split())
 
 
-def class_spellings(labels: Iterable[Labels], known: Iterable[str] = ()) -> dict[str, str]:
+def class_spellings(counts: Mapping[str, int], known: Iterable[str] = ()) -> dict[str, str]:
     """Each label that is another spelling of a class, with that class: a known one, else the commonest."""
     known = set(known)
     classes = {spelling_key(name): name for name in sorted(known)}
     others = {}
     # Ties go by the spelling itself, so that the order of the rows changes nothing.
-    counts = Counter(chain.from_iterable(labels))
     for label in sorted(counts, key=lambda label: (-counts[label], label.swapcase())):
         name = classes.setdefault(spelling_key(label), label)
         if name != label and label not in known:
@@ -34,8 +31,3 @@ def mapped(labels: Sequence[Labels], names: Mapping[str, str | None]) -> list[La
     """Rename labels, dropping those that map to None. A document holds a label once."""
     renamed = {old: tuple(dict.fromkeys(filter(None, map(names.get, old, old)))) for old in set(labels)}
     return [renamed[old] for old in labels]
-
-
-def respelled(labels: Sequence[Labels], classes: Iterable[str]) -> list[Labels]:
-    """Another file's labels in the spelling of known classes. Labels of other classes stay."""
-    return mapped(labels, class_spellings(labels, classes))

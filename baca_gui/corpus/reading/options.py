@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
+from baca_gui.wording import listed
+
+DELIMITED = (".csv", ".tsv", ".tab")
+JSON_LINES = (".jsonl", ".ndjson")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# For a file dialog's filter.
+READABLE_SUFFIXES = (*DELIMITED, ".txt", *WORKBOOKS, ".json", *JSON_LINES, ".parquet", ".gz", ".zip")
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,10 @@ class ReadOptions:
         # A tab is hard to type in a shell or a text box.
         if self.separator and self.separator.lower() in ("tab", "\\t"):
             object.__setattr__(self, "separator", "\t")
+        if self.header_row is not None and self.header_row < 0:
+            raise BacaError(
+                "The header row cannot be negative: count from 1, or give 0 for none (--header-row)."
+            )
 
 
 class AmbiguousInput(BacaError):
@@ -36,3 +48,23 @@ class AmbiguousInput(BacaError):
         super().__init__(message)
         self.option = option
         self.candidates = tuple(candidates)
+
+
+def matching_name(wanted: str, names: Sequence[str]) -> str | None:
+    """The name as given, or else in another letter case or spacing."""
+    if wanted in names:
+        return wanted
+    return next((name for name in names if spelling_key(name) == spelling_key(wanted)), None)
+
+
+def find_name(wanted: str, names: Sequence[str], file_name: str, option: str) -> str:
+    """A sheet or a column, given by its name or by its number."""
+    found = matching_name(wanted, names)
+    if found is None and wanted.isdecimal() and 0 < int(wanted) <= len(names):
+        found = names[int(wanted) - 1]
+    if found is None:
+        kind = "sheet" if option == "sheet" else "column"
+        flag = "--" + option.replace("_", "-").removesuffix("s")
+        message = f'{file_name} has no {kind} "{wanted}": choose among {listed(names, 20)} ({flag}).'
+        raise AmbiguousInput(message, option, names)
+    return found

@@ -1,0 +1,71 @@
+"""Reading a file of any size piece by piece, to classify it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from baca_gui.corpus.reading.columns import Columns, joined_texts
+from baca_gui.corpus.reading.formats import no_documents, open_table
+from baca_gui.corpus.reading.options import ReadOptions
+from baca_gui.corpus.reading.table import Request, Table
+from baca_gui.corpus.report import ImportReport
+from baca_gui.progress import SILENT, Progress
+
+_BATCH_ROWS = 10_000
+_BATCH_CHARACTERS = 8_000_000
+
+
+class Batch(NamedTuple):
+    # One list of values a row, in the order of `Batches.columns` and with the types that the file gave them.
+    rows: list[list[Any]]
+    texts: list[str]
+    # The share of the file that has been read, if known.
+    fraction: float | None
+
+
+class Batches:
+    """Can be iterated once."""
+
+    def __init__(self, request: Request, table: Table) -> None:
+        if table.ambiguity:
+            raise table.ambiguity
+        self._table = table
+        self._progress = request.progress
+        self._waiting = table.sample(request.progress)
+        if not self._waiting and (not table.columns or table.unit == "file"):
+            raise no_documents(table)
+        columns = Columns(table.name, table.by_column(self._waiting))
+        self.columns = tuple(table.columns)
+        self.text_columns = columns.text(table.options, request.expected)
+        # For `table_writer`, so that Parquet columns come out as they came in.
+        self.types = table.types
+        table.notes += columns.notes
+
+    def __iter__(self) -> Iterator[Batch]:
+        table = self._table
+        positions = {name: self.columns.index(name) for name in self.text_columns}
+        while rows := self._waiting + table.take(_BATCH_ROWS, _BATCH_CHARACTERS, self._progress):
+            self._waiting = []
+            values = [cells for _, cells in rows]
+            parts = {name: [cells[position] for cells in values] for name, position in positions.items()}
+            yield Batch(values, joined_texts(parts, self.text_columns), table.share_read())
+
+    def notices(self) -> list[str]:
+        """Sentences on whatever was left out or guessed. Complete after the last batch."""
+        return ImportReport(skipped=self._table.skipped, notes=self._table.notes).sentences()[1:]
+
+
+@contextmanager
+def open_batches(
+    path: str | os.PathLike[str],
+    options: ReadOptions | None = None,
+    trained_on: Sequence[str] = (),
+    progress: Progress = SILENT,
+) -> Iterator[Batches]:
+    """`trained_on` names the text columns used in training. Label columns are carried like any other."""
+    with ExitStack() as closing:
+        expected = ReadOptions(text_columns=tuple(trained_on))
+        request = Request(Path(path), options or ReadOptions(), progress, closing, expected, streaming=True)
+        yield Batches(request, open_table(request))

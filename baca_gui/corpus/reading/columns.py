@@ -1,0 +1,178 @@
+"""Which columns hold the text, and which the label."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from baca_gui.corpus.cells import cell_texts
+from baca_gui.corpus.reading.names import Role, is_unnamed, is_usual_name, role_of
+from baca_gui.corpus.reading.options import AmbiguousInput, ReadOptions, find_name, matching_name
+from baca_gui.corpus.reading.profiles import Profile
+from baca_gui.corpus.reading.table import SAMPLE_ROWS
+from baca_gui.wording import listed
+
+_LABEL_ROLES = (Role.LABEL, Role.CATEGORY, Role.GROUPING)
+# So few rows cannot show whether a column's values recur.
+_FEW_ROWS = 8
+
+
+class Columns:
+    """Decides by the columns' names where it can, and otherwise by a sample of their cells."""
+
+    def __init__(self, file_name: str, cells: Mapping[str, Sequence[Any]]) -> None:
+        self._file_name = file_name
+        self._cells = cells
+        self._names = list(cells)
+        self._roles = {name: role_of(name) for name in cells}
+        if Role.PREDICTION in self._roles.values():
+            # An earlier run's output: its "reason" is ours too.
+            self._roles |= {name: Role.PREDICTION for name in cells if name.lower().startswith("reason")}
+        self.notes: list[str] = []
+
+    @cached_property
+    def _profiles(self) -> dict[str, Profile]:
+        # Spread over the whole, since a file may be sorted by class. An even step would see only
+        # every other row, and so perhaps only one class.
+        return {name: Profile(cells[:: len(cells) // SAMPLE_ROWS | 1]) for name, cells in self._cells.items()}
+
+    def text(self, options: ReadOptions, expected: ReadOptions) -> tuple[str, ...]:
+        if options.text_columns:
+            names = (find_name(n, self._names, self._file_name, "text_columns") for n in options.text_columns)
+            return tuple(dict.fromkeys(names))
+        wanted = [name for name in expected.text_columns or () if not is_unnamed(name)]
+        present = tuple(found for name in wanted if (found := matching_name(name, self._names)) is not None)
+        if wanted and len(present) == len(wanted):
+            return present
+        label = matching_name(options.label_column or "", self._names)
+        try:
+            chosen = self._detect_text([name for name in self._names if name != label])
+        except AmbiguousInput:
+            if not present:
+                raise
+            chosen = present
+        if wanted:
+            self.notes.append(f"Training read its text from {listed(wanted)}; here it is {listed(chosen)}.")
+        return chosen
+
+    def _detect_text(self, names: list[str]) -> tuple[str, ...]:
+        profiles, roles = self._profiles, self._roles
+        for name in names:
+            called_text = roles[name] is Role.TEXT and is_usual_name(name) and not profiles[name].objects
+            if called_text and (profiles[name].filled or not any(other.prose for other in profiles.values())):
+                return self._with_title(name, names)
+        wordy = [name for name in names if profiles[name].wordy and roles[name] is not Role.PREDICTION]
+        unclaimed = [name for name in wordy if roles[name] in (None, Role.TEXT, Role.BODY, Role.TITLE)]
+        pool = unclaimed or [name for name in wordy if profiles[name].prose or len(names) == 1]
+        if not pool:
+            pool = [name for name in names if roles[name] is Role.BODY and not profiles[name].objects]
+        if not pool:
+            raise AmbiguousInput(
+                f"No column of {self._file_name} seems to hold text: "
+                f"choose among {listed(self._names, 20)} (--text-column).",
+                "text_columns",
+                self._names,
+            )
+        most = max(profiles[name].volume for name in pool)
+        bodies = [n for n in pool if roles[n] in (Role.TEXT, Role.BODY) and profiles[n].volume >= most / 6]
+        others = [name for name in pool if roles[name] is not Role.TITLE and profiles[name].volume >= most]
+        rivals = bodies or [name for name in pool if not others or roles[name] is not Role.TITLE]
+        rivals = [name for name in rivals if not profiles[name].repeats] or rivals
+        most = max(profiles[name].volume for name in rivals)
+        close = [name for name in rivals if profiles[name].volume >= most / 2]
+        close = [name for name in close if profiles[name].prose] or close
+        if len(close) > 1:
+            raise AmbiguousInput(
+                f"The text of {self._file_name} could be in the columns {listed(close, 20)}: "
+                "choose one or more (--text-column).",
+                "text_columns",
+                close,
+            )
+        return self._with_title(close[0], names)
+
+    def _with_title(self, body: str, names: list[str]) -> tuple[str, ...]:
+        """A subject line belongs to its message, unless "subject" is the only thing like a label."""
+        labelled = any(self._roles[name] in _LABEL_ROLES for name in self._names) or names != self._names
+        for name in names:
+            profile = self._profiles[name]
+            # A column of "Mr" and "Dr" is called a title too.
+            is_title = self._roles[name] is Role.TITLE and profile.wordy and profile.mean_length > 4
+            if name != body and is_title and (labelled or not profile.repeats):
+                return name, body
+        return (body,)
+
+    def label(self, options: ReadOptions, expected: ReadOptions, text: Sequence[str]) -> str:
+        """An empty string if there is none."""
+        wanted = options.label_column
+        if wanted is not None:
+            if not wanted or (wanted.lower() == "none" and not matching_name(wanted, self._names)):
+                return ""
+            found = find_name(wanted, self._names, self._file_name, "label_column")
+            if found in text:
+                message = f'"{found}" cannot be both text and label: choose another column (--label-column).'
+                raise AmbiguousInput(message, "label_column", [n for n in self._names if n not in text])
+            return found
+        names = [name for name in self._names if name not in text]
+        known = matching_name(expected.label_column or "", names)
+        if known and not is_unnamed(known):
+            return known
+        candidates = self._label_candidates(names)
+        if len(candidates) > 1:
+            raise AmbiguousInput(
+                f"The label of {self._file_name} could be in the columns {listed(candidates, 20)}: "
+                "choose one (--label-column).",
+                "label_column",
+                candidates,
+            )
+        return candidates[0] if candidates else ""
+
+    def _label_candidates(self, names: list[str]) -> list[str]:
+        profiles, roles = self._profiles, self._roles
+        names = [name for name in names if roles[name] is not Role.PREDICTION and not profiles[name].dates]
+        filled = [name for name in names if self._has_cells(name)]
+        for role in _LABEL_ROLES:
+            named = [name for name in filled if roles[name] is role]
+            if role is Role.GROUPING:
+                named = [name for name in named if self._could_be_label(name)]
+            usual = [name for name in named if is_usual_name(name)]
+            if named := usual or named:
+                return [name for name in named if len(profiles[name].counts) > 1] or named
+            # A label column that is still to be filled in: no other column stands in for it.
+            if role is Role.CATEGORY and (
+                blank := [name for name in names if roles[name] in _LABEL_ROLES[:2] and is_usual_name(name)]
+            ):
+                return blank[:1]
+        possible = [name for name in filled if self._could_be_label(name)]
+        varied = [name for name in possible if len(profiles[name].counts) > 1]
+        if len(self._names) == 2:
+            return [name for name in possible if roles[name] is not Role.BOOKKEEPING]
+        return [name for name in varied if roles[name] not in (Role.CONTEXT, Role.BOOKKEEPING)]
+
+    def _has_cells(self, name: str) -> bool:
+        # The few known positives of a large file may all lie outside the sample.
+        return self._profiles[name].filled > 0 or any(self._cells[name])
+
+    def _could_be_label(self, name: str) -> bool:
+        profile = self._profiles[name]
+        if profile.objects or profile.mean_length > 80:
+            return False
+        few = profile.filled <= _FEW_ROWS and len(self._names) == 2
+        return profile.repeats or (few and profile.wordy and not profile.prose)
+
+    def fitness(self, with_label: bool) -> tuple[bool, ...]:
+        """For comparing sheets: larger is more like a corpus."""
+        try:
+            text: Sequence[str] = self._detect_text(self._names)
+        except AmbiguousInput as ambiguous:
+            text = ambiguous.candidates
+        named = any(self._roles[name] in (Role.TEXT, Role.BODY, Role.TITLE) for name in text)
+        prose = any(self._profiles[name].prose for name in text)
+        labels = self._label_candidates([name for name in self._names if name not in text])
+        labelled = with_label and any(self._profiles[name].repeats for name in labels)
+        return named or prose, labelled, named
+
+
+def joined_texts(cells: Mapping[str, Sequence[Any]], text_columns: Sequence[str]) -> list[str]:
+    columns = [cell_texts(cells[name]) for name in text_columns]
+    if len(columns) == 1:
+        return columns[0]
+    return ["\n\n".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
