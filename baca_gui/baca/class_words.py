@@ -51,7 +51,8 @@ def class_words(
     counts = table.class_counts(settings.document_repetition, progress)
     counts = _rows(counts, frequent[counts.terms])
     classes_of_term = np.bincount(counts.terms, minlength=len(frequent))
-    too_common = classes_of_term / max(1, np.count_nonzero(examples.class_sizes)) > settings.stop_word_share
+    classes = max(1, int(np.count_nonzero(np.diff(table.class_starts))))
+    too_common = classes_of_term / classes > settings.stop_word_share
     banned = [label * len(frequent) + term for term, label in class_bans]
     is_banned = np.isin(counts.labels.astype(np.int64) * len(frequent) + counts.terms, banned)
     return ClassWords(

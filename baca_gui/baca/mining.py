@@ -221,17 +221,16 @@ class _Harvest:
         if piece.lengths.max(initial=0) <= self.longest:
             return piece
         rows = np.flatnonzero(piece.lengths <= self.longest)
-        return Found(*(column[rows] if len(column) else column for column in piece))
+        return Found._make(column[rows] if len(column) else column for column in piece)
 
     def of(self, number: int) -> Found:
         pieces = [piece for share in range(MOST_SHARES) for piece in self._pieces.pop((number, share), ())]
-        return Found(*map(np.concatenate, zip(_room(0, False), *pieces, strict=True)))
+        return Found._make(map(np.concatenate, zip(_room(0, False), *pieces, strict=True)))
 
 
 def _room(size: int, with_inside: bool) -> Found:
-    return Found(
-        np.empty(size, np.uint8), *np.empty((2, size), np.int32), np.empty(size * with_inside, np.int32)
-    )
+    last_words, supports = np.empty((2, size), np.int32)
+    return Found(np.empty(size, np.uint8), last_words, supports, np.empty(size * with_inside, np.int32))
 
 
 def _pieces(
@@ -241,5 +240,5 @@ def _pieces(
     room = _room(PIECE + len(stack.picked), len(occurrences.inside) > 0)
     while size := search(occurrences, roots, min_support, harvest.longest, stack, room, progress.cancel_flag):
         progress.check()
-        yield Found(*(column[:size].copy() for column in room))
+        yield Found._make(column[:size].copy() for column in room)
     progress.check()

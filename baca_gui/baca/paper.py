@@ -154,6 +154,9 @@ def _counted_rules(
     counts = {"support": support, "confidence": confidence, "fires_on": fires_on}
     rules = RuleSet.from_word_sets(examples.index, examples.classes, labels, word_sets, **counts)
     progress.check()
+    # Ranking in one call would be too long to wait for Cancel; with its last key in order it is short.
+    rules = rules.take(np.argsort(rules.keys))
+    progress.check()
     rules = rules.ranked()
     progress.check()
     return rules, np.unique(rules.keys, return_inverse=True)[1]
@@ -191,9 +194,10 @@ def _emptiness_notices(settings: Settings, has_words: NDArray[np.bool_]) -> tupl
 
 def _budget_notice(settings: Settings, longest: int) -> str:
     return (
-        f"Rules of {longest + 1} words would pass the limit of {counted(settings.most_word_sets, 'word set')}, "
-        f"so the model has all rules of up to {counted(longest, 'word')} and no longer ones: for longer rules, "
-        f"raise the support or {_named('most_word_sets')}, or remove duplicate documents and repeated lines."
+        f"Rules of {longest + 1} words would pass the limit of "
+        f"{counted(settings.most_word_sets, 'word set')}, so the model has all rules of up to "
+        f"{counted(longest, 'word')} and no longer ones: for longer rules, raise the support or "
+        f"{_named('most_word_sets')}, or remove duplicate documents and repeated lines."
     )
 
 

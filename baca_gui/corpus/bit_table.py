@@ -74,9 +74,11 @@ class BitTable:
         entries = np.flatnonzero(self.terms == term)
         blocks = np.zeros(len(self.block_starts) - 1, "<u8")
         blocks[np.searchsorted(self.block_starts, entries, "right") - 1] = self.bits[entries]
-        held = np.zeros(len(blocks) * BLOCK, bool)
-        held[self.rows] = np.unpackbits(blocks.view(np.uint8), count=len(self.rows), bitorder="little")
-        return bitarray(buffer=np.packbits(held, bitorder="little").data, endian="little")
+        held = np.zeros(len(self.rows), bool)
+        held[self.rows] = np.unpackbits(blocks.view(np.uint8), count=len(held), bitorder="little")
+        documents = bitarray(len(held), endian="little")
+        np.frombuffer(documents, np.uint8)[:] = np.packbits(held, bitorder="little")
+        return documents
 
     def positions_of(self, label: int) -> NDArray[np.int64]:
         """The bit positions of a class's documents, ascending."""

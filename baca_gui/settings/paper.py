@@ -44,7 +44,7 @@ class PaperSettings:
         methods=PAPER,
     )
     most_word_sets: int = setting(
-        500_000,
+        1_000_000,
         "Word-set budget",
         "The most word sets to mine, over all classes. If a length would pass it, rules stay shorter. "
         "More takes more time and memory.",
