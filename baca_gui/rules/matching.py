@@ -163,16 +163,19 @@ def documents_matching(rules: RuleSet, index: TextIndex) -> bitarray:
     return documents
 
 
-def with_counts(rules: RuleSet, examples: Examples, progress: Progress = SILENT) -> RuleSet:
-    """With each rule's support and confidence among the labelled examples."""
+def with_counts(rules: RuleSet, examples: Examples, repetition: int = 1) -> RuleSet:
+    """With each rule's counts among the labelled examples; its support needs a count of `repetition`."""
 
     def count(start: int, _stop: int, matches: Matches) -> NDArray[np.intp]:
         documents = matches.document + start
-        right = examples.truth[documents, rules.labels[matches.rule]]
-        known = examples.labelled[documents]
-        return np.stack([np.bincount(matches.rule[mask], minlength=len(rules)) for mask in (known, right)])
+        fires = examples.labelled[documents]
+        supports = fires & (matches.count >= repetition)
+        right = supports & examples.truth[documents, rules.labels[matches.rule]]
+        return np.stack(
+            [np.bincount(matches.rule[m], minlength=len(rules)) for m in (fires, supports, right)]
+        )
 
     if not len(rules):
         return rules
-    support, right = np.sum(Matcher(rules, examples.index).map_batches(count, progress), axis=0)
-    return rules.changed(support=support, fires_on=support, confidence=right / np.maximum(support, 1))
+    fires_on, support, right = np.sum(Matcher(rules, examples.index).map_batches(count), axis=0)
+    return rules.changed(support=support, fires_on=fires_on, confidence=right / np.maximum(support, 1))

@@ -38,6 +38,14 @@ class Model:
     def with_rules(self, rules: RuleSet) -> "Model":
         return replace(self, rules=rules)
 
+    def with_classes(self, classes: tuple[str, ...]) -> "Model":
+        """A class that goes takes its rules along; a new one starts with the lowest baseline."""
+        if classes == self.classes:
+            return self
+        known = dict(zip(self.classes, self.baselines.tolist(), strict=True))
+        baselines = np.array([known.get(name, self.baselines.min()) for name in classes])
+        return replace(self, rules=self.rules.with_classes(classes), baselines=baselines)
+
     def classify(self, index: TextIndex, progress: Progress = SILENT) -> Verdicts:
         factor = self.length_factors(index)
 
@@ -55,10 +63,10 @@ class Model:
     def count(self, matches: Matches, factor: NDArray[np.float64]) -> tuple[Verdicts, NDArray[np.int64]]:
         """The verdicts, and the points that each match earned."""
         several = "never" if not self.multi_label else "above zero" if self.length_factor else "tied"
-        return count_votes(matches, factor, self._ballot, several, self.min_margin)
+        return count_votes(matches, factor, self.ballot, several, self.min_margin)
 
     @cached_property
-    def _ballot(self) -> Ballot:
+    def ballot(self) -> Ballot:
         return Ballot.of(self.rules, self.baselines, by_strength=self.length_factor is not None)
 
     def label_names(self, verdicts: Verdicts) -> list[tuple[str, ...]]:

@@ -1,0 +1,101 @@
+"""The expert's quick changes to thresholds, words and labels. Each leaves any refit due."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from baca_gui import training
+from baca_gui.errors import BacaError
+from baca_gui.project.state import Change, Due, State
+from baca_gui.rules.edits import Ban, Edits
+from baca_gui.rules.model import Model
+from baca_gui.settings import SupportRange, Thresholds
+from baca_gui.wording import counted, listed
+
+
+def set_support(state: State, label: str, support: SupportRange) -> Change:
+    thresholds = state.settings.thresholds.with_class(label, support)
+    return set_thresholds(state, thresholds, f"Support of {listed([label])}: {support}")
+
+
+def set_thresholds(state: State, thresholds: Thresholds, label: str = "Change support") -> Change:
+    """`paper` derives its rules from the candidates at once, if it can. Else rules are masked for now."""
+    settings, mined = state.settings.with_thresholds(thresholds), state.mined
+    if state.working is None:
+        return Change(label, state.edited(Due.NOTHING, settings=settings))
+    if settings.method == "paper" and mined and mined.serves(state.documents.training, settings, state.edits):
+        learned = training.fit(mined, settings, state.edits)
+        state = replace(state, due=Due.NOTHING, notices=learned.notices)
+        return Change(label, state.edited(Due.FIGURES, settings=settings, working=learned.model))
+    rules = state.model.rules
+    floors = np.array([thresholds.of(name).floor for name in rules.classes])
+    working = _without(state.model, rules.support < floors[rules.labels], state.edits)
+    return Change(label, state.edited(Due.RULES, settings=settings, working=working))
+
+
+def set_rules_per_class(state: State, size: int, fitted: Model | None = None) -> Change:
+    """`fitted` is this state's model at that size, if the size-against-accuracy curve has it."""
+    settings = state.settings.changed(rules_per_class=size)
+    due, working = (Due.FIGURES, fitted) if fitted else (Due.RULES, state.working)
+    return Change(f"Rules per class: {size or 'all'}", state.edited(due, settings=settings, working=working))
+
+
+def set_min_margin(state: State, margin: float) -> Change:
+    settings = state.settings.changed(min_margin=margin)
+    working, final = (model and replace(model, min_margin=margin) for model in (state.working, state.final))
+    label = f"Decide only with a margin of {margin:g}" if margin else "Decide on every document"
+    return Change(label, state.edited(Due.FIGURES, settings=settings, working=working, final=final))
+
+
+def ban_words(state: State, words: Sequence[str], label: str | None = None) -> Change:
+    """No mined rule of this class, or of any, will use them. The expert's own rules are left alone."""
+    for word in words:
+        if len(state.analyzer.typed_words(word)) != 1:
+            raise BacaError(f"“{word}” is not one word: ban words one at a time.")
+    bans = tuple(dict.fromkeys([*state.edits.bans, *(Ban(word.strip(), label) for word in words)]))
+    scope = f" for {listed([label])}" if label else ""
+    return Change(f"Ban {listed(words)}{scope}", _with_word_limits(state, replace(state.edits, bans=bans)))
+
+
+def lift_bans(state: State, bans: Sequence[Ban]) -> Change:
+    edits = replace(state.edits, bans=tuple(ban for ban in state.edits.bans if ban not in bans))
+    return Change(f"Allow {listed(ban.word for ban in bans)}", _with_word_limits(state, edits))
+
+
+def set_stop_words(state: State, words: Iterable[str]) -> Change:
+    """`words` is the whole list. It is kept as its difference from the language's own."""
+    wanted, default = set(words), set(state.analyzer.stop_words)
+    added, removed = tuple(sorted(wanted - default)), tuple(sorted(default - wanted))
+    edits = replace(state.edits, stop_words_added=added, stop_words_removed=removed)
+    return Change("Edit the stop list", _with_word_limits(state, edits))
+
+
+def relabel(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
+    """New labels for corpus rows; none makes a document unlabelled."""
+    documents = replace(state.documents, corpus=state.corpus.relabelled(labels), rule_classes=())
+    if len(labels) == 1:
+        ((row, names),) = labels.items()
+        label = f"Label document {row + 1:,} as {listed(names) or 'unknown'}"
+    else:
+        label = f"Relabel {counted(len(labels), 'document')}"
+    return Change(label, state.edited(Due.RULES, documents=documents, unsure=state.unsure.difference(labels)))
+
+
+def _with_word_limits(state: State, edits: Edits) -> State:
+    if state.working is None:
+        return state.edited(Due.NOTHING, edits=edits)
+    rules = state.model.rules
+    banned = np.zeros(len(rules), bool)
+    for label, terms in edits.banned_terms(state.analyzer).items():
+        if label is None:
+            banned |= rules.holding(terms)
+        elif label in rules.classes:
+            banned |= rules.holding(terms) & (rules.labels == rules.classes.index(label))
+    return state.edited(Due.RULES, edits=edits, working=_without(state.model, banned, edits))
+
+
+def _without(model: Model, unwanted: np.ndarray, edits: Edits) -> Model:
+    """The expert's rules are exempt."""
+    rules = model.rules
+    return model.with_rules(rules.take(~(unwanted & rules.voting & ~rules.among(edits.rules.ids))))

@@ -1,0 +1,93 @@
+"""A corpus made ready for learning: indexed, and split into parts."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.splits import Part, Split
+
+FEWEST_TO_HOLD_BACK = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Rows are those of the corpus. Unlabelled documents are trained on only as a pool to search."""
+
+    corpus: Corpus
+    index: TextIndex
+    split: Split
+    positive: str = ""
+    rule_classes: tuple[str, ...] = ()
+    """Classes that the expert's rules name, which may have no document."""
+
+    @cached_property
+    def examples(self) -> Examples:
+        return Examples.of(self.index, self.corpus.labels, self.positive, self.rule_classes)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.examples.classes
+
+    @property
+    def has_pool(self) -> bool:
+        """Whether a class is being searched for among unlabelled documents."""
+        return bool(self.positive) and not self.examples.labelled.all()
+
+    @cached_property
+    def test_rows(self) -> NDArray[np.intp]:
+        return np.flatnonzero((self.split.parts == Part.TEST) & self.examples.labelled)
+
+    @cached_property
+    def final_rows(self) -> NDArray[np.intp]:
+        """What the final model learns from: everything but the test set."""
+        labelled = self.examples.labelled
+        return np.flatnonzero(np.where(labelled, self.split.parts != Part.TEST, self.has_pool))
+
+    @cached_property
+    def held_back_rows(self) -> NDArray[np.intp]:
+        """None in a small corpus; and none in a search, where every judged document is needed."""
+        rows = self.final_rows
+        if self.has_pool or len(rows) < FEWEST_TO_HOLD_BACK:
+            return rows[:0]
+        return rows[self.split.parts[rows] == Part.HELD_BACK]
+
+    @property
+    def holds_back(self) -> bool:
+        return len(self.held_back_rows) > 0
+
+    @cached_property
+    def training_rows(self) -> NDArray[np.intp]:
+        return np.setdiff1d(self.final_rows, self.held_back_rows, assume_unique=True)
+
+    @cached_property
+    def checking_rows(self) -> NDArray[np.intp]:
+        """What edits are tried on: the held-back documents, or else the labelled training documents."""
+        if self.holds_back:
+            return self.held_back_rows
+        return self.training_rows[self.examples.labelled[self.training_rows]]
+
+    @cached_property
+    def training(self) -> Examples:
+        return self.subset(self.training_rows)
+
+    @cached_property
+    def checking(self) -> Examples:
+        return self.subset(self.checking_rows)
+
+    def subset(self, rows: NDArray[np.intp]) -> Examples:
+        """`rows` ascend."""
+        return self.examples if len(rows) == len(self.corpus) else self.examples.take(rows)
+
+    def with_rule_classes(self, names: list[str]) -> "Documents":
+        wanted = () if self.positive else tuple(name for name in names if name not in self.corpus.classes)
+        return self if wanted == self.rule_classes else replace(self, rule_classes=wanted)
+
+    def forget_copies(self) -> None:
+        """Frees what can be derived again, so that a long history stays small."""
+        for name in ("examples", "training", "checking"):
+            vars(self).pop(name, None)

@@ -1,0 +1,53 @@
+"""The live figures of a model, and what an edit did to them."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.examples import Examples
+from baca_gui.evaluation.metrics import Scores, rightly_labelled
+from baca_gui.rules.votes import Verdicts
+
+
+class Source(Enum):
+    """What figures were measured on, in words that follow "on"."""
+
+    HELD_BACK = "held-back documents"
+    CROSS_VALIDATION = "all documents, by cross-validation"
+    TRAINING = "training documents"
+    TEST = "test documents"
+
+
+class Effect(NamedTuple):
+    """The corpus rows that a change put right, and put wrong."""
+
+    fixes: NDArray[np.intp]
+    breaks: NDArray[np.intp]
+    source: Source
+
+
+@dataclass(frozen=True, eq=False)
+class Figures:
+    source: Source
+    rows: NDArray[np.intp]
+    """The corpus row of each example and verdict."""
+    examples: Examples
+    verdicts: Verdicts
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores.of(self.examples.classes, self.examples.truth, self.verdicts.chosen)
+
+    @cached_property
+    def right(self) -> NDArray[np.bool_]:
+        return rightly_labelled(self.examples.truth, self.verdicts.chosen)
+
+    def since(self, before: "Figures") -> Effect:
+        """Among the documents that both were measured on."""
+        rows, now, then = np.intersect1d(self.rows, before.rows, assume_unique=True, return_indices=True)
+        right, was_right = self.right[now], before.right[then]
+        return Effect(rows[right & ~was_right], rows[was_right & ~right], self.source)

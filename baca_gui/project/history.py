@@ -1,0 +1,87 @@
+"""Undo and redo: a list of labelled states, and which one is current."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from baca_gui.project.state import Change, State
+
+MOST_STEPS = 500
+
+
+@dataclass(eq=False)
+class Step:
+    label: str
+    state: State
+
+
+class History:
+    def __init__(self, first: Change) -> None:
+        self.steps = [Step(*first)]
+        self.position = 0
+        self._saved: Step | None = self.steps[0]
+        self._gesture: Hashable | None = None
+
+    @property
+    def state(self) -> State:
+        return self.steps[self.position].state
+
+    @property
+    def previous(self) -> State | None:
+        return self.steps[self.position - 1].state if self.position else None
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.position]
+
+    @property
+    def undo_label(self) -> str | None:
+        return self.step.label if self.position else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self.steps[self.position + 1].label if self.position + 1 < len(self.steps) else None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.step is not self._saved
+
+    def mark_saved(self, step: Step | None) -> None:
+        """`step` is the one that was current when saving began; None if no file holds any of them."""
+        self._saved = step
+
+    def before(self, gesture: Hashable | None) -> State:
+        """The state that a command starts from: each move of a gesture starts from where the first did."""
+        return self.steps[self.position - self._continues(gesture)].state
+
+    def push(self, change: Change, gesture: Hashable | None = None) -> None:
+        """The moves of one gesture, such as a drag, replace each other and make one step."""
+        del self.steps[self.position + 1 - self._continues(gesture) :]
+        self.steps.append(Step(*change))
+        del self.steps[:-MOST_STEPS]
+        self.go_to(len(self.steps) - 1)
+        self._gesture = gesture
+
+    def amend(self, state: State) -> None:
+        """Completes the current step with the worker's result."""
+        self.step.state = state
+
+    def go_to(self, position: int) -> None:
+        self.position = max(0, min(position, len(self.steps) - 1))
+        self._gesture = None
+        self._lighten()
+
+    def _continues(self, gesture: Hashable | None) -> bool:
+        return gesture is not None and gesture == self._gesture
+
+    def _lighten(self) -> None:
+        near = [step.state for step in self.steps[max(0, self.position - 1) : self.position + 2]]
+        documents, mined = {state.documents for state in near}, {state.mined for state in near}
+        for step in self.steps:
+            state = step.state
+            if state in near:
+                continue
+            state.forget_figures()
+            if state.documents not in documents:
+                state.documents.forget_copies()
+            if state.mined is not None and state.mined not in mined:
+                step.state = replace(state, mined=None)

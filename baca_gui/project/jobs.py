@@ -1,0 +1,168 @@
+"""The slow changes to a project. Each takes a snapshot and returns a new state, so it can run on a worker."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import fields, replace
+
+from baca_gui import training
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.splits import Split
+from baca_gui.errors import BacaError
+from baca_gui.evaluation.cross_validation import cross_validate
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project.documents import Documents
+from baca_gui.project.state import Change, Due, State
+from baca_gui.rules.edits import Edits
+from baca_gui.rules.model import Model
+from baca_gui.settings import METHODS, Settings, Thresholds
+from baca_gui.settings.text import TextSettings
+from baca_gui.text.analyzer import Analyzer
+from baca_gui.wording import counted, listed
+
+
+def start(corpus: Corpus, settings: Settings | None = None, progress: Progress = SILENT) -> State:
+    """A new project, not yet trained."""
+    settings = settings or Settings()
+    return State(
+        _documents(corpus, _indexed(corpus, settings, Edits(), progress), Split(), settings), settings
+    )
+
+
+def train(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
+    state = replace(_with_settings(state, settings, progress), due=Due.RULES)
+    return Change(f"Train: {METHODS[settings.method]}", settle(state, progress))
+
+
+def change_settings(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
+    """Trains again if there is a model, so that the model always answers to the settings."""
+    return Change("Change settings", settle(_with_settings(state, settings, progress), progress))
+
+
+def add_documents(state: State, more: Corpus, progress: Progress = SILENT) -> Change:
+    state = _indexed_again(state, state.corpus.extended(more), state.settings, state.edits, progress)
+    return Change(f"Add {counted(len(more), 'document')}", settle(state, progress))
+
+
+def change_split(state: State, split: Split, progress: Progress = SILENT) -> Change:
+    documents = _documents(state.corpus, state.documents.index, split, state.settings)
+    return Change("Change the split", settle(state.edited(Due.RULES, documents=documents), progress))
+
+
+def ignore_lines(state: State, lines: tuple[str, ...], progress: Progress = SILENT) -> Change:
+    """`lines` are all those that are to count as no words from now on."""
+    edits = replace(state.edits, ignored_lines=lines)
+    state = _indexed_again(state, state.corpus, state.settings, edits, progress)
+    return Change(f"Ignore {counted(len(lines), 'repeated line')}", settle(state, progress))
+
+
+def map_classes(state: State, names: Mapping[str, str | None], progress: Progress = SILENT) -> Change:
+    """Renames or merges classes, or drops those mapped to None. Edits and thresholds follow."""
+
+    def followed(thresholds: Thresholds) -> Thresholds:
+        result = Thresholds(thresholds.default)
+        # A class that others are merged into keeps its own threshold, so it goes last.
+        for old, support in sorted(thresholds.by_class, key=lambda each: each[0] not in names):
+            if new := names.get(old, old):
+                result = result.with_class(new, support)
+        return result
+
+    old = state.settings
+    settings = old.changed(
+        positive=names.get(old.positive, old.positive) or "",
+        paper_support=followed(old.paper_support),
+        weighted_support=followed(old.weighted_support),
+    )
+    corpus = state.corpus.with_classes_mapped(names)
+    documents = _documents(corpus, state.documents.index, state.documents.split, settings)
+    edits = state.edits.with_classes_mapped(names)
+    state = settle(state.edited(Due.RULES, documents=documents, settings=settings, edits=edits), progress)
+    targets = sorted({name for name in names.values() if name})
+    label = f"Rename {listed(names)} to {listed(targets)}" if targets else f"Drop {listed(names)}"
+    return Change(label, state)
+
+
+def settle(state: State, progress: Progress = SILENT) -> State:
+    """Does what the edits left due."""
+    if not state.pending:
+        return state
+    settings, edits, documents = state.settings, state.edits, state.documents
+    if state.due >= Due.WEIGHTS:
+        state = with_mined(state, progress)
+        assert state.mined is not None
+        if state.due == Due.RULES:
+            learned = training.fit(state.mined, settings, edits, progress)
+            state = replace(state, working=learned.model, notices=learned.notices)
+        else:
+            state = replace(
+                state, working=training.reweigh(state.model, state.mined, settings, edits, progress)
+            )
+
+    def learn(examples: Examples, inner: Progress) -> Model:
+        return training.train(examples, settings, edits, inner).model
+
+    validated = None
+    if not (documents.holds_back or documents.has_pool):
+        # A fold of a tiny corpus may be left with one class; the figures then say "training documents".
+        with suppress(BacaError):
+            validated = cross_validate(documents.training, learn, seed=settings.seed, progress=progress)
+    state = replace(state, validated=validated, due=Due.NOTHING)
+    # Measured here, so that the window need not.
+    _ = state.checked.right, state.figures.scores
+    return state
+
+
+def with_mined(state: State, progress: Progress = SILENT) -> State:
+    """With candidates that serve its settings and edits."""
+    examples = state.documents.training
+    if state.mined and state.mined.serves(examples, state.settings, state.edits):
+        return state
+    return replace(state, mined=training.mine(examples, state.settings, state.edits, progress))
+
+
+def finish(state: State, progress: Progress = SILENT) -> State:
+    """With an up-to-date final model."""
+    if state.final is not None:
+        return state
+    documents = state.documents
+    if state.working is not None and not documents.holds_back:
+        state = settle(state, progress)
+        return replace(state, final=state.working)
+    learned = training.train(documents.subset(documents.final_rows), state.settings, state.edits, progress)
+    return replace(state, final=learned.model, notices=state.notices if state.working else learned.notices)
+
+
+def _indexed(corpus: Corpus, settings: Settings, edits: Edits, progress: Progress) -> TextIndex:
+    analyzer = Analyzer.for_texts(corpus.texts, settings, edits.ignored_lines, progress)
+    return TextIndex.build(corpus.texts, analyzer, progress)
+
+
+def _documents(corpus: Corpus, index: TextIndex, split: Split, settings: Settings) -> Documents:
+    if settings.positive and settings.positive not in corpus.classes:
+        known = f"choose one of {listed(corpus.classes)}" if corpus.classes else "label some first"
+        raise BacaError(f'No document is labelled "{settings.positive}": {known}.')
+    split = split.covering(corpus, Examples.of(index, corpus.labels))
+    return Documents(corpus, index, split, settings.positive)
+
+
+def _indexed_again(
+    state: State, corpus: Corpus, settings: Settings, edits: Edits, progress: Progress
+) -> State:
+    index = _indexed(corpus, settings, edits, progress)
+    if index.analyzer.language != state.analyzer.language:
+        edits = edits.parsed_again(index.analyzer)
+    documents = _documents(corpus, index, state.documents.split, settings)
+    return state.edited(Due.RULES, documents=documents, settings=settings, edits=edits)
+
+
+def _with_settings(state: State, settings: Settings, progress: Progress) -> State:
+    if any(
+        getattr(settings, each.name) != getattr(state.settings, each.name) for each in fields(TextSettings)
+    ):
+        return _indexed_again(state, state.corpus, settings, state.edits, progress)
+    documents = state.documents
+    if settings.positive != documents.positive:
+        documents = _documents(state.corpus, documents.index, documents.split, settings)
+    mined = state.mined if settings == state.settings else None
+    return state.edited(Due.RULES, documents=documents, settings=settings, mined=mined)

@@ -1,0 +1,155 @@
+"""Why a document got its label: a ledger of the very matches and points that the vote counted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.rules.marks import Mark, Passage
+from baca_gui.rules.matching import match
+from baca_gui.rules.model import Model
+from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.rules.strength import STRENGTH
+from baca_gui.rules.votes import POINTS, Basis, Verdicts
+from baca_gui.wording import listed
+
+
+class Entry(NamedTuple):
+    """One line of the ledger. `score` is weight × strength × the length factor, to three decimals."""
+
+    rule: str
+    label: str
+    weight: float
+    occurrences: int
+    strength: float
+    score: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    model: Model
+    passage: Passage
+    verdict: Verdicts
+    """Of this one document."""
+    length_factor: float
+    rules: RuleSet
+    """Those that fired, "always" rules first and then the largest score first."""
+    counts: NDArray[np.uint16]
+    points: NDArray[np.int64]
+
+    @property
+    def text(self) -> str:
+        return self.passage.text
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.model.label_names(self.verdict)[0]
+
+    @property
+    def label(self) -> str | None:
+        return next(iter(self.labels), None)
+
+    @property
+    def basis(self) -> Basis:
+        return Basis(int(self.verdict.basis[0]))
+
+    @property
+    def margin(self) -> float:
+        return float(self.verdict.margin[0])
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Each is the class's baseline plus the scores of its lines in the ledger."""
+        return dict(zip(self.model.classes, self.verdict.scores[0].tolist(), strict=True))
+
+    @property
+    def baselines(self) -> dict[str, float]:
+        return dict(zip(self.model.classes, (self.model.ballot.baselines / POINTS).tolist(), strict=True))
+
+    @property
+    def strengths(self) -> NDArray[np.float64]:
+        return STRENGTH[self.counts] if self.model.length_factor else np.ones(len(self.counts))
+
+    @cached_property
+    def ledger(self) -> list[Entry]:
+        rules = self.rules
+        labels = [rules.classes[label] for label in rules.labels.tolist()]
+        numbers = (np.where(rules.voting, rules.weight, 0), self.counts, self.strengths, self.points / POINTS)
+        return list(map(Entry, rules.texts(), labels, *(column.tolist() for column in numbers)))
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        """Each word that a rule used, with the class for which it did most."""
+        worth = np.where(self.rules.has(Flag.ALWAYS), np.inf, self.points)
+        return self.passage.marks(self.rules, worth)
+
+    @property
+    def leaders(self) -> list[str]:
+        points = self.verdict.points[0]
+        return [self.model.classes[label] for label in np.flatnonzero(points == points.max())]
+
+    @property
+    def summary(self) -> str:
+        labels = listed(self.labels, most=20)
+        match self.basis:
+            case Basis.NO_MATCH:
+                return "No rule matched, so there is no label."
+            case Basis.UNSURE:
+                return f"No label: a margin of {self.margin:g} is below the {self.model.min_margin:g} needed."
+            case Basis.OTHERWISE:
+                return f"Labelled {labels} by the OTHERWISE rule, as no other rule matched."
+            case Basis.ALWAYS:
+                return f"Labelled {labels} by the “always” rule {self.rules.text(0)}."
+            case Basis.TIE if len(self.labels) == 1:
+                return f"A tie between {listed(self.leaders)}: it goes to {labels}, by summed confidence."
+            case Basis.TIE:
+                return f"A tie, so it is labelled {labels}."
+        return f"Labelled {labels} by a margin of {self.margin:g}."
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "labels": list(self.labels),
+            "basis": self.basis.name.lower(),
+            "summary": self.summary,
+            "margin": self.margin if np.isfinite(self.margin) else None,
+            "scores": self.scores,
+            "baselines": self.baselines,
+            "length_factor": self.length_factor,
+            "ledger": [
+                {"class" if name == "label" else name: value for name, value in entry._asdict().items()}
+                for entry in self.ledger
+            ],
+        }
+
+    def __repr__(self) -> str:
+        return f"<Explanation: {self.summary}>"
+
+    def __str__(self) -> str:
+        lines: dict[str, list[str]] = {name: [] for name in self.model.classes}
+        for entry in self.ledger:
+            lines[entry.label].append(f"  {entry.score:+9.3f}  {entry.rule}")
+        scores, baselines = self.scores, self.baselines
+        blocks = [
+            "\n".join([f"{name}: {scores[name]:.3f}", *lines[name], f"  {baselines[name]:+9.3f}  (baseline)"])
+            for name in sorted(scores, key=lambda name: (name not in self.labels, -scores[name]))
+            if lines[name] or name in self.labels
+        ]
+        return "\n\n".join([self.summary, *blocks])
+
+
+def explain(model: Model, text: str) -> Explanation:
+    passage = Passage(text, model.analyzer)
+    matches = match(model.rules, passage.index)
+    factor = model.length_factors(passage.index)
+    verdict, points = model.count(matches, factor)
+
+    always = model.ballot.always[matches.rule]
+    fired = np.flatnonzero(always | (model.ballot.weight[matches.rule] != 0))
+    fired = fired[np.lexsort((matches.rule[fired], -points[fired], ~always[fired]))]
+    rows, counts, points = matches.rule[fired], matches.count[fired], points[fired]
+    if verdict.basis[0] == Basis.OTHERWISE:
+        rows, counts, points = verdict.reasons[0, :1], np.ones(1, np.uint16), np.zeros(1, np.int64)
+    return Explanation(model, passage, verdict, float(factor[0]), model.rules.take(rows), counts, points)

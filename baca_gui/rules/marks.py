@@ -1,0 +1,60 @@
+"""Where in the original text a rule's words stand."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.index import TextIndex
+from baca_gui.rules.positions import WordPositions
+from baca_gui.rules.rule_set import RuleSet
+from baca_gui.text.analyzer import Analyzer, Word
+
+
+class Mark(NamedTuple):
+    """Code points of the text, and the row of the rule that the word serves."""
+
+    start: int
+    end: int
+    label: str
+    rule: int
+
+
+class Passage:
+    """One text, analysed."""
+
+    def __init__(self, text: str, analyzer: Analyzer) -> None:
+        self.text = text
+        self.index = TextIndex.build([text], analyzer)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return self.index.analyzer.words(self.text)
+
+    def marks(self, rules: RuleSet, worth: NDArray[np.floating] | None = None) -> list[Mark]:
+        """The words of `rules`, which are taken to match. A shared word goes to the class whose rules are
+        worth most through it, and within that class to the rule that is worth most."""
+        index = self.index
+        worth = np.ones(len(rules)) if worth is None else worth
+        rows, places = np.nonzero(rules.words >= 0)
+        used, position = np.unique(rules.words[rows, places], return_inverse=True)
+        terms = np.array([index.term_id(rules.terms[word]) for word in used.tolist()], np.intp)[position]
+        # The spare last place takes the terms that the text lacks.
+        rule_of_term = np.full(len(index.terms) + 1, -1)
+        pair = np.unique(position * len(rules.classes) + rules.labels[rows], return_inverse=True)[1]
+        weakest_first = np.lexsort((worth[rows], np.bincount(pair, worth[rows])[pair]))
+        rule_of_term[terms[weakest_first]] = rows[weakest_first]
+        rule_of_token = rule_of_term[index.form_terms[index.tokens]]
+
+        trees = np.flatnonzero(rules.words[:, 0] < 0)
+        positions = WordPositions(rules.expressions[trees], index, 0, 1)
+        for row in trees[np.argsort(worth[trees], kind="stable")]:
+            for first, last in zip(*positions.evidence(rules.expressions[row]), strict=True):
+                taken = rule_of_token[first : last + 1]
+                taken[(taken < 0) | (worth[taken] <= worth[row])] = row
+        tokens = np.flatnonzero(rule_of_token >= 0)
+        return [
+            Mark(self.words[token].start, self.words[token].end, rules.label(row), row)
+            for token, row in zip(tokens.tolist(), rule_of_token[tokens].tolist(), strict=True)
+        ]

@@ -1,0 +1,161 @@
+"""From examples, settings and the expert's edits to a model, by whichever method."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any, cast
+
+import numpy as np
+
+from baca_gui.baca.learning import Candidates, Learned, Lesson, Method
+from baca_gui.corpus.examples import Examples
+from baca_gui.errors import BacaError
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.edits import Edits
+from baca_gui.rules.matching import with_counts
+from baca_gui.rules.model import Model
+from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.settings import Settings
+from baca_gui.wording import counted, listed
+
+_MODULES = {"weighted": "baca.weighted", "paper": "baca.paper", "tfp": "tfp.method"}
+NO_EDITS = Edits()
+
+
+def _method(name: str) -> Any:
+    """Imported on first use, so that no method pays for another's libraries."""
+    return import_module(f"baca_gui.{_MODULES[name]}")
+
+
+def _word_limits(settings: Settings, edits: Edits) -> tuple[Any, ...]:
+    stop_list = edits.stop_words_added, edits.stop_words_removed
+    return settings.method, settings.features, settings.positive, settings.seed, edits.bans, stop_list
+
+
+@dataclass(frozen=True, eq=False)
+class Mined:
+    """The slow half of training, kept so that thresholds and rule edits need only the quick half."""
+
+    source: Examples
+    lesson: Lesson
+    candidates: Candidates
+    word_limits: tuple[Any, ...]
+    notices: tuple[str, ...]
+
+    def serves(self, examples: Examples, settings: Settings, edits: Edits) -> bool:
+        same_input = examples is self.source and self.word_limits == _word_limits(settings, edits)
+        return same_input and self.candidates.serves(settings)
+
+    def lesson_for(self, settings: Settings, edits: Edits) -> Lesson:
+        lesson = replace(Lesson.of(self.lesson.examples, settings, edits), allowed=self.lesson.allowed)
+        return replace(lesson, kept=counted_on(lesson.kept, lesson.examples, settings))
+
+
+def counted_on(rules: RuleSet, examples: Examples, settings: Settings) -> RuleSet:
+    """With support and confidence as the method counts them."""
+    return with_counts(rules, examples, settings.word_repetition if settings.method == "paper" else 1)
+
+
+def train(
+    examples: Examples, settings: Settings, edits: Edits = NO_EDITS, progress: Progress = SILENT
+) -> Learned:
+    return fit(mine(examples, settings, edits, progress), settings, edits, progress)
+
+
+def mine(examples: Examples, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Mined:
+    notices = _check(examples, settings)
+    taught = examples
+    if settings.positive and settings.method == "weighted":
+        from baca_gui.tfp.negatives import reliable_examples
+
+        taught, more = reliable_examples(examples, settings, progress)
+        notices += more
+    elif not (settings.positive or examples.labelled.all()):
+        taught = examples.take(np.flatnonzero(examples.labelled))
+    lesson = Lesson.of(taught, settings, edits)
+    if settings.features == "tfp" and settings.method != "tfp":
+        from baca_gui.tfp.dictionary import dictionary
+
+        lesson = replace(lesson, allowed=dictionary(taught, settings, lesson.allowed, progress))
+    candidates = cast(Method, _method(settings.method)).mine(lesson, progress)
+    return Mined(examples, lesson, candidates, _word_limits(settings, edits), notices)
+
+
+def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Learned:
+    lesson = mined.lesson_for(settings, edits)
+    learned = cast(Method, _method(settings.method)).fit(mined.candidates, lesson, progress)
+    model = _with_edits(learned.model, lesson, edits)
+    if settings.method == "tfp":
+        model = reweigh(model, mined, settings, edits, progress)
+    return Learned(model, mined.notices + learned.notices)
+
+
+def ladder(
+    mined: Mined, settings: Settings, edits: Edits, sizes: Sequence[int], progress: Progress = SILENT
+) -> Iterator[tuple[int, Model]]:
+    """The weighted model at each number of rules per class."""
+    lesson = mined.lesson_for(settings, edits)
+    for size, model in _method("weighted").ladder(mined.candidates, lesson, sizes, progress):
+        yield size, _with_edits(model, lesson, edits)
+
+
+def reweigh(
+    model: Model, mined: Mined, settings: Settings, edits: Edits, progress: Progress = SILENT
+) -> Model:
+    """The same rules, with weights fitted around those that the expert typed."""
+    lesson = mined.lesson_for(settings, edits)
+    if settings.method == "weighted":
+        return _method("weighted").reweigh(model, lesson, progress)
+    if settings.method == "tfp":
+        # The SVM's own weights stand, and each written rule is fitted on top of them.
+        rules = model.rules
+        rows = np.flatnonzero(rules.voting & rules.has(Flag.WRITTEN) & ~rules.has(Flag.FIXED))
+        model = model.with_rules(rules.changed(rows, weight=0))
+        for row in rows:
+            progress.check()
+            weight = first_weight(model, rules.take([row]), lesson.examples)
+            model = model.with_rules(model.rules.changed([row], weight=weight))
+    return model
+
+
+def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
+    """The weight that suits one new rule while the rest of the model stays as it is."""
+    if model.length_factor is None or not rule.voting[0]:
+        return 1.0
+    return float(_method("weighted").first_weight(model, rule, examples))
+
+
+def _with_edits(model: Model, lesson: Lesson, edits: Edits) -> Model:
+    rules = edits.applied_to(model.rules)
+    # The method has counted only the rules that vote.
+    rows = np.flatnonzero(rules.among(edits.rules.ids) & ~rules.voting)
+    if len(rows):
+        idle = counted_on(rules.take(rows), lesson.examples, lesson.settings)
+        rules = rules.changed(rows, support=idle.support, confidence=idle.confidence, fires_on=idle.fires_on)
+    return replace(model, rules=rules, min_margin=lesson.settings.min_margin)
+
+
+def _check(examples: Examples, settings: Settings) -> tuple[str, ...]:
+    """Refuses what cannot be learnt from, and warns of what hardly can."""
+    if not examples.labelled.any():
+        if settings.positive:
+            raise BacaError(f'No training document is labelled "{settings.positive}": label some first.')
+        raise BacaError("No document has a label: choose the column that holds the labels, or label some.")
+    if not len(examples.index.tokens):
+        raise BacaError("The documents hold no words: choose the column that holds the text.")
+    if settings.positive:
+        if settings.method == "paper":
+            raise BacaError("The published method cannot learn from one class: choose weighted or tfp.")
+        return ()
+    sizes = dict(zip(examples.classes, examples.class_sizes.tolist(), strict=True))
+    present = [name for name, size in sizes.items() if size]
+    if len(present) < 2:
+        raise BacaError(
+            f"Every labelled document is {listed(present)}: add a second class, or set it as the class "
+            "to find (--positive) among unlabelled documents."
+        )
+    single = [name for name, size in sizes.items() if size == 1]
+    if not single:
+        return ()
+    classes = counted(len(single), "class has", "classes have")
+    return (f"{classes} only one training document, too few to learn from: {listed(single)}.",)

@@ -1,0 +1,261 @@
+"""The open project, as the pages see it. Only the UI thread changes it, and only through here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from baca_gui.errors import BacaError
+from baca_gui.ui.worker import Worker
+
+if TYPE_CHECKING:
+    # The engine is imported on first use, so that the window shows without waiting for it.
+    from numpy.typing import ArrayLike
+
+    from baca_gui.progress import Progress
+    from baca_gui.project.history import History
+    from baca_gui.project.state import Change, State
+    from baca_gui.rules.marks import Mark
+    from baca_gui.rules.model import Model
+
+# Long enough that a drag or a burst of edits starts one refit, not many.
+_MILLISECONDS_BEFORE_REFIT = 150
+_REFIT, _TRANSFORM, _FINISH = "refit", "transform", "finish"
+
+
+@dataclass(frozen=True)
+class ShowDocuments:
+    title: str
+    rows: ArrayLike
+    marks: Callable[[int], list[Mark]] | None = None
+    """The words to mark in a corpus row."""
+
+
+@dataclass(frozen=True)
+class ExplainDocument:
+    """A corpus row, or any text."""
+
+    document: int | str
+
+
+@dataclass(frozen=True)
+class ShowRules:
+    """Selects one rule, or lists one class's."""
+
+    rule_id: int | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class ProposeRule:
+    """Opens the rule editor, filled in."""
+
+    text: str
+    label: str | None = None
+
+
+class Session(QObject):
+    opened = Signal()
+    """Another project took this one's place. `changed` follows."""
+    changed = Signal()
+    failed = Signal(str)
+    """A sentence for the user about bad input; nothing has changed."""
+    navigated = Signal(object)
+    """One of the four requests above, which the shell hands to the page that serves it."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history: History | None = None
+        self.worker = Worker(self)
+        self.worker.failed.connect(self.failed)
+        self._refit_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_REFIT)
+        self._refit_timer.timeout.connect(self._refit)
+        self._transforms: list[
+            tuple[Callable[[State, Progress], Change], str, Callable[[], object] | None]
+        ] = []
+        self._awaiting_final: list[Callable[[Model], object]] = []
+
+    @property
+    def state(self) -> State:
+        if self.history is None:
+            raise BacaError("Nothing is open: open a corpus first.")
+        return self.history.state
+
+    @property
+    def trained(self) -> bool:
+        return self.history is not None and self.state.working is not None
+
+    @property
+    def idle(self) -> bool:
+        return not (self.worker.busy() or self._refit_timer.isActive())
+
+    def open(self, state: State, label: str = "Open", sparing: tuple[str, ...] = ()) -> None:
+        """Cancels every job but those in the lanes of `sparing`."""
+        from baca_gui.project.history import History
+        from baca_gui.project.state import Change
+
+        self.stop(sparing)
+        self.history = History(Change(label, state))
+        self.opened.emit()
+        self._announce()
+
+    def stop(self, sparing: tuple[str, ...] = ()) -> None:
+        self._refit_timer.stop()
+        self._transforms.clear()
+        self._awaiting_final.clear()
+        self.worker.cancel_all(sparing)
+
+    def apply(self, command: Callable[..., Change], *arguments: Any, gesture: Hashable | None = None) -> bool:
+        """Runs a quick `command(state, *arguments)` as one undo step, and says whether it was accepted.
+
+        Calls that share a `gesture`, such as the moves of one drag, make one step together.
+        """
+        try:
+            state = self.history.before(gesture) if self.history else self.state
+            change = command(state, *arguments)
+        except BacaError as error:
+            self.failed.emit(str(error))
+            return False
+        self._push(change, gesture)
+        return True
+
+    def transform(
+        self,
+        job: Callable[..., Change],
+        *arguments: Any,
+        stage: str = "Training",
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Runs a slow `job(state, *arguments, progress)` on the worker, as one undo step.
+
+        Cancelled or failed, it changes nothing. Such jobs run in turn, and an edit made meanwhile starts
+        the running one again from the edited state.
+        """
+        self._transforms.append((lambda state, progress: job(state, *arguments, progress), stage, then))
+        if len(self._transforms) == 1:
+            self._start_transform()
+
+    @property
+    def transforming(self) -> bool:
+        return bool(self._transforms)
+
+    def with_final(self, use: Callable[[Model], object]) -> None:
+        """Calls `use` with the final model, which is refitted first if it is stale."""
+        self._awaiting_final.append(use)
+        self._finish()
+
+    def undo(self) -> None:
+        if self.history:
+            self.go_to(self.history.position - 1)
+
+    def redo(self) -> None:
+        if self.history:
+            self.go_to(self.history.position + 1)
+
+    def go_to(self, position: int) -> None:
+        if self.history:
+            self.history.go_to(position)
+            self._announce()
+
+    def show_documents(
+        self, title: str, rows: ArrayLike, marks: Callable[[int], list[Mark]] | None = None
+    ) -> None:
+        self.navigated.emit(ShowDocuments(title, rows, marks))
+
+    def explain(self, document: int | str) -> None:
+        self.navigated.emit(ExplainDocument(document))
+
+    def show_rules(self, rule_id: int | None = None, label: str | None = None) -> None:
+        self.navigated.emit(ShowRules(rule_id, label))
+
+    def propose_rule(self, text: str, label: str | None = None) -> None:
+        self.navigated.emit(ProposeRule(text, label))
+
+    def _push(self, change: Change, gesture: Hashable | None = None) -> None:
+        assert self.history is not None
+        self.history.push(change, gesture)
+        self._announce()
+
+    def _announce(self) -> None:
+        """The state is another: whatever was being worked out from the old one starts again."""
+        self.worker.cancel(_REFIT)
+        self._refit_timer.stop()
+        if self._transforms:
+            self._start_transform()
+        elif self.state.pending:
+            self._refit_timer.start()
+        if self._awaiting_final:
+            self._finish()
+        self.changed.emit()
+
+    def _amend(self, state: State) -> None:
+        assert self.history is not None
+        self.history.amend(state)
+        self._announce()
+
+    def _refit(self) -> None:
+        from baca_gui.project.jobs import settle
+
+        state = self.state
+        self.worker.start(_REFIT, lambda progress: settle(state, progress), self._amend, "Refitting")
+
+    def _start_transform(self) -> None:
+        state = self.state
+        waiting = list(self._transforms)
+        job, stage, then = waiting[0]
+
+        def done(change: Change) -> None:
+            del self._transforms[0]
+            self._push(change)
+            if then:
+                then()
+
+        def failed(error: BacaError) -> None:
+            abandoned()
+            self.failed.emit(str(error))
+
+        def abandoned() -> None:
+            if self._transforms:
+                self._transforms.clear()
+                self._awaiting_final.clear()
+                if self.state.pending:
+                    self._refit_timer.start()
+
+        # Emptied meanwhile, so that replacing the running job is not taken for the user's Cancel.
+        self._transforms.clear()
+        self._refit_timer.stop()
+        self.worker.cancel(_REFIT)
+        self.worker.cancel(_TRANSFORM)
+        self._transforms.extend(waiting)
+        self.worker.start(_TRANSFORM, lambda progress: job(state, progress), done, stage, failed, abandoned)
+
+    def _finish(self) -> None:
+        from baca_gui.project.jobs import finish, settle
+
+        def failed(error: BacaError) -> None:
+            self._awaiting_final.clear()
+            self.failed.emit(str(error))
+
+        state, waiting = self.state, list(self._awaiting_final)
+        self.worker.cancel(_FINISH)
+        self._awaiting_final[:] = waiting
+        if self._transforms:
+            return
+        if state.final is not None:
+            self._awaiting_final.clear()
+            for use in waiting:
+                use(state.final)
+            return
+        self._refit_timer.stop()
+        self.worker.cancel(_REFIT)
+        self.worker.start(
+            _FINISH,
+            lambda progress: finish(settle(state, progress), progress),
+            self._amend,
+            "Training on all documents",
+            failed,
+            self._awaiting_final.clear,
+        )
