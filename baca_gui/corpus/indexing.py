@@ -1,7 +1,6 @@
 """Turning texts into the arrays of an index, a chunk at a time."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from threading import Event
 from typing import NamedTuple
 
@@ -11,13 +10,13 @@ from numpy.typing import NDArray
 from baca_gui.kernels import kernel
 from baca_gui.progress import Progress
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.text.lexicon import Ids, Lexicon, Numbering, with_room
-from baca_gui.text.scanner import Hashes, Scan, scan
+from baca_gui.text.batches import chunk_bounds, joined_offsets
+from baca_gui.text.lexicon import Ids, Numbering, with_room
+from baca_gui.text.scanner import Hashes, Scan
 from baca_gui.threads import map_threads
 
 Starts = NDArray[np.int64]
 
-CHUNK_CHARACTERS = 1 << 18  # Small enough for the processor's cache, and for a quick Cancel.
 MOST_COUNT = 65_535
 
 
@@ -37,9 +36,9 @@ class Indexer:
     def __init__(self, texts: Sequence[str], analyzer: Analyzer) -> None:
         self._texts = texts
         self._analyzer = analyzer
-        self._offsets = np.zeros(len(texts) + 1, np.int64)
-        np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=self._offsets[1:])
-        self.lexicon = Lexicon()
+        offsets = joined_offsets(texts)
+        self._bounds = chunk_bounds(offsets)
+        self.lexicon = analyzer.memory.head_start(offsets[-1])
         self.occurrences = np.zeros(0, np.int64)
         self.token_starts = np.zeros(len(texts) + 1, np.int64)
         self.starts = np.zeros(len(texts) + 1, np.int64)
@@ -48,8 +47,7 @@ class Indexer:
         self._last_entries = np.zeros(0, np.int64)
 
     def run(self, progress: Progress) -> None:
-        cuts = np.flatnonzero(np.diff(self._offsets[:-1] // CHUNK_CHARACTERS)) + 1
-        bounds = list(pairwise([0, *cuts.tolist(), len(self._texts)]))
+        bounds = self._bounds
         added = [Event() for _ in bounds]
         failed = Event()
 
@@ -70,21 +68,19 @@ class Indexer:
                 added[number].set()
 
         map_threads(index_chunk, range(len(bounds)))
+        self._analyzer.memory.offer(self.lexicon, len(self._texts))
 
     def _scan(self, first: int, last: int) -> _Chunk:
-        texts = self._texts[first:last]
-        words = scan("\n".join(map(self._analyzer.clean, texts)), self._analyzer.language)
-        ends = (self._offsets[first + 1 : last + 1] - self._offsets[first]).astype(np.uint32)
+        words, token_ends = self._analyzer.scan_documents(self._texts[first:last])
         numbering = Numbering()
         tokens, first_tokens = numbering.add(words.hashes)
-        return _Chunk(words, np.searchsorted(words.starts, ends), tokens, numbering.hashes, first_tokens)
+        return _Chunk(words, token_ends, tokens, numbering.hashes, first_tokens)
 
     def _add(self, chunk: _Chunk, first: int, last: int) -> None:
         lexicon = self.lexicon
         spellings, new = lexicon.numbering.add(chunk.hashes)
         if len(new):
-            lines = chunk.words.spellings(chunk.first_tokens[new])
-            lexicon.extend(lines.split("\n")[:-1], self._analyzer.forms(lines), self._analyzer.stems)
+            lexicon.extend(chunk.words.spellings(chunk.first_tokens[new]), self._analyzer.language)
         self.occurrences = with_room(self.occurrences, len(lexicon))
         self._last_entries = with_room(self._last_entries, len(lexicon.term_ids))
         term_ids, counts = np.empty(len(chunk.tokens), np.int32), np.empty(len(chunk.tokens), np.uint16)

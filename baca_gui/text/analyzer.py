@@ -1,16 +1,27 @@
 """From text to words: cleaning, scanning, normalising and stemming."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-import Stemmer
+import numpy as np
+from numpy.typing import NDArray
 
+from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.settings.text import TextSettings
 from baca_gui.text import languages
-from baca_gui.text.normalising import normalise
-from baca_gui.text.scanner import scan
+from baca_gui.text.batches import chunk_bounds, joined_offsets, sample
+from baca_gui.text.cleaning import without_markup, without_quotes
+from baca_gui.text.lexicon import LexiconMemory
+from baca_gui.text.normalising import forms
+from baca_gui.text.repeats import Passages, Tally, line_digests, repeated
+from baca_gui.text.scanner import Scan, scan
+from baca_gui.text.stemming import stems
+from baca_gui.threads import map_threads
+
+MOST_COMPARED = 20_000  # Documents in which repeated lines are looked for.
 
 
 class Word(NamedTuple):
@@ -29,9 +40,13 @@ class Analyzer:
     strip_quotes: bool = False
     ignored_lines: frozenset[str] = frozenset()
     """Digests, so that a shared model holds no line of any document."""
+    memory: LexiconMemory = field(default_factory=LexiconMemory, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         languages.check_language(self.language)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Analyzer.from_json, (self.to_json(),)
 
     @classmethod
     def for_texts(
@@ -41,8 +56,16 @@ class Analyzer:
         ignored_lines: Iterable[str] = (),
         progress: Progress = SILENT,
     ) -> "Analyzer":
+        """The analyzer for these training texts. `ignored_lines` are further lines to ignore, as text."""
+        progress.check()
         language = languages.detect_language(texts) if settings.language == "auto" else settings.language
-        return cls(language, settings.strip_html, settings.strip_quotes)
+        plain = cls(language, settings.strip_html, settings.strip_quotes)
+        ignored = line_digests(ignored_lines, language)
+        if settings.strip_repeated:
+            ignored |= plain.repeated_lines(texts, progress)
+        analyzer = replace(plain, ignored_lines=ignored)
+        analyzer.memory.expect(len(texts))
+        return analyzer
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -54,11 +77,16 @@ class Analyzer:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Analyzer":
-        return cls(
-            stored["language"],
-            stored["strip_html"],
-            stored["strip_quotes"],
-            frozenset(stored["ignored_lines"]),
+        match stored:
+            case {
+                "language": str(language),
+                "strip_html": bool(html),
+                "strip_quotes": bool(quotes),
+                "ignored_lines": list(digests),
+            } if all(isinstance(each, str) and re.fullmatch("[0-9a-f]{16}", each) for each in digests):
+                return cls(language, html, quotes, frozenset(digests))
+        raise BacaError(
+            "The stored text settings are damaged: open another copy of the file, or train again."
         )
 
     @property
@@ -67,25 +95,50 @@ class Analyzer:
 
     def words(self, text: str) -> list[Word]:
         """The words of a document, stop words included, with their offsets in code points."""
-        return self.typed_words(self.clean(text))
+        return self._described(self.scan_documents([text])[0])
 
     def typed_words(self, text: str) -> list[Word]:
         """The words that a person typed in a rule: nothing is cleaned away."""
-        found = scan(text, self.language)
-        forms = self.forms(found.spellings())
-        return list(map(Word, self.stems(forms), forms, found.starts.tolist(), found.ends.tolist()))
+        return self._described(scan(text, self.language))
 
-    def clean(self, text: str) -> str:
-        """The text with what is to be ignored blanked out, so that every offset stays as it was."""
-        return text
+    def scan_documents(self, texts: Sequence[str]) -> tuple[Scan, NDArray[np.int64]]:
+        """The words of the texts, joined by line breaks, and how many there are up to the end of each."""
+        words, ends = self._scan_all_lines(texts)
+        if not self.ignored_lines:
+            return words, ends
+        kept = np.flatnonzero(Passages(words, ends, self.language).outside(self.ignored_lines))
+        return words.take(kept), np.searchsorted(kept, ends)
 
-    def forms(self, spellings: str) -> list[str]:
-        """`spellings` has a line for each."""
-        return normalise(spellings, self.language).split("\n")[:-1]
+    def repeated_lines(self, texts: Sequence[str], progress: Progress = SILENT) -> frozenset[str]:
+        """The digests of the lines and closing phrases that many different texts share."""
+        texts = sample(texts, MOST_COMPARED)
 
-    def stems(self, forms: list[str]) -> list[str]:
-        if self.language in languages.UNSTEMMED:
-            return forms
-        # A stemmer is cheap to make, and must not be shared between threads.
-        stems = Stemmer.Stemmer(self.language, 0).stemWords(forms)
-        return stems if all(stems) else [stem or form for stem, form in zip(stems, forms, strict=True)]
+        def tally(bounds: tuple[int, int]) -> Tally:
+            progress.report("Finding repeated lines", bounds[0] / max(len(texts), 1))
+            return Passages(*self._scan_all_lines(texts[slice(*bounds)]), self.language).tally()
+
+        return repeated(map_threads(tally, chunk_bounds(joined_offsets(texts))), len(texts))
+
+    def repeated_line_at(self, text: str, start: int, end: int, repeated_lines: frozenset[str]) -> str | None:
+        """The repeated line or closing phrase that holds this span, as `for_texts` takes it to ignore it."""
+        words, ends = self._scan_all_lines([text])
+        passages = Passages(words, ends, self.language)
+        for first in passages.first_words(repeated_lines):
+            opening, closing = words.starts[first], words.ends[passages.ends[first] - 1]
+            if opening <= start and end <= closing:
+                return " ".join(self._cleaned(text)[opening:closing].replace("\u2060", "").split())
+        return None
+
+    def _cleaned(self, text: str) -> str:
+        if self.strip_html:
+            text = without_markup(text)
+        return without_quotes(text) if self.strip_quotes else text
+
+    def _scan_all_lines(self, texts: Sequence[str]) -> tuple[Scan, NDArray[np.int64]]:
+        cleaned = map(self._cleaned, texts) if self.strip_html or self.strip_quotes else texts
+        words = scan("\n".join(cleaned), self.language)
+        return words, np.searchsorted(words.starts, joined_offsets(texts)[1:].astype(np.uint32))
+
+    def _described(self, words: Scan) -> list[Word]:
+        found = forms(words.spellings(), self.language)
+        return list(map(Word, stems(found, self.language), found, words.starts.tolist(), words.ends.tolist()))

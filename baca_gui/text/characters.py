@@ -8,25 +8,27 @@ from numpy.typing import NDArray
 
 Codes = NDArray[np.uint32]
 
-SEPARATOR = 0
-APOSTROPHE = 1  # Part of a word only between two letters. The underscore counts as one.
-INVISIBLE = 2  # ZWNJ, soft hyphens and the like: they neither start nor end a word.
-MARK = 3  # Accents and vowel signs, which belong to the letter before them.
-LETTER = 4
-HAN = 5
-UNSPACED = 6  # Scripts in which it takes a dictionary to tell where a word ends.
+# Any other character, of kind 0, only separates words.
+LINE_BREAK = 1
+SENTENCE_END = 2
+APOSTROPHE = 3  # Part of a word only between two letters. The underscore counts as one.
+INVISIBLE = 4  # ZWNJ, soft hyphens and the like: they neither start nor end a word.
+MARK = 5  # Accents and vowel signs, which belong to the letter before them.
+LETTER = 6
+UNSPACED = 7  # Scripts in which it takes a dictionary to tell where a word ends.
+SIGN = 8  # A word by itself.
 
 APOSTROPHES = "'’‘ʼ´`＇"
-INVISIBLES = r"[\p{Default_Ignorable_Code_Point}--\u200b]"
 LAST_PLANES = 0x40000  # No letters lie beyond this code point.
 
 # A later line overrides an earlier one.
 _PATTERNS = (
     (LETTER, r"[\p{L}\p{Nd}\p{Nl}]"),
-    (HAN, r"[\p{Han}&&\w]"),
-    (UNSPACED, r"[[\p{Hiragana}\p{Katakana}ーｰ\p{Line_Break=SA}]&&\p{L}]"),
+    (UNSPACED, r"[[\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Line_Break=SA}]&&[\p{L}\p{Nl}]]"),
+    (LINE_BREAK, r"[\n\r\v\f\x85\u2028\u2029]"),
+    (SENTENCE_END, r"[\p{Sentence_Terminal}…|—]"),
     (MARK, r"[\p{M}\u0640\u037a\uff9e\uff9f\ufc5e-\ufc63\ufcf2-\ufcf4\ufe70-\ufe7f]"),
-    (INVISIBLE, INVISIBLES),
+    (INVISIBLE, r"[\p{Default_Ignorable_Code_Point}--\u200b]"),
     (APOSTROPHE, f"[_{APOSTROPHES}]"),
 )
 

@@ -1,10 +1,7 @@
 """The languages that words can be found and stemmed in, and telling which one a corpus is written in."""
 
-import heapq
 import tomllib
-import zlib
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -60,17 +57,16 @@ def check_language(code: str) -> None:
 
 
 @cache
-def _word_lists() -> dict[str, dict[str, str]]:
+def word_lists() -> dict[str, dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("stop_words.toml").read_text("utf-8"))
 
 
 def stop_words(language: str) -> tuple[str, ...]:
-    return tuple(sorted(_word_lists()["stop_words"].get(language, "").split()))
+    return tuple(sorted(word_lists()["stop_words"].get(language, "").split()))
 
 
-def detect_language(texts: Iterable[str]) -> str:
+def detect_language(texts: Sequence[str]) -> str:
     """The code of the language, or "none" if unsure."""
-    sample = heapq.nsmallest(100, ((zlib.crc32(text[:64].encode(errors="replace")), text) for text in texts))
-    words = Counter(" ".join(text[:500] for _, text in sample).lower().split())
-    hits, best = max((sum(words[word] for word in stop_words(code)), code) for code in LANGUAGES)
-    return best if hits > 0.05 * words.total() else "none"
+    from baca_gui.text.detection import detect  # Here, so that listing the languages loads no NumPy.
+
+    return detect(texts)

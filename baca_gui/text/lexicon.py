@@ -1,6 +1,5 @@
 """Numbering spellings, forms and terms, so that each is normalised and stemmed only once."""
 
-from collections.abc import Callable
 from copy import copy
 from itertools import islice
 from typing import TypeVar
@@ -9,10 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel
+from baca_gui.text.normalising import forms
 from baca_gui.text.scanner import Hashes
+from baca_gui.text.stemming import stems
 
 Ids = NDArray[np.int32]
 Number = TypeVar("Number", bound=np.number)
+
+MOST_REMEMBERED = 500_000
 
 
 def with_room(array: NDArray[Number], size: int) -> NDArray[Number]:
@@ -100,18 +103,43 @@ class Lexicon:
     def form_terms(self) -> Ids:
         return self._form_terms[: len(self.form_ids)]
 
-    def extend(self, spellings: list[str], forms: list[str], stem: Callable[[list[str]], list[str]]) -> None:
-        """Describe the spellings that `numbering` has just found to be new."""
+    def extend(self, spellings: str, language: str) -> None:
+        """Describe the spellings, one a line, that `numbering` has just found to be new."""
         known_forms = len(self.form_ids)
-        self._spelling_forms = _appended(self._spelling_forms, len(self), _ids(self.form_ids, forms))
-        self.spellings += spellings
+        form_ids = _ids(self.form_ids, forms(spellings, language))
+        self._spelling_forms = _appended(self._spelling_forms, len(self), form_ids)
+        self.spellings += spellings.split("\n")[:-1]
         new_forms = list(islice(reversed(self.form_ids), len(self.form_ids) - known_forms))[::-1]
-        self._form_terms = _appended(self._form_terms, known_forms, _ids(self.term_ids, stem(new_forms)))
+        term_ids = _ids(self.term_ids, stems(new_forms, language))
+        self._form_terms = _appended(self._form_terms, known_forms, term_ids)
 
     def copy(self) -> "Lexicon":
         twin = Lexicon()
         vars(twin).update({name: part.copy() for name, part in vars(self).items()})
         return twin
+
+
+class LexiconMemory:
+    """Keeps the lexicon of an analyzer's training documents, so that new documents stem only new words.
+
+    It learns nothing from those new documents, and is never stored.
+    """
+
+    def __init__(self) -> None:
+        self._training_documents: int | None = None
+        self._lexicon: Lexicon | None = None
+
+    def expect(self, training_documents: int) -> None:
+        self._training_documents = training_documents
+
+    def offer(self, lexicon: Lexicon, documents: int) -> None:
+        if documents == self._training_documents and len(lexicon) <= MOST_REMEMBERED:
+            self._training_documents, self._lexicon = None, lexicon
+
+    def head_start(self, characters: int) -> Lexicon:
+        """A lexicon to extend. For little text, stemming it all is quicker than copying."""
+        known = self._lexicon
+        return known.copy() if known and characters >= len(known) else Lexicon()
 
 
 def _ids(known: dict[str, int], words: list[str]) -> list[int]:

@@ -16,13 +16,18 @@ _ALEFS = {"أ": "ا", "إ": "ا", "ٱ": "ا"}
 _PERSIAN = _ALEFS | {"ي": "ی", "ى": "ی", "ك": "ک", "ة": "ه", "ۀ": "ه", "ە": "ه", "ؤ": "و"}
 # The Arabic stemmer reads the Arabic letters, and folds the hamzas itself.
 _ARABIC = {"ی": "ي", "ک": "ك", "ٱ": "ا"}
-_ROMANIAN = {"ş": "ș", "ţ": "ț"}
+# Spellings that writers of a language mix freely.
+_VARIANTS = {"ro": {"ş": "ș", "ţ": "ț"}, "hi": {"\u093c": "", "\u0901": "\u0902"}}
 _APOSTROPHE = re.compile(f"[{APOSTROPHES[1:]}]")
 _GAP = re.compile(f"[ \xa0{ZWNJ}]+")
 
 
-def normalise(text: str, language: str) -> str:
-    """Works on many spellings at once, one a line."""
+def forms(spellings: str, language: str) -> list[str]:
+    """The form of each line of `spellings`. All are normalised in one go, which is what makes it quick."""
+    return _normalised(spellings, language).split("\n")[:-1]
+
+
+def _normalised(text: str, language: str) -> str:
     if language == "tr":
         text = unicodedata.normalize("NFKC", text).replace("I", "ı")
     if text.isascii():
@@ -63,6 +68,5 @@ def _folding(language: str) -> tuple[re.Pattern[str], dict[str, str]]:
         replacements["ı"] = "i"  # So that IŞIK meets ışık even if the language is not known.
     if language != "yi":
         replacements |= dict.fromkeys(map(chr, _HEBREW_MARKS), "")
-    if language == "ro":
-        replacements |= _ROMANIAN
+    replacements |= _VARIANTS.get(language, {})
     return re.compile(f"[{''.join(replacements)}]"), replacements

@@ -4,20 +4,24 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel
+from baca_gui.text.batches import joined_offsets
 from baca_gui.text.characters import (
     APOSTROPHE,
-    HAN,
     INVISIBLE,
     LETTER,
     MARK,
+    SIGN,
+    UNSPACED,
     Codes,
     character_kinds,
     decode,
     encode,
 )
+from baca_gui.text.segmenting import CUT, divided
 
 Hashes = NDArray[np.uint64]
 Offsets = NDArray[np.uint32]
@@ -47,27 +51,57 @@ class Scan(NamedTuple):
         _copy_words(self.codes, starts, ends, lines)
         return decode(lines)
 
+    def take(self, words: NDArray[np.integer]) -> "Scan":
+        return Scan(self.codes, self.starts[words], self.ends[words], self.hashes[words])
+
 
 def scan(text: str, language: str) -> Scan:
     # In Arabic the Persian affixes are words of their own.
-    return _scan(text, *((_NO_HASHES, _NO_HASHES) if language == "ar" else _persian_affixes()))
+    affixes = (_NO_HASHES, _NO_HASHES) if language == "ar" else _persian_affixes()
+    words = _scan(encode(text + "\n"), *affixes)
+    if text.isascii() or not len(cuts := _dictionary_cuts(words)):
+        return words
+    spaced = np.insert(words.codes, cuts, 0)
+    spaced.flags.writeable = False  # As from `encode`: the kernel is compiled once.
+    _, starts, ends, hashes = _scan(spaced, *affixes)
+    shifts = np.searchsorted(cuts + np.arange(len(cuts)), starts).astype(np.uint32)
+    return Scan(words.codes, starts - shifts, ends - shifts, hashes)
 
 
-def _scan(text: str, prefixes: Hashes, suffixes: Hashes) -> Scan:
-    codes = encode(text + "\n")
+def _scan(codes: Codes, prefixes: Hashes, suffixes: Hashes) -> Scan:
     starts, ends = np.empty((2, len(codes)), np.uint32)
     hashes = np.empty(len(codes), np.uint64)
     count = _find_words(codes, character_kinds(), prefixes, suffixes, starts, ends, hashes)
     return Scan(codes, starts[:count], ends[:count], hashes[:count])
 
 
+def _dictionary_cuts(words: Scan) -> NDArray[np.intp]:
+    """The offsets at which a word begins within a run of Chinese, Japanese or Thai."""
+    unspaced = np.flatnonzero(character_kinds().take(words.codes.take(words.starts)) == UNSPACED)
+    if not len(unspaced):
+        return unspaced
+    runs = words.spellings(unspaced).split("\n")[:-1]
+    marked = encode("\n".join(map(divided(set(runs)).__getitem__, runs)))
+    cuts = np.flatnonzero(marked == ord(CUT))
+    cuts -= np.arange(len(cuts))
+    run_starts = joined_offsets(runs)
+    run = np.searchsorted(run_starts, cuts, "right") - 1
+    return cuts - run_starts[run] + words.starts[unspaced[run]]
+
+
 @cache
 def _persian_affixes() -> tuple[Hashes, Hashes]:
     def hashes(words: str) -> Hashes:
         on_any_keyboard = " ".join(words.replace("ی", yeh) for yeh in "یيى")
-        return np.unique(_scan(on_any_keyboard, _NO_HASHES, _NO_HASHES).hashes)
+        return np.unique(_scan(encode(on_any_keyboard + "\n"), _NO_HASHES, _NO_HASHES).hashes)
 
     return hashes(_PERSIAN_PREFIXES), hashes(_PERSIAN_SUFFIXES)
+
+
+@register_jitable
+def mixed(digest: np.uint64, value: np.unsignedinteger) -> np.uint64:
+    """One step of a hash. Stored digests of ignored lines depend on it."""
+    return (((digest << np.uint64(29)) | (digest >> np.uint64(35))) ^ value) * _MULTIPLIER
 
 
 @kernel
@@ -93,8 +127,8 @@ def _find_words(
         digest = _SEED
         onward = at + _ONE
         while at < onward:
-            while at < onward or (kind != HAN and kinds[codes[at]] == kind):
-                digest = (((digest << np.uint64(29)) | (digest >> np.uint64(35))) ^ codes[at]) * _MULTIPLIER
+            while at < onward or (kind != SIGN and kinds[codes[at]] == kind):
+                digest = mixed(digest, codes[at])
                 at += _ONE
             after = kinds[codes[at]]
             if after == MARK:
@@ -106,7 +140,7 @@ def _find_words(
                 beyond = at
                 while kinds[codes[beyond]] == INVISIBLE:
                     beyond += _ONE
-                if kind != HAN and kinds[codes[beyond]] == kind:
+                if kind != SIGN and kinds[codes[beyond]] == kind:
                     onward = beyond
         if codes[start] >> 8 == 6 and count > 0 and codes[ends[count - 1] - 1] >> 8 == 6:
             joined = False
@@ -119,7 +153,7 @@ def _find_words(
                     joined &= codes[gap] == 0x20 or codes[gap] == 0xA0 or codes[gap] == 0x200C
                 if joined:
                     ends[count - 1] = at
-                    hashes[count - 1] = (hashes[count - 1] * _MULTIPLIER) ^ digest
+                    hashes[count - 1] = mixed(hashes[count - 1], digest)
                     continue
         starts[count] = start
         ends[count] = at

@@ -1,0 +1,34 @@
+"""Working through many texts: in chunks, or on a sample."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+CHUNK_CHARACTERS = 1 << 18  # Small enough for the processor's cache, and for a quick Cancel.
+
+
+def joined_offsets(texts: Sequence[str]) -> NDArray[np.int64]:
+    """Where each text would start, and the last end, if each were followed by a line break."""
+    offsets = np.zeros(len(texts) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=offsets[1:])
+    return offsets
+
+
+def chunk_bounds(offsets: NDArray[np.int64]) -> list[tuple[int, int]]:
+    """The first and the end row of each chunk of texts."""
+    cuts = np.flatnonzero(np.diff(offsets[:-1] // CHUNK_CHARACTERS)) + 1
+    return list(pairwise([0, *cuts.tolist(), len(offsets) - 1]))
+
+
+def sample(texts: Sequence[str], size: int) -> list[str]:
+    """Distinct texts, chosen by their content: the order of the rows makes no difference."""
+    keys = np.fromiter((crc32(text[-24:].encode(errors="replace"), len(text)) for text in texts), np.uint32)
+    distinct = np.unique(keys)
+    rows: Iterable[int] = range(len(texts))
+    if len(distinct) > size:
+        rows = np.flatnonzero(keys < distinct[size]).tolist()
+    return heapq.nsmallest(size, {texts[row] for row in rows})

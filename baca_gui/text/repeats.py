@@ -1,0 +1,137 @@
+"""Lines and closing phrases that many documents share: footers, signatures and sign-offs.
+
+Both kinds run from some word to the end of its line, and are known by a digest of their words' forms. So
+letter case, punctuation and spacing make no difference, and a model holds no line of any document.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.kernels import kernel
+from baca_gui.text.characters import LETTER, LINE_BREAK, SENTENCE_END, character_kinds
+from baca_gui.text.lexicon import Numbering
+from baca_gui.text.normalising import forms
+from baca_gui.text.scanner import Hashes, Scan, mixed, scan
+
+Mask = NDArray[np.bool_]
+
+# The share of the documents that must have it, for each kind of passage. A line stands apart already;
+# the less a passage does, the likelier it is ordinary wording.
+SENTENCE_SHARE = 0.01
+PHRASE_SHARE = 0.3
+LONGEST_PHRASE = 100
+
+
+class Tally(NamedTuple):
+    """The digests of some documents' passages, each once for every document that has it."""
+
+    lines: Hashes
+    sentences: Hashes
+    """Closing sentences, and lines of one word."""
+    phrases: Hashes
+    messages: Hashes
+    """Whole documents of one line."""
+
+
+class Passages:
+    """For each word of some documents, the passage from there to the end of its line."""
+
+    def __init__(self, words: Scan, document_ends: NDArray[np.int64], language: str) -> None:
+        count = len(words.starts)
+        kinds = character_kinds().take(words.codes)
+        self._opens_line = _words_after(words, kinds == LINE_BREAK)
+        self._opens_line[:1] = True
+        # The dot of "3.5" or "example.com" ends no sentence.
+        opens_sentence = _words_after(words, (kinds[:-1] == SENTENCE_END) & (kinds[1:] != LETTER))
+        self._lines = np.cumsum(self._opens_line) - 1
+        self.ends = np.append(np.flatnonzero(self._opens_line)[1:], count)[self._lines]
+        self._sizes = self.ends - np.arange(count)
+        self._documents = np.repeat(np.arange(len(document_ends)), np.diff(document_ends, prepend=0))
+        closes = self.ends == document_ends[self._documents]
+        self._closing_sentence = closes & opens_sentence
+        self._closing_phrase = closes & (self._sizes > 1) & (self._sizes <= LONGEST_PHRASE)
+        self._whole = closes & (np.diff(self._documents, prepend=-1) > 0)
+        self.digests = np.empty(count, np.uint64)
+        _digest_to_line_ends(_form_hashes(words, language), self.ends, self.digests)
+
+    def tally(self) -> Tally:
+        def once_a_document(chosen: Mask) -> Hashes:
+            digests = self.digests[chosen]
+            _, firsts = Numbering().add(digests + self._documents[chosen].astype(np.uint64))
+            return digests[firsts]
+
+        masks = (
+            self._opens_line & (self._sizes > 1),
+            self._opens_line | self._closing_sentence,
+            self._closing_phrase,
+        )
+        return Tally(*(once_a_document(mask & ~self._whole) for mask in masks), self.digests[self._whole])
+
+    def first_words(self, digests: frozenset[str]) -> NDArray[np.intp]:
+        """Where the passages with these digests start; in a line that has several, the longest."""
+        possible = np.flatnonzero(self._opens_line | self._closing_sentence | self._closing_phrase)
+        known = _as_numbers(digests)
+        places = np.searchsorted(known, self.digests[possible])
+        found = possible[np.searchsorted(known, self.digests[possible], "right") > places]
+        return found[np.diff(self._lines[found], prepend=-1) > 0]
+
+    def outside(self, digests: frozenset[str]) -> Mask:
+        """The words that lie in none of these passages."""
+        firsts = self.first_words(digests)
+        reach = np.zeros(len(self.ends), np.int64)
+        reach[firsts] = self.ends[firsts]
+        return np.maximum.accumulate(reach) <= np.arange(len(reach))
+
+
+def repeated(tallies: Iterable[Tally], documents: int) -> frozenset[str]:
+    lines, sentences, phrases, messages = map(np.concatenate, zip(*tallies, strict=True))
+    least = min(max(documents // 10, 3), 5)
+    messages = np.sort(messages)
+    found: set[str] = set()
+    for digests, share in (lines, 0), (sentences, SENTENCE_SHARE), (phrases, PHRASE_SHARE):
+        distinct, counts = np.unique(digests, return_counts=True)
+        # What people also send on its own is a frequent request, not a footer.
+        alone = np.searchsorted(messages, distinct, "right") - np.searchsorted(messages, distinct)
+        found |= _as_text(distinct[(counts >= max(least, share * documents)) & (counts > 10 * alone)])
+    return frozenset(found)
+
+
+def line_digests(lines: Iterable[str], language: str) -> frozenset[str]:
+    text = "\n".join(lines)
+    if not text:
+        return frozenset()
+    words = scan(text, language)
+    passages = Passages(words, np.array([len(words.starts)]), language)
+    return _as_text(passages.digests[np.diff(passages.ends, prepend=0) > 0])
+
+
+def _as_text(digests: Hashes) -> frozenset[str]:
+    return frozenset(f"{digest:016x}" for digest in digests.tolist())
+
+
+@lru_cache(maxsize=8)
+def _as_numbers(digests: frozenset[str]) -> Hashes:
+    return np.array(sorted(int(digest, 16) for digest in digests), np.uint64)
+
+
+def _words_after(words: Scan, characters: Mask) -> Mask:
+    after = np.zeros(len(words.starts) + 1, bool)
+    after[np.searchsorted(words.starts, np.flatnonzero(characters))] = True
+    return after[:-1]
+
+
+def _form_hashes(words: Scan, language: str) -> Hashes:
+    numbers, firsts = Numbering().add(words.hashes)
+    distinct = forms(words.spellings(firsts), language)
+    return np.fromiter(map(crc32, map(str.encode, distinct)), np.uint64, len(distinct))[numbers]
+
+
+@kernel
+def _digest_to_line_ends(words: Hashes, ends: NDArray[np.int64], digests: Hashes) -> None:
+    for at in range(len(words) - 1, -1, -1):
+        digests[at] = mixed(digests[at + 1] if at + 1 < ends[at] else np.uint64(1), words[at])

@@ -1,0 +1,24 @@
+"""From forms to terms, by the Snowball stemmers."""
+
+import re
+
+import Stemmer
+
+from baca_gui.text.languages import UNSTEMMED
+
+# What a stemmer would leave on: the plural of a short Persian noun, and a Catalan elided article.
+_AFFIXES = {
+    "fa": re.compile(
+        r"ها(?<=\w\wها)(?<!^تنها)(?<!^(?:انت|اشت|منت|اژد)ها)(?:ی(?:ی|م|ت|ش|مان|تان|شان)?|ئی|ست)?$", re.M
+    ),
+    "ca": re.compile(r"^[dlmnst]'", re.M),
+}
+
+
+def stems(forms: list[str], language: str) -> list[str]:
+    if language in UNSTEMMED or not forms:
+        return forms
+    bare = _AFFIXES[language].sub("", "\n".join(forms)).split("\n") if language in _AFFIXES else forms
+    # A stemmer is cheap to make, and must not be shared between threads.
+    found = Stemmer.Stemmer(language, 0).stemWords(bare)
+    return found if all(found) else [stem or form for stem, form in zip(found, forms, strict=True)]
