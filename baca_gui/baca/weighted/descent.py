@@ -1,0 +1,148 @@
+"""The kernels of the fit: coordinate descent on the logistic loss, one class at a time.
+
+Only one class's scores exist at any moment, so memory does not grow with documents times classes. Sums over
+documents are taken in whole numbers: they come out the same in any order, and the compiler may vectorise them.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy import float32 as single
+from numpy import uint64 as unsigned  # numba checks a signed index for wrapping, and then cannot vectorise
+
+from baca_gui.kernels import is_set, kernel
+
+UNIT = 2.0**24
+BASELINE_RIDGE = 0.1
+
+
+@kernel
+def _exp(power: Any) -> Any:
+    """To six digits. The library's own is a call, which no loop can be vectorised around."""
+    twos = min(max(power, single(-80)), single(80)) * single(1.44269504)
+    whole = np.int32(twos + single(127.5))
+    part = twos - single(np.int32(whole - 127))
+    low = single(1) + part * single(0.69314697)
+    high = single(0.24022120) + part * single(0.05550713)
+    square = part * part
+    series = low + square * (high + square * (single(0.00967554) + part * single(0.00132765)))
+    return series * np.int32(whole << 23).view(np.float32)
+
+
+@kernel
+def _log(value: Any) -> Any:
+    bits = single(value).view(np.int32)
+    twos = np.int32(bits - 0x3F3504F3) >> 23
+    near_one = np.int32(bits - (twos << 23)).view(np.float32)
+    ratio = (near_one - single(1)) / (near_one + single(1))
+    square = ratio * ratio
+    series = single(2) + square * (single(2 / 3) + square * (single(2 / 5) + square * single(2 / 7)))
+    return single(np.int32(twos)) * single(0.69314718) + ratio * series
+
+
+@kernel
+def _damped(step: float, reach: float) -> float:
+    """Newton's step, shortened so that it moves no score so far that the curvature is another."""
+    return step / (1 + 0.4 * abs(step) * reach)
+
+
+@kernel
+def tally(postings: Any, columns: Any, inside: Any, hits: Any, pull: Any, reach: Any) -> None:
+    """For each column: its documents that are `inside`, the sum of its values there, and its typical value."""
+    starts, documents, values = postings
+    for rule in range(len(columns)):
+        first, last = unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])
+        count, own, total, squares = 0, 0, 1, 0
+        for entry in range(first, last):
+            value, member = np.int32(values[entry] * single(UNIT)), inside[documents[entry]]
+            count += member
+            own += member * value
+            total += value
+            squares += np.int32(values[entry] * values[entry] * single(UNIT))
+        hits[rule], pull[rule], reach[rule] = count, own / UNIT, squares / total
+
+
+@kernel
+def sweep(
+    postings: Any,
+    rules: Any,
+    class_starts: Any,
+    sizes: Any,
+    baselines: Any,
+    rivals: bool,
+    passes: int,
+    dropout: float,
+    totals: Any,
+    scratch: Any,
+    cancel: Any,
+) -> float:
+    """Improve each class's weights and baseline in turn, and return about how much the loss fell.
+
+    Where the classes are `rivals`, `totals[0]` holds each document's sum of exp(score) over all of them.
+    With no `passes`, it is only brought up to date.
+    """
+    starts, documents, values = postings
+    columns, weight, pull, reach, ridge, centre, lowest, highest, curvature = rules
+    size = scratch.shape[1]
+    logit, offset, ahead, behind = scratch[0], scratch[1], totals[0], totals[1]
+    gain = 0.0
+    for document in range(size):
+        behind[document] = 0
+        offset[document] = 0
+    for label in range(len(baselines)):
+        own = range(class_starts[label], class_starts[label + 1])
+        baseline = single(baselines[label])
+        for document in range(size):
+            logit[document] = baseline
+        for rule in own:
+            change = single(weight[rule])
+            if change != 0 and not is_set(cancel):
+                for entry in range(unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])):
+                    logit[documents[entry]] += change * values[entry]
+        if rivals and passes:
+            for document in range(size):
+                ahead[document] = max(ahead[document] - _exp(logit[document]), ahead[document] * 1e-7)
+                offset[document] = _log(single(ahead[document] + behind[document] + 1e-30))
+                logit[document] -= offset[document]
+
+        for _ in range(passes):
+            for rule in own:
+                if is_set(cancel):
+                    return 0.0
+                first, last = unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])
+                expected, spread = 0, 0
+                for entry in range(first, last):
+                    chance = single(1) / (single(1) + _exp(-logit[documents[entry]]))
+                    share = chance * values[entry] * single(UNIT)
+                    expected += np.int32(share)
+                    spread += np.int32(share * (single(1) - chance) * values[entry])
+                stiffness = ridge[rule] + dropout * spread / UNIT
+                slope = pull[rule] - expected / UNIT - stiffness * (weight[rule] - centre[rule])
+                curvature[rule] = spread / UNIT + stiffness
+                wanted = weight[rule] + _damped(slope / curvature[rule], reach[rule])
+                wanted = min(max(wanted, lowest[rule]), highest[rule])
+                change = single(wanted - weight[rule])
+                if change != 0:
+                    gain += change * slope / 2
+                    weight[rule] = wanted
+                    for entry in range(first, last):
+                        logit[documents[entry]] += change * values[entry]
+
+            expected, spread = 0, 0
+            for document in range(size):
+                chance = single(1) / (single(1) + _exp(-logit[document]))
+                expected += np.int32(chance * single(UNIT))
+                spread += np.int32(chance * (single(1) - chance) * single(UNIT))
+            slope = sizes[label] - expected / UNIT - BASELINE_RIDGE * baselines[label]
+            change = single(_damped(slope / (spread / UNIT + BASELINE_RIDGE), 1.0))
+            gain += change * slope / 2
+            baselines[label] += change
+            for document in range(size):
+                logit[document] += change
+
+        if rivals:
+            for document in range(size):
+                behind[document] += _exp(logit[document] + offset[document])
+    for document in range(size):
+        ahead[document] = behind[document]
+    return gain
