@@ -4,9 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from numba import njit, types
-from numba.extending import intrinsic
+from numba import extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Untyped, because the compiler supplies each intrinsic's first argument.
+intrinsic: Any = extending.intrinsic
 
 
 def kernel(function: Function) -> Function:

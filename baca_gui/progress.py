@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from baca_gui.errors import Cancelled
 
 Listener = Callable[[str, float | None], None]
@@ -14,8 +12,8 @@ class Progress:
 
     def __init__(self, listener: Listener | None = None) -> None:
         self._listener = listener
-        # An array, so that a `nogil` kernel can poll it through `kernels.is_set`.
-        self.cancel_flag = np.zeros(1, np.uint8)
+        # A buffer, so that a `nogil` kernel can poll it through `kernels.is_set`.
+        self.cancel_flag = bytearray(1)
 
     def cancel(self) -> None:
         self.cancel_flag[0] = 1

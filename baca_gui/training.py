@@ -66,17 +66,15 @@ def mine(examples: Examples, settings: Settings, edits: Edits, progress: Progres
     notices = _check(examples, settings)
     taught = examples
     if settings.positive and settings.method == "weighted":
-        from baca_gui.tfp.negatives import reliable_examples
-
-        taught, more = reliable_examples(examples, settings, progress)
+        taught, more = _method("tfp").reliable_examples(examples, settings, progress)
         notices += more
     elif not (settings.positive or examples.labelled.all()):
         taught = examples.take(np.flatnonzero(examples.labelled))
     lesson = Lesson.of(taught, settings, edits)
     if settings.features == "tfp" and settings.method != "tfp":
-        from baca_gui.tfp.dictionary import dictionary
-
-        lesson = replace(lesson, allowed=dictionary(taught, settings, lesson.allowed, progress))
+        lesson = replace(
+            lesson, allowed=_method("tfp").dictionary(taught, settings, lesson.allowed, progress)
+        )
     candidates = cast(Method, _method(settings.method)).mine(lesson, progress)
     return Mined(examples, lesson, candidates, _word_limits(settings, edits), notices)
 
@@ -111,7 +109,7 @@ def reweigh(
         rules = model.rules
         rows = np.flatnonzero(rules.voting & rules.has(Flag.WRITTEN) & ~rules.has(Flag.FIXED))
         model = model.with_rules(rules.changed(rows, weight=0))
-        for row in rows:
+        for row in rows.tolist():
             progress.check()
             weight = first_weight(model, rules.take([row]), lesson.examples)
             model = model.with_rules(model.rules.changed([row], weight=weight))

@@ -90,14 +90,13 @@ def settle(state: State, progress: Progress = SILENT) -> State:
     settings, edits, documents = state.settings, state.edits, state.documents
     if state.due >= Due.WEIGHTS:
         state = with_mined(state, progress)
-        assert state.mined is not None
+        mined = state.mined
+        assert mined is not None
         if state.due == Due.RULES:
-            learned = training.fit(state.mined, settings, edits, progress)
+            learned = training.fit(mined, settings, edits, progress)
             state = replace(state, working=learned.model, notices=learned.notices)
         else:
-            state = replace(
-                state, working=training.reweigh(state.model, state.mined, settings, edits, progress)
-            )
+            state = replace(state, working=training.reweigh(state.model, mined, settings, edits, progress))
 
     def learn(examples: Examples, inner: Progress) -> Model:
         return training.train(examples, settings, edits, inner).model

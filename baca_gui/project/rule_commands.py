@@ -88,7 +88,7 @@ def set_always(state: State, ids: ArrayLike, always: bool) -> Change:
 
 
 def move_always(state: State, rule_id: int, steps: int) -> Change:
-    """Moves an "always" rule earlier (negative) or later among its kind. The earliest that matches decides."""
+    """Moves an "always" rule earlier (negative) or later. The earliest that matches decides."""
     rules = state.edits.rules
     rows = np.flatnonzero(rules.has(Flag.ALWAYS) & ~rules.has(Flag.DELETED)).tolist()
     row = int(rules.rows_of([rule_id])[0])
@@ -131,7 +131,7 @@ def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None)
     rules = training.counted_on(rules.with_classes(model.classes), examples, state.settings)
     unweighed = np.flatnonzero(~rules.among(present.ids) & ~rules.has(Flag.FIXED))
     if len(unweighed) <= _MOST_FITTED_AT_ONCE:
-        weights = [training.first_weight(model, rules.take([row]), examples) for row in unweighed]
+        weights = [training.first_weight(model, rules.take([row]), examples) for row in unweighed.tolist()]
         rules = rules.changed(unweighed, weight=weights)
     return _recorded(state, rules)
 

@@ -86,7 +86,8 @@ class State:
 
     def edited(self, due: Due, **changes: Any) -> "State":
         """With these fields changed, the rest made to agree with them, and at least `due` left to do."""
-        state = replace(self, **{"final": None, **changes})
+        changes.setdefault("final", None)
+        state = replace(self, **changes)
         documents = state.documents.with_rule_classes(state.edits.shown.used_classes)
         if state.working is None:
             return replace(state, documents=documents)

@@ -149,7 +149,7 @@ def explain(model: Model, text: str) -> Explanation:
     always = model.ballot.always[matches.rule]
     fired = np.flatnonzero(always | (model.ballot.weight[matches.rule] != 0))
     fired = fired[np.lexsort((matches.rule[fired], -points[fired], ~always[fired]))]
-    rows, counts, points = matches.rule[fired], matches.count[fired], points[fired]
+    rows, counts, points = matches.rule[fired], matches.counts[fired], points[fired]
     if verdict.basis[0] == Basis.OTHERWISE:
         rows, counts, points = verdict.reasons[0, :1], np.ones(1, np.uint16), np.zeros(1, np.int64)
     return Explanation(model, passage, verdict, float(factor[0]), model.rules.take(rows), counts, points)

@@ -25,7 +25,7 @@ MOST_COUNT = np.iinfo(np.uint16).max
 class Matches(NamedTuple):
     document: NDArray[np.int32]
     rule: NDArray[np.int32]
-    count: NDArray[np.uint16]
+    counts: NDArray[np.uint16]
 
 
 def _joined(parts: list[Matches]) -> Matches:
@@ -92,7 +92,7 @@ def _match_word_sets(
                 left = shared[block]
                 while left:
                     below = (left - one) & ~left
-                    least = MOST_COUNT
+                    least: Any = MOST_COUNT
                     for place in range(length):
                         word = words[rule, place]
                         least = min(
@@ -127,8 +127,8 @@ class Matcher:
             for row in self._tree_rows:
                 holds, counts = positions.evaluate(rules.expressions[row])
                 documents = np.flatnonzero(holds).astype(np.int32)
-                counts = counts[documents].clip(1, MOST_COUNT).astype(np.uint16)
-                parts.append(Matches(documents, np.full_like(documents, row), counts))
+                clipped = counts[documents].clip(1, MOST_COUNT).astype(np.uint16)
+                parts.append(Matches(documents, np.full_like(documents, row), clipped))
         return _joined(parts)
 
     def map_batches(
@@ -159,7 +159,7 @@ def documents_matching(rules: RuleSet, index: TextIndex) -> bitarray:
     holds = np.zeros(len(index), bool)
     holds[match(rules.compacted(), index).document] = True
     documents = bitarray(endian="little")
-    documents.pack(holds.data)
+    documents.pack(holds.tobytes())
     return documents
 
 
@@ -169,7 +169,7 @@ def with_counts(rules: RuleSet, examples: Examples, repetition: int = 1) -> Rule
     def count(start: int, _stop: int, matches: Matches) -> NDArray[np.intp]:
         documents = matches.document + start
         fires = examples.labelled[documents]
-        supports = fires & (matches.count >= repetition)
+        supports = fires & (matches.counts >= repetition)
         right = supports & examples.truth[documents, rules.labels[matches.rule]]
         return np.stack(
             [np.bincount(matches.rule[m], minlength=len(rules)) for m in (fires, supports, right)]

@@ -187,7 +187,8 @@ class RuleSet:
     def holding(self, terms: Iterable[str]) -> NDArray[np.bool_]:
         """Which plain word sets hold any of these terms."""
         wanted = set(terms)
-        return np.array([*(term in wanted for term in self.terms), False])[self.words].any(axis=1)
+        held = np.array([*(term in wanted for term in self.terms), False])[self.words]
+        return np.asarray(held.any(axis=1))
 
     def label(self, row: int) -> str:
         return self.classes[self.labels[row]]
