@@ -2,8 +2,10 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 from numbers import Integral
 from threading import Lock
 from typing import Any
@@ -18,7 +20,6 @@ from baca_gui.threads import map_threads
 from baca_gui.wording import counted
 
 MOST_SETS = 25_000_000
-STAGE = "Mining word sets"
 # Sets found between two looks at the budget.
 PIECE = 1 << 16
 # Roots are dealt out to shares by the size of the data, so the order of the sets ignores the thread count.
@@ -82,15 +83,17 @@ class Search:
     inside: NDArray[np.integer] | None = None
     """If given, a set must match one of the documents in these rows, though support is counted over all."""
 
+    @cached_property
     def ranked_words(self) -> Ints:
+        """The frequent words, commonest first."""
         starts = self.columns.indptr
         words = np.arange(len(starts) - 1) if self.words is None else self.words
         supports = starts[words + 1] - starts[words]
         frequent = supports >= self.min_support
         return words[frequent][np.argsort(-supports[frequent], kind="stable")].astype(np.int32)
 
-    def occurrences(self, ranked_words: Ints) -> Occurrences:
-        by_word = self.columns[:, ranked_words]
+    def occurrences(self) -> Occurrences:
+        by_word = self.columns[:, self.ranked_words]
         by_document = by_word.tocsr()
         inside = np.zeros(0 if self.inside is None else by_word.shape[0], bool)
         if self.inside is not None:
@@ -155,77 +158,68 @@ def presence(matrix: Any) -> Any:
 def mine_within_budget(
     searches: Sequence[Search], max_length: int, most_sets: int, progress: Progress = SILENT
 ) -> list[WordSets]:
-    """Each search's sets, up to the greatest length at which they number at most `most_sets` together."""
-    # A set of k words comes with 2^k - 1 subsets, so anything longer than this is over the budget.
-    harvest = _Harvest(min(max_length, most_sets.bit_length() + 1), most_sets)
-    rankings = [each.ranked_words() for each in searches]
+    """Each search's sets, up to the greatest length at which they number at most `most_sets` together.
 
-    def mine_share(number: int, occurrences: Occurrences, shares: int, share: int) -> None:
-        roots = np.arange(share, len(rankings[number]), shares, dtype=np.int32)
-        for piece in _pieces(occurrences, roots, searches[number].min_support, harvest, progress):
-            harvest.add(number, share, piece)
-        progress.report(STAGE, (number + (share + 1) / shares) / len(searches))
-
-    progress.report(STAGE, 0)
-    for number, (each, ranked) in enumerate(zip(searches, rankings, strict=True)):
-        if len(ranked):
-            occurrences = each.occurrences(ranked)
-            shares = min(MOST_SHARES, 1 + len(occurrences.words) // OCCURRENCES_PER_SHARE)
-            map_threads(partial(mine_share, number, occurrences, shares), range(shares))
-    reached = harvest.longest if harvest.cut else max_length
-    return [
-        WordSets(harvest.of(number), ranked, reached, harvest.cut) for number, ranked in enumerate(rankings)
-    ]
+    Single words are always kept: there are no more of them than the documents have.
+    """
+    # A set of k words comes with 2^k - 1 subsets, so a longer one than this is over the budget anyway.
+    longest = min(max_length, most_sets.bit_length() + 1)
+    with suppress(_OverBudget):
+        found = _mine(searches, longest, most_sets, progress)
+        return [WordSets(*each, max_length, cut=False) for each in found]
+    # Upwards, because every attempt that fails costs a whole budget of work.
+    found, reached = [], 1
+    with suppress(_OverBudget):
+        for length in range(2, longest):
+            found, reached = _mine(searches, length, most_sets, progress), length
+    return [WordSets(*each, reached, cut=True) for each in found or _mine(searches, 1, most_sets, progress)]
 
 
 def some_supports(wanted: Search, length: int, enough: int, progress: Progress = SILENT) -> Ints:
     """The supports of the sets of exactly this length: all of them, or at least `enough`."""
-    ranked = wanted.ranked_words()
     supports = [np.empty(0, np.int32)]
-    if len(ranked):
-        roots = np.arange(len(ranked), dtype=np.int32)
-        limits = _Harvest(length, enough)
-        for piece in _pieces(wanted.occurrences(ranked), roots, wanted.min_support, limits, progress):
+    roots = np.arange(len(wanted.ranked_words), dtype=np.int32)
+    if len(roots):
+        for piece in _pieces(wanted.occurrences(), roots, wanted.min_support, length, progress):
             supports.append(piece.supports[piece.lengths == length])
             if sum(map(len, supports)) >= enough:
                 break
     return np.concatenate(supports)
 
 
-class _Harvest:
-    """The sets found so far by all threads. Whenever they pass the budget, the longest are given up."""
+class _OverBudget(Exception):
+    pass
 
-    def __init__(self, longest: int, most_sets: int) -> None:
-        self.longest = longest
-        self.cut = False
-        self._most_sets = most_sets
-        self._size = 0
-        self._pieces: dict[tuple[int, int], list[Found]] = {}
-        self._lock = Lock()
 
-    def add(self, number: int, share: int, piece: Found) -> None:
-        with self._lock:
-            piece = self._shortened(piece)
-            self._pieces.setdefault((number, share), []).append(piece)
-            self._size += len(piece.lengths)
-            while self._size > self._most_sets and self.longest > 1:
-                self.longest -= 1
-                self.cut = True
-                self._size = 0
-                for pieces in self._pieces.values():
-                    for place, each in enumerate(pieces):
-                        pieces[place] = self._shortened(each)
-                        self._size += len(pieces[place].lengths)
+def _mine(
+    searches: Sequence[Search], longest: int, most_sets: int, progress: Progress
+) -> list[tuple[Found, Ints]]:
+    total, lock = 0, Lock()
 
-    def _shortened(self, piece: Found) -> Found:
-        if piece.lengths.max(initial=0) <= self.longest:
-            return piece
-        rows = np.flatnonzero(piece.lengths <= self.longest)
-        return Found._make(column[rows] if len(column) else column for column in piece)
+    def mine_share(number: int, occurrences: Occurrences, shares: int, share: int) -> list[Found]:
+        nonlocal total
+        wanted, pieces = searches[number], []
+        roots = np.arange(share, len(wanted.ranked_words), shares, dtype=np.int32)
+        for piece in _pieces(occurrences, roots, wanted.min_support, longest, progress):
+            with lock:
+                total += len(piece.lengths)
+            if total > most_sets and longest > 1:
+                raise _OverBudget
+            pieces.append(piece)
+        progress.report(stage, (number + (share + 1) / shares) / len(searches))
+        return pieces
 
-    def of(self, number: int) -> Found:
-        pieces = [piece for share in range(MOST_SHARES) for piece in self._pieces.pop((number, share), ())]
-        return Found._make(map(np.concatenate, zip(_room(0, False), *pieces, strict=True)))
+    stage = f"Mining sets of up to {counted(longest, 'word')}"
+    progress.report(stage, 0)
+    found = []
+    for number, wanted in enumerate(searches):
+        pieces = [_room(0, False)]
+        if len(wanted.ranked_words):
+            occurrences = wanted.occurrences()
+            shares = min(MOST_SHARES, 1 + len(occurrences.words) // OCCURRENCES_PER_SHARE)
+            pieces += chain(*map_threads(partial(mine_share, number, occurrences, shares), range(shares)))
+        found.append((Found._make(map(np.concatenate, zip(*pieces, strict=True))), wanted.ranked_words))
+    return found
 
 
 def _room(size: int, with_inside: bool) -> Found:
@@ -234,11 +228,11 @@ def _room(size: int, with_inside: bool) -> Found:
 
 
 def _pieces(
-    occurrences: Occurrences, roots: Ints, min_support: int, harvest: _Harvest, progress: Progress
+    occurrences: Occurrences, roots: Ints, min_support: int, longest: int, progress: Progress
 ) -> Iterator[Found]:
-    stack = Stack.for_search(occurrences, harvest.longest)
+    stack = Stack.for_search(occurrences, longest)
     room = _room(PIECE + len(stack.picked), len(occurrences.inside) > 0)
-    while size := search(occurrences, roots, min_support, harvest.longest, stack, room, progress.cancel_flag):
+    while size := search(occurrences, roots, min_support, longest, stack, room, progress.cancel_flag):
         progress.check()
         yield Found._make(column[:size].copy() for column in room)
     progress.check()

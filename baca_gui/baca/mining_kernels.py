@@ -162,7 +162,7 @@ def search(
     place, siblings, visited, words, supports, insides, bits, inside_bits, _, picked, shared = stack
     found_lengths, found_words, found_supports, found_insides = found
     count_inside = len(occurrences.inside) > 0
-    level = min(place[LEVEL], longest - 1)
+    level = place[LEVEL]
     size = 0
     while size + len(picked) < len(found_lengths) and not is_set(cancel):
         if level < 0:
