@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from baca_gui.corpus.indexing import Indexer, Starts
+from baca_gui.corpus.indexing import Indexer
 from baca_gui.corpus.vocabulary import Vocabulary
 from baca_gui.kernels import kernel
 from baca_gui.progress import SILENT, Progress
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.text.lexicon import Ids
+from baca_gui.text.batches import Starts
+from baca_gui.text.numbering import Ids
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -37,11 +38,11 @@ class TextIndex:
 
     @classmethod
     def build(cls, texts: Sequence[str], analyzer: Analyzer, progress: Progress = SILENT) -> "TextIndex":
-        indexer = Indexer(texts, analyzer)
-        indexer.run(progress)
+        indexer = Indexer(texts, analyzer, progress)
+        indexer.run()
         return cls(
             analyzer,
-            Vocabulary(indexer.lexicon, indexer.occurrences),
+            Vocabulary(indexer.lexicon, np.frombuffer(indexer.occurrences, np.int64)),
             np.frombuffer(indexer.tokens, np.int32),
             indexer.token_starts,
             indexer.starts,
@@ -54,11 +55,11 @@ class TextIndex:
 
     @property
     def terms(self) -> Sequence[str]:
-        return self._vocabulary.terms
+        return self._vocabulary.lexicon.terms.strings
 
     @property
     def forms(self) -> Sequence[str]:
-        return self._vocabulary.forms
+        return self._vocabulary.lexicon.forms.strings
 
     @property
     def form_terms(self) -> Ids:
@@ -66,7 +67,7 @@ class TextIndex:
 
     def term_id(self, term: str) -> int:
         """-1 if the term is not known."""
-        return self._vocabulary.lexicon.term_ids.get(term, -1)
+        return self._vocabulary.lexicon.terms.number(term)
 
     def spelling(self, term_id: int) -> str:
         """The commonest way in which the term is written. Typed in a rule, it gives that term again."""

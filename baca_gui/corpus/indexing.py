@@ -1,7 +1,7 @@
 """Turning texts into the arrays of an index, a chunk at a time."""
 
 from collections.abc import Sequence
-from threading import Event
+from threading import Condition
 from typing import NamedTuple
 
 import numpy as np
@@ -10,134 +10,143 @@ from numpy.typing import NDArray
 from baca_gui.kernels import kernel
 from baca_gui.progress import Progress
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.text.batches import chunk_bounds, joined_offsets
-from baca_gui.text.lexicon import Ids, Numbering, with_room
-from baca_gui.text.scanner import Hashes, Scan
+from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets
+from baca_gui.text.lexicon import Lexicon
+from baca_gui.text.numbering import Ids, Numbering
+from baca_gui.text.scanner import MULTIPLIER
 from baca_gui.threads import map_threads
-
-Starts = NDArray[np.int64]
 
 MOST_COUNT = 65_535
 
 
-class _Chunk(NamedTuple):
-    """Some consecutive documents, with their spellings numbered within the chunk."""
+class _Turns:
+    """Lets chunks through one step in their order, so that ids don't depend on the threads."""
 
-    words: Scan
-    token_ends: Starts
+    def __init__(self) -> None:
+        self._changed = Condition()
+        self._next = 0
+        self._given_up = False
+
+    def wait(self, number: int) -> bool:
+        """False if another chunk has failed."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._next == number or self._given_up)
+            return not self._given_up
+
+    def pass_on(self, give_up: bool = False) -> None:
+        with self._changed:
+            self._next += 1
+            self._given_up |= give_up
+            self._changed.notify_all()
+
+
+class _Rows(NamedTuple):
+    """The part of an index that one chunk adds."""
+
     tokens: Ids
-    hashes: Hashes
-    first_tokens: Ids
+    token_ends: Starts
+    term_ids: Ids
+    counts: NDArray[np.uint16]
+    ends: Starts
+    occurrences: Ids
+    """Of each of the chunk's spellings."""
 
 
 class Indexer:
-    """Chunks are scanned side by side and then added in order, so ids don't depend on the threads."""
-
-    def __init__(self, texts: Sequence[str], analyzer: Analyzer) -> None:
-        self._texts = texts
-        self._analyzer = analyzer
-        offsets = joined_offsets(texts)
-        self._bounds = chunk_bounds(offsets)
-        self.lexicon = analyzer.memory.head_start(offsets[-1])
-        self.occurrences = np.zeros(0, np.int64)
-        self.token_starts = np.zeros(len(texts) + 1, np.int64)
-        self.starts = np.zeros(len(texts) + 1, np.int64)
+    def __init__(self, texts: Sequence[str], analyzer: Analyzer, progress: Progress) -> None:
+        self._texts, self._analyzer, self._progress = texts, analyzer, progress
+        self._offsets = joined_offsets(texts)
+        self._bounds = chunk_bounds(self._offsets)
+        self._numbering_turns, self._appending_turns = _Turns(), _Turns()
+        self.lexicon = Lexicon(analyzer.language, analyzer.memory.base_for(self._offsets[-1]))
+        self.token_starts, self.starts = np.zeros((2, len(texts) + 1), np.int64)
         # These grow in place, where joining a list of arrays would need twice the memory.
-        self.tokens, self.term_ids, self.counts = bytearray(), bytearray(), bytearray()
-        self._last_entries = np.zeros(0, np.int64)
+        self.tokens, self.term_ids, self.counts, self.occurrences = (bytearray() for _ in range(4))
 
-    def run(self, progress: Progress) -> None:
-        bounds = self._bounds
-        added = [Event() for _ in bounds]
-        failed = Event()
-
-        def index_chunk(number: int) -> None:
-            first, last = bounds[number]
-            try:
-                progress.check()
-                chunk = self._scan(first, last)
-                if number:
-                    added[number - 1].wait()
-                if not failed.is_set():
-                    progress.report("Finding words", number / len(bounds))
-                    self._add(chunk, first, last)
-            except BaseException:
-                failed.set()
-                raise
-            finally:
-                added[number].set()
-
-        map_threads(index_chunk, range(len(bounds)))
+    def run(self) -> None:
+        map_threads(self._index_or_give_up, range(len(self._bounds)))
         self._analyzer.memory.offer(self.lexicon, len(self._texts))
 
-    def _scan(self, first: int, last: int) -> _Chunk:
-        words, token_ends = self._analyzer.scan_documents(self._texts[first:last])
-        numbering = Numbering()
-        tokens, first_tokens = numbering.add(words.hashes)
-        return _Chunk(words, token_ends, tokens, numbering.hashes, first_tokens)
+    def _index_or_give_up(self, number: int) -> None:
+        try:
+            self._index_chunk(number)
+        except BaseException:
+            self._numbering_turns.pass_on(give_up=True)
+            self._appending_turns.pass_on(give_up=True)
+            raise
 
-    def _add(self, chunk: _Chunk, first: int, last: int) -> None:
-        lexicon = self.lexicon
-        spellings, new = lexicon.numbering.add(chunk.hashes)
-        if len(new):
-            lexicon.extend(chunk.words.spellings(chunk.first_tokens[new]), self._analyzer.language)
-        self.occurrences = with_room(self.occurrences, len(lexicon))
-        self._last_entries = with_room(self._last_entries, len(lexicon.term_ids))
-        term_ids, counts = np.empty(len(chunk.tokens), np.int32), np.empty(len(chunk.tokens), np.uint16)
-        entries = _count_terms(
-            chunk.tokens,
-            chunk.token_ends,
-            spellings,
-            lexicon.spelling_forms,
-            lexicon.form_terms,
-            self.occurrences,
-            self._last_entries,
-            self.starts[first : last + 1],
-            term_ids,
-            counts,
-        )
-        self.token_starts[first + 1 : last + 1] = self.token_starts[first] + chunk.token_ends
-        self.tokens += chunk.tokens.data
-        self.term_ids += term_ids[:entries].data
-        self.counts += counts[:entries].data
+    def _index_chunk(self, number: int) -> None:
+        self._progress.check()
+        first, last = self._bounds[number]
+        offsets = self._offsets[first : last + 1] - self._offsets[first]
+        words, token_ends = self._analyzer.scan_documents(self._texts[first:last], offsets)
+        tokens, firsts = Numbering().add(words.hashes)
+        distinct = words.take(firsts)
+        if not self._numbering_turns.wait(number):
+            return
+        spellings, forms, terms = self.lexicon.add(distinct)
+        known = len(self.lexicon.spellings)
+        self._numbering_turns.pass_on()
+        rows = _counted(tokens, token_ends, forms, terms)
+        if not self._appending_turns.wait(number):
+            return
+        self._progress.report("Finding words", number / len(self._bounds))
+        self._append(rows, first, last)
+        self.occurrences += bytes(8 * known - len(self.occurrences))
+        np.frombuffer(self.occurrences, np.int64)[spellings] += rows.occurrences
+        self._appending_turns.pass_on()
+
+    def _append(self, rows: _Rows, first: int, last: int) -> None:
+        self.token_starts[first + 1 : last + 1] = self.token_starts[first] + rows.token_ends
+        self.starts[first + 1 : last + 1] = self.starts[first] + rows.ends
+        self.tokens += rows.tokens.data
+        self.term_ids += rows.term_ids.data
+        self.counts += rows.counts.data
+
+
+def _counted(tokens: Ids, token_ends: Starts, forms: Ids, terms: Ids) -> _Rows:
+    """`tokens` are numbers of the chunk's spellings, which have these form and term ids."""
+    # Numbered within the chunk, the terms' tallies fit the processor's cache however many there are in all.
+    places, firsts = Numbering().add(terms.astype(np.uint64) * MULTIPLIER)
+    term_ids, counts = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.uint16)
+    ends, (tallies, occurrences) = np.empty_like(token_ends), np.zeros((2, len(terms)), np.int32)
+    filled = _count(
+        tokens, token_ends, forms, places, terms[firsts], tallies, occurrences, term_ids, counts, ends
+    )
+    return _Rows(tokens, token_ends, term_ids[:filled], counts[:filled], ends, occurrences)
 
 
 @kernel
-def _count_terms(
+def _count(
     tokens: Ids,
     token_ends: Starts,
-    spellings: Ids,
-    spelling_forms: Ids,
-    form_terms: Ids,
-    occurrences: NDArray[np.int64],
-    last_entries: NDArray[np.int64],
-    starts: Starts,
+    forms: Ids,
+    places: Ids,
+    terms: Ids,
+    tallies: Ids,
+    occurrences: Ids,
     term_ids: Ids,
     counts: NDArray[np.uint16],
+    ends: Starts,
 ) -> int:
-    """Turns `tokens` into form ids and fills the chunk's rows.
-
-    `last_entries` holds the end of each term's latest entry in the whole index, which tells whether the
-    current row has that term already.
-    """
-    base = starts[0]
-    filled = 0
-    at = 0
+    """Turns `tokens` into form ids, and fills `occurrences` and each document's terms and counts."""
+    filled = start = np.uint64(0)
     for row in range(len(token_ends)):
-        row_start = starts[row]
-        while at < token_ends[row]:
-            spelling = np.uint32(spellings[np.uint32(tokens[at])])
+        row_start, end = filled, np.uint64(token_ends[row])
+        for at in range(start, end):
+            spelling = np.uint32(tokens[at])
             occurrences[spelling] += 1
-            form = spelling_forms[spelling]
-            tokens[at] = form
-            term = np.uint32(form_terms[np.uint32(form)])
-            if last_entries[term] <= row_start:
-                term_ids[filled] = term
-                counts[filled] = 1
-                filled += 1
-                last_entries[term] = base + filled
-            elif counts[last_entries[term] - base - 1] < MOST_COUNT:
-                counts[last_entries[term] - base - 1] += 1
-            at += 1
-        starts[row + 1] = base + filled
-    return filled
+            tokens[at] = forms[spelling]
+            place = np.uint32(places[spelling])
+            # Always written but kept only if new: a branch here would be mispredicted half the time.
+            term_ids[filled] = place
+            filled += np.uint64(tallies[place] == 0)
+            tallies[place] += 1
+        for entry in range(row_start, filled):
+            place = np.uint32(term_ids[entry])
+            term_ids[entry] = terms[place]
+            counts[entry] = min(tallies[place], MOST_COUNT)
+            tallies[place] = 0
+        ends[row] = filled
+        start = end
+    return int(filled)

@@ -1,14 +1,14 @@
 """The words of an index: looking them up, and how to show them to people."""
 
-from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.text.lexicon import Ids, Lexicon
+from baca_gui.text.lexicon import Lexicon
 from baca_gui.text.normalising import presentable
+from baca_gui.text.numbering import Ids
 
 
 class Vocabulary:
@@ -18,19 +18,12 @@ class Vocabulary:
         self.lexicon = lexicon
         self._occurrences = occurrences
         self._shown: dict[int, str] = {}
-
-    @cached_property
-    def terms(self) -> list[str]:
-        return list(self.lexicon.term_ids)
-
-    @cached_property
-    def forms(self) -> list[str]:
-        return list(self.lexicon.form_ids)
+        self._prefixed: dict[str, Ids] = {}
 
     def forms_with_prefix(self, prefix: str) -> Ids:
-        forms = self._sorted_forms
-        found = forms[bisect_left(forms, prefix) : bisect_left(forms, prefix + "\U0010ffff")]
-        return np.sort(np.fromiter(map(self.lexicon.form_ids.__getitem__, found), np.int32, len(found)))
+        if prefix not in self._prefixed:
+            self._prefixed[prefix] = self.lexicon.forms.starting_with(prefix)
+        return self._prefixed[prefix]
 
     def spelling(self, term: int) -> str:
         if term not in self._shown:
@@ -41,20 +34,16 @@ class Vocabulary:
         order, starts = self._spellings_by_term
         ids = order[starts[term] : starts[term + 1]].tolist()
         if len(ids) == 1:
-            return presentable(self.lexicon.spellings[ids[0]])
+            return presentable(self.lexicon.spellings.strings[ids[0]])
         written: Counter[str] = Counter()
         in_any_case: Counter[str] = Counter()
         for each in ids:
-            spelling, count = presentable(self.lexicon.spellings[each]), self._occurrences.item(each)
+            spelling, count = presentable(self.lexicon.spellings.strings[each]), self._occurrences.item(each)
             written[spelling] += count
             in_any_case[spelling.lower()] += count
         word = min(in_any_case, key=lambda each: (-in_any_case[each], each))
         cased = (each for each in written if each.lower() == word)
         return min(cased, key=lambda each: (-written[each], each != word, each))
-
-    @cached_property
-    def _sorted_forms(self) -> list[str]:
-        return sorted(self.lexicon.form_ids)
 
     @cached_property
     def _spellings_by_term(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

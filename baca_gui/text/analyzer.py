@@ -6,16 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.settings.text import TextSettings
 from baca_gui.text import languages
-from baca_gui.text.batches import chunk_bounds, joined_offsets, sample
+from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets, sample
 from baca_gui.text.cleaning import without_markup, without_quotes
 from baca_gui.text.lexicon import LexiconMemory
-from baca_gui.text.normalising import forms
+from baca_gui.text.normalising import normalised
 from baca_gui.text.repeats import Passages, Tally, line_digests, repeated
 from baca_gui.text.scanner import Scan, scan
 from baca_gui.text.stemming import stems
@@ -85,9 +84,7 @@ class Analyzer:
                 "ignored_lines": list(digests),
             } if all(isinstance(each, str) and re.fullmatch("[0-9a-f]{16}", each) for each in digests):
                 return cls(language, html, quotes, frozenset(digests))
-        raise BacaError(
-            "The stored text settings are damaged: open another copy of the file, or train again."
-        )
+        raise BacaError("The stored text settings are damaged: open another copy of the file.")
 
     @property
     def stop_words(self) -> tuple[str, ...]:
@@ -95,15 +92,15 @@ class Analyzer:
 
     def words(self, text: str) -> list[Word]:
         """The words of a document, stop words included, with their offsets in code points."""
-        return self._described(self.scan_documents([text])[0])
+        return self._described(self.scan_documents([text], joined_offsets([text]))[0])
 
     def typed_words(self, text: str) -> list[Word]:
         """The words that a person typed in a rule: nothing is cleaned away."""
         return self._described(scan(text, self.language))
 
-    def scan_documents(self, texts: Sequence[str]) -> tuple[Scan, NDArray[np.int64]]:
-        """The words of the texts, joined by line breaks, and how many there are up to the end of each."""
-        words, ends = self._scan_all_lines(texts)
+    def scan_documents(self, texts: Sequence[str], offsets: Starts) -> tuple[Scan, Starts]:
+        """The words of the texts, joined at these offsets, and how many there are up to the end of each."""
+        words, ends = self._scan_all_lines(texts, offsets)
         if not self.ignored_lines:
             return words, ends
         kept = np.flatnonzero(Passages(words, ends, self.language).outside(self.ignored_lines))
@@ -115,13 +112,14 @@ class Analyzer:
 
         def tally(bounds: tuple[int, int]) -> Tally:
             progress.report("Finding repeated lines", bounds[0] / max(len(texts), 1))
-            return Passages(*self._scan_all_lines(texts[slice(*bounds)]), self.language).tally()
+            chunk = texts[slice(*bounds)]
+            return Passages(*self._scan_all_lines(chunk, joined_offsets(chunk)), self.language).tally()
 
         return repeated(map_threads(tally, chunk_bounds(joined_offsets(texts))), len(texts))
 
     def repeated_line_at(self, text: str, start: int, end: int, repeated_lines: frozenset[str]) -> str | None:
         """The repeated line or closing phrase that holds this span, as `for_texts` takes it to ignore it."""
-        words, ends = self._scan_all_lines([text])
+        words, ends = self._scan_all_lines([text], joined_offsets([text]))
         passages = Passages(words, ends, self.language)
         for first in passages.first_words(repeated_lines):
             opening, closing = words.starts[first], words.ends[passages.ends[first] - 1]
@@ -134,11 +132,12 @@ class Analyzer:
             text = without_markup(text)
         return without_quotes(text) if self.strip_quotes else text
 
-    def _scan_all_lines(self, texts: Sequence[str]) -> tuple[Scan, NDArray[np.int64]]:
+    def _scan_all_lines(self, texts: Sequence[str], offsets: Starts) -> tuple[Scan, Starts]:
         cleaned = map(self._cleaned, texts) if self.strip_html or self.strip_quotes else texts
         words = scan("\n".join(cleaned), self.language)
-        return words, np.searchsorted(words.starts, joined_offsets(texts)[1:].astype(np.uint32))
+        return words, np.searchsorted(words.starts, offsets[1:].astype(np.uint32))
 
     def _described(self, words: Scan) -> list[Word]:
-        found = forms(words.spellings(), self.language)
-        return list(map(Word, stems(found, self.language), found, words.starts.tolist(), words.ends.tolist()))
+        forms = normalised(words.spellings(), self.language)
+        terms = stems(forms, self.language).splitlines()
+        return list(map(Word, terms, forms.splitlines(), words.starts.tolist(), words.ends.tolist()))

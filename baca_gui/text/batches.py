@@ -8,20 +8,24 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+Starts = NDArray[np.int64]
+
 CHUNK_CHARACTERS = 1 << 18  # Small enough for the processor's cache, and for a quick Cancel.
 
 
-def joined_offsets(texts: Sequence[str]) -> NDArray[np.int64]:
+def joined_offsets(texts: Sequence[str]) -> Starts:
     """Where each text would start, and the last end, if each were followed by a line break."""
     offsets = np.zeros(len(texts) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, out=offsets[1:])
+    (np.fromiter(map(len, texts), np.int64, len(texts)) + 1).cumsum(out=offsets[1:])
     return offsets
 
 
-def chunk_bounds(offsets: NDArray[np.int64]) -> list[tuple[int, int]]:
-    """The first and the end row of each chunk of texts."""
-    cuts = np.flatnonzero(np.diff(offsets[:-1] // CHUNK_CHARACTERS)) + 1
-    return list(pairwise([0, *cuts.tolist(), len(offsets) - 1]))
+def chunk_bounds(offsets: Starts) -> list[tuple[int, int]]:
+    """The first and the end row of each chunk. There is always one, and they are about equal."""
+    total, rows = int(offsets[-1]), len(offsets) - 1
+    chunks = total // CHUNK_CHARACTERS + 1
+    cuts = set(offsets.searchsorted(np.arange(1, chunks) * total // chunks).tolist())
+    return list(pairwise([0, *sorted(cuts - {rows}), rows]))
 
 
 def sample(texts: Sequence[str], size: int) -> list[str]:

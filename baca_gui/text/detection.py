@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from math import sqrt
+from math import fsum, sqrt
 
 import regex
 
 from baca_gui.text.batches import sample
 from baca_gui.text.languages import LANGUAGES, word_lists
-from baca_gui.text.normalising import forms
+from baca_gui.text.normalising import normalised
 
 SAMPLED_TEXTS = 120
 SAMPLED_CHARACTERS = 16_000
@@ -53,15 +53,13 @@ def _by_script(text: str) -> str | None:
 
 def _by_function_words(text: str) -> str:
     written = [word.strip(_PUNCTUATION) for word in text.split()]
-    words = Counter(forms("\n".join(word for word in written if word[:1].isalpha()) + "\n", "none"))
+    words = Counter(normalised("\n".join(word for word in written if word[:1].isalpha()), "none").split())
     found = {code: [words[word] for word in clues if word in words] for code, clues in _clues().items()}
     # By square roots, so that many different words count for more than one frequent word.
-    (second, _), (best, code) = sorted(
-        (sum(map(sqrt, sorted(counts))), code) for code, counts in found.items()
-    )[-2:]
-    total = words.total()
+    scores = sorted((fsum(map(sqrt, counts)), code) for code, counts in found.items())
+    (second, _), (best, code) = scores[-2:]
     varied = len(found[code]) >= min(6, 2 + len(words) // 60)
-    sure = best > second and varied and sum(found[code]) >= LEAST_SHARE * total
+    sure = best > second and varied and sum(found[code]) >= LEAST_SHARE * words.total()
     return code if sure and code in LANGUAGES else "none"
 
 
@@ -70,5 +68,5 @@ def _clues() -> dict[str, set[str]]:
     clues: dict[str, set[str]] = {}
     for table in word_lists().values():
         for code, words in table.items():
-            clues.setdefault(code, set()).update(forms(words.replace(" ", "\n") + "\n", "none"))
+            clues.setdefault(code, set()).update(normalised(words.replace(" ", "\n"), "none").split())
     return clues

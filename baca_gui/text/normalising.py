@@ -22,12 +22,8 @@ _APOSTROPHE = re.compile(f"[{APOSTROPHES[1:]}]")
 _GAP = re.compile(f"[ \xa0{ZWNJ}]+")
 
 
-def forms(spellings: str, language: str) -> list[str]:
-    """The form of each line of `spellings`. All are normalised in one go, which is what makes it quick."""
-    return _normalised(spellings, language).split("\n")[:-1]
-
-
-def _normalised(text: str, language: str) -> str:
+def normalised(text: str, language: str) -> str:
+    """Spellings in, forms out, one a line. Treating many in one go is what makes it quick."""
     if language == "tr":
         text = unicodedata.normalize("NFKC", text).replace("I", "ı")
     if text.isascii():

@@ -7,16 +7,15 @@ letter case, punctuation and spacing make no difference, and a model holds no li
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel
 from baca_gui.text.characters import LETTER, LINE_BREAK, SENTENCE_END, character_kinds
-from baca_gui.text.lexicon import Numbering
-from baca_gui.text.normalising import forms
-from baca_gui.text.scanner import Hashes, Scan, mixed, scan
+from baca_gui.text.normalising import normalised
+from baca_gui.text.numbering import Numbering
+from baca_gui.text.scanner import Hashes, Scan, mixed, scan, scan_lines
 
 Mask = NDArray[np.bool_]
 
@@ -127,8 +126,7 @@ def _words_after(words: Scan, characters: Mask) -> Mask:
 
 def _form_hashes(words: Scan, language: str) -> Hashes:
     numbers, firsts = Numbering().add(words.hashes)
-    distinct = forms(words.spellings(firsts), language)
-    return np.fromiter(map(crc32, map(str.encode, distinct)), np.uint64, len(distinct))[numbers]
+    return scan_lines(normalised(words.spellings(firsts), language)).hashes[numbers]
 
 
 @kernel

@@ -28,12 +28,13 @@ Offsets = NDArray[np.uint32]
 
 _ONE = np.uint64(1)
 _SEED = np.uint64(0x243F6A8885A308D3)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _NO_HASHES = np.zeros(0, np.uint64)
 
 # Persian writes these joined to their word, after a ZWNJ or after a space.
 _PERSIAN_PREFIXES = "می نمی"
 _PERSIAN_SUFFIXES = "ها های هایی هائی هایم هایت هایش هایمان هایتان هایشان هاست"
+_HEH, _MEEM = 0x647, 0x645  # Few words get past a first look for these letters.
 
 
 class Scan(NamedTuple):
@@ -52,7 +53,7 @@ class Scan(NamedTuple):
         return decode(lines)
 
     def take(self, words: NDArray[np.integer]) -> "Scan":
-        return Scan(self.codes, self.starts[words], self.ends[words], self.hashes[words])
+        return Scan(self.codes, self.starts.take(words), self.ends.take(words), self.hashes.take(words))
 
 
 def scan(text: str, language: str) -> Scan:
@@ -68,6 +69,15 @@ def scan(text: str, language: str) -> Scan:
     return Scan(words.codes, starts - shifts, ends - shifts, hashes)
 
 
+def scan_lines(lines: str) -> Scan:
+    """Each line as one word. The last ends with a line break too."""
+    codes = encode(lines)
+    starts, ends = np.empty((2, lines.count("\n")), np.uint32)
+    hashes = np.empty(len(starts), np.uint64)
+    _find_lines(codes, starts, ends, hashes)
+    return Scan(codes, starts, ends, hashes)
+
+
 def _scan(codes: Codes, prefixes: Hashes, suffixes: Hashes) -> Scan:
     starts, ends = np.empty((2, len(codes)), np.uint32)
     hashes = np.empty(len(codes), np.uint64)
@@ -80,7 +90,7 @@ def _dictionary_cuts(words: Scan) -> NDArray[np.intp]:
     unspaced = np.flatnonzero(character_kinds().take(words.codes.take(words.starts)) == UNSPACED)
     if not len(unspaced):
         return unspaced
-    runs = words.spellings(unspaced).split("\n")[:-1]
+    runs = words.spellings(unspaced).splitlines()
     marked = encode("\n".join(map(divided(set(runs)).__getitem__, runs)))
     cuts = np.flatnonzero(marked == ord(CUT))
     cuts -= np.arange(len(cuts))
@@ -101,7 +111,7 @@ def _persian_affixes() -> tuple[Hashes, Hashes]:
 @register_jitable
 def mixed(digest: np.uint64, value: np.unsignedinteger) -> np.uint64:
     """One step of a hash. Stored digests of ignored lines depend on it."""
-    return (((digest << np.uint64(29)) | (digest >> np.uint64(35))) ^ value) * _MULTIPLIER
+    return (((digest << np.uint64(29)) | (digest >> np.uint64(35))) ^ value) * MULTIPLIER
 
 
 @kernel
@@ -144,10 +154,12 @@ def _find_words(
                     onward = beyond
         if codes[start] >> 8 == 6 and count > 0 and codes[ends[count - 1] - 1] >> 8 == 6:
             joined = False
-            for suffix in suffixes:
-                joined |= digest == suffix
-            for prefix in prefixes:
-                joined |= hashes[count - 1] == prefix
+            if codes[start] == _HEH:
+                for suffix in suffixes:
+                    joined |= digest == suffix
+            if codes[ends[count - 1] - 2] == _MEEM:
+                for prefix in prefixes:
+                    joined |= hashes[count - 1] == prefix
             if joined and kinds[codes[starts[count - 1]]] == LETTER and start - ends[count - 1] <= 2:
                 for gap in range(ends[count - 1], start):
                     joined &= codes[gap] == 0x20 or codes[gap] == 0xA0 or codes[gap] == 0x200C
@@ -160,6 +172,20 @@ def _find_words(
         hashes[count] = digest
         count += 1
     return count
+
+
+@kernel
+def _find_lines(codes: Codes, starts: Offsets, ends: Offsets, hashes: Hashes) -> None:
+    at = np.uint64(0)
+    for line in range(len(starts)):
+        starts[line] = at
+        digest = _SEED
+        while codes[at] != 10:
+            digest = mixed(digest, codes[at])
+            at += _ONE
+        ends[line] = at
+        hashes[line] = digest
+        at += _ONE
 
 
 @kernel

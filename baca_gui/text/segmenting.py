@@ -16,10 +16,9 @@ def divided(runs: Collection[str]) -> dict[str, str]:
     # A comprehension lets other threads run between two words, which `join` alone would not.
     pieces = [piece for piece in WordBreaker("\n".join(runs), "und")]  # noqa: C416
     result = dict(zip(runs, CUT.join(pieces).split(f"{CUT}\n{CUT}"), strict=True))
-    words = {piece for piece in pieces if len(piece) > 1} - result.keys()
+    distinct = set(pieces)
+    words = {piece for piece in distinct if len(piece) > 1 and piece not in result}
     finer = result | divided(words) if words else result
-    if any(CUT in finer.get(piece, "") for piece in set(pieces)):
-        return {
-            run: CUT.join(finer.get(word, word) for word in cut.split(CUT)) for run, cut in result.items()
-        }
-    return result
+    if all(CUT not in finer.get(piece, "") for piece in distinct):
+        return result
+    return {run: CUT.join([finer.get(word, word) for word in cut.split(CUT)]) for run, cut in result.items()}

@@ -15,10 +15,13 @@ _AFFIXES = {
 }
 
 
-def stems(forms: list[str], language: str) -> list[str]:
+def stems(forms: str, language: str) -> str:
+    """Forms in, terms out, one a line."""
     if language in UNSTEMMED or not forms:
         return forms
-    bare = _AFFIXES[language].sub("", "\n".join(forms)).split("\n") if language in _AFFIXES else forms
+    bare = (_AFFIXES[language].sub("", forms) if language in _AFFIXES else forms).splitlines()
     # A stemmer is cheap to make, and must not be shared between threads.
     found = Stemmer.Stemmer(language, 0).stemWords(bare)
-    return found if all(found) else [stem or form for stem, form in zip(found, forms, strict=True)]
+    if not all(found):
+        found = [stem or form for stem, form in zip(found, forms.splitlines(), strict=True)]
+    return "\n".join(found) + "\n"

@@ -1,0 +1,114 @@
+"""Giving numbers to hashes and to strings, without a Python object for each."""
+
+import re
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.kernels import kernel
+from baca_gui.text.scanner import Hashes, Scan
+
+Ids = NDArray[np.int32]
+
+
+class Numbering:
+    """Gives hashes the numbers 0, 1, 2... in the order in which they are first seen."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._hashes = np.empty(0, np.uint64)
+        self._slots = np.empty(0, np.int32)
+
+    def add(self, hashes: Hashes) -> tuple[Ids, Ids]:
+        """The number of each hash, and where in `hashes` each new one first stands."""
+        most = self.size + len(hashes)
+        if most >= len(self._hashes):
+            known = self._hashes[: self.size]
+            self._slots = np.zeros(2 << (3 * most // 4).bit_length(), np.int32)
+            self._hashes = np.empty(len(self._slots) * 2 // 3 + 1, np.uint64)
+            self.size = 0
+            self._insert(known)
+        return self._insert(hashes)
+
+    def copy(self) -> "Numbering":
+        twin = copy(self)
+        twin._slots, twin._hashes = self._slots.copy(), np.empty_like(self._hashes)
+        twin._hashes[: self.size] = self._hashes[: self.size]
+        return twin
+
+    def _insert(self, hashes: Hashes) -> tuple[Ids, Ids]:
+        numbers, firsts = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32)
+        added = _number(hashes, self._slots, self._hashes, self.size, numbers, firsts)
+        self.size += added
+        return numbers, firsts[:added]
+
+
+@kernel
+def _number(hashes: Hashes, slots: Ids, known: Hashes, size: int, numbers: Ids, firsts: Ids) -> int:
+    """Open addressing; a slot holds a number plus one."""
+    mask = np.uint64(len(slots) - 1)
+    added = 0
+    for at in range(len(hashes)):
+        digest = hashes[at]
+        slot = (digest >> np.uint64(32)) & mask
+        while slots[slot] and known[np.uint64(slots[slot] - 1)] != digest:
+            slot = (slot + np.uint64(1)) & mask
+        if not slots[slot]:
+            known[size + added] = digest
+            firsts[added] = at
+            added += 1
+            slots[slot] = size + added
+        numbers[at] = slots[slot] - 1
+    return added
+
+
+class StringTable:
+    """Numbered strings, following on from those of `base`. Read it only once all have been added."""
+
+    def __init__(self, base: "StringTable | None" = None) -> None:
+        self._base = base
+        self._numbering: Numbering = base._numbering.copy() if base else Numbering()
+        self._pieces: list[str] = []
+
+    def __len__(self) -> int:
+        return self._numbering.size
+
+    def add(self, words: Scan) -> tuple[Ids, str]:
+        """The number of each word, and the new ones as lines."""
+        numbers, firsts = self._numbering.add(words.hashes)
+        self._pieces.append(words.spellings(firsts))
+        return numbers, self._pieces[-1]
+
+    @cached_property
+    def strings(self) -> list[str]:
+        strings = self._base.strings.copy() if self._base else []
+        for piece in self._pieces:
+            strings += piece.splitlines()
+        return strings
+
+    def number(self, string: str) -> int:
+        """-1 if it is not here."""
+        if self._base is not None and (found := self._base._own_numbers.get(string)) is not None:
+            return found
+        return self._own_numbers.get(string, -1)
+
+    def starting_with(self, prefix: str) -> Ids:
+        """Searching the text is quicker than sorting the strings, for the few prefixes that rules have."""
+        found = self._base.starting_with(prefix).tolist() if self._base else []
+        number, counted = len(self._base or ()), 0
+        for line in re.finditer("\n" + re.escape(prefix), self._own_lines):
+            number += self._own_lines.count("\n", counted, line.start())
+            counted = line.start()
+            found.append(number)
+        return np.array(found, np.int32)
+
+    @cached_property
+    def _own_lines(self) -> str:
+        return "".join(["\n", *self._pieces])[:-1]
+
+    @cached_property
+    def _own_numbers(self) -> dict[str, int]:
+        strings = self.strings
+        return {strings[number]: number for number in range(len(self._base or ()), len(strings))}
