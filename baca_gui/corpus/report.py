@@ -15,7 +15,7 @@ _MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class ImportReport:
-    """Unlabelled, empty and duplicated documents are all kept; only blank rows and skipped files are not."""
+    """Unlabelled, empty and duplicated documents are all kept; `notes` and `skipped` name what is not."""
 
     read: int = 0
     unlabelled: list[Place] = field(default_factory=list)

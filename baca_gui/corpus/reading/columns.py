@@ -62,7 +62,9 @@ class Columns:
                 return self._with_title(name, names)
         wordy = [name for name in names if profiles[name].wordy and roles[name] is not Role.PREDICTION]
         unclaimed = [name for name in wordy if roles[name] in (None, Role.TEXT, Role.BODY, Role.TITLE)]
-        pool = unclaimed or [name for name in wordy if profiles[name].prose or len(names) == 1]
+        pool = unclaimed or [
+            name for name in wordy if profiles[name].prose and roles[name] not in _LABEL_ROLES
+        ]
         if not pool:
             pool = [name for name in names if roles[name] is Role.BODY and not profiles[name].objects]
         if not pool:
@@ -165,10 +167,11 @@ class Columns:
         except AmbiguousInput as ambiguous:
             text = ambiguous.candidates
         named = any(self._roles[name] in (Role.TEXT, Role.BODY, Role.TITLE) for name in text)
-        prose = any(self._profiles[name].prose for name in text)
+        prose = any(self._profiles[name].prose and self._profiles[name].filled > 2 for name in text)
         labels = self._label_candidates([name for name in self._names if name not in text])
         labelled = with_label and any(self._profiles[name].repeats for name in labels)
-        return named or prose, labelled, named
+        has_rows = any(map(len, self._cells.values()))
+        return has_rows and (named or prose), labelled, named, has_rows
 
 
 def joined_texts(cells: Mapping[str, Sequence[Any]], text_columns: Sequence[str]) -> list[str]:

@@ -102,8 +102,9 @@ def _is_header(cells: list[str]) -> bool:
 
 def _is_spaced(head: list[str], separator: str) -> bool:
     """Whether a space follows every separator, as in a file typed by hand."""
-    bare = _QUOTED.sub("_", "".join(head))
-    return bool(separator.strip()) and separator in bare and not re.search(re.escape(separator) + r"\S", bare)
+    bare = _QUOTED.sub('"', "".join(head))
+    tight = re.search(re.escape(separator) + r'[^\s"]', bare)
+    return bool(separator.strip()) and separator + " " in bare and not tight
 
 
 def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Iterator[GridRow]:
@@ -147,7 +148,7 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
                     line_number += len(taken) - 1
         if cells is None:
             cells = _split(line, separator, spaced)
-        if "'" in line:
+        if "'" in line or '"' in line:
             cells = [unguarded(cell) for cell in cells]
         width = len(cells) or width
         yield number, cells

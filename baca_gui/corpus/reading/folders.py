@@ -41,6 +41,10 @@ class Listing(NamedTuple):
     skipped: dict[str, str]
 
 
+def file_entry(parts: tuple[str, ...], path: Path) -> Entry:
+    return Entry(parts, path.stat().st_size, lambda: path.open("rb"))
+
+
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
@@ -66,7 +70,7 @@ def list_folder(root: Path, progress: Progress) -> Listing:
             if _is_hidden(child.name):
                 listing.skipped["/".join(parts)] = _HIDDEN
             elif os.path.isfile(child):  # noqa: PTH113 (never raises, unlike the others)
-                listing.entries.append(Entry(parts, child.stat().st_size, partial(path.open, "rb")))
+                listing.entries.append(file_entry(parts, path))
             elif os.path.isdir(child) and path.resolve() not in ancestors:  # noqa: PTH112
                 waiting.append((parts, path, ancestors | {path.resolve()}))
             else:

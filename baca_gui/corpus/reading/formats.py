@@ -8,12 +8,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from baca_gui.corpus.reading.delimited import open_delimited
 from baca_gui.corpus.reading.documents import EXTRACTORS
-from baca_gui.corpus.reading.folders import Entry, Listing, list_folder, list_zip, open_documents
+from baca_gui.corpus.reading.folders import Listing, file_entry, list_folder, list_zip, open_documents
 from baca_gui.corpus.reading.json_files import open_json
 from baca_gui.corpus.reading.options import DELIMITED, JSON_LINES, WORKBOOKS
 from baca_gui.corpus.reading.parquet import open_parquet
@@ -83,7 +82,7 @@ def _open(request: Request) -> Table:
     if suffix == ".zip":
         return _open_zip(request)
     if suffix in EXTRACTORS and suffix != ".txt":
-        return open_documents(request, Listing([Entry((path.name,), size, partial(path.open, "rb"))], {}))
+        return open_documents(request, Listing([file_entry((path.name,), path)], {}))
     file = request.text_file()
     if suffix in (*JSON_LINES, ".json") or _JSON_START.match(next(file.chunks(), "")):
         return open_json(request, file, lines_declared=suffix in JSON_LINES)

@@ -48,7 +48,7 @@ def table_from_grid(
 
 
 def _head(name: str, grid: Iterator[GridRow], header_row: int) -> list[GridRow]:
-    head = []
+    head: list[GridRow] = []
     characters = 0
     for number, cells in grid:
         if number < header_row - _HEAD_ROWS or not (head or any(cell_texts(cells))):

@@ -123,7 +123,10 @@ def _open_whole(request: Request, file: TextFile) -> Table:
     lists = _record_lists(value) if isinstance(value, dict) else {}
     chosen = ambiguity = None
     if lists:
-        named = [key for key, records in lists.items() if any(map(is_usual_name, records[0]))] or list(lists)
+        with_text = [
+            key for key, found in lists.items() if set(map(role_of, found[0])) & {Role.TEXT, Role.BODY}
+        ]
+        named = with_text or list(lists)
         wanted = request.options.sheet
         chosen = find_name(wanted, list(lists), file.name, "sheet") if wanted else named[0]
         if len(named) > 1 and not wanted:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from baca_gui.corpus.cells import cell_texts
 from baca_gui.corpus.corpus import Corpus
-from baca_gui.corpus.labels import Labels, class_spellings, mapped
+from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
 from baca_gui.corpus.reading import limits
 from baca_gui.corpus.reading.columns import Columns, joined_texts
 from baca_gui.corpus.reading.formats import corpus_name, explained, no_documents, open_table
@@ -17,7 +17,7 @@ from baca_gui.corpus.reading.label_cells import detect_label_separator, labels_i
 from baca_gui.corpus.reading.names import Role, is_unnamed, role_of
 from baca_gui.corpus.reading.options import AmbiguousInput, ReadOptions
 from baca_gui.corpus.reading.table import Request, Table
-from baca_gui.corpus.report import ImportReport, Place
+from baca_gui.corpus.report import ImportReport, Place, named_places
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.wording import listed
@@ -103,6 +103,15 @@ def _corpus(
     text_columns = columns.text(table.options, request.expected)
     label_column = columns.label(table.options, request.expected, text_columns)
     texts = joined_texts(cells, text_columns)
+    if not any(map(str.strip, texts)):
+        raise BacaError(
+            f"{table.name} has no words in {listed(text_columns)}: choose another text column (--text-column)."
+        )
+    if label_column and (strays := _stray_rows(texts, cells[label_column])):
+        left_out = named_places([places[row] for row in sorted(strays)], table.unit)
+        table.notes.append(f"Left out what has neither a text nor the label of any document: {left_out}.")
+        texts, places = _without(texts, strays), _without(places, strays)
+        cells = {name: _without(column, strays) for name, column in cells.items()}
     carried = {}
     for name in cells:
         progress.check()
@@ -132,6 +141,20 @@ def _corpus(
     return Corpus(
         corpus_name(request.path), texts, labels, carried, text_columns, label_column or None, report
     )
+
+
+def _stray_rows(texts: list[str], label_cells: list[Any]) -> set[int]:
+    """Titles, units and totals, which would otherwise become documents or even classes."""
+    empty = {row for row, text in enumerate(texts) if not text or text.isspace()}
+    if not empty:
+        return empty
+    labels = cell_texts(label_cells)
+    in_use = set(map(spelling_key, set(_without(labels, empty)))) - {""}
+    return {row for row in empty if in_use and spelling_key(labels[row]) not in in_use}
+
+
+def _without(values: list[Any], rows: set[int]) -> list[Any]:
+    return [value for row, value in enumerate(values) if row not in rows]
 
 
 def _check_for_ids(table: Table, column: str, counts: Counter[str], follows_another: bool) -> list[str]:

@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks."""
 
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -17,22 +16,19 @@ from python_calamine import (
 )
 
 from baca_gui.corpus.cells import CONTINUED, LARGEST_EXACT, LONG_CELLS_SHEET, cell_text
-from baca_gui.corpus.reading import limits
 from baca_gui.corpus.reading.columns import Columns
 from baca_gui.corpus.reading.grid import GridRow, table_from_grid
 from baca_gui.corpus.reading.options import AmbiguousInput, find_name
 from baca_gui.corpus.reading.table import Request, Table
+from baca_gui.corpus.reading.workbook_size import check_workbook, too_many_cells
 from baca_gui.errors import BacaError
 from baca_gui.wording import listed
 
 
 def open_workbook(request: Request) -> Table:
     path = request.path
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-        limits.check_archive(path.name, path.stat().st_size, unpacked)
     request.progress.report("Opening the workbook")
+    check_workbook(path, request.progress)
     try:
         # Given a file rather than a name, the library goes by the content and not by the suffix.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
@@ -41,10 +37,7 @@ def open_workbook(request: Request) -> Table:
         raise BacaError(f"{path.name} is protected by a password: save a copy without one.") from None
     except CalamineError as error:
         if "limit" in str(error):
-            raise BacaError(
-                f"A sheet of {path.name} spans more than the limit of 100 million cells: "
-                "delete stray cells far from the table, or save it as CSV."
-            ) from error
+            raise too_many_cells(path.name) from error
         raise BacaError(
             f"{path.name} is damaged or is no workbook: save it again as .xlsx or CSV."
         ) from error
@@ -83,7 +76,7 @@ def _chosen_table(request: Request, book: CalamineWorkbook) -> Table:
     assert best is not None
     top = max(fitness.values())
     tied = [sheet for sheet in fitness if fitness[sheet] == top]
-    if len(tied) > 1 and top[0] and not request.plain:
+    if len(tied) > 1 and any(top) and not request.plain:
         message = f"{name} has a table on the sheets {listed(tied)}: choose one (--sheet)."
         best.ambiguity = AmbiguousInput(message, "sheet", tied)
     if others := [sheet for sheet in sheets if sheet != best.options.sheet]:
@@ -99,7 +92,7 @@ def _fitness(request: Request, table: Table) -> tuple[bool, ...]:
     table.rows, table.rows_read, table.characters_read = chain(sample, table.rows), 0, 0
     if request.plain:
         return bool(sample), len(table.columns) > 1
-    return bool(sample), *Columns(table.name, table.by_column(sample)).fitness(not request.streaming)
+    return Columns(table.name, table.by_column(sample)).fitness(not request.streaming)
 
 
 def _sheet_table(request: Request, book: CalamineWorkbook, name: str, endings: dict[str, str]) -> Table:

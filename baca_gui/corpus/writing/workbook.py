@@ -94,7 +94,11 @@ class WorkbookSink:
     def _write_value(self, column: int, value: Any) -> None:
         if isinstance(value, bool):
             self._sheet.write_boolean(self._row, column, value)
-        elif isinstance(value, int | float | Decimal) and value == value and abs(value) < LARGEST_EXACT:
+        elif (
+            isinstance(value, int | float | Decimal)
+            and value == value
+            and -LARGEST_EXACT < value < LARGEST_EXACT
+        ):
             self._sheet.write_number(self._row, column, value)
         elif style := self._date_style(value):
             self._sheet.write_datetime(self._row, column, value, style)
