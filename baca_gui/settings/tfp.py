@@ -50,18 +50,20 @@ class TfpSettings:
         methods=TFP,
     )
     positive_support: int = setting(
-        5,
+        0,
         "Support of positive patterns",
-        "How often a pattern must occur in a paragraph of a class. Lower gives a larger dictionary.",
-        low=1,
+        "How often a pattern must occur in a paragraph of a class. Lower gives a larger dictionary. "
+        "0 chooses it: 4, or less for short texts.",
+        low=0,
         high=1_000_000,
         methods=TFP,
     )
     negative_support: int = setting(
-        15,
+        0,
         "Support of negative patterns",
-        "How often a pattern must occur in a paragraph of reliable negatives.",
-        low=1,
+        "How often a pattern must occur in a paragraph of reliable negatives. "
+        "0 chooses it: 15, or less for short texts.",
+        low=0,
         high=1_000_000,
         methods=TFP,
     )
@@ -76,7 +78,7 @@ class TfpSettings:
     svm_rounds: int = setting(
         3,
         "Most SVM rounds",
-        "After each round, the unlabelled documents that the SVM rejects join the negatives.",
+        "After each round, the unlabelled documents that the SVM clearly rejects join the negatives.",
         low=1,
         high=50,
         methods=TFP,

@@ -12,13 +12,16 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
 from baca_gui.settings.tfp import TfpSettings
-from baca_gui.tfp.negatives import Negatives, find_negatives
-from baca_gui.tfp.paragraphs import Numbers, document_hashes, in_hash_order
-from baca_gui.tfp.pattern_words import Dictionary
+from baca_gui.tfp.negatives import Negatives, Sides, find_negatives
+from baca_gui.tfp.paragraphs import Numbers, document_hashes
+from baca_gui.tfp.pattern_words import Dictionary, supports
+from baca_gui.tfp.spies import best_cut, unseen_scores
 from baca_gui.tfp.svm import Contest, Plane, Projection, fit_planes
 from baca_gui.tfp.svm_rules import class_coefficients, one_word_rules, weighted_rules
 from baca_gui.wording import listed
 
+# Hidden positives often score just under zero, and the SVM would learn them as negatives.
+REJECTED_BELOW = -0.5
 _STAGE = "Training the SVM"
 _MINED_WITH = (*(each.name for each in fields(TfpSettings) if each.name != "features"), "seed")
 # The decision value of a class that no document has: as far below zero as a clear negative.
@@ -39,6 +42,8 @@ class TfpCandidates:
     contests: tuple[Contest | None, ...]
     """What each final SVM learnt from; None for a class with nothing to learn from."""
     planes: tuple[Plane, ...]
+    cut: float
+    """The SVM's decision value from which a document counts as positive. It is taken off the baseline."""
     notices: tuple[str, ...]
 
     def serves(self, settings: Settings) -> bool:
@@ -53,19 +58,20 @@ def mine(lesson: Lesson, progress: Progress = SILENT) -> TfpCandidates:
         contest, plane, rounds = _iterate(projection, negatives, settings, progress)
         contests: list[Contest | None] = [contest]
         planes, notices = [plane], negatives.notices
+        cut = _cut(projection, contest, negatives.sides, settings.seed, progress)
     else:
-        contests, rounds, notices = _one_versus_all(examples, settings), [], ()
+        contests, rounds, cut, notices = _one_versus_all(examples, settings), [], 0.0, ()
         planes = _fit_each(projection, contests, progress)
     sides = zip(examples.classes, words.side_sizes, examples.class_sizes, strict=True)
     bare = [name for name, size, documents in sides if documents and not size]
     if bare and not negatives:
         notices += (
-            f"No pattern of {listed(bare)} reaches a support of {settings.positive_support}: "
+            f"No pattern of {listed(bare)} reaches a support of {supports(examples.index, settings)[0]}: "
             "lower the support of positive patterns, or add documents.",
         )
     vocabulary = int(np.count_nonzero(examples.index.document_frequency))
     return TfpCandidates(
-        settings, negatives, words, vocabulary, tuple(rounds), tuple(contests), tuple(planes), notices
+        settings, negatives, words, vocabulary, tuple(rounds), tuple(contests), tuple(planes), cut, notices
     )
 
 
@@ -75,6 +81,7 @@ def fit(candidates: TfpCandidates, lesson: Lesson, progress: Progress = SILENT) 
     planes = _without_forbidden(candidates, projection, _forbidden(projection, lesson), progress)
     progress.report("Writing the rules")
     coefficients, baselines = class_coefficients(planes, len(examples.classes))
+    baselines[0] -= candidates.cut
     contest = candidates.contests[0]
     if candidates.negatives and contest:
         examples = _two_sided(examples, contest.positives, contest.negatives)
@@ -122,20 +129,18 @@ def _first_steps(
     examples: Examples, settings: Settings, allowed: NDArray[np.bool_], progress: Progress
 ) -> tuple[Negatives | None, Dictionary]:
     negatives = find_negatives(examples, settings, allowed, progress) if settings.positive else None
+    positive, negative = supports(examples.index, settings)
     if negatives:
-        sides = [
-            (negatives.sides.positives, settings.positive_support),
-            (negatives.rows, settings.negative_support),
-        ]
+        sides = [(negatives.sides.positives, positive), (negatives.rows, negative)]
     else:
         # One class's negatives are the other classes' positives, so each document is mined once.
-        sides = [(np.flatnonzero(rows), settings.positive_support) for rows in examples.truth.T]
+        sides = [(np.flatnonzero(rows), positive) for rows in examples.truth.T]
     words = Dictionary.of(examples.index, sides, settings.paragraph_length, allowed, progress)
     if not (words.side_sizes[0] if negatives else len(words)):
         whose = f'the documents labelled "{settings.positive}"' if negatives else "any class"
-        way_out = "lower the support of positive patterns, or " if settings.positive_support > 1 else ""
+        way_out = "lower the support of positive patterns, or " if positive > 1 else ""
         raise BacaError(
-            f"No pattern of two words reaches a support of {settings.positive_support} in {whose}: "
+            f"No pattern of two words reaches a support of {positive} in {whose}: "
             f"{way_out}label more or longer documents."
         )
     return negatives, words
@@ -144,17 +149,24 @@ def _first_steps(
 def _iterate(
     projection: Projection, negatives: Negatives, settings: Settings, progress: Progress
 ) -> tuple[Contest, Plane, list[int]]:
-    sides, rows, rounds = negatives.sides, negatives.rows, []
-    undecided = sides.pool[~np.isin(sides.pool, rows)]
+    sides, rounds = negatives.sides, []
+    presumed = np.isin(sides.pool, negatives.reliable)
     while True:
-        contest = Contest.balanced(sides.positives, rows, settings.svm_cost)
+        contest = sides.contest(sides.pool[presumed], settings.svm_cost)
         (plane,) = fit_planes(projection, [contest], _STAGE, progress)
-        rounds.append(len(rows))
-        rejected = projection.scores(plane, undecided, progress) < 0
+        rounds.append(len(contest.negatives))
+        rejected = projection.scores(plane, sides.pool[~presumed], progress) < REJECTED_BELOW
         if len(rounds) == settings.svm_rounds or not rejected.any():
             return contest, plane, rounds
-        rows = in_hash_order(projection.index, np.r_[rows, undecided[rejected]])
-        undecided = undecided[~rejected]
+        presumed[~presumed] = rejected
+
+
+def _cut(projection: Projection, contest: Contest, sides: Sides, seed: int, progress: Progress) -> float:
+    if not len(sides.pool):
+        return 0.0
+    others = np.concatenate([sides.pool, sides.judged])
+    spies, scores = unseen_scores(projection, contest, others, seed, "Placing the cut", progress)
+    return best_cut(spies, *np.split(scores, [len(sides.pool)]))
 
 
 def _one_versus_all(examples: Examples, settings: Settings) -> list[Contest | None]:

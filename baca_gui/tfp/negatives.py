@@ -12,16 +12,17 @@ from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.settings import Settings
 from baca_gui.tfp.paragraphs import Numbers, in_hash_order
-from baca_gui.tfp.svm import Contest, Floats, Projection, fit_planes
+from baca_gui.tfp.spies import unseen_scores
+from baca_gui.tfp.svm import Contest, Floats, Projection
 from baca_gui.wording import counted
 
-FOLDS = 3
 LEAST_POSITIVES = 5
 FEW_POSITIVES = 20
 SPY_COST = 0.01
 SPY_SHARE = 0.1
 """The share of the known positives that may score as low as a reliable negative."""
 ENOUGH_OF_POOL = 0.25
+JUDGED = 0.5
 RATE_STEP = 0.05
 _STAGE = "Finding reliable negatives"
 
@@ -62,6 +63,16 @@ class Sides:
                 f"for: label at least {LEAST_POSITIVES}, and better {FEW_POSITIVES} or more."
             )
         return sides
+
+    def contest(self, presumed: Numbers, cost: float) -> Contest:
+        """The positives against the judged negatives, and then those of the pool that are presumed to be."""
+        contest = Contest.balanced(self.positives, np.concatenate([self.judged, presumed]), cost)
+        if len(self.judged) and len(presumed):
+            # A reviewer's few "no"s are the near misses, and would drown among thousands of easy negatives.
+            costs = contest.negative_costs[: len(self.judged)]
+            weight = JUDGED * contest.positive_costs.sum() / max(len(self.positives), len(self.judged))
+            np.maximum(costs, weight, out=costs)
+        return contest
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,32 +129,15 @@ def find_negatives(
     return Negatives(sides, reliable, tuple(ranked), word_rate, tuple(notices))
 
 
-def folds_of(size: int, folds: int, seed: int) -> Numbers:
-    return np.random.default_rng(seed).permutation(size) % folds
-
-
 def _below_spies(
     index: TextIndex, sides: Sides, allowed: NDArray[np.bool_], seed: int, progress: Progress
 ) -> Numbers:
-    """Every document is scored by an SVM that has not seen it, so the known positives show how the
-    hidden ones score."""
     terms = np.flatnonzero(allowed & (index.document_frequency > 1))
     if not len(terms):
         return sides.pool[:0]
-    projection = Projection(index, terms)
-    positives, others = sides.positives, np.concatenate([sides.pool, sides.judged])
-    own, other = (folds_of(len(rows), FOLDS, seed) for rows in (positives, others))
-    contests = [
-        Contest.balanced(
-            positives[own != fold], others[other != fold] if len(others) > 1 else others, SPY_COST
-        )
-        for fold in range(FOLDS)
-    ]
-    spies, scores = np.empty(len(positives)), np.empty(len(others))
-    for fold, plane in enumerate(fit_planes(projection, contests, _STAGE, progress)):
-        spies[own == fold] = projection.scores(plane, positives[own == fold], progress)
-        scores[other == fold] = projection.scores(plane, others[other == fold], progress)
-    return sides.pool[scores[: len(sides.pool)] < np.quantile(spies, SPY_SHARE)]
+    contest = sides.contest(sides.pool, SPY_COST)
+    spies, scores = unseen_scores(Projection(index, terms), contest, sides.pool, seed, _STAGE, progress)
+    return sides.pool[scores < np.quantile(spies, SPY_SHARE)]
 
 
 def _without_positive_words(

@@ -10,7 +10,19 @@ from numpy.typing import NDArray
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import is_set, kernel
 from baca_gui.progress import Progress
+from baca_gui.settings import Settings
 from baca_gui.tfp.paragraphs import Numbers, Paragraph, paragraphs
+
+# The supports of positive and negative patterns for documents of at least `FULL_LENGTH` words.
+USUAL_SUPPORTS = 4, 15
+FULL_LENGTH = 100
+
+
+def supports(index: TextIndex, settings: Settings) -> tuple[int, int]:
+    """Of positive and of negative patterns. Where the settings leave it open, shorter texts get less."""
+    share = min(1, len(index.tokens) / max(1, len(index)) / FULL_LENGTH)
+    positive, negative = (round(usual * share) for usual in USUAL_SUPPORTS)
+    return settings.positive_support or max(1, positive), settings.negative_support or max(2, negative)
 
 
 @kernel

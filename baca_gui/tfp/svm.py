@@ -111,19 +111,28 @@ class Contest:
 
     positives: Numbers
     negatives: Numbers
-    positive_cost: float
-    negative_cost: float
+    positive_costs: Floats
+    negative_costs: Floats
     muted: NDArray[np.bool_] | None = None
     """By column: words that count towards a document's length, but get no weight."""
 
     @classmethod
     def balanced(cls, positives: Numbers, negatives: Numbers, cost: float) -> "Contest":
+        """Both sides weigh the same in all, and a document weighs `cost` on average."""
         half = cost * (len(positives) + len(negatives)) / 2
-        return cls(positives, negatives, half / len(positives), half / len(negatives))
+        costs = (np.full(len(rows), half / len(rows)) for rows in (positives, negatives))
+        return cls(positives, negatives, next(costs), next(costs))
+
+    def part(self, positives: Any, negatives: Any) -> "Contest":
+        """Some of each side's documents, which together weigh as much as the whole side did."""
+        first, second = (
+            costs[chosen] * (costs.sum() / costs[chosen].sum())
+            for costs, chosen in ((self.positive_costs, positives), (self.negative_costs, negatives))
+        )
+        return Contest(self.positives[positives], self.negatives[negatives], first, second, self.muted)
 
     def shares(self, projection: Projection) -> list["Contest"]:
-        """Contests that are small enough for one fit each. A side that is small stands whole in all of them;
-        one that is dealt out weighs as much in each as it did in the whole."""
+        """Parts that are small enough for one fit each. A side that is small stands whole in all of them."""
         sides = self.positives, self.negatives
         sizes = [projection.entries(rows) for rows in sides]
         if sum(sizes) <= MOST_ENTRIES:
@@ -134,9 +143,8 @@ class Contest:
             min(len(rows), total if size > MOST_ENTRIES // 2 else 1)
             for rows, size in zip(sides, sizes, strict=True)
         )
-        costs = self.positive_cost * first, self.negative_cost * second
         return [
-            Contest(sides[0][share % first :: first], sides[1][share % second :: second], *costs, self.muted)
+            self.part(slice(share % first, None, first), slice(share % second, None, second))
             for share in range(max(first, second))
         ]
 
@@ -152,9 +160,9 @@ def fit_planes(
         if share.muted is not None:
             vectors.data[share.muted[vectors.indices]] = 0
         sides = np.repeat([1, 0], [len(share.positives), len(share.negatives)])
-        costs = {1: share.positive_cost, 0: share.negative_cost}
+        costs = np.concatenate([share.positive_costs, share.negative_costs])
         # The primal solver draws no random numbers. The dual one shares one generator among all threads.
-        svm = LinearSVC(dual=False, tol=TOLERANCE, class_weight=costs, random_state=0).fit(vectors, sides)
+        svm = LinearSVC(dual=False, tol=TOLERANCE, random_state=0).fit(vectors, sides, costs)
         return np.append(svm.coef_, svm.intercept_)
 
     def fit_job(number: int) -> Floats:

@@ -1,0 +1,67 @@
+"""How many of the hidden positives a model finds, estimated by hiding known ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from baca_gui.corpus.examples import Examples
+from baca_gui.errors import BacaError
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.model import Model
+from baca_gui.tfp.negatives import LEAST_POSITIVES
+from baca_gui.tfp.paragraphs import in_hash_order
+from baca_gui.tfp.spies import folds_of
+
+FOLDS = 5
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Recall:
+    found: int
+    held_out: int
+    low: float
+    """With `high`, Wilson's 95% interval."""
+    high: float
+
+    @classmethod
+    def of(cls, found: int, held_out: int) -> "Recall":
+        from scipy.stats import binomtest
+
+        interval = binomtest(found, held_out).proportion_ci(CONFIDENCE, "wilson")
+        return cls(found, held_out, float(interval.low), float(interval.high))
+
+    @property
+    def estimate(self) -> float:
+        return self.found / self.held_out
+
+
+def estimate_recall(
+    examples: Examples,
+    train: Callable[[Examples, Progress], Model],
+    progress: Progress = SILENT,
+    among: ArrayLike | None = None,
+    seed: int = 0,
+) -> Recall:
+    """Hides a fifth of the known positives in the pool at a time, trains, and counts those that are found.
+
+    `among` gives the rows that may be hidden. Leave out the positives that a model brought to light:
+    they are the easy ones, and would flatter the estimate.
+    """
+    index, positives = examples.index, np.flatnonzero(examples.truth[:, 0])
+    rows = in_hash_order(index, positives if among is None else np.intersect1d(positives, among))
+    if not len(rows) or len(positives) - -(-len(rows) // FOLDS) < LEAST_POSITIVES:
+        raise BacaError(
+            f'Too few documents are labelled "{examples.classes[0]}" to hold some out and estimate recall: '
+            "label more."
+        )
+    found, folds = 0, folds_of(len(rows), FOLDS, seed)
+    for fold in range(min(FOLDS, len(rows))):
+        progress.report("Estimating recall", fold / FOLDS)
+        hidden, truth = rows[folds == fold], examples.truth.copy()
+        truth[hidden] = False
+        model = train(replace(examples, truth=truth), progress.quiet())
+        found += int(model.classify(index.take(hidden), progress.quiet()).chosen[:, 0].sum())
+    return Recall.of(found, len(rows))
