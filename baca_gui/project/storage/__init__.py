@@ -1,0 +1,24 @@
+"""The `.baca` file: a whole project, or a model alone for sharing."""
+
+from baca_gui.project.storage.archive import SUFFIX, VERSION
+from baca_gui.project.storage.model_file import ModelFile, load_model_file, save_model
+from baca_gui.project.storage.project_file import (
+    FileChanged,
+    Stamp,
+    load_project,
+    open_project,
+    save_project,
+)
+
+__all__ = [
+    "SUFFIX",
+    "VERSION",
+    "FileChanged",
+    "ModelFile",
+    "Stamp",
+    "load_model_file",
+    "load_project",
+    "open_project",
+    "save_model",
+    "save_project",
+]

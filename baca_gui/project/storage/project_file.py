@@ -1,0 +1,169 @@
+"""Saving and reopening a whole project."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.splits import Part, Split, SplitPlan
+from baca_gui.errors import BacaError
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project.documents import Documents
+from baca_gui.project.state import Due, State
+from baca_gui.project.storage import documents as stored_documents
+from baca_gui.project.storage.archive import (
+    FilePath,
+    Reader,
+    Writer,
+    checked,
+    reading,
+    require,
+    strings,
+    writing,
+)
+from baca_gui.project.storage.models import read_model, read_rule_set, write_model, write_rule_set
+from baca_gui.project.storage.summary import Summary, by_field_name
+from baca_gui.rules.edits import Ban, Edits
+from baca_gui.text.analyzer import Analyzer
+
+_WORD_LISTS = ("stop_words_added", "stop_words_removed", "ignored_lines")
+
+
+class FileChanged(BacaError):
+    """Saving would overwrite what another window or program has put in the file."""
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """What a file held when it was last opened or saved."""
+
+    path: Path
+    digest: str
+    corpus: Corpus | None = field(default=None, compare=False, repr=False)
+
+
+def save_project(
+    state: State, path: FilePath, progress: Progress = SILENT, stamp: Stamp | None = None
+) -> Stamp:
+    """Give the `stamp` of the last open or save, and keep the new one.
+
+    With it, documents are copied from that file as they are, and `FileChanged` is raised
+    instead of overwriting it if it has changed since.
+    """
+    progress.report("Saving the project")
+    target = Path(path).resolve()
+    with writing(path, "project", progress, lambda: _refuse_if_changed(target, stamp)) as writer:
+        _write_state(writer, state)
+        _write_contents(writer, state.corpus, stamp, progress)
+    return Stamp(target, writer.digest, state.corpus)
+
+
+def load_project(path: FilePath, progress: Progress = SILENT) -> State:
+    return open_project(path, progress)[0]
+
+
+def open_project(path: FilePath, progress: Progress = SILENT) -> tuple[State, Stamp]:
+    """The state may be pending: what is derived, and so not stored, is left due."""
+    progress.report("Opening the project")
+    with reading(path, progress) as reader:
+        parts = _Stored(reader) if reader.kind == "project" else None
+    if parts is None:
+        raise BacaError(
+            f"{path} is a model without its documents, so it cannot be edited: open the project that it "
+            "came from, or classify with it through baca predict."
+        )
+    return parts.state(progress), Stamp(Path(path).resolve(), reader.digest, parts.corpus)
+
+
+def _refuse_if_changed(target: Path, stamp: Stamp | None) -> None:
+    if stamp is None or stamp.path != target or not target.exists():
+        return
+    with suppress(BacaError), reading(stamp.path, SILENT) as reader:
+        if reader.digest == stamp.digest:
+            return
+    raise FileChanged(
+        f"{stamp.path.name} was changed by another window or program after this one read it: "
+        "save under another name to keep both."
+    )
+
+
+def _write_contents(writer: Writer, corpus: Corpus, stamp: Stamp | None, progress: Progress) -> None:
+    if stamp and stamp.corpus is not None and stored_documents.same_contents(stamp.corpus, corpus):
+        # The file may have gone or been damaged; whatever it does not supply is written anew.
+        with suppress(BacaError), reading(stamp.path, progress) as reader:
+            if reader.digest == stamp.digest:
+                for name in reader.names_under(stored_documents.CONTENTS):
+                    writer.packed(name, *reader.packed(name))
+                return
+    stored_documents.write_contents(writer, corpus)
+
+
+def _write_state(writer: Writer, state: State) -> None:
+    corpus, documents, edits = state.corpus, state.documents, state.edits
+    folders = {}
+    if state.working is not None:
+        folders["working"] = "working"
+        write_model(writer, "working", state.working)
+    if state.final is not None:
+        folders["final"] = "working" if state.final is state.working else "final"
+        if state.final is not state.working:
+            write_model(writer, "final", state.final)
+    Summary(state.settings, corpus.text_columns, corpus.label_column, folders).write(writer)
+    about = {
+        "name": corpus.name,
+        "analyzer": state.analyzer.to_json(),
+        "split": asdict(documents.split.plan),
+        "rule_classes": documents.rule_classes,
+        "notices": state.notices,
+        "due": state.due.name.lower(),
+        "unsure": sorted(state.unsure),
+    }
+    writer.json("project", about)
+    writer.array("split", documents.split.parts, np.uint8)
+    writer.json("edits/words", {name: getattr(edits, name) for name in ("bans", *_WORD_LISTS)})
+    write_rule_set(writer, "edits/rules", edits.rules)
+    stored_documents.write_labels(writer, corpus)
+
+
+def _read_edits(reader: Reader) -> Edits:
+    words = reader.json("edits/words")
+    bans = tuple(Ban(checked(word, str), label and checked(label, str)) for word, label in words["bans"])
+    lists = {name: tuple(strings(words[name])) for name in _WORD_LISTS}
+    return Edits(read_rule_set(reader, "edits/rules"), bans, **lists)
+
+
+class _Stored:
+    """All that the file holds, read and checked before the slow work of indexing begins."""
+
+    def __init__(self, reader: Reader) -> None:
+        summary, about = Summary.read(reader), reader.json("project")
+        self.settings = summary.settings
+        self.analyzer = Analyzer.from_json(about["analyzer"])
+        self.edits = _read_edits(reader)
+        models = {name: read_model(reader, name, self.analyzer) for name in set(summary.models.values())}
+        self.models = {role: models[folder] for role, folder in summary.models.items()}
+        self.corpus = stored_documents.read_corpus(reader, about["name"], summary)
+        self.split = Split(by_field_name(SplitPlan, about["split"]), reader.array("split", np.uint8))
+        self.rule_classes = tuple(strings(about["rule_classes"]))
+        self.notices = tuple(strings(about["notices"]))
+        self.due = Due[about["due"].upper()]
+        self.unsure = frozenset(checked(row, int) for row in about["unsure"])
+        require(len(self.split.parts) == len(self.corpus) and (self.split.parts <= max(Part)).all())
+        require(all(0 <= row < len(self.corpus) for row in self.unsure))
+
+    def state(self, progress: Progress) -> State:
+        self.analyzer.memory.expect(len(self.corpus))
+        index = TextIndex.build(self.corpus.texts, self.analyzer, progress)
+        documents = Documents(self.corpus, index, self.split, self.settings.positive, self.rule_classes)
+        working, final = self.models.get("working"), self.models.get("final")
+        state = State(
+            documents, self.settings, self.edits, working, final, self.notices, self.due, self.unsure
+        )
+        if working is None:
+            return state if final is None else replace(state, due=Due.RULES)
+        cross_validated = not (documents.holds_back or documents.has_pool)
+        due = max(self.due, Due.FIGURES if cross_validated else Due.NOTHING)
+        return replace(state, working=working.with_classes(documents.classes), due=due)
