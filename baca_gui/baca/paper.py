@@ -62,12 +62,12 @@ class PaperCandidates:
         # Higher floors can leave room in the budget for a length that was given up.
         return self.overflow is None or self.overflow.least_sets(floors) > settings.most_word_sets
 
-    def rows_of(self, ids: NDArray[np.uint64]) -> NDArray[np.intp]:
-        """As `RuleSet.rows_of`, without its pass over all the candidates."""
-        if not len(self.rules):
-            return np.full(len(ids), -1)
-        rows = self.by_id.take(np.searchsorted(self.rules.ids, ids, sorter=self.by_id), mode="clip")
-        return np.where(self.rules.ids[rows] == ids, rows, -1)
+    def rows_among(self, ids: NDArray[np.uint64]) -> NDArray[np.intp]:
+        """The rows that have these ids, found without a pass over all the candidates."""
+        places = np.searchsorted(self.rules.ids, ids, sorter=self.by_id)
+        inside = places < len(self.by_id)
+        rows = self.by_id[places[inside]]
+        return rows[self.rules.ids[rows] == ids[inside]]
 
 
 def mine(lesson: Lesson, progress: Progress = SILENT) -> PaperCandidates:
@@ -81,7 +81,9 @@ def mine(lesson: Lesson, progress: Progress = SILENT) -> PaperCandidates:
     found = mine_within_budget(searches, settings.max_words, settings.most_word_sets, progress)
     longest, cut = found[0].max_length, found[0].cut
     overflow = _overflow(searches, found, settings.most_word_sets, progress) if cut else None
-    rules, set_numbers = _counted_rules(lesson, found, progress)
+    rules = _counted_rules(lesson, found, progress)
+    set_numbers = np.unique(rules.keys, return_inverse=True)[1]
+    progress.check()
     has_words = np.zeros(len(examples), bool)
     has_words[columns.indices] = True
     notices = _emptiness_notices(settings, has_words) + (_budget_notice(settings, longest),) * cut
@@ -96,9 +98,8 @@ def fit(candidates: PaperCandidates, lesson: Lesson, progress: Progress = SILENT
     if not candidates.serves(settings):
         raise BacaError("These settings need word sets that were not mined: train again.")
     chosen = _chosen(candidates, settings)
-    kept = _with_votes(lesson.kept, candidates, chosen)
-    barred = candidates.rows_of(np.concatenate([lesson.barred, kept.ids]))
-    chosen[barred[barred >= 0]] = False
+    kept = lesson.kept.changed(~lesson.kept.has(Flag.FIXED), weight=1.0)
+    chosen[candidates.rows_among(np.concatenate([lesson.barred, kept.ids]))] = False
     rules = candidates.rules.take(chosen).joined(kept)
     baselines = np.zeros(len(examples.classes))
     model = Model(rules, examples.index.analyzer, baselines, None, examples.multi_label, settings.min_margin)
@@ -127,20 +128,7 @@ def _chosen(candidates: PaperCandidates, settings: Settings) -> NDArray[np.bool_
     return chosen
 
 
-def _with_votes(kept: RuleSet, candidates: PaperCandidates, chosen: NDArray[np.bool_]) -> RuleSet:
-    """The expert's rules. One that was also mined keeps the paper's counts, so pinning breaks no tie."""
-    rows = candidates.rows_of(kept.ids)
-    mined = np.flatnonzero(rows >= 0)
-    mined = mined[chosen[rows[mined]]]
-    source = candidates.rules.take(rows[mined])
-    kept = kept.changed(mined, support=source.support, confidence=source.confidence, fires_on=source.fires_on)
-    return kept.changed(~kept.has(Flag.FIXED), weight=1.0)
-
-
-def _counted_rules(
-    lesson: Lesson, found: Sequence[WordSets], progress: Progress
-) -> tuple[RuleSet, NDArray[np.intp]]:
-    """The sets as ranked rules, and a number for each distinct set of words."""
+def _counted_rules(lesson: Lesson, found: Sequence[WordSets], progress: Progress) -> RuleSet:
     progress.report("Counting each rule's documents")
     examples = lesson.examples
     labels = np.repeat(np.arange(len(found)), [len(each) for each in found])
@@ -149,17 +137,19 @@ def _counted_rules(
         word_sets[first : first + len(each), : each.words.shape[1]] = each.words
     support = np.concatenate([each.supports for each in found])
     confidence = np.concatenate([each.inside_supports for each in found]) / support
+    rules = RuleSet.from_word_sets(
+        examples.index, examples.classes, labels, word_sets, support=support, confidence=confidence
+    )
+    progress.check()
+    order = np.argsort(rules.keys)
+    rules = rules.take(order)
+    _, distinct, set_numbers = np.unique(rules.keys, return_index=True, return_inverse=True)
     # In a new document a word counts at its first occurrence, so a rule fires more often than its support.
-    fires_on = BitTable.of(examples, 1, progress).count_sets(word_sets, progress)
-    counts = {"support": support, "confidence": confidence, "fires_on": fires_on}
-    rules = RuleSet.from_word_sets(examples.index, examples.classes, labels, word_sets, **counts)
+    fires_on = BitTable.of(examples, 1, progress).count_sets(word_sets[order[distinct]], progress)
+    # Already in order of keys, the rules are ranked soon enough for Cancel.
+    rules = rules.changed(fires_on=fires_on[set_numbers]).ranked()
     progress.check()
-    # Ranking in one call would be too long to wait for Cancel; with its last key in order it is short.
-    rules = rules.take(np.argsort(rules.keys))
-    progress.check()
-    rules = rules.ranked()
-    progress.check()
-    return rules, np.unique(rules.keys, return_inverse=True)[1]
+    return rules
 
 
 def _overflow(

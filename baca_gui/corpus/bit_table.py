@@ -114,6 +114,9 @@ class BitTable:
 
     def count_sets(self, word_sets: NDArray[np.int32], progress: Progress = SILENT) -> NDArray[np.int32]:
         """How many documents have all the words of each set. A set is a row of term ids, padded with -1."""
+        documents = self.document_frequency[word_sets[:, 0]]
+        longer = np.flatnonzero((word_sets[:, 1:] >= 0).any(axis=1))
+        word_sets = word_sets[longer]
         used = np.zeros(len(self.document_frequency) + 1, bool)
         used[word_sets] = True
         used[-1] = False
@@ -129,7 +132,8 @@ class BitTable:
             progress.check()
             return totals
 
-        return np.concatenate(map_threads(count, np.array_split(slot_sets, thread_count())))
+        documents[longer] = np.concatenate(map_threads(count, np.array_split(slot_sets, thread_count())))
+        return documents
 
 
 @kernel

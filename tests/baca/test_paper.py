@@ -161,7 +161,6 @@ def test_the_experts_rules_stand_beside_the_mined_ones():
     learned = paper.fit(candidates, replace(lesson, kept=own.take([0, 1]), barred=own.ids))
     rules = described(learned)
     assert set(rules) == TEN_RULES - {"C3 w3"} | {"C2 w2"}
-    assert rules["C1 w4 w5"] == described(paper.fit(candidates, lesson))["C1 w4 w5"]
     assert learned.model.rules.weight.tolist() == [5 if name == "C2 w2" else 1 for name in rules]
 
 
