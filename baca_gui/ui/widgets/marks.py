@@ -1,0 +1,64 @@
+"""Marked words, and the one place where Python's code points become Qt's text positions."""
+
+import unicodedata
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtGui import QTextCharFormat
+
+from baca_gui.ui import theme
+
+
+class Mark(NamedTuple):
+    """A span of the original text, in code points."""
+
+    start: int
+    end: int
+    label: str | None = None
+    """The class whose colour it takes; None is a neutral highlight."""
+    tip: str = ""
+    key: Any = None
+    """Anything that tells its owner what was clicked, such as a rule's id."""
+    strong: bool = False
+    """Stands out from the other marks, as the words of a selected rule do."""
+
+
+def mark_format(mark: Mark) -> QTextCharFormat:
+    colour = theme.class_colour(mark.label) if mark.label else theme.colours().accent
+    look = QTextCharFormat()
+    look.setBackground(theme.tint(colour, 0.55 if mark.strong else 0.27))
+    if mark.strong:
+        look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
+    return look
+
+
+class Offsets:
+    """Qt counts an emoji as two positions, and a text document keeps CRLF as one."""
+
+    def __init__(self, text: str) -> None:
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        widths = np.ones(len(codes) + 1, np.int8)
+        widths[0] = 0
+        widths[1:] += codes > 0xFFFF
+        widths[2:] -= (codes[:-1] == ord("\r")) & (codes[1:] == ord("\n"))
+        self._positions = np.cumsum(widths, dtype=np.int32)
+
+    def position(self, code_point: int) -> int:
+        return int(self._positions[min(code_point, len(self._positions) - 1)])
+
+    def code_point(self, position: int) -> int:
+        return int(self._positions.searchsorted(np.int32(position), "right")) - 1
+
+
+def displayable(text: str) -> str:
+    """Of the same length, without the characters that Qt drops on the way in."""
+    return text.replace("\ufeff", "\u2060").replace("\ufffe", "\ufffd").replace("\0", " ")
+
+
+def is_right_to_left(text: str) -> bool:
+    """By most of its opening letters, so that a Persian story may begin with a Latin name."""
+    opening = text[:300]
+    if opening.isascii():
+        return False
+    kinds = [unicodedata.bidirectional(character) for character in opening]
+    return kinds.count("R") + kinds.count("AL") > kinds.count("L")

@@ -1,0 +1,105 @@
+"""Choosing a class, and searching."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate
+
+from baca_gui.ui import theme
+
+_TYPING_PAUSE_MS = 120
+
+
+def class_icon(name: str | None) -> QIcon:
+    """A dot in the class's colour, for menus, lists and buttons."""
+    picture = QPixmap(48, 48)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.class_colour(name))
+        painter.drawEllipse(QRectF(9, 9, 30, 30))
+    return QIcon(picture)
+
+
+class Choice(QComboBox):
+    """A drop-down list in the window's style. `name` is what a screen reader says."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMaxVisibleItems(20)
+        # The stock delegate ignores the style sheet.
+        self.setItemDelegate(QStyledItemDelegate(self))
+
+    def choose(self, value: object) -> None:
+        """Show the item whose data is `value`, or else the first."""
+        self.setCurrentIndex(max(0, self.findData(value)))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 600))
+        super().showPopup()
+
+
+class ClassPicker(Choice):
+    """The classes with their colours. `none` is a first entry that stands for None, such as "All classes".
+
+    Call `set_classes` on every refresh; it keeps the choice. `picked` tells of the user's choices only.
+    """
+
+    picked = Signal(object)
+
+    def __init__(self, none: str = "", name: str = "Class") -> None:
+        super().__init__(name)
+        self._none = none
+        self._classes: tuple[str, ...] = ()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self._fill()
+        self.activated.connect(self._tell)
+        theme.events.changed.connect(self._fill)
+
+    def set_classes(self, classes: Sequence[str]) -> None:
+        if tuple(classes) != self._classes:
+            self._classes = tuple(classes)
+            self._fill()
+
+    def current(self) -> str | None:
+        return self.currentData()
+
+    def _fill(self) -> None:
+        chosen = self.current()
+        self.clear()
+        if self._none:
+            self.addItem(self._none)
+        for name in self._classes:
+            self.addItem(class_icon(name), name, name)
+        self.choose(chosen)
+
+    def _tell(self) -> None:
+        self.picked.emit(self.current())
+
+
+class SearchBox(QLineEdit):
+    """`searched` comes after a short pause in typing, or on Enter. Ctrl+F goes to a page's first search box."""
+
+    searched = Signal(str)
+
+    def __init__(self, placeholder: str) -> None:
+        super().__init__()
+        self.setPlaceholderText(placeholder)
+        self.setAccessibleName(placeholder.rstrip("…"))
+        self.setClearButtonEnabled(True)
+        self.addAction(theme.icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._tell)
+        self.textChanged.connect(self._wait)
+        self.returnPressed.connect(self._tell)
+
+    def _wait(self) -> None:
+        self._pause.start()
+
+    def _tell(self) -> None:
+        self._pause.stop()
+        self.searched.emit(self.text())
