@@ -30,6 +30,7 @@ class Word(NamedTuple):
     """The normalised spelling."""
     start: int
     end: int
+    """The Han characters that follow their word have that word's span."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,9 @@ class Analyzer:
 
     def typed_words(self, text: str) -> list[Word]:
         """The words that a person typed in a rule: nothing is cleaned away."""
-        return self._described(scan(text, self.language))
+        words = scan(text, self.language)
+        # The characters of the last word add nothing: without them, one typed word is one term.
+        return self._described(words)[: words.wholes().max(initial=-1) + 1]
 
     def scan_documents(self, texts: Sequence[str], offsets: Starts) -> tuple[Scan, Starts]:
         """The words of the texts, joined at these offsets, and how many there are up to the end of each."""
@@ -122,7 +125,7 @@ class Analyzer:
         words, ends = self._scan_all_lines([text], joined_offsets([text]))
         passages = Passages(words, ends, self.language)
         for first in passages.first_words(repeated_lines):
-            opening, closing = words.starts[first], words.ends[passages.ends[first] - 1]
+            opening, closing = words.starts[first], words.ends[first : passages.ends[first]].max()
             if opening <= start and end <= closing:
                 return " ".join(self._cleaned(text)[opening:closing].replace("\u2060", "").split())
         return None
@@ -140,4 +143,5 @@ class Analyzer:
     def _described(self, words: Scan) -> list[Word]:
         forms = normalised(words.spellings(), self.language)
         terms = stems(forms, self.language).splitlines()
-        return list(map(Word, terms, forms.splitlines(), words.starts.tolist(), words.ends.tolist()))
+        spans = words.take(words.wholes())
+        return list(map(Word, terms, forms.splitlines(), spans.starts.tolist(), spans.ends.tolist()))

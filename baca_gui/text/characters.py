@@ -19,6 +19,8 @@ UNSPACED = 7  # Scripts in which it takes a dictionary to tell where a word ends
 SIGN = 8  # A word by itself.
 
 APOSTROPHES = "'’‘ʼ´`＇"
+# In Chinese and Japanese these mark a title, a quote, a question and so on, and tell as much as a word.
+SIGNS = "《『：？！%％"
 LAST_PLANES = 0x40000  # No letters lie beyond this code point.
 
 # A later line overrides an earlier one.
@@ -53,3 +55,15 @@ def character_kinds() -> NDArray[np.uint8]:
             kinds[run.start() : run.end()] = kind
     kinds[0xE0100:0xE01F0] = INVISIBLE  # Variation selectors of Han characters.
     return kinds
+
+
+@cache
+def kinds_with_signs() -> NDArray[np.uint8]:
+    kinds = character_kinds().copy()
+    kinds[encode(SIGNS)] = SIGN
+    return kinds
+
+
+def is_han(codes: Codes) -> NDArray[np.bool_]:
+    in_blocks = ((codes >= 0x3400) & (codes < 0xA000)) | ((codes >= 0xF900) & (codes < 0xFB00))
+    return (in_blocks | (codes >= 0x20000)) & (character_kinds().take(codes) == UNSPACED)

@@ -120,7 +120,7 @@ def _as_numbers(digests: frozenset[str]) -> Hashes:
 
 def _words_after(words: Scan, characters: Mask) -> Mask:
     after = np.zeros(len(words.starts) + 1, bool)
-    after[np.searchsorted(words.starts, np.flatnonzero(characters))] = True
+    after[np.searchsorted(words.starts, np.flatnonzero(characters), "right")] = True
     return after[:-1]
 
 

@@ -1,7 +1,7 @@
 """Finding the words of a text. Indexing, explaining and typed rules all go through `scan`."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
@@ -20,6 +20,8 @@ from baca_gui.text.characters import (
     character_kinds,
     decode,
     encode,
+    is_han,
+    kinds_with_signs,
 )
 from baca_gui.text.segmenting import CUT, divided
 
@@ -38,7 +40,11 @@ _HEH, _MEEM = 0x647, 0x645  # Few words get past a first look for these letters.
 
 
 class Scan(NamedTuple):
-    """The words of a text, in order. A spelling is known by a 64-bit hash of its characters."""
+    """The words of a text, in order. A spelling is known by a 64-bit hash of its characters.
+
+    Han characters have a meaning of their own, as stems do, so a word is followed by each of its Han
+    characters as a further word: a rule can then ask for the word, or for any word with that character.
+    """
 
     codes: Codes
     starts: Offsets
@@ -55,18 +61,28 @@ class Scan(NamedTuple):
     def take(self, words: NDArray[np.integer]) -> "Scan":
         return Scan(self.codes, self.starts.take(words), self.ends.take(words), self.hashes.take(words))
 
+    def wholes(self) -> NDArray[np.intp]:
+        """For each word its own position, or for a Han character that of the word it is part of."""
+        reach = np.maximum.accumulate(self.ends)
+        return reach.searchsorted(reach)
+
 
 def scan(text: str, language: str) -> Scan:
+    kinds = kinds_with_signs() if language in ("zh", "ja") else character_kinds()
     # In Arabic the Persian affixes are words of their own.
     affixes = (_NO_HASHES, _NO_HASHES) if language == "ar" else _persian_affixes()
-    words = _scan(encode(text + "\n"), *affixes)
-    if text.isascii() or not len(cuts := _dictionary_cuts(words)):
+    words = _scan(encode(text + "\n"), kinds, *affixes)
+    if text.isascii():
         return words
+    runs = np.flatnonzero(kinds.take(words.codes.take(words.starts)) == UNSPACED)
+    if not len(runs):
+        return words
+    cuts = _dictionary_cuts(words.take(runs))
     spaced = np.insert(words.codes, cuts, 0)
-    spaced.flags.writeable = False  # As from `encode`: the kernel is compiled once.
-    _, starts, ends, hashes = _scan(spaced, *affixes)
+    spaced.flags.writeable = False  # As from `encode`, so that the kernel is compiled only once.
+    _, starts, ends, hashes = _scan(spaced, kinds, *affixes)
     shifts = np.searchsorted(cuts + np.arange(len(cuts)), starts).astype(np.uint32)
-    return Scan(words.codes, starts - shifts, ends - shifts, hashes)
+    return _with_han_characters(Scan(words.codes, starts - shifts, ends - shifts, hashes))
 
 
 def scan_lines(lines: str) -> Scan:
@@ -78,38 +94,50 @@ def scan_lines(lines: str) -> Scan:
     return Scan(codes, starts, ends, hashes)
 
 
-def _scan(codes: Codes, prefixes: Hashes, suffixes: Hashes) -> Scan:
+def _scan(codes: Codes, kinds: NDArray[np.uint8], prefixes: Hashes, suffixes: Hashes) -> Scan:
     starts, ends = np.empty((2, len(codes)), np.uint32)
     hashes = np.empty(len(codes), np.uint64)
-    count = _find_words(codes, character_kinds(), prefixes, suffixes, starts, ends, hashes)
+    count = _find_words(codes, kinds, prefixes, suffixes, starts, ends, hashes)
     return Scan(codes, starts[:count], ends[:count], hashes[:count])
 
 
-def _dictionary_cuts(words: Scan) -> NDArray[np.intp]:
-    """The offsets at which a word begins within a run of Chinese, Japanese or Thai."""
-    unspaced = np.flatnonzero(character_kinds().take(words.codes.take(words.starts)) == UNSPACED)
-    if not len(unspaced):
-        return unspaced
-    runs = words.spellings(unspaced).splitlines()
-    marked = encode("\n".join(map(divided(set(runs)).__getitem__, runs)))
+def _dictionary_cuts(runs: Scan) -> NDArray[np.intp]:
+    """The offsets at which a word begins within these runs of Chinese, Japanese or Thai."""
+    written = runs.spellings().splitlines()
+    marked = encode("\n".join(map(divided(set(written)).__getitem__, written)))
     cuts = np.flatnonzero(marked == ord(CUT))
     cuts -= np.arange(len(cuts))
-    run_starts = joined_offsets(runs)
-    run = np.searchsorted(run_starts, cuts, "right") - 1
-    return cuts - run_starts[run] + words.starts[unspaced[run]]
+    offsets = joined_offsets(written)
+    run = offsets.searchsorted(cuts, "right") - 1
+    return cuts - offsets[run] + runs.starts[run]
+
+
+def _with_han_characters(words: Scan) -> Scan:
+    places = np.flatnonzero(is_han(words.codes)).astype(np.uint32)
+    owners = words.starts.searchsorted(places, "right") - 1
+    parts = words.ends[owners] - words.starts[owners] > 1
+    places, after = places[parts], owners[parts] + 1
+    return Scan(
+        words.codes,
+        np.insert(words.starts, after, places),
+        np.insert(words.ends, after, places + 1),
+        np.insert(words.hashes, after, mixed(_SEED, words.codes[places])),
+    )
 
 
 @cache
 def _persian_affixes() -> tuple[Hashes, Hashes]:
     def hashes(words: str) -> Hashes:
         on_any_keyboard = " ".join(words.replace("ی", yeh) for yeh in "یيى")
-        return np.unique(_scan(encode(on_any_keyboard + "\n"), _NO_HASHES, _NO_HASHES).hashes)
+        return np.unique(
+            _scan(encode(on_any_keyboard + "\n"), character_kinds(), _NO_HASHES, _NO_HASHES).hashes
+        )
 
     return hashes(_PERSIAN_PREFIXES), hashes(_PERSIAN_SUFFIXES)
 
 
 @register_jitable
-def mixed(digest: np.uint64, value: np.unsignedinteger) -> np.uint64:
+def mixed(digest: Any, value: Any) -> Any:
     """One step of a hash. Stored digests of ignored lines depend on it."""
     return (((digest << np.uint64(29)) | (digest >> np.uint64(35))) ^ value) * MULTIPLIER
 
