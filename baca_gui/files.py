@@ -37,3 +37,10 @@ def bundled(folder: str) -> Path:
     """`resources` or `sample_corpora`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def same_file(one: str | os.PathLike[str], other: str | os.PathLike[str]) -> bool:
+    """Also through a link, or in another letter case where the disk ignores that."""
+    with suppress(OSError):
+        return Path(one).samefile(other)
+    return False

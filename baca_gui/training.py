@@ -1,6 +1,6 @@
 """From examples, settings and the expert's edits to a model, by whichever method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, cast
@@ -8,14 +8,15 @@ from typing import Any, cast
 import numpy as np
 
 from baca_gui.baca.learning import Candidates, Learned, Lesson, Method
-from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.examples import Examples, opposite
+from baca_gui.corpus.labels import class_spellings
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.matching import with_counts
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
-from baca_gui.settings import Settings
+from baca_gui.settings import Settings, SupportRange
 from baca_gui.wording import counted, listed
 
 _MODULES = {"weighted": "baca.weighted", "paper": "baca.paper", "tfp": "tfp.method"}
@@ -157,3 +158,25 @@ def _check(examples: Examples, settings: Settings) -> tuple[str, ...]:
         return ()
     classes = counted(len(single), "class has", "classes have")
     return (f"{classes} only one training document, too few to learn from: {listed(single)}.",)
+
+
+def with_support(
+    settings: Settings, choices: Sequence[tuple[str | None, SupportRange]], classes: Iterable[object]
+) -> Settings:
+    """With thresholds as a user gave them: for a class however it is spelled, or for the rest (None)."""
+    names = [settings.positive, opposite(settings.positive)] if settings.positive else list(map(str, classes))
+    thresholds = settings.thresholds
+    for label, support in sorted(choices, key=lambda choice: choice[0] is not None):
+        if label is None:
+            thresholds = replace(thresholds, default=support)
+        else:
+            thresholds = thresholds.with_class(known_class(label, names), support)
+    return settings.with_thresholds(thresholds)
+
+
+def known_class(label: str, classes: Sequence[str]) -> str:
+    found = class_spellings({label: 1}, classes).get(label, label)
+    if found not in classes:
+        choices = f"choose one of {listed(classes, 10)}" if classes else "label some documents first"
+        raise BacaError(f'There is no class "{label}": {choices}.')
+    return found

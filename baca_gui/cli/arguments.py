@@ -1,0 +1,104 @@
+"""The subcommands and their flags."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from pathlib import Path
+from typing import Any, NoReturn
+
+from baca_gui import __version__
+from baca_gui.errors import BacaError
+from baca_gui.settings import SETTINGS
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BacaError(f"{message[0].upper()}{message[1:]}: see {self.prog} --help.")
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(prog="baca", description="Classify text with rules that a person can read and correct.")
+    top.add_argument("--version", action="version", version=f"baca {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *, model: bool = True, json: bool = False) -> ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        if model:
+            added.add_argument("model", type=Path, metavar="P.baca", help="a project or a model file")
+        if json:
+            added.add_argument("--json", action="store_true", help="print JSON")
+        return added
+
+    inspect = command("inspect", "Show how a corpus is read, and what is in it.", model=False, json=True)
+    _add_corpus(inspect)
+
+    train = command("train", "Learn rules from every labelled document.", model=False)
+    _add_corpus(train, "a file or folder of documents, or a project to train again with its edits")
+    train.add_argument("-o", "--output", type=Path, required=True, metavar="P.baca", help="the file to write")
+    train.add_argument("--model-only", action="store_true", help="leave the documents out, for sharing")
+    train.add_argument("--force", action="store_true", help="overwrite a project that was worked on")
+    train.add_argument("--pool", type=Path, metavar="FILE", help="unlabelled documents to search")
+    _add_settings(train)
+
+    rules = command("rules", "List the rules, or write them to a table.")
+    _add_table(rules, required=False)
+
+    explain = command("explain", "Show why a text gets its label.", json=True)
+    explain.add_argument("--text", required=True, help="the text, or - to read it from standard input")
+
+    predict = command("predict", "Write every row and column with its label, margin and reason.")
+    _add_corpus(predict, labelled=False)
+    _add_table(predict, required=True)
+    predict.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="classify a folder of Parquet or JSON Lines shards on this Dask cluster; -o is then a folder",
+    )
+
+    evaluate = command("evaluate", "Score the model on labelled documents.", json=True)
+    _add_corpus(evaluate)
+    evaluate.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
+    return top
+
+
+def _add_table(command: ArgumentParser, required: bool) -> None:
+    formats = ".csv, .tsv, .xlsx, .json, .jsonl or .parquet"
+    command.add_argument("-o", "--output", type=Path, required=required, metavar="FILE", help=formats)
+
+
+def _add_corpus(
+    command: ArgumentParser, summary: str = "a file or folder of documents", labelled: bool = True
+) -> None:
+    command.add_argument("corpus", type=Path, metavar="CORPUS", help=summary)
+    group = command.add_argument_group("reading the corpus", "Each is detected unless it is given.")
+    group.add_argument("--text-column", action="append", dest="text_columns", metavar="C", help="repeatable")
+    if labelled:
+        group.add_argument("--label-column", metavar="C", help='"" for none')
+        group.add_argument("--label-separator", metavar="S", help='between labels in a cell; "" for none')
+    group.add_argument("--sheet", metavar="NAME", help="of a workbook")
+    group.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for none")
+    group.add_argument("--separator", metavar="S", help="between columns, such as ; or tab")
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1256")
+
+
+def _add_settings(command: ArgumentParser) -> None:
+    group = command.add_argument_group("settings")
+    group.add_argument(
+        "--support",
+        action="append",
+        default=[],
+        metavar="[CLASS=]START[:FLOOR]",
+        help="The least number of training documents that a rule must match, for one class or the rest. "
+        "Repeatable. Only the paper method takes a range. (default: 2; paper 6:5)",
+    )
+    for name, setting in SETTINGS.items():
+        kind = type(setting.default)
+        scope = f"; for {', '.join(setting.methods)}" if setting.methods else ""
+        default = "none" if setting.default == "" else setting.default
+        details: dict[str, Any] = {"help": f"{setting.help} (default: {default}{scope})".replace("%", "%%")}
+        if kind is bool:
+            details["action"] = BooleanOptionalAction
+        elif setting.choices:
+            details["choices"] = setting.choices
+        else:
+            words = {"positive": "CLASS", "language": "auto|none|CODE"}
+            details |= {"type": kind, "metavar": words.get(name, "N" if kind is int else "X")}
+        group.add_argument(f"--{name.replace('_', '-')}", **details)

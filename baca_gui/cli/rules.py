@@ -1,0 +1,22 @@
+"""`baca rules`"""
+
+from argparse import Namespace
+
+from baca_gui.cli.terminal import notify, print_table, progress_bar
+from baca_gui.project.rule_table import rule_columns, write_rules
+from baca_gui.project.storage import load_model_file
+from baca_gui.wording import counted
+
+
+def run(options: Namespace) -> None:
+    with progress_bar() as progress:
+        model = load_model_file(options.model, progress).model
+        notices = write_rules(model, options.output, progress) if options.output else []
+    notify(notices)
+    if options.output:
+        print(f"Wrote {counted(len(model.rules), 'rule')} to {options.output}.")
+        return
+    columns = rule_columns(model)
+    # On a screen, a column that says the same of every rule is only in the way.
+    main = ("rule", "class", "weight", "support", "confidence")
+    print_table({name: cells for name, cells in columns.items() if name in main or len(set(cells)) > 1})

@@ -1,0 +1,76 @@
+"""`baca train`"""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from baca_gui.cli.terminal import notify, progress_bar, read_options
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.reading import read_corpus
+from baca_gui.errors import BacaError
+from baca_gui.files import same_file
+from baca_gui.progress import Progress
+from baca_gui.project import jobs, storage
+from baca_gui.project.pool import with_pool
+from baca_gui.project.state import State
+from baca_gui.project.storage.overwriting import holds_work
+from baca_gui.settings import SETTINGS, Settings, SupportRange
+from baca_gui.training import known_class, with_support
+from baca_gui.wording import counted
+
+
+def run(options: Namespace) -> None:
+    # Checked first, so that a mistyped flag does not wait for a large file to be read.
+    Settings(**_chosen(options))
+    _check_output(options)
+    with progress_bar() as progress:
+        state = jobs.finish(_project(options, progress), progress)
+        (storage.save_model if options.model_only else storage.save_project)(
+            state, options.output, progress=progress
+        )
+    assert state.final is not None
+    notify([*state.corpus.report.sentences()[1:], *state.notices])
+    rules, classes = counted(len(state.final.rules), "rule"), counted(len(state.classes), "class", "classes")
+    documents = counted(len(state.documents.final_rows), "document")
+    print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
+
+
+def _chosen(options: Namespace) -> dict[str, object]:
+    return {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
+
+
+def _is_project(path: Path) -> bool:
+    return path.suffix.lower() == ".baca"
+
+
+def _check_output(options: Namespace) -> None:
+    output: Path = options.output
+    if not _is_project(output):
+        raise BacaError(f"The output is a project: end its name in .baca, not {output.name}.")
+    keeps_work = same_file(output, options.corpus) and not options.model_only
+    if output.is_file() and not (options.force or keeps_work) and holds_work(output):
+        raise BacaError(f"{output} may hold edits that would be lost: choose another name, or add --force.")
+
+
+def _project(options: Namespace, progress: Progress) -> State:
+    if not _is_project(options.corpus):
+        corpus = read_corpus(options.corpus, read_options(options), progress)
+        if options.pool:
+            pool = read_corpus(options.pool, replace(read_options(options), label_column=""), progress)
+            corpus, options.positive = with_pool(corpus, pool, options.positive)
+        return jobs.start(corpus, _settings(Settings(), options, corpus), progress)
+    if options.pool:
+        raise BacaError(
+            "A pool is added to a project in the window: with --pool, give the file of positives."
+        )
+    state = storage.load_project(options.corpus, progress)
+    return jobs.change_settings(state, _settings(state.settings, options, state.corpus), progress).state
+
+
+def _settings(base: Settings, options: Namespace, corpus: Corpus) -> Settings:
+    chosen = _chosen(options)
+    if options.positive:
+        chosen["positive"] = known_class(options.positive, corpus.classes)
+    parts = [text.rpartition("=") for text in options.support]
+    choices = [(label if equals else None, SupportRange.parse(support)) for label, equals, support in parts]
+    return with_support(base.changed(**chosen), choices, corpus.classes)

@@ -1,0 +1,140 @@
+"""What both estimators do: they differ only in their parameters and in how they read labels."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
+
+from baca_gui import training
+from baca_gui.corpus.examples import Examples, opposite, truth_table
+from baca_gui.corpus.index import TextIndex
+from baca_gui.errors import BacaError
+from baca_gui.estimators.inputs import Targets, as_texts, class_array, support_choices
+from baca_gui.evaluation.metrics import rightly_labelled
+from baca_gui.project.rule_table import rule_columns
+from baca_gui.rules.explanation import Explanation, explain
+from baca_gui.rules.model import Model
+from baca_gui.rules.votes import Verdicts
+from baca_gui.settings import SETTINGS, Settings
+from baca_gui.text.analyzer import Analyzer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COMMONEST = "commonest"
+
+
+class RuleEstimator(ClassifierMixin, BaseEstimator):
+    fallback: Any
+    model_: Model
+    classes_: NDArray[Any]
+    notices_: tuple[str, ...]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.one_d_array = tags.classifier_tags.multi_label = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """`y` has a label or a tuple of labels for each text, or is a 0/1 matrix. None means unlabelled."""
+        texts = as_texts(X)
+        targets = Targets.of(y, len(texts))
+        values = targets.classes
+        settings, names = self._lesson(targets)
+        settings = training.with_support(settings, support_choices(getattr(self, "support", None)), values)
+        index = TextIndex.build(texts, Analyzer.for_texts(texts, settings))
+        examples = Examples.of(index, names, settings.positive, map(str, values))
+        mined = training.mine(examples, settings, training.NO_EDITS)
+        learned = training.fit(mined, settings, training.NO_EDITS)
+        commonest = 1 if settings.positive else int(examples.class_sizes.argmax())
+        self._adopt(learned.model, _model_values(examples.classes, values, settings.positive), commonest)
+        self.notices_, self._as_matrix = learned.notices, bool(targets.columns)
+        self._keep(mined)
+        return self
+
+    def _lesson(self, targets: Targets) -> tuple[Settings, list[tuple[str, ...]]]:
+        return self._settings(), targets.names
+
+    def _settings(self, **fixed: Any) -> Settings:
+        chosen = {name: value for name, value in self.get_params().items() if name in SETTINGS}
+        chosen["positive"] = "" if chosen["positive"] is None else str(chosen["positive"])
+        return Settings(**chosen | fixed)
+
+    def _keep(self, mined: training.Mined) -> None:
+        """A chance to take what is worth keeping from training; the documents themselves are let go."""
+
+    def _adopt(self, model: Model, values: list[Any], commonest: int) -> None:
+        """`values` has the user's label for each of the model's classes."""
+        self._values = class_array(values)
+        self._order = np.argsort(self._values.astype(str) if self._values.dtype == object else self._values)
+        self.model_, self.classes_, self._commonest = model, self._values[self._order], commonest
+        self.notices_, self._as_matrix = (), False
+
+    def _verdicts(self, X: Any) -> Verdicts:
+        check_is_fitted(self)
+        return self.model_.classify_texts(as_texts(X))
+
+    def _fallback(self) -> Any:
+        if isinstance(self.fallback, str) and self.fallback == COMMONEST:
+            return self._values[self._commonest : self._commonest + 1].tolist()[0]
+        return self.fallback
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """`fallback` where there is no label. Multi-label answers take the form that `y` had."""
+        verdicts, fallback = self._verdicts(X), self._fallback()
+        values = self._values.tolist()
+        if self._as_matrix:
+            chosen = verdicts.chosen.copy()
+            chosen[verdicts.label < 0] = [value == fallback for value in values]
+            return chosen[:, self._order].astype(int)
+        if self.model_.multi_label:
+            value_of = dict(zip(self.model_.classes, values, strict=True))
+            none = () if fallback is None else (fallback,)
+            answers = (tuple(map(value_of.get, names)) or none for names in self.model_.label_names(verdicts))
+            return np.fromiter(answers, object, len(verdicts))
+        choices = np.array([*values, None], object) if fallback is None else class_array([*values, fallback])
+        return choices[verdicts.label]
+
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        """Scores in the order of `classes_`; with two classes, the second's lead. They are no probabilities."""
+        scores = self._verdicts(X).scores[:, self._order]
+        if len(self.classes_) == 2 and not (self.model_.multi_label or self._as_matrix):
+            return scores[:, 1] - scores[:, 0]
+        return scores
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of labelled documents for which `predict` gives all their labels and no other."""
+        predicted = self.predict(X)
+        truth, given = (Targets.of(each, len(predicted)).labels for each in (y, predicted))
+        classes = list({value for each in {*truth, *given} for value in each})
+        table = truth_table(truth, classes)
+        weights = table.any(axis=1) * (1.0 if sample_weight is None else np.asarray(sample_weight))
+        if not weights.any():
+            raise BacaError("No document has a label to score against.")
+        return float(np.average(rightly_labelled(table, truth_table(given, classes)), weights=weights))
+
+    def explain(self, text: str) -> Explanation:
+        """Print it, or read its `label`, `scores` and `ledger`."""
+        check_is_fitted(self)
+        if not isinstance(text, str):
+            raise BacaError("Pass one text to explain, as a string.")
+        return explain(self.model_, text)
+
+    @property
+    def rules_(self) -> "pd.DataFrame":
+        """The table that `baca rules` writes."""
+        import pandas as pd
+
+        check_is_fitted(self)
+        return pd.DataFrame(rule_columns(self.model_))
+
+
+def _model_values(names: tuple[str, ...], values: list[Any], positive: str) -> list[Any]:
+    value_of = {str(value): value for value in values}
+    others = [value for name, value in value_of.items() if name != positive]
+    if positive and len(others) == 1:
+        value_of[opposite(positive)] = others[0]
+    return [value_of.get(name, name) for name in names]

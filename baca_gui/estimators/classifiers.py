@@ -1,0 +1,121 @@
+"""The estimators' parameters. Each is the setting of that name, and has its default."""
+
+import os
+from typing import Any, cast
+
+from baca_gui.corpus.examples import opposite
+from baca_gui.estimators.base import COMMONEST, RuleEstimator
+from baca_gui.estimators.inputs import Targets
+from baca_gui.settings import SETTINGS, Settings
+from baca_gui.training import Mined
+
+_DEFAULT = Settings()
+
+
+def _store(estimator: RuleEstimator, arguments: dict[str, Any]) -> None:
+    for name in estimator._get_param_names():
+        setattr(estimator, name, arguments[name])
+
+
+class BacaClassifier(RuleEstimator):
+    """Readable rules for raw texts, by any of the three methods.
+
+    `support` is a number, a range such as "6:5", or a mapping of classes to those.
+    `fallback` is what `predict` gives where no rule matches: by default, the commonest class.
+    """
+
+    def __init__(
+        self,
+        method: str = _DEFAULT.method,
+        *,
+        rules_per_class: int = _DEFAULT.rules_per_class,
+        language: str = _DEFAULT.language,
+        support: Any = None,
+        max_words: int = _DEFAULT.max_words,
+        fallback: Any = COMMONEST,
+        min_margin: float = _DEFAULT.min_margin,
+        seed: int = _DEFAULT.seed,
+        strip_html: bool = _DEFAULT.strip_html,
+        strip_quotes: bool = _DEFAULT.strip_quotes,
+        strip_repeated: bool = _DEFAULT.strip_repeated,
+        word_repetition: int = _DEFAULT.word_repetition,
+        document_repetition: int = _DEFAULT.document_repetition,
+        stop_word_share: float = _DEFAULT.stop_word_share,
+        min_confidence: float = _DEFAULT.min_confidence,
+        most_word_sets: int = _DEFAULT.most_word_sets,
+        positive: Any = None,
+        features: str = _DEFAULT.features,
+        negatives: str = _DEFAULT.negatives,
+        positive_word_rate: float = _DEFAULT.positive_word_rate,
+        paragraph_length: int = _DEFAULT.paragraph_length,
+        positive_support: int = _DEFAULT.positive_support,
+        negative_support: int = _DEFAULT.negative_support,
+        svm_cost: float = _DEFAULT.svm_cost,
+        svm_rounds: int = _DEFAULT.svm_rounds,
+    ) -> None:
+        _store(self, locals())
+
+
+class TfpClassifier(RuleEstimator):
+    """The TFP-tree method. Labels of 1 and 0 mean positive and unlabelled.
+
+    With other labels, `positive` names the class to find and None means unlabelled; without `positive`,
+    every class is learnt against the rest.
+    """
+
+    positive: Any
+    dictionary_: list[str]
+
+    def __init__(
+        self,
+        *,
+        positive: Any = None,
+        negatives: str = _DEFAULT.negatives,
+        positive_word_rate: float = _DEFAULT.positive_word_rate,
+        paragraph_length: int = _DEFAULT.paragraph_length,
+        positive_support: int = _DEFAULT.positive_support,
+        negative_support: int = _DEFAULT.negative_support,
+        svm_cost: float = _DEFAULT.svm_cost,
+        svm_rounds: int = _DEFAULT.svm_rounds,
+        language: str = _DEFAULT.language,
+        fallback: Any = COMMONEST,
+        min_margin: float = _DEFAULT.min_margin,
+        seed: int = _DEFAULT.seed,
+        strip_html: bool = _DEFAULT.strip_html,
+        strip_quotes: bool = _DEFAULT.strip_quotes,
+        strip_repeated: bool = _DEFAULT.strip_repeated,
+    ) -> None:
+        _store(self, locals())
+
+    def _lesson(self, targets: Targets) -> tuple[Settings, list[tuple[str, ...]]]:
+        values = targets.classes
+        flags = not targets.columns and (set(values) <= {0, 1} or set(values) <= {-1, 1})
+        if not flags or self.positive not in (None, 1):
+            return self._settings(method="tfp"), targets.names
+        positive = next((str(value) for value in values if value == 1), "1")
+        names = [(positive,) if 1 in each else () for each in targets.labels]
+        return self._settings(method="tfp", positive=positive), names
+
+    def _keep(self, mined: Mined) -> None:
+        terms = cast(Any, mined.candidates).dictionary.terms
+        self.dictionary_ = list(map(mined.source.index.spelling, terms.tolist()))
+
+
+def load_model(path: str | os.PathLike[str], fallback: Any = COMMONEST) -> BacaClassifier:
+    """The final model of a project or a model file, with the expert's edits, ready to predict.
+
+    A file does not say which class was commonest, so the one with the highest baseline stands in.
+    """
+    from baca_gui.project.storage import load_model_file
+
+    stored = load_model_file(path)
+    model, settings = stored.model, stored.settings
+    thresholds = settings.thresholds
+    support = {None: str(thresholds.default)} | {name: str(each) for name, each in thresholds.by_class}
+    parameters = {name: getattr(settings, name) for name in SETTINGS}
+    estimator = BacaClassifier(**parameters, support=support, fallback=fallback)
+    likeliest = (
+        model.classes.index(opposite(settings.positive)) if settings.positive else model.baselines.argmax()
+    )
+    estimator._adopt(model, list(model.classes), int(likeliest))
+    return estimator

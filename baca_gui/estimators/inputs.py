@@ -1,0 +1,99 @@
+"""The forms in which programs pass texts, labels and support thresholds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+
+from baca_gui.errors import BacaError
+from baca_gui.settings.support import SupportRange
+
+_COLLECTIONS = (tuple, list, set, frozenset, np.ndarray)
+
+
+def as_texts(texts: Any) -> list[str]:
+    """A missing text is an empty one."""
+    if isinstance(texts, str | bytes) or issparse(texts) or not isinstance(texts, Iterable):
+        raise BacaError("Pass a list of texts, one string for each document.")
+    if len(getattr(texts, "shape", ())) == 2:
+        if np.shape(texts)[1] != 1:  # type: ignore[arg-type]
+            raise BacaError("Pass one column of texts, not a table.")
+        texts = np.asarray(texts, object)[:, 0]
+    texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)
+    if set(map(type, texts)) <= {str}:
+        return texts
+    for row, text in enumerate(texts):
+        if not isinstance(text, str) and pd.isna(text) is not True:
+            raise BacaError(f"Document {row} is {type(text).__name__}, not text: pass strings.")
+    return [str(text) if isinstance(text, str) else "" for text in texts]
+
+
+def _is_label(value: Any) -> bool:
+    return not pd.isna(value) and value != ""
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    labels: list[tuple[Any, ...]]
+    """As they were given; none for an unlabelled document."""
+    columns: int = 0
+    """The width of the 0/1 matrix that they came as, if they did."""
+
+    @classmethod
+    def of(cls, y: Any, documents: int) -> "Targets":
+        if isinstance(y, str) or not isinstance(y, Iterable):
+            raise BacaError("Pass a label for each document as y.")
+        given: Any = y
+        shape = getattr(given, "shape", ())
+        if len(shape) == 2 and shape[1] > 1 and _is_indicator(given):
+            matrix = given.toarray() if issparse(given) else np.asarray(given)
+            targets = cls([tuple(np.flatnonzero(row).tolist()) for row in matrix], shape[1])
+        else:
+            values = np.asarray(given).tolist() if shape else list(given)
+            keys = [tuple(value) if isinstance(value, _COLLECTIONS) else (value,) for value in values]
+            known = {key: tuple(dict.fromkeys(filter(_is_label, key))) for key in set(keys)}
+            targets = cls([known[key] for key in keys])
+        if len(targets.labels) != documents:
+            raise BacaError(
+                f"There are {documents:,} texts but {len(targets.labels):,} labels: pass one each."
+            )
+        return targets
+
+    @property
+    def classes(self) -> list[Any]:
+        values = range(self.columns) or {value for each in set(self.labels) for value in each}
+        if len({isinstance(value, str) for value in values}) > 1:
+            raise BacaError("The labels mix text and numbers: make them all one or the other.")
+        return sorted(values)
+
+    @property
+    def names(self) -> list[tuple[str, ...]]:
+        named = {each: tuple(map(str, each)) for each in set(self.labels)}
+        return [named[each] for each in self.labels]
+
+
+def _is_indicator(matrix: Any) -> bool:
+    values = matrix.tocsr().data if issparse(matrix) else np.asarray(matrix)
+    return values.dtype.kind in "biuf" and bool(np.isin(values, (0, 1)).all())
+
+
+def class_array(values: Sequence[Any]) -> NDArray[Any]:
+    """Of the values' own type, unless they are of several kinds."""
+    kinds = {isinstance(value, str) for value in values}
+    return np.array(values, object if len(kinds) > 1 else None)
+
+
+def support_choices(support: Any) -> list[tuple[str | None, SupportRange]]:
+    """From `6`, `"6:5"`, `(6, 5)`, or a mapping of classes to those, in which None stands for the rest."""
+    by_class = support if isinstance(support, Mapping) else {} if support is None else {None: support}
+    return [
+        (
+            None if label is None else str(label),
+            SupportRange.parse(":".join(map(str, value)) if isinstance(value, tuple | list) else str(value)),
+        )
+        for label, value in by_class.items()
+    ]

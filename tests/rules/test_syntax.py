@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from baca_gui.rules.expression import canonical, written
+from baca_gui.rules.syntax import RuleSyntaxError, parse
+from baca_gui.text.analyzer import Analyzer
+from tests.rules.building import ENGLISH, PLAIN, rule_set, rule_texts
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("refund AND NOT password", "refund AND NOT password"),
+        ("refund and not password", "refund AND NOT password"),
+        ("refund NOT password", "refund AND NOT password"),
+        ("late  parcel", "late AND parcel"),
+        ("“credit card” (stolen or lost)", '"credit card" AND (stolen OR lost)'),
+        ("cancel* near/5 order", "cancel* NEAR/5 order"),
+        ("a OR b AND c", "a OR (b AND c)"),
+        ('"not" AND near', '"not" AND near'),
+        ("\u2068refund\u2069 AND \u2068late\u2069", "refund AND late"),
+        (" OTHERWISE ", "OTHERWISE"),
+    ],
+)
+def test_a_rule_is_shown_with_its_meaning_spelled_out(typed, shown):
+    assert written(parse(typed, ENGLISH)) == shown
+
+
+@pytest.mark.parametrize(
+    ("typed", "fault", "words"),
+    [
+        ("refund AND", "AND", "missing after"),
+        ("OR refund", "OR", "missing before"),
+        ("(a OR b", "(", "never closed"),
+        ("a)", ")", "closes nothing"),
+        ('a "credit card', '"credit card', "never closed"),
+        ("refund not received", "not", "capitals"),
+        ("refund -password", "-password", "not a word"),
+        ("a & b", "&", "not a word"),
+        ("*cel", "*", "only end a word"),
+        ("a NEAR b", "NEAR", "how near"),
+        ("(a AND b) NEAR/2 c", "NEAR/2", "joins two words"),
+        ("a OR OTHERWISE", "OTHERWISE", "whole rule"),
+        ("(" * 500 + "a", "(", "nested"),
+        ("", "", "empty"),
+    ],
+)
+def test_an_error_says_what_is_wrong_and_where(typed, fault, words):
+    with pytest.raises(RuleSyntaxError, match=words) as raised:
+        parse(typed, ENGLISH)
+    assert typed[raised.value.start : raised.value.end] == fault
+
+
+def test_identity_ignores_order_case_and_inflection_but_not_class_or_meaning():
+    same = [("Refunds AND late", "a"), ("late refund refund", "a")]
+    others = [
+        ("late AND refund", "b"),
+        ("late OR refund", "a"),
+        ('"late refund"', "a"),
+        ('"refund late"', "a"),
+    ]
+    ids = rule_set(same + others, ENGLISH).ids.tolist()
+    assert ids[0] == ids[1]
+    assert len(set(ids)) == 1 + len(others)
+
+
+def test_a_persian_rule_is_the_same_however_it_is_typed():
+    persian = Analyzer("fa")
+    assert len({canonical(parse(text, persian)) for text in ("کتاب‌ها", "کتابها", "کتاب ها", "كتاب ها")}) == 1
+
+
+@given(rule_texts)
+def test_a_shown_rule_parses_back_to_itself(text):
+    expression = parse(text, PLAIN)
+    assert parse(written(expression), PLAIN) == expression
+
+
+@given(
+    st.lists(st.sampled_from([*'ab ()"*/-۵é\u200c😀', "AND ", " OR ", "NOT ", " NEAR/2 ", "not"])).map(
+        "".join
+    )
+)
+def test_any_text_is_a_rule_or_a_placed_error(text):
+    try:
+        expression = parse(text, ENGLISH)
+    except RuleSyntaxError as error:
+        assert 0 <= error.start <= error.end <= len(text)
+    else:
+        assert canonical(parse(written(expression), ENGLISH)) == canonical(expression)
