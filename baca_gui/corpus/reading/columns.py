@@ -1,6 +1,7 @@
 """Which columns hold the text, and which the label."""
 
-from collections.abc import Mapping, Sequence
+import random
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -31,9 +32,10 @@ class Columns:
 
     @cached_property
     def _profiles(self) -> dict[str, Profile]:
-        # Spread over the whole, since a file may be sorted by class. An even step would see only
-        # every other row, and so perhaps only one class.
-        return {name: Profile(cells[:: len(cells) // SAMPLE_ROWS | 1]) for name, cells in self._cells.items()}
+        # Not the first rows, nor every tenth: a file may be sorted by class, or take the classes in turn.
+        count = max(map(len, self._cells.values()), default=0)
+        rows = random.Random(0).sample(range(count), min(count, SAMPLE_ROWS))
+        return {name: Profile([cells[row] for row in rows]) for name, cells in self._cells.items()}
 
     def text(self, options: ReadOptions, expected: ReadOptions) -> tuple[str, ...]:
         if options.text_columns:
@@ -74,14 +76,7 @@ class Columns:
                 "text_columns",
                 self._names,
             )
-        most = max(profiles[name].volume for name in pool)
-        bodies = [n for n in pool if roles[n] in (Role.TEXT, Role.BODY) and profiles[n].volume >= most / 6]
-        others = [name for name in pool if roles[name] is not Role.TITLE and profiles[name].volume >= most]
-        rivals = bodies or [name for name in pool if not others or roles[name] is not Role.TITLE]
-        rivals = [name for name in rivals if not profiles[name].repeats] or rivals
-        most = max(profiles[name].volume for name in rivals)
-        close = [name for name in rivals if profiles[name].volume >= most / 2]
-        close = [name for name in close if profiles[name].prose] or close
+        close = self._likeliest_texts(pool)
         if len(close) > 1:
             raise AmbiguousInput(
                 f"The text of {self._file_name} could be in the columns {listed(close, 20)}: "
@@ -90,6 +85,20 @@ class Columns:
                 close,
             )
         return self._with_title(close[0], names)
+
+    def _likeliest_texts(self, pool: list[str]) -> list[str]:
+        profiles, roles = self._profiles, self._roles
+        fullest = max(pool, key=lambda name: profiles[name].volume)
+        # A fitting name counts, unless the column is nearly empty beside another.
+        least = profiles[fullest].volume / 6
+        rivals = [n for n in pool if roles[n] in (Role.TEXT, Role.BODY) and profiles[n].volume >= least]
+        if rivals:
+            rivals = _preferring(rivals, lambda name: not profiles[name].repeats)
+            return _preferring(_preferring(rivals, lambda name: profiles[name].prose), is_usual_name)
+        rivals = [name for name in pool if name == fullest or roles[name] is not Role.TITLE]
+        rivals = _preferring(rivals, lambda name: not profiles[name].repeats)
+        least = max(profiles[name].volume for name in rivals) / 2
+        return _preferring([n for n in rivals if profiles[n].volume >= least], lambda n: profiles[n].prose)
 
     def _with_title(self, body: str, names: list[str]) -> tuple[str, ...]:
         """A subject line belongs to its message, unless "subject" is the only thing like a label."""
@@ -131,23 +140,28 @@ class Columns:
         profiles, roles = self._profiles, self._roles
         names = [name for name in names if roles[name] is not Role.PREDICTION and not profiles[name].dates]
         filled = [name for name in names if self._has_cells(name)]
-        for role in _LABEL_ROLES:
-            named = [name for name in filled if roles[name] is role]
-            if role is Role.GROUPING:
-                named = [name for name in named if self._could_be_label(name)]
-            usual = [name for name in named if is_usual_name(name)]
-            if named := usual or named:
-                return [name for name in named if len(profiles[name].counts) > 1] or named
-            # A label column that is still to be filled in: no other column stands in for it.
-            if role is Role.CATEGORY and (
-                blank := [name for name in names if roles[name] in _LABEL_ROLES[:2] and is_usual_name(name)]
-            ):
-                return blank[:1]
-        possible = [name for name in filled if self._could_be_label(name)]
-        varied = [name for name in possible if len(profiles[name].counts) > 1]
+        labels, categories, groups = ([n for n in filled if roles[n] is role] for role in _LABEL_ROLES)
+        groups = list(filter(self._could_be_label, groups))
+        # Exports have tags and half-used fields beside what tickets are really sorted by.
+        if categories and all(name.lower().startswith("tag") or profiles[name].sparse for name in categories):
+            categories += groups
+        # A label column that is still to be filled in: no other column stands in for it.
+        blank = [name for name in names if roles[name] in _LABEL_ROLES[:2] and is_usual_name(name)][:1]
+        unfilled = [name for name in blank if roles[name] is Role.LABEL and not categories]
+        if named := _preferring(labels, is_usual_name) or unfilled or categories or groups or blank:
+            named = _preferring(named, lambda name: len(profiles[name].counts) > 1)
+            # "Category" goes before "Sub-category".
+            return _preferring(
+                named, lambda name: not any(n != name and n.lower() in name.lower() for n in named)
+            )
+        possible = [
+            name for name in filled if self._could_be_label(name) and roles[name] is not Role.BOOKKEEPING
+        ]
         if len(self._names) == 2:
-            return [name for name in possible if roles[name] is not Role.BOOKKEEPING]
-        return [name for name in varied if roles[name] not in (Role.CONTEXT, Role.BOOKKEEPING)]
+            return [name for name in possible if roles[name] is not Role.CONTEXT or profiles[name].repeats]
+        return [
+            name for name in possible if roles[name] is not Role.CONTEXT and len(profiles[name].counts) > 1
+        ]
 
     def _has_cells(self, name: str) -> bool:
         # The few known positives of a large file may all lie outside the sample.
@@ -172,6 +186,10 @@ class Columns:
         labelled = with_label and any(self._profiles[name].repeats for name in labels)
         has_rows = any(map(len, self._cells.values()))
         return has_rows and (named or prose), labelled, named, has_rows
+
+
+def _preferring(names: list[str], wanted: Callable[[str], bool]) -> list[str]:
+    return list(filter(wanted, names)) or names
 
 
 def joined_texts(cells: Mapping[str, Sequence[Any]], text_columns: Sequence[str]) -> list[str]:

@@ -4,7 +4,6 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -21,7 +20,9 @@ SEPARATORS = ("\t", ";", "|", ",")
 # For a table of one column: a code point that is never a character.
 _NO_SEPARATOR = "\uffff"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
-_QUOTED = re.compile(r'"[^"]*"')
+# A quote counts only where a cell may begin, and not as in 5".
+_QUOTED = re.compile(r'"(?<![^,;|\s]")(?:[^"]++|"")*+"')
+_HEAD_CHARACTERS = 100_000
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_CHARACTERS))
 
@@ -55,11 +56,13 @@ def open_delimited(request: Request, file: TextFile, declared: bool) -> Table:
 
 def _head(file: TextFile) -> list[str]:
     head = []
-    characters = 0
+    characters = quotes = 0
     for line in file.lines():
         head.append(line)
         characters += len(line)
-        if len(head) == 1_000 or characters > SAMPLE_CHARACTERS // 8:
+        quotes += line.count('"')
+        # Not inside a quoted cell, whose lines would pass for rows.
+        if characters > (SAMPLE_CHARACTERS if quotes % 2 else _HEAD_CHARACTERS):
             break
     return head
 
@@ -133,8 +136,10 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
         cells = None
         if '"' in line:
             taken[:] = [line]
-            with suppress(csv.Error):
+            try:
                 cells = next(csv.reader(feed(), dialect))
+            except csv.Error:
+                cells = None
             if cells is None or len(taken) > 1:
                 if _quotes_are_text(taken, separator, width, cells is not None):
                     put_back.extendleft(reversed(taken[1:]))
@@ -148,8 +153,10 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
                     line_number += len(taken) - 1
         if cells is None:
             cells = _split(line, separator, spaced)
-        if "'" in line or '"' in line:
-            cells = [unguarded(cell) for cell in cells]
+        for cell in cells:
+            if cell[:1] == "'":
+                cells = list(map(unguarded, cells))
+                break
         width = len(cells) or width
         yield number, cells
 

@@ -41,6 +41,8 @@ def table_from_grid(
         table.notes.append(f"Left out what stands above the header: {named_places(above, 'row')}.")
     if not header_row and options.header_row is None:
         table.notes.append("Found no header, so the first row is a document (--header-row).")
+    elif options.header_row is None and not request.plain and not any(map(role_of, header)):
+        table.notes.append(f"Took row {header_row} for the header, not for a document (--header-row).")
     body = chain((row for row in head if row[0] > header_row), grid)
     # A plain table may well hold a row that reads like its header.
     table.rows = _body(table, body, header if header_row and not request.plain else [])

@@ -70,6 +70,8 @@ _LONGEST_NAME = 40
 def _meaning(name: str) -> tuple[Role | None, bool]:
     words = _words(name)
     roles = {_ROLES.get(word) for word in words} if len(words) <= 4 else set()
+    if roles & {Role.LABEL, Role.CATEGORY} and {"id", "ids", "index", "no", "number"}.intersection(words):
+        return Role.GROUPING, False
     role = next((role for role in _PRECEDENCE if role in roles), None)
     return role, role is not None and len(words) == 1
 

@@ -28,6 +28,7 @@ class Profile:
         texts = [text for text in (cell_text(value).strip() for value in values) if text]
         self.counts = Counter(text[:_START].casefold() for text in texts)
         self.filled = len(texts)
+        self.sparse = self.filled < len(values) / 2
         some = texts[:: len(texts) // 100 + 1] or [""]
         self.mean_length = sum(map(text_length, some)) / len(some)
         # Per row, so that a column of rare long remarks weighs little.

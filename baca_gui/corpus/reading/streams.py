@@ -19,9 +19,9 @@ _GLANCE_BLOCKS = 8
 # Every encoding's multi-byte characters consist of these bytes only.
 _CHARACTER_PARTS = bytes(range(0x30, 0x100))
 # What office programs save. With every known encoding allowed, a lone "£" is taken for a Greek letter.
-_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le cp1250
-    cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp932 cp949 gb18030 big5hkscs euc_jis_2004 koi8-r
-    iso8859-2 mac-roman cp850"""
+_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le
+    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp850 cp874 cp932 cp949
+    gb18030 big5hkscs euc_jis_2004 koi8-r iso8859-2 mac-roman"""
 
 
 def detected_encoding(evidence: bytes) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from baca_gui.corpus.cells import cell_texts
+from baca_gui.corpus.cells import cell_text, cell_texts
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
 from baca_gui.corpus.reading import limits
@@ -16,13 +16,15 @@ from baca_gui.corpus.reading.formats import corpus_name, explained, no_documents
 from baca_gui.corpus.reading.label_cells import detect_label_separator, labels_in, unsplit_note
 from baca_gui.corpus.reading.names import Role, is_unnamed, role_of
 from baca_gui.corpus.reading.options import AmbiguousInput, ReadOptions
-from baca_gui.corpus.reading.table import Request, Table
+from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request, Table
 from baca_gui.corpus.report import ImportReport, Place, named_places
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.wording import listed
 
 _CHUNK = 20_000
+# So few that their lists are gone before the garbage collector, which stalls the window, would start.
+_ROWS_AT_ONCE = 128
 # Fewer documents than this may really be one example of each class.
 _SURELY_IDS = 20
 # Far more ways of combining labels than any corpus has.
@@ -74,7 +76,7 @@ def read_corpus(
 def _read_all(table: Table, progress: Progress, stage: str) -> tuple[list[Place], dict[str, list[Any]]]:
     places: list[Place] = []
     cells: dict[str, list[Any]] = {}
-    while rows := table.sample(progress):
+    while rows := table.take(_ROWS_AT_ONCE, SAMPLE_CHARACTERS, progress):
         if table.unit != "file":
             progress.report(stage, table.share_read())
         if table.rows_read > limits.DOCUMENTS or table.characters_read > limits.CORPUS_CHARACTERS:
@@ -87,11 +89,11 @@ def _read_all(table: Table, progress: Progress, stage: str) -> tuple[list[Place]
                 cells[name] = [None] * len(places)
             cells[name] += values
         places += [place for place, _ in rows]
-    return places, {
-        name: column
-        for name in table.columns
-        if any(cell_texts(column := cells.get(name, []))) or not is_unnamed(name) or len(table.columns) == 1
-    }
+    # A trailing separator makes a column that has neither a name nor a value.
+    kept = [
+        name for name in table.columns if not is_unnamed(name) or any(map(cell_text, cells.get(name, [])))
+    ]
+    return places, {name: cells.get(name, []) for name in kept or table.columns}
 
 
 def _corpus(
@@ -103,9 +105,10 @@ def _corpus(
     text_columns = columns.text(table.options, request.expected)
     label_column = columns.label(table.options, request.expected, text_columns)
     texts = joined_texts(cells, text_columns)
+    progress.check()
     if not any(map(str.strip, texts)):
         raise BacaError(
-            f"{table.name} has no words in {listed(text_columns)}: choose another text column (--text-column)."
+            f"{table.name} has no words in {listed(text_columns)}: choose another column (--text-column)."
         )
     if label_column and (strays := _stray_rows(texts, cells[label_column])):
         left_out = named_places([places[row] for row in sorted(strays)], table.unit)
@@ -114,18 +117,19 @@ def _corpus(
         cells = {name: _without(column, strays) for name, column in cells.items()}
     carried = {}
     for name in cells:
-        progress.check()
         if name not in text_columns and name != label_column:
-            carried[name] = cell_texts(cells[name])
+            carried[name] = _as_texts(cells[name], progress)
 
     notes = table.notes + columns.notes
     if carried and table.unit != "file":
-        label_source = f'the label in "{label_column}"' if label_column else "no column is taken as the label"
+        label_source = (
+            f'the label in "{label_column}"' if label_column else "no label was found (--label-column)"
+        )
         notes.insert(0, f"The text is in {listed(text_columns)}, and {label_source}.")
     labels: list[Labels] = [()] * len(texts)
     merged: dict[str, str] = {}
     if label_column:
-        label_cells = cell_texts(cells[label_column])
+        label_cells = _as_texts(cells[label_column], progress)
         counts: Counter[str] = Counter()
         for start in range(0, len(texts), _CHUNK):
             progress.check()
@@ -141,6 +145,14 @@ def _corpus(
     return Corpus(
         corpus_name(request.path), texts, labels, carried, text_columns, label_column or None, report
     )
+
+
+def _as_texts(values: list[Any], progress: Progress) -> list[str]:
+    texts = []
+    for start in range(0, len(values), _CHUNK):
+        progress.check()
+        texts += cell_texts(values[start : start + _CHUNK])
+    return texts
 
 
 def _stray_rows(texts: list[str], label_cells: list[Any]) -> set[int]:
@@ -159,14 +171,15 @@ def _without(values: list[Any], rows: set[int]) -> list[Any]:
 
 def _check_for_ids(table: Table, column: str, counts: Counter[str], follows_another: bool) -> list[str]:
     values = [count for cell, count in counts.items() if cell]
-    if len(values) < 3 or max(values) > 1 or table.unit == "file" or follows_another:
+    if len(values) < max(3, 0.95 * sum(values)) or table.unit == "file" or follows_another:
         return []
     # Different combinations of a few labels are no ids.
     separator = table.options.label_separator or detect_label_separator(table.name, list(counts)[:200])
     if any(len(labels_in(cell, separator)) > 1 for cell in list(counts)[:200]):
         return []
+    rows = "every row" if max(values) == 1 else "almost every row"
     message = (
-        f'The column "{column}" of {table.name} has a different value on every row, so it is probably an id: '
+        f'The column "{column}" of {table.name} has a different value on {rows}, so it is probably an id: '
         "choose another label column (--label-column)."
     )
     if len(values) >= _SURELY_IDS or role_of(column) is Role.BOOKKEEPING:

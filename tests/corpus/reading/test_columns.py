@@ -35,6 +35,7 @@ def test_a_helpdesk_export(table):
         ("Viesti", "Luokka"),
         ("What went wrong with your order?", "Coded as"),
         ("text", "subject"),
+        ("Description", "Class Index"),
     ],
 )
 def test_headers_in_any_language(table, text, label):
@@ -56,6 +57,13 @@ def test_no_other_column_stands_in_for_a_label(table, columns):
     "columns, option, candidates, choice",
     [
         ({"text": TEXTS, "queue": NAMES, "topic": CHANNELS}, "label_column", ("queue", "topic"), "Queue"),
+        ({"text": TEXTS, "Tags": NAMES, "Group": CHANNELS}, "label_column", ("Tags", "Group"), "Tags"),
+        (
+            {"body": TEXTS, "comments": [t * 3 for t in OTHER_TEXTS], "y": NAMES},
+            "text_columns",
+            ("body", "comments"),
+            "1",
+        ),
         ({"text": TEXTS, "aa": NAMES, "bb": CHANNELS}, "label_column", ("aa", "bb"), "2"),
         ({"aa": TEXTS, "bb": OTHER_TEXTS, "label": NAMES}, "text_columns", ("aa", "bb"), "aa"),
     ],

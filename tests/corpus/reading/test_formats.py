@@ -101,6 +101,12 @@ def test_a_long_cell_and_a_first_accent_after_a_megabyte(tmp_path, encoding, lat
     assert read_corpus(path).texts == texts
 
 
+@pytest.mark.parametrize("separator", ",|")
+def test_long_cells_of_many_lines_do_not_hide_the_separator(tmp_path, separator):
+    rows = [["Dear all; a line\nand another\n" * 3000, name] for name in NAMES]
+    assert read_corpus(save_csv(tmp_path / "a.txt", rows, delimiter=separator)).labels == LABELS
+
+
 def test_control_characters_do_not_make_a_file_binary(tmp_path):
     assert read_corpus(saved(tmp_path / "a.csv", "text,label\na\x01\x1b\x00b,x\n")).texts == [
         "a\x01\x1b\x00b"
