@@ -99,7 +99,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         return choices[verdicts.label]
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
-        """Scores in the order of `classes_`; with two classes, the second's lead. They are no probabilities."""
+        """Scores, not probabilities, in the order of `classes_`. With two classes, the second's lead."""
         scores = self._verdicts(X).scores[:, self._order]
         if len(self.classes_) == 2 and not (self.model_.multi_label or self._as_matrix):
             return scores[:, 1] - scores[:, 0]

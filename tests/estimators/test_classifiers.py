@@ -2,6 +2,7 @@ import pickle
 import random
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -96,8 +97,8 @@ def test_no_matching_rule_gives_the_fallback(chosen, expected):
 
 
 def test_multi_label_answers_take_the_form_of_the_labels():
-    texts = [*TEXTS, *(f"{one} {other}" for one, other in zip(TEXTS, TEXTS[1:], strict=False))]
-    labels = [*CORPUS.labels, *({one, other} for one, other in zip(LABELS, LABELS[1:], strict=False))]
+    texts = [*TEXTS, *(f"{one} {other}" for one, other in pairwise(TEXTS))]
+    labels = [*CORPUS.labels, *({one, other} for one, other in pairwise(LABELS))]
     both = [f"{PARCEL}. {CHARGE}"]
     assert set(BacaClassifier().fit(texts, labels).predict(both)[0]) == {"Billing", "Delivery"}
     binarizer = MultiLabelBinarizer().fit(labels)
