@@ -22,7 +22,7 @@ def rule_columns(model: Model) -> dict[str, list[Any]]:
     # Only the published method counts support in a way of its own.
     fires_on = {"fires_on": rules.fires_on.tolist()} if model.length_factor is None else {}
     return {
-        "rule": rule_texts(rules),
+        "rule": _texts(rules),
         "class": np.array(rules.classes, object)[rules.labels].tolist(),
         "weight": rules.weight.tolist(),
         "support": rules.support.tolist(),
@@ -35,10 +35,12 @@ def rule_columns(model: Model) -> dict[str, list[Any]]:
         "fixed": rules.has(Flag.FIXED).tolist(),
         "origin": np.array(["mined", "written"], object)[rules.has(Flag.WRITTEN).astype(int)].tolist(),
         "note": rules.notes.tolist(),
+        # The letter keeps a spreadsheet from taking it for a number.
+        "id": [f"r{rule_id:016x}" for rule_id in rules.ids.tolist()],
     }
 
 
-def rule_texts(rules: RuleSet) -> list[str]:
+def _texts(rules: RuleSet) -> list[str]:
     """In chunks, so that a million rules do not stall the window."""
     chunks = (rules.take(slice(start, start + _CHUNK_ROWS)) for start in range(0, len(rules), _CHUNK_ROWS))
     return [text for chunk in chunks for text in chunk.compacted().texts()]

@@ -5,6 +5,7 @@ from baca_gui.project.storage.model_file import ModelFile, load_model_file, save
 from baca_gui.project.storage.project_file import (
     FileChanged,
     Stamp,
+    holds_work,
     load_project,
     open_project,
     save_project,
@@ -16,6 +17,7 @@ __all__ = [
     "FileChanged",
     "ModelFile",
     "Stamp",
+    "holds_work",
     "load_model_file",
     "load_project",
     "open_project",

@@ -46,16 +46,22 @@ class Stamp:
 
 
 def save_project(
-    state: State, path: FilePath, progress: Progress = SILENT, stamp: Stamp | None = None
+    state: State,
+    path: FilePath,
+    progress: Progress = SILENT,
+    stamp: Stamp | None = None,
+    overwrite: bool = False,
 ) -> Stamp:
     """Give the `stamp` of the last open or save, and keep the new one.
 
-    With it, documents are copied from that file as they are, and `FileChanged` is raised
-    instead of overwriting it if it has changed since.
+    With it, documents are copied from that file without being packed again. If that file is `path` and has
+    changed since, `FileChanged` is raised, unless the user has chosen to `overwrite` it.
     """
     progress.report("Saving the project")
     target = Path(path).resolve()
-    with writing(path, "project", progress, lambda: _refuse_if_changed(target, stamp)) as writer:
+    with writing(
+        path, "project", progress, lambda: _refuse_if_changed(target, None if overwrite else stamp)
+    ) as writer:
         _write_state(writer, state)
         _write_contents(writer, state.corpus, stamp, progress)
     return Stamp(target, writer.digest, state.corpus)
@@ -76,6 +82,20 @@ def open_project(path: FilePath, progress: Progress = SILENT) -> tuple[State, St
             "came from, or classify with it through baca predict."
         )
     return parts.state(progress), Stamp(Path(path).resolve(), reader.digest, parts.corpus)
+
+
+def holds_work(path: FilePath) -> bool:
+    """Whether replacing this file could lose anything that training again would not bring back."""
+    if not (Path(path).is_file() and Path(path).stat().st_size):
+        return False
+    with suppress(BacaError), reading(path, SILENT) as reader:
+        if reader.kind == "model":
+            return False
+        # Only `baca train` leaves a final model without a working one.
+        if list(Summary.read(reader).models) == ["final"]:
+            edits = _read_edits(reader)
+            return any([len(edits.rules), edits.bans, *(getattr(edits, name) for name in _WORD_LISTS)])
+    return True
 
 
 def _refuse_if_changed(target: Path, stamp: Stamp | None) -> None:
