@@ -110,8 +110,10 @@ def test_parquet_columns_come_out_as_they_went_in(tmp_path):
     assert pq.read_table(tmp_path / "out.parquet").equals(original)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("suffix", WRITABLE_SUFFIXES)
-def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(tmp_path, suffix):
+@pytest.mark.parametrize("later_rows", [[["two"]], []])
+def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(tmp_path, suffix, later_rows):
     path = tmp_path / f"a{suffix}"
     write_table(path, {"text": []})
     before = path.read_bytes()
@@ -119,7 +121,7 @@ def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(tmp_path, suffi
     with pytest.raises(Cancelled), table_writer(path, ["text"], progress) as writer:
         writer.write([["one"]])
         progress.cancel()
-        writer.write([["two"]])
+        writer.write(later_rows)
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
 
 

@@ -20,6 +20,14 @@ from baca_gui.corpus.reading.table import Request, Row, Table
 from baca_gui.errors import BacaError
 
 _TABLES = (*DELIMITED, *JSON_LINES, *WORKBOOKS, ".json", ".parquet")
+_DAMAGE = (
+    gzip.BadGzipFile,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    UnicodeDecodeError,
+)
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -37,7 +45,7 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except FileNotFoundError:
         raise BacaError(f"There is no file or folder {path}: check the name.") from None
-    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except _DAMAGE as error:
         raise BacaError(f"{path.name} is damaged or incomplete: copy or export it again.") from error
     except OSError as error:
         raise BacaError(

@@ -68,7 +68,7 @@ def table_writer(
         if suffix == ".xlsx":
             from baca_gui.corpus.writing.workbook import WorkbookSink
 
-            sink = WorkbookSink(scratch, names, closing)
+            sink = WorkbookSink(scratch, names, closing, progress)
         elif suffix == ".parquet":
             from baca_gui.corpus.writing.parquet import ParquetSink
 

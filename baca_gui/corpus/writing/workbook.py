@@ -1,7 +1,9 @@
 """Excel workbooks, written a row at a time."""
 
 import datetime
+import io
 import tempfile
+import traceback
 from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
@@ -11,7 +13,8 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from baca_gui.corpus.cells import CONTINUED, LARGEST_EXACT, LONG_CELLS_SHEET, cell_text
-from baca_gui.errors import BacaError
+from baca_gui.errors import BacaError, Cancelled
+from baca_gui.progress import SILENT, Progress
 from baca_gui.wording import counted
 
 SHEET_ROWS = 1_048_576
@@ -21,14 +24,32 @@ _CELL_UNITS = 32_767
 _PIECE = 16_000
 
 
+class _CancellableFile(io.BufferedWriter):
+    """The library packs the whole workbook in one call, which can only be stopped where it writes."""
+
+    def __init__(self, path: Path, progress: Progress) -> None:
+        super().__init__(io.FileIO(path, "w"))
+        self._progress = progress
+
+    def write(self, data: Any) -> int:
+        try:
+            self._progress.check()
+        except Cancelled:
+            # Only once, since the zip file writes again as it is closed.
+            self._progress = SILENT
+            raise
+        return super().write(data)
+
+
 class WorkbookSink:
-    def __init__(self, path: Path, columns: list[str], closing: ExitStack) -> None:
+    def __init__(self, path: Path, columns: list[str], closing: ExitStack, progress: Progress) -> None:
         if len(columns) > _SHEET_COLUMNS:
             raise BacaError(f"A workbook holds at most {_SHEET_COLUMNS:,} columns: save the table as CSV.")
         self._closing = closing
         # The library's scratch files would outlive a cancelled export.
         folder = closing.enter_context(tempfile.TemporaryDirectory(prefix="baca-"))
-        self._book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        file = closing.enter_context(_CancellableFile(path, progress))
+        self._book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         self._bold = self._book.add_format({"bold": True})
         # So that Excel does not make a formula of the cell when it is edited.
         self._text = self._book.add_format({"quote_prefix": True})
@@ -116,6 +137,10 @@ class WorkbookSink:
             self._start_sheet([])
         try:
             self._book.close()
+        except Cancelled as error:
+            # Lets go of the library's zip file while ours is still open.
+            traceback.clear_frames(error.__traceback__)
+            raise
         except FileCreateError as error:
             raise error.args[0] from None
         notices = []
