@@ -6,7 +6,7 @@ panels       the empty state and the notice banner
 pickers      the class picker and the search box
 dialogs      messages, questions and file dialogs, which tests can answer
 table        a table of 100,000 rows and more; its `Column` is in columns
-marked_text  a document with words marked; its `Mark` is in marks
+marked_text  a document with words marked; its `Highlight` is in marks
 documents    a list of any of the project's documents
 plot         a themed plot; pictures saves it, or a scene, as PNG or SVG
 """

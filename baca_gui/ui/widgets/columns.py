@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtWidgets import QWidget
 
-from baca_gui.ui.widgets.marks import Mark
+from baca_gui.ui.widgets.marks import Highlight, Marks, highlights
 
 _SORTED_CHARACTERS = 100
 
@@ -69,7 +69,7 @@ class Column:
     bar_class: Callable[[int], str | None] | None = None
     bar_limit: float = 0
     """The value of a full bar; 0 means the largest of `values`, or 1 if that is a function."""
-    marks: Callable[[int], Sequence[Mark]] | None = None
+    marks: Callable[[int], Marks] | None = None
     """Called only for rows in view, and cached."""
 
     @property
@@ -99,13 +99,13 @@ class Column:
             return format(value, self.format or ("," if isinstance(value, int) else ",.2f"))
         return str(value)
 
-    def marks_of(self, row: int) -> Sequence[Mark]:
+    def marks_of(self, row: int) -> Sequence[Highlight]:
         if self.marks and row not in self._marks:
-            self._marks[row] = self.marks(row)
+            self._marks[row] = highlights(self.marks(row))
         return self._marks.get(row, ())
 
     @cached_property
-    def _marks(self) -> dict[int, Sequence[Mark]]:
+    def _marks(self) -> dict[int, Sequence[Highlight]]:
         return {}
 
     @cached_property

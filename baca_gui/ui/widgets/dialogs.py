@@ -126,7 +126,9 @@ def save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]
             return None
         if path.suffix.lower() not in formats:
             path = path.with_name(path.name + suffixes.get(dialog.selectedNameFilter(), next(iter(formats))))
-        if not path.exists() or confirm(parent, title, f'"{path.name}" already exists. Replace it?', "Replace"):
+        if not path.exists() or confirm(
+            parent, title, f'"{path.name}" already exists. Replace it?', "Replace"
+        ):
             return path
         name = path.name
 

@@ -1,14 +1,20 @@
 """A document as it was written, with words marked."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QResizeEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit, QToolTip
 
 from baca_gui.ui import theme
-from baca_gui.ui.widgets.marks import Mark, Offsets, displayable, is_right_to_left, mark_format
+from baca_gui.ui.widgets.marks import (
+    Highlight,
+    Marks,
+    Offsets,
+    displayable,
+    highlights,
+    is_right_to_left,
+    mark_format,
+)
 from baca_gui.ui.widgets.plain import as_tip
 
 # A long text goes in piece by piece between events, since Qt lays out a paragraph in one call.
@@ -24,7 +30,7 @@ class MarkedText(QTextEdit):
     answer with `set_marks`. Texts of a megabyte and their marks do not stall the window.
     """
 
-    mark_clicked = Signal(object)
+    mark_clicked = Signal(Highlight)
     edited = Signal()
 
     def __init__(self, name: str = "Document", editable: bool = False) -> None:
@@ -56,7 +62,7 @@ class MarkedText(QTextEdit):
     def text(self) -> str:
         return self._text
 
-    def show_text(self, text: str, marks: Iterable[Mark] = ()) -> None:
+    def show_text(self, text: str, marks: Marks = ()) -> None:
         """Showing the same text again keeps the scroll position and the selection."""
         if text != self._text:
             self._text, self._offsets, self._loaded, self._wanted = text, Offsets(text), 0, None
@@ -65,8 +71,8 @@ class MarkedText(QTextEdit):
             self.moveCursor(QTextCursor.MoveOperation.Start)
         self.set_marks(marks)
 
-    def set_marks(self, marks: Iterable[Mark]) -> None:
-        self.marks = list(marks)
+    def set_marks(self, marks: Marks) -> None:
+        self.marks = highlights(marks)
         self._starts = np.array([mark.start for mark in self.marks], np.int64)
         self._ends = np.array([mark.end for mark in self.marks], np.int64)
         self._paint_marks()
@@ -92,13 +98,13 @@ class MarkedText(QTextEdit):
             bar = self.verticalScrollBar()
             bar.setValue(bar.value() + place.top() - self.viewport().height() // 3)
 
-    def marks_at(self, point: QPoint) -> list[Mark]:
+    def marks_at(self, point: QPoint) -> list[Highlight]:
         inside = point + QPoint(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
         position = self.document().documentLayout().hitTest(inside, Qt.HitTestAccuracy.ExactHit)
         code_point = self._offsets.code_point(position)
         return self._marks_between(code_point, code_point + 1)
 
-    def _marks_between(self, start: int, end: int) -> list[Mark]:
+    def _marks_between(self, start: int, end: int) -> list[Highlight]:
         return [self.marks[each] for each in np.flatnonzero((self._ends > start) & (self._starts < end))]
 
     def _load_piece(self) -> None:

@@ -1,6 +1,7 @@
 """Marked words, and the one place where Python's code points become Qt's text positions."""
 
 import unicodedata
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,21 +10,29 @@ from PySide6.QtGui import QTextCharFormat
 from baca_gui.ui import theme
 
 
-class Mark(NamedTuple):
-    """A span of the original text, in code points."""
+class Highlight(NamedTuple):
+    """A span of the original text, in code points: the engine's `Mark`, and how to show it."""
 
     start: int
     end: int
     label: str | None = None
     """The class whose colour it takes; None is a neutral highlight."""
-    tip: str = ""
     key: Any = None
-    """Anything that tells its owner what was clicked, such as a rule's id."""
+    """Anything that tells its owner what was clicked, such as a rule's row. None is not clickable."""
+    tip: str = ""
     strong: bool = False
     """Stands out from the other marks, as the words of a selected rule do."""
 
 
-def mark_format(mark: Mark) -> QTextCharFormat:
+Marks = Sequence[tuple[Any, ...]]
+"""`Highlight`s, or the engine's `Mark`s as they come."""
+
+
+def highlights(marks: Marks) -> list[Highlight]:
+    return [Highlight(*mark) for mark in marks]
+
+
+def mark_format(mark: Highlight) -> QTextCharFormat:
     colour = theme.class_colour(mark.label) if mark.label else theme.colours().accent
     look = QTextCharFormat()
     look.setBackground(theme.tint(colour, 0.55 if mark.strong else 0.27))

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QTextLayout, QTextOption
 
-from baca_gui.ui.widgets.marks import Mark, Offsets, displayable, is_right_to_left, mark_format
+from baca_gui.ui.widgets.marks import Highlight, Offsets, displayable, is_right_to_left, mark_format
 
 _SPACES = re.compile(r"[\s\x00-\x1f]+")
 
 
-def snippet(text: str, marks: Sequence[Mark], length: int) -> tuple[str, list[Mark]]:
+def snippet(text: str, marks: Sequence[Highlight], length: int) -> tuple[str, list[Highlight]]:
     """A line of at least `length` characters, if the text has them, and the marks moved onto it.
 
     The first place of each different marked word comes into view, with the words between cut out.
     """
     marks = sorted(marks, key=lambda mark: mark.start)
-    firsts: dict[str, Mark] = {}
+    firsts: dict[str, Highlight] = {}
     for mark in marks[:50]:
         firsts.setdefault(text[mark.start : mark.end].casefold(), mark)
     shown = list(firsts.values())[: max(1, length // 30)]
@@ -49,7 +49,7 @@ def snippet(text: str, marks: Sequence[Mark], length: int) -> tuple[str, list[Ma
     return line, moved
 
 
-def paint_snippet(painter: QPainter, area: QRect, text: str, marks: Sequence[Mark]) -> None:
+def paint_snippet(painter: QPainter, area: QRect, text: str, marks: Sequence[Highlight]) -> None:
     """In the painter's font and pen; a right-to-left text starts at the right."""
     metrics = painter.fontMetrics()
     line, moved = snippet(text, marks, max(20, area.width() // max(1, metrics.horizontalAdvance("n"))))

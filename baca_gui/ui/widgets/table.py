@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QItemSelectionRange, QModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QHeaderView, QMenu, QTableView, QWidget
 
 from baca_gui.ui import theme
@@ -184,7 +192,9 @@ class Table(QTableView):
     def _set_widths(self) -> None:
         columns, metrics = self.source.columns, self.fontMetrics()
         for section, column in enumerate(columns):
-            title = metrics.horizontalAdvance(column.title) + (2 if column.kind is Kind.CHECK else 4) * PADDING
+            title = (
+                metrics.horizontalAdvance(column.title) + (2 if column.kind is Kind.CHECK else 4) * PADDING
+            )
             self.setColumnWidth(section, column.width or max(_WIDTHS[column.kind], title))
         wordy = [section for section, each in enumerate(columns) if each.kind is Kind.SNIPPET]
         wordy += [section for section, each in enumerate(columns) if each.kind is Kind.TEXT]

@@ -46,7 +46,9 @@ class TableModel(QAbstractTableModel):
         shown_keys = keys[rows]
         for index, key in zip(held, held_keys, strict=True):
             lines = np.flatnonzero(shown_keys == key)
-            self.changePersistentIndex(index, self.index(int(lines[0]), index.column()) if len(lines) else _ROOT)
+            self.changePersistentIndex(
+                index, self.index(int(lines[0]), index.column()) if len(lines) else _ROOT
+            )
         self.layoutChanged.emit()
 
     def cell(self, index: Index) -> tuple[Column, int]:

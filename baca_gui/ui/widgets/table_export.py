@@ -1,0 +1,59 @@
+"""A table's rows on the clipboard or in a file."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtWidgets import QWidget
+
+from baca_gui.corpus.cells import cell_text, guarded
+from baca_gui.progress import Progress
+from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.columns import Column
+from baca_gui.wording import counted
+
+if TYPE_CHECKING:
+    from baca_gui.ui.window import MainWindow
+
+
+def copied_text(columns: Sequence[Column], rows: NDArray[np.intp]) -> str:
+    """Tab-separated, as a spreadsheet pastes it; several rows get the titles too."""
+    copied = io.StringIO()
+    writer = csv.writer(copied, "excel-tab", lineterminator="\n")
+    if len(rows) > 1:
+        writer.writerow(guarded(column.title) for column in columns)
+    for row in rows.tolist():
+        writer.writerow(guarded(cell_text(column.plain_value(row))) for column in columns)
+    return copied.getvalue()
+
+
+def export_table(parent: QWidget, name: str, columns: Sequence[Column], rows: NDArray[np.intp]) -> None:
+    path = dialogs.save_path(parent, "Export table", name, dialogs.TABLE_FORMATS)
+    if path is None:
+        return
+
+    def write(progress: Progress) -> list[str]:
+        from baca_gui.corpus.writing import table_writer
+
+        with table_writer(path, [column.title for column in columns], progress) as writer:
+            for line, row in enumerate(rows.tolist()):
+                progress.report(f"Writing {path.name}", line / len(rows))
+                writer.write([[column.plain_value(row) for column in columns]])
+        return writer.notices
+
+    def done(notices: list[str]) -> None:
+        window.status.say(f"Wrote {counted(len(rows), 'row')} to {path.name}.")
+        if notices:
+            dialogs.tell(window, "\n\n".join(notices), "Export table")
+
+    window = main_window(parent)
+    window.session.worker.start(f"export {path}", write, done, f"Writing {path.name}")
+
+
+def main_window(widget: QWidget) -> "MainWindow":
+    while parent := widget.parentWidget():
+        widget = parent
+    return cast("MainWindow", widget)
