@@ -1,0 +1,35 @@
+"""Trained projects for the workbench's tests."""
+
+from dataclasses import replace
+from functools import cache
+
+from baca_gui import read_corpus
+from baca_gui.corpus.samples import SAMPLES
+from baca_gui.project import jobs
+from baca_gui.settings import Settings, SupportRange, Thresholds
+
+SIGNATURE = "Sent from my Zorgphone"
+SETTINGS = {
+    "weighted": Settings(),
+    "paper": Settings(method="paper", word_repetition=1, paper_support=Thresholds(SupportRange(4, 3))),
+    "tfp": Settings(method="tfp"),
+}
+
+
+@cache
+def support_desk(method="weighted", signed=False):
+    """The support messages. If `signed`, every other Billing message ends in one signature."""
+    corpus = read_corpus(SAMPLES[0].path)
+    if signed:
+        rows = [row for row, labels in enumerate(corpus.labels) if labels == ("Billing",)][::2]
+        texts = [f"{text}\n{SIGNATURE}" if row in rows else text for row, text in enumerate(corpus.texts)]
+        corpus = replace(corpus, texts=texts)
+    return jobs.train(jobs.start(corpus), SETTINGS[method]).state
+
+
+def row_of(rules, text, label=None):
+    """The row of the rule that reads so, or None."""
+    rows = (
+        row for row, each in enumerate(rules.texts()) if each == text and label in (None, rules.label(row))
+    )
+    return next(rows, None)
