@@ -110,9 +110,8 @@ def _counted(tokens: Ids, token_ends: Starts, forms: Ids, terms: Ids) -> _Rows:
     places, firsts = Numbering().add(terms.astype(np.uint64) * MULTIPLIER)
     term_ids, counts = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.uint16)
     ends, (tallies, occurrences) = np.empty_like(token_ends), np.zeros((2, len(terms)), np.int32)
-    filled = _count(
-        tokens, token_ends, forms, places, terms[firsts], tallies, occurrences, term_ids, counts, ends
-    )
+    terms = terms[firsts]
+    filled = _count(tokens, token_ends, forms, places, terms, tallies, occurrences, term_ids, counts, ends)
     return _Rows(tokens, token_ends, term_ids[:filled], counts[:filled], ends, occurrences)
 
 

@@ -58,7 +58,9 @@ class Analyzer:
     ) -> "Analyzer":
         """The analyzer for these training texts. `ignored_lines` are further lines to ignore, as text."""
         progress.check()
-        language = languages.detect_language(texts) if settings.language == "auto" else settings.language
+        language = languages.language_code(settings.language)
+        if language == "auto":
+            language = languages.detect_language(texts)
         plain = cls(language, settings.strip_html, settings.strip_quotes)
         ignored = line_digests(ignored_lines, language)
         if settings.strip_repeated:

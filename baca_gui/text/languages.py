@@ -49,6 +49,13 @@ LANGUAGES = {
 UNSTEMMED = ("none", "zh", "ja", "th")
 
 
+def language_code(typed: str) -> str:
+    """The code for a name such as Persian, FA or fa-IR."""
+    name = typed.strip().lower()
+    codes = {language.lower(): code for code, language in LANGUAGES.items()}
+    return codes.get(name) or name.replace("_", "-").partition("-")[0]
+
+
 def check_language(code: str) -> None:
     if code != "none" and code not in LANGUAGES:
         raise BacaError(

@@ -24,12 +24,12 @@ _GAP = re.compile(f"[ \xa0{ZWNJ}]+")
 
 def normalised(text: str, language: str) -> str:
     """Spellings in, forms out, one a line. Treating many in one go is what makes it quick."""
-    if language == "tr":
-        text = unicodedata.normalize("NFKC", text).replace("I", "ı")
-    if text.isascii():
+    if text.isascii() and language != "tr":
         return text.lower().replace("`", "'")
-    text = _APOSTROPHE.sub("'", _without_invisibles(text))
-    text = unicodedata.normalize("NFKC", text).replace("İ", "i").casefold()
+    text = unicodedata.normalize("NFKC", _APOSTROPHE.sub("'", _without_invisibles(text)))
+    if language == "tr":
+        text = text.replace("I", "ı")
+    text = text.casefold().replace("i\u0307", "i")  # What İ folds to.
     pattern, replacements = _folding(language)
     return unicodedata.normalize("NFC", pattern.sub(lambda found: replacements[found[0]], text))
 

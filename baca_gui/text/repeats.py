@@ -33,6 +33,8 @@ class Tally(NamedTuple):
     sentences: Hashes
     """Closing sentences, and lines of one word."""
     phrases: Hashes
+    extensions: Hashes
+    """For each phrase, the phrase that is one word longer, or 0 at the start of a line."""
     messages: Hashes
     """Whole documents of one line."""
 
@@ -64,12 +66,14 @@ class Passages:
             _, firsts = Numbering().add(digests + self._documents[chosen].astype(np.uint64))
             return digests[firsts]
 
-        masks = (
-            self._opens_line & (self._sizes > 1),
-            self._opens_line | self._closing_sentence,
-            self._closing_phrase,
+        phrases = np.flatnonzero(self._closing_phrase & ~self._whole)
+        return Tally(
+            once_a_document(self._opens_line & (self._sizes > 1) & ~self._whole),
+            once_a_document((self._opens_line | self._closing_sentence) & ~self._whole),
+            self.digests[phrases],
+            self.digests[phrases - 1] * ~self._opens_line[phrases],
+            self.digests[self._whole],
         )
-        return Tally(*(once_a_document(mask & ~self._whole) for mask in masks), self.digests[self._whole])
 
     def first_words(self, digests: frozenset[str]) -> NDArray[np.intp]:
         """Where the passages with these digests start; in a line that has several, the longest."""
@@ -88,8 +92,11 @@ class Passages:
 
 
 def repeated(tallies: Iterable[Tally], documents: int) -> frozenset[str]:
-    lines, sentences, phrases, messages = map(np.concatenate, zip(*tallies, strict=True))
+    lines, sentences, phrases, extensions, messages = map(np.concatenate, zip(*tallies, strict=True))
     least = min(max(documents // 10, 3), 5)
+    # Only the whole of a shared phrase counts, not each of its ends.
+    distinct, counts = np.unique(extensions[extensions > 0], return_counts=True)
+    phrases = phrases[~np.isin(extensions, distinct[counts >= max(least, PHRASE_SHARE * documents)])]
     messages = np.sort(messages)
     found: set[str] = set()
     for digests, share in (lines, 0), (sentences, SENTENCE_SHARE), (phrases, PHRASE_SHARE):

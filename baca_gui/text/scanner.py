@@ -128,10 +128,8 @@ def _with_han_characters(words: Scan) -> Scan:
 @cache
 def _persian_affixes() -> tuple[Hashes, Hashes]:
     def hashes(words: str) -> Hashes:
-        on_any_keyboard = " ".join(words.replace("ی", yeh) for yeh in "یيى")
-        return np.unique(
-            _scan(encode(on_any_keyboard + "\n"), character_kinds(), _NO_HASHES, _NO_HASHES).hashes
-        )
+        on_any_keyboard = "".join(words.replace("ی", yeh) + " " for yeh in "یيى")
+        return np.unique(scan_lines(on_any_keyboard.replace(" ", "\n")).hashes)
 
     return hashes(_PERSIAN_PREFIXES), hashes(_PERSIAN_SUFFIXES)
 
