@@ -17,7 +17,7 @@ from tests.ui import driving
 def desktop(qtbot, tmp_path_factory, monkeypatch):
     """A themed application with its own settings and data folders, whose dialogs `driving.answer` answers."""
     home = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("BACA_DATA", str(home))
+    monkeypatch.setenv("BACA_RECOVERY_FOLDER", str(home / "recovery"))
     QApplication.setOrganizationName("BACA tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
