@@ -1,10 +1,12 @@
 """Scores of predictions. Truth and predictions are both tables of documents by classes."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+_Z = 1.959963984540054
 
 
 def _ratio(part: ArrayLike, whole: ArrayLike) -> NDArray[np.float64]:
@@ -14,6 +16,27 @@ def _ratio(part: ArrayLike, whole: ArrayLike) -> NDArray[np.float64]:
 def rightly_labelled(truth: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """The documents that got all their labels and no other."""
     return np.asarray((truth == chosen).all(axis=1))
+
+
+def interval(part: ArrayLike, whole: ArrayLike) -> tuple[Any, Any]:
+    """Wilson's 95% interval for a share. Of no documents at all, it runs from 0 to 1."""
+    part, whole = np.asarray(part, float), np.asarray(whole, float)
+    centre = part + _Z**2 / 2
+    reach = _Z * np.sqrt(part * (1 - _ratio(part, whole)) + _Z**2 / 4)
+    return np.maximum((centre - reach) / (whole + _Z**2), 0), np.minimum(
+        (centre + reach) / (whole + _Z**2), 1
+    )
+
+
+def kappa(truth: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> float:
+    """Cohen's kappa. "No label" is one more answer, and so is each combination of several labels."""
+    size = len(truth)
+    packed = np.packbits(np.r_[truth, chosen], axis=1)
+    answers, kind = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)
+    actual, predicted = (np.bincount(side, minlength=len(answers)) for side in (kind[:size], kind[size:]))
+    by_chance = int(actual @ predicted)
+    agreed = int((kind[:size] == kind[size:]).sum())
+    return float(_ratio(size * agreed - by_chance, size**2 - by_chance))
 
 
 class Average(NamedTuple):
@@ -45,6 +68,28 @@ class Scores:
         return float(_ratio(self.right, self.documents))
 
     @property
+    def accuracy_interval(self) -> tuple[float, float]:
+        low, high = interval(self.right, self.documents)
+        return float(low), float(high)
+
+    @property
+    def decided(self) -> int:
+        return self.documents - self.no_label
+
+    @property
+    def no_label_share(self) -> float:
+        return float(_ratio(self.no_label, self.documents))
+
+    @property
+    def decided_accuracy(self) -> float:
+        return float(_ratio(self.right, self.decided))
+
+    @property
+    def seen(self) -> NDArray[np.bool_]:
+        """The classes that some document has or was given."""
+        return self.actual + self.predicted > 0
+
+    @property
     def precision(self) -> NDArray[np.float64]:
         return _ratio(self.hits, self.predicted)
 
@@ -58,8 +103,7 @@ class Scores:
 
     @property
     def macro(self) -> Average:
-        """Over the classes that some document has or was given."""
-        seen = self.actual + self.predicted > 0
+        seen = self.seen
         per_class = (self.precision, self.recall, self.f1)
         return Average(*(float(_ratio(values[seen].sum(), seen.sum())) for values in per_class))
 

@@ -1,0 +1,89 @@
+"""Scoring a finished model on documents that it has never seen."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.examples import Examples, truth_table
+from baca_gui.corpus.index import TextIndex
+from baca_gui.errors import BacaError
+from baca_gui.evaluation.metrics import kappa
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project.figures import Figures, Source
+from baca_gui.rules.model import Model
+from baca_gui.rules.votes import Basis
+from baca_gui.wording import counted, listed
+
+
+def score_corpus(
+    model: Model, positive: str, corpus: Corpus, progress: Progress = SILENT
+) -> tuple[Figures, list[str]]:
+    """The figures of the labelled documents, and what the user should know about them."""
+    rows = np.flatnonzero([bool(labels) for labels in corpus.labels])
+    if not len(rows):
+        raise BacaError(
+            f"No document of {corpus.name} has a label to score against: "
+            "name the column that holds the labels (--label-column)."
+        )
+    corpus = corpus.respelled(model.classes)
+    labels = [corpus.labels[row] for row in rows]
+    unknown = () if positive else tuple(name for name in corpus.classes if name not in model.classes)
+    if unknown and len(unknown) == len(corpus.classes):
+        raise BacaError(
+            f"The labels of {corpus.name} ({listed(unknown, 3)}) are none of the model's classes "
+            f"({listed(model.classes, 3)}): name the column that holds the labels (--label-column)."
+        )
+    index = TextIndex.build([corpus.texts[row] for row in rows], model.analyzer, progress)
+    if positive:
+        examples = Examples.of(index, labels, positive)
+    else:
+        classes = model.classes + unknown
+        several = model.multi_label or any(len(each) > 1 for each in labels)
+        examples = Examples(index, classes, truth_table(labels, classes), several)
+    verdicts = model.classify(index, progress)
+    more = (0, 0), (0, len(unknown))
+    verdicts = replace(verdicts, points=np.pad(verdicts.points, more), chosen=np.pad(verdicts.chosen, more))
+
+    notices = []
+    if left_out := len(corpus) - len(rows):
+        notices.append(f"Left out {counted(left_out, 'document')} with no label to score against.")
+    if unknown:
+        wrong = counted(int(examples.truth[:, len(model.classes) :].any(axis=1).sum()), "document")
+        notices.append(f"The model has no class {listed(unknown)}: counted {wrong} as wrong.")
+    if positive and positive not in corpus.classes:
+        notices.append(f'No document is labelled "{positive}", the class that the model finds.')
+    return Figures(Source.TEST, rows, examples, verdicts), notices
+
+
+def summary(figures: Figures) -> dict[str, Any]:
+    """Every score, as plain data."""
+    scores = figures.scores
+    averages = {
+        f"{kind}_{name}": value
+        for kind, average in (("micro", scores.micro), ("macro", scores.macro))
+        for name, value in average._asdict().items()
+    }
+    columns = {
+        "precision": scores.precision.tolist(),
+        "recall": scores.recall.tolist(),
+        "f1": scores.f1.tolist(),
+        "documents": scores.actual.tolist(),
+        "predicted": scores.predicted.tolist(),
+    }
+    return {
+        "documents": scores.documents,
+        "accuracy": scores.accuracy,
+        "accuracy_interval": list(scores.accuracy_interval),
+        **averages,
+        "kappa": kappa(figures.examples.truth, figures.verdicts.chosen),
+        "no_label_share": scores.no_label_share,
+        "too_close_to_call": int((figures.verdicts.basis == Basis.UNSURE).sum()),
+        "decided_share": 1 - scores.no_label_share,
+        "decided_accuracy": scores.decided_accuracy,
+        "per_class": {
+            scores.classes[label]: {name: values[label] for name, values in columns.items()}
+            for label in np.flatnonzero(scores.seen).tolist()
+        },
+    }
