@@ -1,0 +1,104 @@
+"""Classifying a file of new documents, piece by piece, into a table with all its rows and columns."""
+
+import math
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from baca_gui.corpus.labels import Labels
+from baca_gui.corpus.reading import Batch, ReadOptions, open_batches
+from baca_gui.corpus.writing import table_writer
+from baca_gui.errors import BacaError
+from baca_gui.files import same_file
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.model import Model
+
+ADDED_COLUMNS = ("predicted", "margin", "reason")
+_FORMATS_WITH_LISTS = (".json", ".jsonl", ".parquet")
+FilePath = str | os.PathLike[str]
+
+
+class Answer(NamedTuple):
+    labels: Labels
+    margin: float | None
+    """None under an "always" rule."""
+    reason: str
+
+
+@dataclass
+class Outcome:
+    documents: int = 0
+    no_label: int = 0
+    by_class: Counter[str] = field(default_factory=Counter)
+    notices: list[str] = field(default_factory=list)
+
+    def add(self, other: "Outcome") -> None:
+        self.documents += other.documents
+        self.no_label += other.no_label
+        self.by_class += other.by_class
+        self.notices += [notice for notice in other.notices if notice not in self.notices]
+
+
+def answers_for(model: Model, texts: Sequence[str], progress: Progress = SILENT) -> list[Answer]:
+    verdicts = model.classify_texts(texts, progress)
+    margins = [margin if margin < math.inf else None for margin in verdicts.margin.tolist()]
+    return list(map(Answer, model.label_names(verdicts), margins, model.reason_texts(verdicts)))
+
+
+def answered(
+    model: Model, batches: Iterable[Batch], progress: Progress = SILENT
+) -> Iterator[tuple[Batch, list[Answer]]]:
+    for batch in batches:
+        progress.report("Classifying", batch.fraction)
+        yield batch, answers_for(model, batch.texts, progress.quiet())
+
+
+def classify_file(
+    model: Model,
+    source: FilePath,
+    target: FilePath,
+    options: ReadOptions | None = None,
+    trained_on: Sequence[str] = (),
+    progress: Progress = SILENT,
+) -> Outcome:
+    """`trained_on` names the text columns used in training."""
+    with open_batches(source, options, trained_on, progress.quiet()) as batches:
+        pieces = ((batch.rows, answers) for batch, answers in answered(model, batches, progress))
+        outcome = write_answers(
+            source, target, batches.columns, pieces, model.multi_label, batches.types, progress
+        )
+        outcome.notices[:0] = batches.notices()
+    return outcome
+
+
+def write_answers(
+    source: FilePath,
+    target: FilePath,
+    columns: Sequence[str],
+    pieces: Iterable[tuple[Sequence[Sequence[Any]], Sequence[Answer]]],
+    multi_label: bool,
+    types: Any = None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Each piece is some rows of `source` and their answers. The file appears whole or not at all."""
+    if same_file(source, target):
+        raise BacaError(f"{target} is the file being classified: choose another name for the result.")
+    as_lists = multi_label and Path(target).suffix.lower() in _FORMATS_WITH_LISTS
+    outcome = Outcome()
+    with table_writer(target, [*columns, *ADDED_COLUMNS], progress, types) as writer:
+        for rows, answers in pieces:
+            writer.write(
+                [*row, list(labels) if as_lists else "; ".join(labels) or None, margin, reason]
+                for row, (labels, margin, reason) in zip(rows, answers, strict=True)
+            )
+            by_class = Counter(label for answer in answers for label in answer.labels)
+            outcome.add(Outcome(len(answers), sum(not answer.labels for answer in answers), by_class))
+    renamed = zip(ADDED_COLUMNS, writer.columns[len(columns) :], strict=True)
+    outcome.notices += [
+        f'The input has a column "{name}", so the new one is "{new}".' for name, new in renamed if new != name
+    ]
+    outcome.notices += writer.notices
+    return outcome

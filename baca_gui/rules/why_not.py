@@ -1,0 +1,102 @@
+"""Why a document did not get some other class, and what would have given it that one."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.rules.explanation import Explanation
+from baca_gui.rules.expression import conjuncts, written
+from baca_gui.rules.positions import WordPositions
+from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.rules.votes import POINTS, Basis
+
+
+class NearMisses(NamedTuple):
+    """The class's rules that lack one word or condition, those that would add most first."""
+
+    rules: RuleSet
+    lacking: list[str]
+    gains: NDArray[np.float64]
+    """What each would add if it matched once."""
+
+
+@dataclass(frozen=True, eq=False)
+class WhyNot:
+    explanation: Explanation
+    label: str
+
+    @property
+    def _column(self) -> int:
+        return self.explanation.model.classes.index(self.label)
+
+    @property
+    def gap(self) -> float:
+        """What the class's score lacks: to reach the best, or 0 where each class is decided on its own."""
+        model, points = self.explanation.model, self.explanation.verdict.points[0]
+        alone = model.multi_label and model.length_factor is not None
+        return float((0 if alone else points.max()) - points[self._column]) / POINTS
+
+    def near_misses(self) -> NearMisses:
+        model, index = self.explanation.model, self.explanation.passage.index
+        rules = model.rules.take(
+            (model.rules.labels == self._column) & model.rules.voting & (model.rules.weight > 0)
+        ).compacted()
+        # An unknown term and the padding both pick the appended place.
+        held = np.append(index.document_frequency > 0, False)
+        absent = np.array([*(not held[index.term_id(term)] for term in rules.terms), False])[rules.words]
+        rows = np.flatnonzero(absent.sum(axis=1) == 1)
+        words = rules.words[rows, absent[rows].argmax(axis=1)]
+        lacking = dict(zip(rows.tolist(), (rules.spellings[word] for word in words.tolist()), strict=True))
+
+        trees = np.flatnonzero(rules.lengths == 0)
+        positions = WordPositions(rules.expressions[trees], index, 0, 1)
+        for row in trees.tolist():
+            failed = [
+                part for part in conjuncts(rules.expressions[row]) if not positions.evaluate(part)[0][0]
+            ]
+            if len(failed) == 1:
+                lacking[row] = written(failed[0])
+        rows = np.fromiter(lacking, np.intp)
+        # Any one-word rule lacks one word; a rule that partly matched says more about this document.
+        rows = rows[np.lexsort((-rules.support[rows], -rules.weight[rows], rules.lengths[rows] == 1))]
+        gains = rules.weight[rows] * self.explanation.length_factor
+        return NearMisses(rules.take(rows), [lacking[row] for row in rows.tolist()], gains)
+
+    def obstacles(self) -> NDArray[np.intp] | None:
+        """The fewest lines of the ledger without which this class would win; None if no removal is enough."""
+        explanation, column = self.explanation, self._column
+        rules, points, scores = explanation.rules, explanation.points, explanation.verdict.points[0]
+        own = rules.labels == column
+        if not (own & rules.voting).any() or (
+            explanation.model.multi_label and explanation.model.length_factor
+        ):
+            return None
+        removed = np.flatnonzero((rules.has(Flag.ALWAYS) & ~own) | (own & (points < 0))).tolist()
+        target = scores[column] - points[own & (points < 0)].sum()
+        for rival in np.flatnonzero(scores >= target):
+            if rival == column:
+                continue
+            # The ledger has the largest first, so the shortest run that is enough is the smallest set.
+            lines = np.flatnonzero((rules.labels == rival) & (points > 0))
+            enough = np.flatnonzero(scores[rival] - np.cumsum(points[lines]) < target)
+            if not len(enough):
+                return None
+            removed += lines[: enough[0] + 1].tolist()
+        return np.array(sorted(removed), np.intp)
+
+    @property
+    def summary(self) -> str:
+        explanation = self.explanation
+        if self.label in explanation.labels:
+            return "It has this label."
+        if explanation.basis == Basis.ALWAYS and not explanation.model.multi_label:
+            return "An “always” rule for another class overrides the vote."
+        if explanation.basis in (Basis.NO_MATCH, Basis.OTHERWISE):
+            return "None of its rules matched."
+        if self.gap > 0:
+            return f"Its score is {self.gap:g} short."
+        if explanation.basis == Basis.UNSURE:
+            return "It leads, but by too little to decide."
+        return "It ties, but is not ahead."

@@ -1,0 +1,38 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from baca_gui.rules.explanation import explain
+from baca_gui.rules.why_not import WhyNot
+from tests.rules.building import documents, model_of, words
+
+
+def test_the_gap_and_the_rules_that_missed_by_one_word():
+    typed = ["ant", "cat AND dog", "cat AND NOT ant", "bee", "bee AND dog", "cat"]
+    model = model_of(list(zip(typed, "abbbbb", strict=True)), weight=[5, 2, 1, 3, 9, 1.5])
+    why_not = WhyNot(explain(model, "ant cat"), "b")
+    misses = why_not.near_misses()
+    assert why_not.gap == 3.5
+    assert list(zip(misses.rules.texts(), misses.lacking, misses.gains, strict=True)) == [
+        ("cat AND dog", "dog", 2),
+        ("cat AND NOT ant", "NOT ant", 1),
+        ("bee", "bee", 3),
+    ]
+
+
+@given(st.dictionaries(st.tuples(words, st.sampled_from("abc")), st.floats(0.1, 4), min_size=4), documents)
+def test_removing_the_obstacles_flips_the_label_and_none_is_spare(weights, text):
+    model = model_of(list(weights), weighted=True, weight=list(weights.values()))
+    explanation = explain(model, text)
+    lines = WhyNot(explanation, "b").obstacles()
+
+    def without(removed):
+        return explain(
+            model.with_rules(model.rules.take(~model.rules.among(explanation.rules.ids[removed]))), text
+        )
+
+    if lines is None:
+        assert "b" not in explanation.rules.used_classes
+        return
+    assert without(lines).leaders == ["b"]
+    assert all(without(np.delete(lines, spare)).leaders != ["b"] for spare in range(len(lines)))
