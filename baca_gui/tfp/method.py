@@ -1,5 +1,6 @@
 """The TFP-tree method: reliable negatives, the dictionary of their patterns, and a linear SVM on it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -12,20 +13,23 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
 from baca_gui.settings.tfp import TfpSettings
-from baca_gui.tfp.negatives import Negatives, Sides, find_negatives
+from baca_gui.tfp.negatives import Negatives, find_negatives, no_reliable_negatives
 from baca_gui.tfp.paragraphs import Numbers, document_hashes
 from baca_gui.tfp.pattern_words import Dictionary, supports
+from baca_gui.tfp.sides import Sides
 from baca_gui.tfp.spies import best_cut, unseen_scores
 from baca_gui.tfp.svm import Contest, Plane, Projection, fit_planes
 from baca_gui.tfp.svm_rules import class_coefficients, one_word_rules, weighted_rules
-from baca_gui.wording import listed
+from baca_gui.wording import counted, listed
 
 # Hidden positives often score just under zero, and the SVM would learn them as negatives.
 REJECTED_BELOW = -0.5
 _STAGE = "Training the SVM"
-_MINED_WITH = (*(each.name for each in fields(TfpSettings) if each.name != "features"), "seed")
-# The decision value of a class that no document has: as far below zero as a clear negative.
-_ABSENT = -1.0
+DECISIVE_SETTINGS = (*(each.name for each in fields(TfpSettings) if each.name != "features"), "seed")
+# Full balance makes rare classes fire too readily, and none lets them vanish.
+CLASS_BALANCE = 0.5
+MOST_WEIGHTS = 5_000_000
+"""Classes times dictionary words: each is a rule."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,34 +48,49 @@ class TfpCandidates:
     planes: tuple[Plane, ...]
     cut: float
     """The SVM's decision value from which a document counts as positive. It is taken off the baseline."""
+    inside: Numbers
+    """Classes by dictionary words: the documents that hold each, of those that the final SVMs learnt from."""
+    support: Numbers
     notices: tuple[str, ...]
 
     def serves(self, settings: Settings) -> bool:
-        return all(getattr(settings, name) == getattr(self.settings, name) for name in _MINED_WITH)
+        return all(getattr(settings, name) == getattr(self.settings, name) for name in DECISIVE_SETTINGS)
 
 
 def mine(lesson: Lesson, progress: Progress = SILENT) -> TfpCandidates:
     examples, settings = lesson.examples, lesson.settings
     negatives, words = _first_steps(examples, settings, lesson.allowed, progress)
+    notices = list(negatives.notices if negatives else _without_patterns(examples, settings, words))
+    if len(words) > (room := MOST_WEIGHTS // len(examples.classes)):
+        notices.append(
+            f"The dictionary was cut from {len(words):,} to its {room:,} most telling words, to stay within "
+            f"{MOST_WEIGHTS:,} rules: raise the support of positive patterns for a smaller one."
+        )
+        words = replace(words, terms=words.terms[:room])
     projection = Projection(examples.index, words.terms)
+    contests: list[Contest | None]
     if negatives:
         contest, plane, rounds = _iterate(projection, negatives, settings, progress)
-        contests: list[Contest | None] = [contest]
-        planes, notices = [plane], negatives.notices
+        contests, planes = [contest], [plane]
         cut = _cut(projection, contest, negatives.sides, settings.seed, progress)
+        members = [contest.positives, contest.negatives]
+        labelled = np.concatenate(members)
     else:
-        contests, rounds, cut, notices = _one_versus_all(examples, settings), [], 0.0, ()
-        planes = _fit_each(projection, contests, progress)
-    sides = zip(examples.classes, words.side_sizes, examples.class_sizes, strict=True)
-    bare = [name for name, size, documents in sides if documents and not size]
-    if bare and not negatives:
-        notices += (
-            f"No pattern of {listed(bare)} reaches a support of {supports(examples.index, settings)[0]}: "
-            "lower the support of positive patterns, or add documents.",
-        )
-    vocabulary = int(np.count_nonzero(examples.index.document_frequency))
+        contests, rounds, cut = _one_versus_all(examples, settings), [], 0.0
+        planes = _fit_each(projection, contests, examples, progress)
+        members, labelled = list(map(np.flatnonzero, examples.truth.T)), np.flatnonzero(examples.labelled)
     return TfpCandidates(
-        settings, negatives, words, vocabulary, tuple(rounds), tuple(contests), tuple(planes), cut, notices
+        settings=settings,
+        negatives=negatives,
+        dictionary=words,
+        vocabulary_size=int(np.count_nonzero(examples.index.document_frequency)),
+        rounds=tuple(rounds),
+        contests=tuple(contests),
+        planes=tuple(planes),
+        cut=cut,
+        inside=np.array([projection.holders(rows, progress) for rows in members]),
+        support=projection.holders(labelled, progress),
+        notices=tuple(notices),
     )
 
 
@@ -82,10 +101,7 @@ def fit(candidates: TfpCandidates, lesson: Lesson, progress: Progress = SILENT) 
     progress.report("Writing the rules")
     coefficients, baselines = class_coefficients(planes, len(examples.classes))
     baselines[0] -= candidates.cut
-    contest = candidates.contests[0]
-    if candidates.negatives and contest:
-        examples = _two_sided(examples, contest.positives, contest.negatives)
-    mined = weighted_rules(projection, coefficients, examples)
+    mined = weighted_rules(projection, examples.classes, coefficients, candidates.inside, candidates.support)
     mined = mined.take(~mined.among(np.r_[lesson.barred, lesson.kept.ids])).ranked()
     model = Model(
         mined.joined(lesson.kept),
@@ -114,15 +130,28 @@ def dictionary(
 def reliable_examples(
     examples: Examples, settings: Settings, progress: Progress = SILENT
 ) -> tuple[Examples, tuple[str, ...]]:
-    """The positives against the judged and reliable negatives, for a method that needs every document
-    labelled, and notices for the user."""
-    negatives = find_negatives(examples, settings, Lesson.of(examples, settings).allowed, progress)
-    return _two_sided(examples, negatives.sides.positives, negatives.rows), negatives.notices
+    """Positives against reliable negatives, for a method that needs every document labelled, and notices.
 
-
-def _two_sided(examples: Examples, positives: Numbers, negatives: Numbers) -> Examples:
-    truth = np.repeat(np.eye(2, dtype=bool), [len(positives), len(negatives)], axis=0)
-    return Examples(examples.index.take(np.r_[positives, negatives]), examples.classes, truth)
+    The pool's documents that the SVM accepts join the positives. Without them the class would look many
+    times rarer than it is, and the rules would miss much of it.
+    """
+    if not len(Sides.of(examples).pool):
+        return examples, ()
+    candidates = mine(Lesson.of(examples, settings), progress)
+    assert candidates.negatives
+    sides, projection = candidates.negatives.sides, Projection(examples.index, candidates.dictionary.terms)
+    likely = sides.pool[projection.scores(candidates.planes[0], sides.pool, progress) > candidates.cut]
+    negatives = candidates.negatives.rows[~np.isin(candidates.negatives.rows, likely)]
+    if not len(negatives):
+        raise no_reliable_negatives(settings.positive)
+    rows = np.concatenate([sides.positives, likely, negatives])
+    truth = np.repeat(np.eye(2, dtype=bool), [len(rows) - len(negatives), len(negatives)], axis=0)
+    notice = (
+        f"The rules were learnt from {counted(len(sides.positives), 'known positive')}, "
+        f"{counted(len(likely), 'likely one')} from the pool and "
+        f"{counted(len(negatives), 'reliable negative')}: their support and confidence count all of these."
+    )
+    return Examples(examples.index.take(rows), examples.classes, truth), (*candidates.notices, notice)
 
 
 def _first_steps(
@@ -146,6 +175,15 @@ def _first_steps(
     return negatives, words
 
 
+def _without_patterns(examples: Examples, settings: Settings, words: Dictionary) -> Iterator[str]:
+    sides = zip(examples.classes, words.side_sizes, examples.class_sizes, strict=True)
+    if bare := [name for name, size, documents in sides if documents and not size]:
+        yield (
+            f"No pattern of {listed(bare)} reaches a support of {supports(examples.index, settings)[0]}: "
+            "lower the support of positive patterns, or add documents."
+        )
+
+
 def _iterate(
     projection: Projection, negatives: Negatives, settings: Settings, progress: Progress
 ) -> tuple[Contest, Plane, list[int]]:
@@ -166,7 +204,9 @@ def _cut(projection: Projection, contest: Contest, sides: Sides, seed: int, prog
         return 0.0
     others = np.concatenate([sides.pool, sides.judged])
     spies, scores = unseen_scores(projection, contest, others, seed, "Placing the cut", progress)
-    return best_cut(spies, *np.split(scores, [len(sides.pool)]))
+    pool, judged = np.split(scores, [len(sides.pool)])
+    # What a review took out of the pool goes back in, so that the spies are a fair sample of it again.
+    return best_cut(spies[sides.typical], np.concatenate([pool, spies[~sides.typical]]), judged)
 
 
 def _one_versus_all(examples: Examples, settings: Settings) -> list[Contest | None]:
@@ -179,16 +219,23 @@ def _one_versus_all(examples: Examples, settings: Settings) -> list[Contest | No
     order = np.lexsort((*np.packbits(examples.truth, axis=1).T, document_hashes(examples.index)))
     order = order[examples.labelled[order]]
     one_svm = len(examples.classes) == 2 and not examples.multi_label
-    cost = settings.svm_cost
     return [
-        Contest.balanced(order[inside], order[~inside], cost) if inside.any() and not inside.all() else None
+        Contest.of(order[inside], order[~inside], settings.svm_cost, CLASS_BALANCE)
+        if inside.any() and not inside.all()
+        else None
         for inside in examples.truth[order].T[: 1 if one_svm else None]
     ]
 
 
-def _fit_each(projection: Projection, contests: list[Contest | None], progress: Progress) -> list[Plane]:
+def _fit_each(
+    projection: Projection, contests: list[Contest | None], examples: Examples, progress: Progress
+) -> list[Plane]:
+    """A class that all documents have, or none, gets the decision value of a clear case: 1 or -1."""
     planes = iter(fit_planes(projection, [each for each in contests if each], _STAGE, progress))
-    return [next(planes) if each else Plane(np.zeros(len(projection.terms)), _ABSENT) for each in contests]
+    return [
+        next(planes) if each else Plane(np.zeros(len(projection.terms)), 1.0 if size else -1.0)
+        for each, size in zip(contests, examples.class_sizes, strict=False)
+    ]
 
 
 def _forbidden(projection: Projection, lesson: Lesson) -> NDArray[np.bool_]:
@@ -197,7 +244,8 @@ def _forbidden(projection: Projection, lesson: Lesson) -> NDArray[np.bool_]:
     forbidden = np.zeros((len(lesson.examples.classes), len(projection.terms)), bool)
     gone = np.setdiff1d(lesson.barred, lesson.kept.ids)
     if len(gone):
-        forbidden.flat = one_word_rules(projection, lesson.examples.classes, ~forbidden).among(gone)
+        every_rule = one_word_rules(projection, lesson.examples.classes, ~forbidden)
+        forbidden |= every_rule.among(gone).reshape(forbidden.shape)
     for term, label in lesson.class_bans:
         if projection.columns[term] >= 0:
             forbidden[label, projection.columns[term]] = True

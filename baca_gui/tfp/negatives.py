@@ -1,5 +1,6 @@
 """The first step: picking, from the unlabelled pool, documents that are surely not of the class to find."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,18 +12,16 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.settings import Settings
-from baca_gui.tfp.paragraphs import Numbers, in_hash_order
+from baca_gui.tfp.paragraphs import Numbers
+from baca_gui.tfp.sides import FEW_POSITIVES, Sides
 from baca_gui.tfp.spies import unseen_scores
-from baca_gui.tfp.svm import Contest, Floats, Projection
+from baca_gui.tfp.svm import Floats, Projection
 from baca_gui.wording import counted
 
-LEAST_POSITIVES = 5
-FEW_POSITIVES = 20
 SPY_COST = 0.01
 SPY_SHARE = 0.1
 """The share of the known positives that may score as low as a reliable negative."""
 ENOUGH_OF_POOL = 0.25
-JUDGED = 0.5
 RATE_STEP = 0.05
 _STAGE = "Finding reliable negatives"
 
@@ -32,47 +31,6 @@ class PositiveWord(NamedTuple):
     positive_rate: float
     """The share of the known positives that hold it."""
     other_rate: float
-
-
-@dataclass(frozen=True, eq=False)
-class Sides:
-    """The rows of a search for one class, each list in hash order."""
-
-    positives: Numbers
-    judged: Numbers
-    """Labelled as something else: always negatives."""
-    pool: Numbers
-
-    @classmethod
-    def of(cls, examples: Examples) -> "Sides":
-        masks = examples.truth[:, 0], examples.truth[:, 1], ~examples.labelled
-        sides = cls(*(in_hash_order(examples.index, mask) for mask in masks))
-        name = examples.classes[0]
-        if not len(sides.positives):
-            raise BacaError(
-                f'No document is labelled "{name}": label some that are, or choose another class to find.'
-            )
-        if not len(sides.pool) and not len(sides.judged):
-            raise BacaError(
-                f'Every document is labelled "{name}", so there is no pool to search: '
-                "add unlabelled documents."
-            )
-        if len(sides.pool) and len(sides.positives) < LEAST_POSITIVES:
-            raise BacaError(
-                f'{counted(len(sides.positives), "document")} labelled "{name}" cannot show what to look '
-                f"for: label at least {LEAST_POSITIVES}, and better {FEW_POSITIVES} or more."
-            )
-        return sides
-
-    def contest(self, presumed: Numbers, cost: float) -> Contest:
-        """The positives against the judged negatives, and then those of the pool that are presumed to be."""
-        contest = Contest.balanced(self.positives, np.concatenate([self.judged, presumed]), cost)
-        if len(self.judged) and len(presumed):
-            # A reviewer's few "no"s are the near misses, and would drown among thousands of easy negatives.
-            costs = contest.negative_costs[: len(self.judged)]
-            weight = JUDGED * contest.positive_costs.sum() / max(len(self.positives), len(self.judged))
-            np.maximum(costs, weight, out=costs)
-        return contest
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,31 +60,52 @@ def find_negatives(
     other_rates = (index.document_frequency - inside) / (len(index) - len(sides.positives))
     rates[~allowed | (rates <= other_rates)] = 0
 
-    word_rate, notices, reliable = settings.positive_word_rate, [], sides.pool
-    if len(sides.pool):
-        if settings.negatives == "spies":
-            reliable = _below_spies(index, sides, allowed, settings.seed, progress)
-        else:
-            reliable, word_rate = _without_positive_words(index, sides, rates, word_rate, progress)
-        if not len(reliable) and not len(sides.judged):
-            raise BacaError(
-                f'No unlabelled document is clearly unlike those labelled "{name}", so there are no '
-                "reliable negatives: add more varied documents, or label some as another class."
-            )
-        if word_rate != settings.positive_word_rate:
-            notices.append(
-                f"1-DNFC found too few reliable negatives at a positive-word rate (lambda) of "
-                f"{settings.positive_word_rate:g}, so it was raised to {word_rate:g}."
-            )
-        if len(sides.positives) < FEW_POSITIVES:
-            notices.append(
-                f'Only {len(sides.positives)} documents are labelled "{name}", so many like them may be '
-                f"missed: label {FEW_POSITIVES} or more."
-            )
+    word_rate, reliable = settings.positive_word_rate, sides.pool
+    if len(sides.pool) and settings.negatives == "spies":
+        reliable = _below_spies(index, sides, allowed, settings.seed, progress)
+    elif len(sides.pool):
+        reliable, word_rate = _without_positive_words(index, sides, rates, word_rate, progress)
+    if not len(reliable) and not len(sides.judged):
+        raise no_reliable_negatives(name)
     terms = np.flatnonzero(rates > word_rate)
     words = map(PositiveWord, terms.tolist(), rates[terms].tolist(), other_rates[terms].tolist())
     ranked = sorted(words, key=lambda word: (word.other_rate - word.positive_rate, index.terms[word.term]))
+    notices = (
+        _notices(name, sides, len(reliable), len(ranked), word_rate, settings) if len(sides.pool) else ()
+    )
     return Negatives(sides, reliable, tuple(ranked), word_rate, tuple(notices))
+
+
+def no_reliable_negatives(name: str) -> BacaError:
+    return BacaError(
+        f'No unlabelled document is clearly unlike those labelled "{name}", so there are no reliable '
+        "negatives: add more varied documents, or label some as another class."
+    )
+
+
+def _notices(
+    name: str, sides: Sides, reliable: int, positive_words: int, word_rate: float, settings: Settings
+) -> Iterator[str]:
+    if word_rate != settings.positive_word_rate:
+        yield (
+            "1-DNFC found too few reliable negatives at a positive-word rate (lambda) of "
+            f"{settings.positive_word_rate:g}, so it was raised to {word_rate:g}."
+        )
+    if settings.negatives != "spies" and not positive_words:
+        yield (
+            f"1-DNFC found no positive word at a rate (lambda) of {word_rate:g}, so the whole pool counts as "
+            "negative: lower the rate, or choose spies."
+        )
+    if len(sides.positives) < FEW_POSITIVES:
+        yield (
+            f'Only {len(sides.positives)} documents are labelled "{name}", so many like them may be missed: '
+            f"label {FEW_POSITIVES} or more."
+        )
+    if reliable < ENOUGH_OF_POOL * len(sides.pool):
+        yield (
+            f"Only {reliable:,} of {counted(len(sides.pool), 'unlabelled document')} differ clearly from "
+            f'those labelled "{name}": check the labels, or label some documents as another class.'
+        )
 
 
 def _below_spies(
@@ -137,7 +116,7 @@ def _below_spies(
         return sides.pool[:0]
     contest = sides.contest(sides.pool, SPY_COST)
     spies, scores = unseen_scores(Projection(index, terms), contest, sides.pool, seed, _STAGE, progress)
-    return sides.pool[scores < np.quantile(spies, SPY_SHARE)]
+    return sides.pool[scores < np.quantile(spies[sides.typical], SPY_SHARE)]
 
 
 def _without_positive_words(
@@ -152,7 +131,7 @@ def _without_positive_words(
         progress.check()
         vectors = projection.vectors(batch)
         vectors.data = rates[projection.terms][vectors.indices]
-        parts.append(vectors.max(axis=1).toarray().ravel() if len(batch) else np.empty(0))
+        parts.append(vectors.max(axis=1).toarray().ravel())
     highest = np.concatenate(parts)
     # Without any positive word the whole pool would pass, which says nothing about it.
     while (highest <= word_rate).mean() < ENOUGH_OF_POOL and word_rate + RATE_STEP < rates.max():

@@ -3,15 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
-from baca_gui.tfp.negatives import LEAST_POSITIVES
-from baca_gui.tfp.paragraphs import in_hash_order
+from baca_gui.tfp.sides import LEAST_POSITIVES, Sides
 from baca_gui.tfp.spies import folds_of
 
 FOLDS = 5
@@ -42,23 +38,21 @@ def estimate_recall(
     examples: Examples,
     train: Callable[[Examples, Progress], Model],
     progress: Progress = SILENT,
-    among: ArrayLike | None = None,
     seed: int = 0,
 ) -> Recall:
     """Hides a fifth of the known positives in the pool at a time, trains, and counts those that are found.
 
-    `among` gives the rows that may be hidden. Leave out the positives that a model brought to light:
-    they are the easy ones, and would flatter the estimate.
+    Positives that a review brought to light (see `ReviewedExamples`) are never hidden: they would flatter it.
     """
-    index, positives = examples.index, np.flatnonzero(examples.truth[:, 0])
-    rows = in_hash_order(index, positives if among is None else np.intersect1d(positives, among))
-    if not len(rows) or len(positives) - -(-len(rows) // FOLDS) < LEAST_POSITIVES:
+    index, sides = examples.index, Sides.of(examples)
+    rows = sides.positives[sides.typical]
+    if len(sides.positives) - -(-len(rows) // FOLDS) < LEAST_POSITIVES:
         raise BacaError(
             f'Too few documents are labelled "{examples.classes[0]}" to hold some out and estimate recall: '
             "label more."
         )
     found, folds = 0, folds_of(len(rows), FOLDS, seed)
-    for fold in range(min(FOLDS, len(rows))):
+    for fold in range(FOLDS):
         progress.report("Estimating recall", fold / FOLDS)
         hidden, truth = rows[folds == fold], examples.truth.copy()
         truth[hidden] = False

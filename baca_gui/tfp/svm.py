@@ -1,7 +1,7 @@
 """Documents projected onto a list of words, and scikit-learn's linear SVM on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,7 +22,7 @@ Floats = NDArray[np.float64]
 
 # A fit cannot be cancelled, and holds the GIL while it copies its input, so none gets more entries than this.
 MOST_ENTRIES = 2_000_000
-TOLERANCE = 1e-3
+TOLERANCE = 0.01
 
 
 @kernel
@@ -95,7 +95,15 @@ class Projection:
         return csr_matrix((values[: ends[-1]], indices[: ends[-1]], ends), (len(rows), len(self.terms)))
 
     def batches(self, rows: Numbers) -> list[Numbers]:
-        return np.array_split(rows, self.entries(rows) // MOST_ENTRIES + 1)
+        return np.array_split(rows, max(1, min(len(rows), self.entries(rows) // MOST_ENTRIES + 1)))
+
+    def holders(self, rows: Numbers, progress: Progress) -> Numbers:
+        """By column: how many of these documents hold the word."""
+        holders = np.zeros(len(self.terms), np.int64)
+        for batch in self.batches(rows):
+            progress.check()
+            holders += np.bincount(self.vectors(batch).indices, minlength=len(holders))
+        return holders
 
     def scores(self, plane: Plane, rows: Numbers, progress: Progress) -> Floats:
         parts = []
@@ -111,25 +119,21 @@ class Contest:
 
     positives: Numbers
     negatives: Numbers
-    positive_costs: Floats
-    negative_costs: Floats
+    weights: tuple[float, float]
+    """The cost of errors, summed over the positives and over the negatives."""
     muted: NDArray[np.bool_] | None = None
     """By column: words that count towards a document's length, but get no weight."""
 
     @classmethod
-    def balanced(cls, positives: Numbers, negatives: Numbers, cost: float) -> "Contest":
-        """Both sides weigh the same in all, and a document weighs `cost` on average."""
-        half = cost * (len(positives) + len(negatives)) / 2
-        costs = (np.full(len(rows), half / len(rows)) for rows in (positives, negatives))
-        return cls(positives, negatives, next(costs), next(costs))
+    def of(cls, positives: Numbers, negatives: Numbers, cost: float, balance: float = 1.0) -> "Contest":
+        """At a `balance` of 1 both sides weigh the same; at 0 every document weighs `cost`."""
+        sizes = len(positives), len(negatives)
+        first, second = (cost * size * (sum(sizes) / 2 / size) ** balance for size in sizes)
+        return cls(positives, negatives, (first, second))
 
     def part(self, positives: Any, negatives: Any) -> "Contest":
         """Some of each side's documents, which together weigh as much as the whole side did."""
-        first, second = (
-            costs[chosen] * (costs.sum() / costs[chosen].sum())
-            for costs, chosen in ((self.positive_costs, positives), (self.negative_costs, negatives))
-        )
-        return Contest(self.positives[positives], self.negatives[negatives], first, second, self.muted)
+        return replace(self, positives=self.positives[positives], negatives=self.negatives[negatives])
 
     def shares(self, projection: Projection) -> list["Contest"]:
         """Parts that are small enough for one fit each. A side that is small stands whole in all of them."""
@@ -159,8 +163,8 @@ def fit_planes(
         vectors = projection.vectors(np.concatenate([share.positives, share.negatives]))
         if share.muted is not None:
             vectors.data[share.muted[vectors.indices]] = 0
-        sides = np.repeat([1, 0], [len(share.positives), len(share.negatives)])
-        costs = np.concatenate([share.positive_costs, share.negative_costs])
+        sizes = len(share.positives), len(share.negatives)
+        sides, costs = np.repeat([1, 0], sizes), np.repeat(np.divide(share.weights, sizes), sizes)
         # The primal solver draws no random numbers. The dual one shares one generator among all threads.
         svm = LinearSVC(dual=False, tol=TOLERANCE, random_state=0).fit(vectors, sides, costs)
         return np.append(svm.coef_, svm.intercept_)

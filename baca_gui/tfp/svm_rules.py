@@ -1,13 +1,14 @@
 """Linear SVMs as one-word rules, so that the common vote count gives their decision values."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.corpus.examples import Examples
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.votes import POINTS
+from baca_gui.tfp.paragraphs import Numbers
 from baca_gui.tfp.svm import Floats, Plane, Projection
 
 # No value of a vector exceeds 1, so a smaller coefficient could never earn a point.
@@ -24,20 +25,28 @@ def class_coefficients(planes: Sequence[Plane], classes: int) -> tuple[Floats, F
     return np.where(np.abs(coefficients) < _NEGLIGIBLE, 0, coefficients), baselines
 
 
-def one_word_rules(projection: Projection, classes: Sequence[str], chosen: NDArray[np.bool_]) -> RuleSet:
+def one_word_rules(
+    projection: Projection, classes: Sequence[str], chosen: NDArray[np.bool_], **values: Any
+) -> RuleSet:
     """A rule for each true cell of a table of classes by words, row by row."""
     labels, columns = np.nonzero(chosen)
-    return RuleSet.from_word_sets(projection.index, classes, labels, projection.terms[columns, None])
+    return RuleSet.from_word_sets(
+        projection.index, classes, labels, projection.terms[columns, None], **values
+    )
 
 
-def weighted_rules(projection: Projection, coefficients: Floats, taught: Examples) -> RuleSet:
-    """Support and confidence are counted on `taught`, the documents that the SVMs learnt from."""
-    index, chosen = taught.index, coefficients != 0
-    inside = np.array([index.take(rows).document_frequency[projection.terms] for rows in taught.truth.T])
-    support = np.broadcast_to(index.document_frequency[projection.terms], chosen.shape)[chosen]
-    return one_word_rules(projection, taught.classes, chosen).changed(
+def weighted_rules(
+    projection: Projection, classes: Sequence[str], coefficients: Floats, inside: Numbers, support: Numbers
+) -> RuleSet:
+    """`inside` counts each class's documents that hold each word, and `support` those of any class."""
+    chosen = coefficients != 0
+    support = np.broadcast_to(support, chosen.shape)[chosen]
+    return one_word_rules(
+        projection,
+        classes,
+        chosen,
         weight=(coefficients * projection.idf)[chosen],
         support=support,
         fires_on=support,
-        confidence=inside[chosen] / support.clip(min=1),
+        confidence=inside[chosen] / support,
     )

@@ -54,7 +54,7 @@ class Tree:
     def build(
         cls, index: TextIndex, rows: ArrayLike, min_support: int, allowed: NDArray[np.bool_] | None = None
     ) -> "Tree":
-        """`rows` is one of `paragraphs(...)`. Words with fewer than `min_support` occurrences are left out."""
+        """`rows` is one of `paragraphs(...)`. Words that occur under `min_support` times are left out."""
         return cls._of(Paragraph.of(index, rows, min_support, allowed), ())
 
     @classmethod
