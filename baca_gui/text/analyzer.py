@@ -12,7 +12,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.settings.text import TextSettings
 from baca_gui.text import languages
 from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets, sample
-from baca_gui.text.cleaning import without_markup, without_quotes
+from baca_gui.text.cleaning import GLUE, without_markup, without_quotes
 from baca_gui.text.lexicon import LexiconMemory
 from baca_gui.text.normalising import normalised
 from baca_gui.text.repeats import Passages, Tally, line_digests, repeated
@@ -129,7 +129,7 @@ class Analyzer:
         for first in passages.first_words(repeated_lines):
             opening, closing = words.starts[first], words.ends[first : passages.ends[first]].max()
             if opening <= start and end <= closing:
-                return " ".join(self._cleaned(text)[opening:closing].replace("\u2060", "").split())
+                return " ".join(self._cleaned(text)[opening:closing].replace(GLUE, "").split())
         return None
 
     def _cleaned(self, text: str) -> str:

@@ -4,7 +4,7 @@ import html
 import re
 
 # Invisible, and no end of a word: "<b>W</b>ord" stays one word.
-_GLUE = "\u2060"
+GLUE = "\u2060"
 
 _INLINE_TAGS = frozenset(["b", "i", "u", "s", "em", "strong", "span", "font", "small", "big", "mark", "wbr"])
 _SPACING_TAGS = frozenset(["a", "img", "sub", "sup", "code", "td", "th"])
@@ -47,9 +47,9 @@ def _blank_markup(found: re.Match[str]) -> str:
         character = html.unescape(found[0])
         # A word's span must take in the whole entity, which it can only do from one side.
         follows_letter = found.string[found.start() - 1 : found.start()].isalpha()
-        return character.rjust(size, _GLUE) if follows_letter else character.ljust(size, _GLUE)
+        return character.rjust(size, GLUE) if follows_letter else character.ljust(size, GLUE)
     tag = (found["tag"] or "").lower()
-    return (_GLUE if tag in _INLINE_TAGS else " " if tag in _SPACING_TAGS else "\n") * size
+    return (GLUE if tag in _INLINE_TAGS else " " if tag in _SPACING_TAGS else "\n") * size
 
 
 def without_quotes(text: str) -> str:

@@ -71,16 +71,14 @@ def scan(text: str, language: str) -> Scan:
     kinds = kinds_with_signs() if language in ("zh", "ja") else character_kinds()
     # In Arabic the Persian affixes are words of their own.
     affixes = (_NO_HASHES, _NO_HASHES) if language == "ar" else _persian_affixes()
-    words = _scan(encode(text + "\n"), kinds, *affixes)
-    if text.isascii():
+    words, has_unspaced = _scan(encode(text + "\n"), kinds, *affixes)
+    if not has_unspaced:
         return words
-    runs = np.flatnonzero(kinds.take(words.codes.take(words.starts)) == UNSPACED)
-    if not len(runs):
-        return words
+    runs = np.flatnonzero(kinds[words.codes[words.starts]] == UNSPACED)
     cuts = _dictionary_cuts(words.take(runs))
     spaced = np.insert(words.codes, cuts, 0)
     spaced.flags.writeable = False  # As from `encode`, so that the kernel is compiled only once.
-    _, starts, ends, hashes = _scan(spaced, kinds, *affixes)
+    (_, starts, ends, hashes), _ = _scan(spaced, kinds, *affixes)
     shifts = np.searchsorted(cuts + np.arange(len(cuts)), starts).astype(np.uint32)
     return _with_han_characters(Scan(words.codes, starts - shifts, ends - shifts, hashes))
 
@@ -94,11 +92,11 @@ def scan_lines(lines: str) -> Scan:
     return Scan(codes, starts, ends, hashes)
 
 
-def _scan(codes: Codes, kinds: NDArray[np.uint8], prefixes: Hashes, suffixes: Hashes) -> Scan:
+def _scan(codes: Codes, kinds: NDArray[np.uint8], prefixes: Hashes, suffixes: Hashes) -> tuple[Scan, bool]:
     starts, ends = np.empty((2, len(codes)), np.uint32)
     hashes = np.empty(len(codes), np.uint64)
-    count = _find_words(codes, kinds, prefixes, suffixes, starts, ends, hashes)
-    return Scan(codes, starts[:count], ends[:count], hashes[:count])
+    count, has_unspaced = _find_words(codes, kinds, prefixes, suffixes, starts, ends, hashes)
+    return Scan(codes, starts[:count], ends[:count], hashes[:count]), has_unspaced
 
 
 def _dictionary_cuts(runs: Scan) -> NDArray[np.intp]:
@@ -149,9 +147,10 @@ def _find_words(
     starts: Offsets,
     ends: Offsets,
     hashes: Hashes,
-) -> int:
+) -> tuple[int, bool]:
     """`codes` ends with a separator. Positions are unsigned, which spares a test at each look-up."""
     count = 0
+    has_unspaced = False
     at = np.uint64(0)
     size = np.uint64(len(codes))
     while at < size:
@@ -159,9 +158,10 @@ def _find_words(
         if kind < LETTER:
             at += _ONE
             continue
+        has_unspaced |= kind == UNSPACED
         start = at
         digest = _SEED
-        onward = at + _ONE
+        onward = at + _ONE  # The word is known to reach at least this far.
         while at < onward:
             while at < onward or (kind != SIGN and kinds[codes[at]] == kind):
                 digest = mixed(digest, codes[at])
@@ -178,6 +178,7 @@ def _find_words(
                     beyond += _ONE
                 if kind != SIGN and kinds[codes[beyond]] == kind:
                     onward = beyond
+        # A Persian affix joins the word before or after it. Block 6 is the Arabic script.
         if codes[start] >> 8 == 6 and count > 0 and codes[ends[count - 1] - 1] >> 8 == 6:
             joined = False
             if codes[start] == _HEH:
@@ -197,7 +198,7 @@ def _find_words(
         ends[count] = at
         hashes[count] = digest
         count += 1
-    return count
+    return count, has_unspaced
 
 
 @kernel

@@ -18,9 +18,7 @@ def index_for_training(texts):
 
 
 def main(folder):
-    print(
-        "| Corpus | Language | Training texts, ms | `fit_transform`, ms | New texts, ms | `transform`, ms |"
-    )
+    print("| Corpus | Language | Training, ms | `fit_transform`, ms | New texts, ms | `transform`, ms |")
     print("|---|---|---|---|---|---|")
     for path in sorted(folder.glob("*.train.jsonl.gz")):
         name = path.name.partition(".")[0]
