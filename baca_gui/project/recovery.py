@@ -135,7 +135,7 @@ class Autosave:
             )
 
     def adopt(self, abandoned: Abandoned) -> None:
-        """Makes recovered work this window's autosave, so that it is offered again only after another kill."""
+        """Makes recovered work this window's autosave, to be offered again only after another kill."""
         with self._turn, self._folder() as folder:
             (folder / _PROJECT).unlink(missing_ok=True)
             self._about = self._stamp = None

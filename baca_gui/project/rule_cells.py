@@ -6,8 +6,8 @@ import re
 from baca_gui.errors import BacaError
 
 # Excel writes TRUE and FALSE in its own language when it saves CSV.
-_YES = "true yes y on x 1 wahr vrai verdadero verdadeiro vero waar sant sand tosi prawda pravda igaz истина doğru"
-_NO = "false no n off 0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis ложь yanliş"
+_YES = "true yes y on x 1 wahr vrai verdadero verdadeiro vero waar sant sand prawda истина"
+_NO = "false no n off 0 falsch faux falso onwaar falskt falsk usann fałsz ложь"
 _SWITCHES = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 _NUMBER_MARKS = str.maketrans(",٫−", "..-")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")

@@ -73,6 +73,8 @@ def import_rules(state: State, path: str | os.PathLike[str], progress: Progress 
     gone = missing & (not wanted.untraced)
     rows = list(wanted.changed)
     edited = rules.changed(rows, **_columns(list(wanted.changed.values()))) if rows else rules
+    if final.length_factor is None:
+        edited = edited.changed(~edited.has(Flag.FIXED) & rules.has(Flag.FIXED), weight=1)
     new = _new_rules(wanted.new)
     after, final = state, final.with_rules(edited.take(~gone))
     if len(new):

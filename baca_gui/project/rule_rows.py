@@ -183,14 +183,17 @@ def _number(cells: Cells, column: str) -> float | None:
 
 
 def _values(cells: Cells, base: Values) -> Values:
-    """A column that is missing changes nothing. The rest follows the commands of the window."""
+    """A column that is missing changes nothing."""
     weight, flags, note = base
-    for column, flag in (("on", _OFF), ("pinned", _PINNED), ("fixed", _FIXED), ("always", _ALWAYS)):
+    for column, flag in (("on", _OFF), ("pinned", _PINNED), ("always", _ALWAYS)):
         if column in cells:
             inverted = flag == _OFF
             is_set = switch_in(cells[column], column, blank=inverted) != inverted
             flags = flags | flag if is_set else flags & ~flag
 
+    # FALSE releases no weight: it still stands beside a typed one when a table is imported a second time.
+    if switch_in(cells.get("fixed", ""), "fixed", blank=False):
+        flags |= _FIXED
     typed = _number(cells, "weight")
     if typed is None:
         if "weight" in cells or math.isnan(weight):
@@ -202,7 +205,7 @@ def _values(cells: Cells, base: Values) -> Values:
 
     if "note" in cells and not is_rendering_of(note, cells["note"]):
         note = cells["note"]
-    released = base.flags & ~flags & _FIXED or (base.flags ^ flags) & _ALWAYS
-    if released or (note and (note != base.notes or not flags & (_WRITTEN | _FIXED | _ALWAYS))):
+    # Otherwise retraining could take the rule away, and its note with it.
+    if note and not flags & (_WRITTEN | _FIXED | _ALWAYS):
         flags |= _PINNED
     return Values(weight, flags, note)

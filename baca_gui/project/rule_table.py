@@ -9,7 +9,6 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 
-RULE_SUFFIXES = (".xlsx", ".csv", ".json")
 _CHUNK_ROWS = 20_000
 
 

@@ -46,7 +46,7 @@ def read_corpus(reader: Reader, name: str, summary: Summary) -> Corpus:
     }
     sets = [tuple(strings(each)) for each in reader.items("labels/sets")]
     numbers = reader.array("labels/numbers", np.int32)
-    require((numbers >= 0).all() and all(len(each) == len(texts) for each in (numbers, *columns.values())))
+    require((numbers >= 0).all() and {len(numbers), *map(len, columns.values())} == {len(texts)})
     labels = [sets[number] for number in numbers.tolist()]
     lists = {field: reader.items(f"{CONTENTS}/report/{field}") for field in about["report_lists"]}
     report = by_field_name(ImportReport, about["report"] | lists)
