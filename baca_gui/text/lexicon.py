@@ -7,7 +7,7 @@ from baca_gui.text.numbering import Ids, StringTable
 from baca_gui.text.scanner import Scan, scan_lines
 from baca_gui.text.stemming import stems
 
-MOST_REMEMBERED = 2_000_000
+MOST_REMEMBERED = 2_000_000  # Spellings.
 
 
 class Lexicon:

@@ -176,7 +176,7 @@ def _find_words(
                 beyond = at
                 while kinds[codes[beyond]] == INVISIBLE:
                     beyond += _ONE
-                if kind != SIGN and kinds[codes[beyond]] == kind:
+                if kind == LETTER and kinds[codes[beyond]] == LETTER:
                     onward = beyond
         # A Persian affix joins the word before or after it. Block 6 is the Arabic script.
         if codes[start] >> 8 == 6 and count > 0 and codes[ends[count - 1] - 1] >> 8 == 6:

@@ -16,9 +16,8 @@ def divided(runs: Collection[str]) -> dict[str, str]:
     # A comprehension lets other threads run between two words, which `join` alone would not.
     pieces = [piece for piece in WordBreaker("\n".join(runs), "und")]  # noqa: C416
     result = dict(zip(runs, CUT.join(pieces).split(f"{CUT}\n{CUT}"), strict=True))
-    distinct = set(pieces)
-    words = {piece for piece in distinct if len(piece) > 1 and piece not in result}
-    finer = result | divided(words) if words else result
-    if all(CUT not in finer.get(piece, "") for piece in distinct):
+    words = {piece for piece in set(pieces) if len(piece) > 1 and result.get(piece) != piece}
+    finer = {word: cut for word, cut in divided(words).items() if cut != word} if words else {}
+    if not finer:
         return result
     return {run: CUT.join([finer.get(word, word) for word in cut.split(CUT)]) for run, cut in result.items()}
