@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -153,10 +153,18 @@ class Contest:
         ]
 
 
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def fit_planes(
     projection: Projection, contests: Sequence[Contest], stage: str, progress: Progress
 ) -> list[Plane]:
     """One SVM for each contest; for a large one, the mean of its shares' SVMs."""
+    from sklearn import config_context
     from sklearn.svm import LinearSVC
 
     def fit(share: Contest) -> Floats:
@@ -171,10 +179,13 @@ def fit_planes(
 
     def fit_job(number: int) -> Floats:
         progress.report(stage, number / len(jobs))
-        return fit(jobs[number])
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            return fit(jobs[number])
 
     shares = [contest.shares(projection) for contest in contests]
     jobs = [share for each in shares for share in each]
-    fitted = iter(map_threads(fit_job, range(len(jobs))))
+    # BLAS's own threads would fight with ours, and make a fit with many words many times slower.
+    with _libraries().limit(limits=1, user_api="blas"):
+        fitted = iter(map_threads(fit_job, range(len(jobs))))
     means = (np.mean([next(fitted) for _ in each], axis=0) for each in shares)
     return [Plane(mean[:-1], float(mean[-1])) for mean in means]

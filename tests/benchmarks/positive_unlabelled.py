@@ -75,7 +75,7 @@ def peers(vectors, known, truth):
 
 
 def quality(train, test):
-    """By method and amount labelled: F1 and average precision for each class. And the dictionaries' shares."""
+    """By method and amount labelled: each class's F1 and average precision. Then the dictionary shares."""
     index = indexed(train.texts)
     new_index = TextIndex.build(test.texts, index.analyzer)
     vectorizer = TfidfVectorizer(sublinear_tf=True)
