@@ -99,6 +99,7 @@ class _Comparison:
             else:
                 self._wanted.new.append(rule)
             taken = True
+        self._wanted.errors.sort()
         return self._wanted
 
     def _refuse(self, place: Place, cells: Cells, message: str) -> None:

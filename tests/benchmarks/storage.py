@@ -1,0 +1,103 @@
+"""Saving, opening and exchanging rules: python -m tests.benchmarks.storage CORPORA_DIR [DOCUMENTS] [KILLS]
+
+"Stall" is the longest that another thread had to wait, as the window's would.
+"""
+
+import os
+import random
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+from baca_gui import read_corpus
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.project import jobs, rule_commands, storage
+from baca_gui.project.recovery import Autosave
+from baca_gui.project.rule_import import import_rules
+from baca_gui.project.rule_table import write_rules
+from baca_gui.settings import Settings
+from tests.project.storage.kills import kill_while_saving
+
+
+def row(name, job):
+    """Runs the job on a worker, and prints its line of the table."""
+    results, stall = [], 0.0
+    worker = threading.Thread(target=lambda: results.append(job()))
+    start = last = time.perf_counter()
+    worker.start()
+    while worker.is_alive():
+        worker.join(0.002)
+        now = time.perf_counter()
+        stall, last = max(stall, now - last), now
+    print(f"| {name} | {last - start:.3f} | {1000 * stall:.0f} |", flush=True)
+    return results[0]
+
+
+def recombined(corpus, size):
+    """Each document is eight sentences of one class."""
+    chance, sentences = random.Random(0), {}
+    for text, labels in zip(corpus.texts, corpus.labels, strict=True):
+        sentences.setdefault(labels, []).extend(text.split(". "))
+    labels = chance.choices(list(sentences), k=size)
+    texts = [". ".join(chance.choices(sentences[each], k=8)) for each in labels]
+    return Corpus("large", texts, labels, {"id": list(map(str, range(size)))})
+
+
+def trained(corpus, settings):
+    return jobs.finish(jobs.train(jobs.start(corpus, settings), settings).state)
+
+
+def time_project(state, folder):
+    path, model, autosave = folder / "p.baca", folder / "m.baca", Autosave()
+    megabytes = sum(map(len, state.corpus.texts)) / 1e6
+    print(
+        f"| **{len(state.corpus):,} documents, {megabytes:.0f} MB, {len(state.final.rules):,} rules** | | |"
+    )
+    row("Save", lambda: storage.save_project(state, path))
+    row(f"Open ({path.stat().st_size / 1e6:.1f} MB)", lambda: storage.load_project(path))
+    row("Read the project's model", lambda: storage.load_model_file(path))
+    row("Save the model", lambda: storage.save_model(state, model))
+    autosave.save(state)
+    edited = rule_commands.set_note(state, state.model.rules.ids[:1], "checked").state
+    row("Autosave after an edit", lambda: autosave.save(edited))
+    autosave.discard()
+
+
+def time_rules(state, folder):
+    for suffix in (".csv", ".xlsx"):
+        path = folder / f"rules{suffix}"
+        row(f"Export rules, {suffix}", lambda path=path: write_rules(state.final, path))
+        report = row(f"Import rules, {suffix}", lambda path=path: import_rules(state, path)).report
+        assert not (report.has_changes or report.errors), report
+
+
+def survivals(state, folder, kills):
+    path, chance, whole = folder / "killed.baca", random.Random(0), 0
+    storage.save_project(state, path)
+    for _ in range(kills):
+        kill_while_saving(path, chance.uniform(0, 0.3))
+        whole += storage.load_project(path).corpus == state.corpus
+    return whole
+
+
+def main(corpora, documents=100_000, kills=50):
+    bbc = read_corpus(Path(corpora, "bbc.train.jsonl.gz"))
+    small = trained(bbc, Settings())
+    many_rules = trained(read_corpus(Path(corpora, "r8.train.jsonl.gz")), Settings(method="paper"))
+    print("| Job | Seconds | Stall, ms |\n|---|--:|--:|")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["BACA_RECOVERY_FOLDER"] = str(folder / "recovery")
+        for state in (small, many_rules):
+            time_project(state, folder)
+            time_rules(state, folder)
+        time_project(trained(recombined(bbc, int(documents)), Settings()), folder)
+        print(
+            f"\nAfter {kills} kills during saves, the project opened {survivals(small, folder, int(kills))} times."
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

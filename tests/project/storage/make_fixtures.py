@@ -1,0 +1,74 @@
+"""Writes the fixtures of the current format version: python -m tests.project.storage.make_fixtures
+
+Those of a released version are never made again: they stand for the files that users hold.
+"""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from baca_gui.project import commands, jobs, rule_commands, storage
+from baca_gui.project.rule_table import rule_columns
+from baca_gui.settings import SupportRange
+from tests.project.desk import SIGNATURE, row_of, support_desk
+
+FOLDER = Path(__file__).parent / "fixtures"
+TEXTS = [
+    "I was charged twice and want my money back",
+    "My lawyer will write to you about the parcel",
+    "Please cancel this order",
+    "I forgot my password and cannot log in",
+    "My credit card was stolen",
+    "The courier left the parcel next door",
+    "zzz",
+]
+
+
+@cache
+def worked_on():
+    """A project with every kind of edit."""
+    state = support_desk(signed=True)
+    state = jobs.ignore_lines(state, (SIGNATURE,)).state
+    state = commands.set_rules_per_class(state, 15).state
+    state = commands.set_support(state, "Billing", SupportRange(3, 3)).state
+    state = commands.ban_words(state, ["please"]).state
+    state = commands.ban_words(state, ["order"], "Billing").state
+    state = commands.set_stop_words(state, [*state.analyzer.stop_words[1:], "thanks"]).state
+    state = jobs.settle(commands.relabel(state, {0: ["Account"], 1: []}).state)
+    first, second, third, fourth, fifth = ([each] for each in state.model.rules.ids[:5])
+    state = rule_commands.delete_rules(state, first).state
+    state = rule_commands.set_enabled(state, second, False).state
+    state = rule_commands.set_pinned(state, third, True).state
+    state = rule_commands.set_weight(state, fourth, 2.5).state
+    state = rule_commands.set_note(state, fifth, "=یادداشت\n备注").state
+    for text, label, always in [
+        ('"credit card" AND (stolen OR lost) AND NOT password', "Billing", False),
+        ("cancel* NEAR/5 order", "Billing", True),
+        ("lawyer", "Courts", True),
+        ("OTHERWISE", "Account", False),
+    ]:
+        state = rule_commands.write_rule(state, text, label, always).state
+    lawyer = state.model.rules.ids[row_of(state.model.rules, "lawyer")]
+    state = rule_commands.move_always(state, lawyer, -1).state
+    state = commands.set_min_margin(state, 0.0).state
+    return jobs.finish(jobs.settle(replace(state, unsure=frozenset({1}))))
+
+
+def behaviour(model):
+    verdicts = model.classify_texts(TEXTS)
+    columns = rule_columns(model)
+    return {
+        "labels": [list(names) for names in model.label_names(verdicts)],
+        "points": verdicts.points.tolist(),
+        "reasons": model.reason_texts(verdicts),
+        "rules": [columns[name] for name in ("rule", "class", "on", "priority", "pinned", "fixed", "note")],
+    }
+
+
+if __name__ == "__main__":
+    state, stem = worked_on(), f"version-{storage.VERSION}"
+    storage.save_project(state, FOLDER / f"{stem}-project.baca")
+    storage.save_model(state, FOLDER / f"{stem}-model.baca")
+    expected = {"working": behaviour(state.working), "final": behaviour(state.final)}
+    (FOLDER / f"{stem}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", "utf-8")

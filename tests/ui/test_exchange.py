@@ -1,0 +1,111 @@
+import csv
+from functools import partial
+
+import pytest
+from PySide6.QtWidgets import QWidget
+
+from baca_gui import BacaError
+from baca_gui.project import commands, jobs, rule_commands, storage
+from baca_gui.project.rule_table import rule_columns
+from baca_gui.ui import exchange
+from baca_gui.ui.session import Session
+from tests.project.desk import row_of, support_desk
+from tests.ui.driving import answer, button, cells, click, messages, wait_until
+
+
+@pytest.fixture
+def session(desktop):
+    session = Session()
+    session.failed.connect(messages.append)
+    session.open(support_desk())
+    yield session
+    session.stop()
+    assert session.worker.join(30)
+
+
+@pytest.fixture
+def use(session, qtbot):
+    parent = QWidget()
+    qtbot.addWidget(parent)
+
+    def run(command, *replies, meanwhile=lambda: None):
+        answer(*replies)
+        command(parent, session)
+        meanwhile()
+        wait_until(lambda: session.idle)
+
+    return run
+
+
+def reading_into(seen):
+    def read(dialog):
+        seen.append(dialog.summary.text())
+        if hasattr(dialog, "errors"):
+            seen.extend(cells(dialog.errors, title) for title in ("Row", "Rule"))
+        click(button(dialog, "OK"))
+
+    return read
+
+
+def exported(use, path, *more_rows):
+    use(exchange.export_rules, path, "OK")
+    with path.open("a", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(more_rows)
+    return path
+
+
+def test_rules_go_out_and_come_back_unchanged(use, session, tmp_path):
+    use(exchange.export_rules, tmp_path / "rules", "OK")
+    assert f"{len(session.state.final.rules)} rules" in messages[-1]
+    seen = []
+    use(exchange.import_rules, tmp_path / "rules.xlsx", reading_into(seen))
+    assert "no rule changed" in seen[0] and not session.history.unsaved
+
+
+def test_an_import_is_one_step_and_lists_its_errors(use, session, tmp_path):
+    path = exported(use, tmp_path / "rules.csv", ["zebra", "Billing", 3], ["<img> AND (", "Billing"])
+    size, seen = len(session.state.final.rules), []
+    use(exchange.import_rules, path, reading_into(seen))
+    assert "1 added" in seen[0] and seen[1:] == [[str(size + 3)], ["<img> AND ("]]
+    assert (
+        len(session.state.final.rules) == size + 1 and row_of(session.state.model.rules, "zebra") is not None
+    )
+    session.undo()
+    assert row_of(session.state.model.rules, "zebra") is None and session.history.undo_label is None
+
+
+def test_an_edit_made_during_an_import_is_not_lost(use, session, tmp_path):
+    path = exported(use, tmp_path / "rules.csv", ["zebra", "Billing", 3])
+    ban = partial(session.apply, commands.ban_words, ["giraffe"])
+    use(exchange.import_rules, path, reading_into([]), meanwhile=ban)
+    assert session.state.edits.bans and row_of(session.state.final.rules, "zebra") is not None
+
+
+def test_a_file_that_is_no_rule_table_changes_nothing(use, session, tmp_path):
+    (tmp_path / "other.csv").write_text("text,label\nhello,a\n")
+    use(exchange.import_rules, tmp_path / "other.csv")
+    assert "no column" in messages[-1] and not session.history.unsaved
+
+
+def test_the_exported_model_is_the_final_one_with_the_latest_edit(use, session, tmp_path):
+    session.apply(rule_commands.write_rule, "zebra", "Billing")
+    use(exchange.export_model, tmp_path / "shared", "OK")
+    columns = rule_columns(storage.load_model_file(tmp_path / "shared.baca").model)
+    assert columns == rule_columns(session.state.final) != rule_columns(session.state.working)
+    assert "zebra" in columns["rule"] and "none of the documents" in messages[-1]
+
+
+def test_a_model_never_replaces_a_project(use, session, tmp_path):
+    storage.save_project(session.state, tmp_path / "work.baca")
+    with pytest.raises(BacaError, match="may be a project"):
+        use(exchange.export_model, tmp_path / "work.baca", "Replace")
+    assert storage.load_project(tmp_path / "work.baca").corpus == session.state.corpus
+
+
+@pytest.mark.parametrize("command", [exchange.export_rules, exchange.import_rules, exchange.export_model])
+def test_cancelling_does_nothing_and_an_untrained_project_asks_for_no_file(use, session, command):
+    use(command, None)
+    assert session.state is support_desk()
+    session.open(jobs.start(support_desk().corpus))
+    with pytest.raises(BacaError, match="Train first"):
+        use(command)
