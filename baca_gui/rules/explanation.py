@@ -1,5 +1,6 @@
 """Why a document got its label: a ledger of the very matches and points that the vote counted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import STRENGTH
 from baca_gui.rules.votes import POINTS, Basis, Verdicts
+from baca_gui.text.analyzer import Word
 from baca_gui.wording import listed
 
 
@@ -85,6 +87,17 @@ class Explanation:
         worth = np.where(self.rules.has(Flag.ALWAYS), np.inf, self.points)
         return self.passage.marks(self.rules, worth)
 
+    @cached_property
+    def dropped(self) -> list[Word]:
+        """The words that a TFP model's projection onto its dictionary left out."""
+        factor = self.model.length_factor
+        if factor is None or factor.importance is None:
+            return []
+        dictionary, marked = dict(factor.importance), {mark.start for mark in self.marks}
+        return [
+            word for word in self.passage.words if word.term not in dictionary and word.start not in marked
+        ]
+
     @property
     def leaders(self) -> list[str]:
         points = self.verdict.points[0]
@@ -92,7 +105,11 @@ class Explanation:
 
     @property
     def summary(self) -> str:
-        labels = listed(self.labels, most=20)
+        return self.summary_naming(str)
+
+    def summary_naming(self, name: Callable[[str], str]) -> str:
+        """`name` wraps the user's words, which a screen must keep apart from the sentence around them."""
+        labels = listed(map(name, self.labels), most=20)
         match self.basis:
             case Basis.NO_MATCH:
                 return "No rule matched, so there is no label."
@@ -101,12 +118,16 @@ class Explanation:
             case Basis.OTHERWISE:
                 return f"Labelled {labels} by the OTHERWISE rule, as no other rule matched."
             case Basis.ALWAYS:
-                return f"Labelled {labels} by the “always” rule {self.rules.text(0)}."
+                return f"Labelled {labels} by the “always” rule {name(self.rules.text(0))}."
             case Basis.TIE if len(self.labels) == 1:
-                return f"A tie between {listed(self.leaders)}: it goes to {labels}, by summed confidence."
+                return f"A tie between {listed(map(name, self.leaders))}: it goes to {labels}, by summed confidence."
             case Basis.TIE:
                 return f"A tie, so it is labelled {labels}."
         return f"Labelled {labels} by a margin of {self.margin:g}."
+
+    @property
+    def _dropped_spellings(self) -> list[str]:
+        return list(dict.fromkeys(self.text[word.start : word.end] for word in self.dropped))
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -118,6 +139,7 @@ class Explanation:
             "scores": self.scores,
             "baselines": self.baselines,
             "length_factor": self.length_factor,
+            "dropped": self._dropped_spellings,
             "ledger": [
                 {"class" if name == "label" else name: value for name, value in entry._asdict().items()}
                 for entry in self.ledger
@@ -137,6 +159,8 @@ class Explanation:
             for name in sorted(scores, key=lambda name: (name not in self.labels, -scores[name]))
             if lines[name] or name in self.labels
         ]
+        if self.dropped:
+            blocks.append(f"Not in the dictionary: {', '.join(self._dropped_spellings)}")
         return "\n\n".join([self.summary, *blocks])
 
 

@@ -73,18 +73,22 @@ class WhyNot:
             explanation.model.multi_label and explanation.model.length_factor
         ):
             return None
-        removed = np.flatnonzero((rules.has(Flag.ALWAYS) & ~own) | (own & (points < 0))).tolist()
-        target = scores[column] - points[own & (points < 0)].sum()
-        for rival in np.flatnonzero(scores >= target):
-            if rival == column:
-                continue
-            # The ledger has the largest first, so the shortest run that is enough is the smallest set.
-            lines = np.flatnonzero((rules.labels == rival) & (points > 0))
-            enough = np.flatnonzero(scores[rival] - np.cumsum(points[lines]) < target)
-            if not len(enough):
-                return None
-            removed += lines[: enough[0] + 1].tolist()
-        return np.array(sorted(removed), np.intp)
+        # The ledger has the largest first, so a class's best lines to remove are a run from one end.
+        against = np.flatnonzero(own & (points < 0))[::-1]
+        targets = scores[column] - np.r_[0, np.cumsum(points[against])]
+        cost = np.arange(len(targets), dtype=float)
+        runs = []
+        for rival in np.flatnonzero(scores >= scores[column]):
+            if rival != column:
+                lines = np.flatnonzero((rules.labels == rival) & (points > 0))
+                needed = np.searchsorted(np.r_[0, np.cumsum(points[lines])], scores[rival] - targets, "right")
+                cost += np.where(needed > len(lines), np.inf, needed)
+                runs.append((lines, needed))
+        best = int(cost.argmin())
+        if np.isinf(cost[best]):
+            return None
+        overriding = np.flatnonzero(rules.has(Flag.ALWAYS) & ~own)
+        return np.sort(np.concatenate([overriding, against[:best], *(run[: n[best]] for run, n in runs)]))
 
     @property
     def summary(self) -> str:

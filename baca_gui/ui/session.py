@@ -39,6 +39,8 @@ class ExplainDocument:
     """A corpus row, or any text."""
 
     document: int | str
+    final: bool = False
+    """By the final model, which is the one that classifies new documents."""
 
 
 @dataclass(frozen=True)
@@ -165,8 +167,8 @@ class Session(QObject):
     ) -> None:
         self.navigated.emit(ShowDocuments(title, rows, marks))
 
-    def explain(self, document: int | str) -> None:
-        self.navigated.emit(ExplainDocument(document))
+    def explain(self, document: int | str, final: bool = False) -> None:
+        self.navigated.emit(ExplainDocument(document, final))
 
     def show_rules(self, rule_id: int | None = None, label: str | None = None) -> None:
         self.navigated.emit(ShowRules(rule_id, label))

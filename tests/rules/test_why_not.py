@@ -20,7 +20,12 @@ def test_the_gap_and_the_rules_that_missed_by_one_word():
     ]
 
 
-@given(st.dictionaries(st.tuples(words, st.sampled_from("abc")), st.floats(0.1, 4), min_size=4), documents)
+@given(
+    st.dictionaries(
+        st.tuples(words, st.sampled_from("abc")), st.sampled_from([-2, -0.3, 0.4, 1, 3]), min_size=4
+    ),
+    documents,
+)
 def test_removing_the_obstacles_flips_the_label_and_none_is_spare(weights, text):
     model = model_of(list(weights), weighted=True, weight=list(weights.values()))
     explanation = explain(model, text)
@@ -32,7 +37,7 @@ def test_removing_the_obstacles_flips_the_label_and_none_is_spare(weights, text)
         )
 
     if lines is None:
-        assert "b" not in explanation.rules.used_classes
+        assert not any(entry.label == "b" and entry.score > 0 for entry in explanation.ledger)
         return
     assert without(lines).leaders == ["b"]
     assert all(without(np.delete(lines, spare)).leaders != ["b"] for spare in range(len(lines)))

@@ -22,6 +22,8 @@ class Highlight(NamedTuple):
     tip: str = ""
     strong: bool = False
     """Stands out from the other marks, as the words of a selected rule do."""
+    faint: bool = False
+    """Greys the word instead: it did not count."""
 
 
 Marks = Sequence[tuple[Any, ...]]
@@ -35,6 +37,9 @@ def highlights(marks: Marks) -> list[Highlight]:
 def mark_format(mark: Highlight) -> QTextCharFormat:
     colour = theme.class_colour(mark.label) if mark.label else theme.colours().accent
     look = QTextCharFormat()
+    if mark.faint:
+        look.setForeground(theme.colours().faint)
+        return look
     look.setBackground(theme.tint(colour, 0.55 if mark.strong else 0.27))
     if mark.strong:
         look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
