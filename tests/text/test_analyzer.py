@@ -100,6 +100,11 @@ def test_japanese_is_divided_into_words():
     assert {"東京", "ホテル", "予約"} <= set(terms("東京のホテルを予約しました", "ja"))
 
 
+def test_decomposed_kana_give_the_same_words():
+    text = "あしがいたいのでガイドをよびました"
+    assert terms(unicodedata.normalize("NFD", text), "ja") == terms(text, "ja")
+
+
 def test_signs_are_words_only_in_chinese_and_japanese():
     assert terms("《》5%", "zh") == ["《", "5", "%"]
     assert terms("《》5%", "en") == ["5"]
