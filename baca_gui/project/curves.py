@@ -67,6 +67,12 @@ def support_curve_key(state: State, label: str) -> Hashable:
     return label, state.documents, state.edits, state.settings.with_thresholds(anywhere)
 
 
+def mined_down_to(state: State, label: str, floor: int, progress: Progress = SILENT) -> State:
+    """A state from which the class's higher points can be measured without mining again."""
+    support = moved_to(state.settings.thresholds.of(label), floor)
+    return with_mined(set_support(state, label, support).state, progress)
+
+
 def support_point(state: State, label: str, floor: int, progress: Progress = SILENT) -> SupportPoint:
     """What the class's figures would settle at, with its slider there."""
     support = moved_to(state.settings.thresholds.of(label), floor)

@@ -144,8 +144,8 @@ def _contradictory(rules: RuleSet) -> Iterator[Finding]:
     partner = np.full(len(rules), -1)
     partner[shared] = np.where((kept != shared) & own[kept], kept, -1)
     for row, others in _grouped(partner):
-        rivals = listed(rules.label(other) for other in others)
-        reason = f"{_named(rules, [row])} is your rule for {listed([rules.label(row)])}, but also votes for {rivals}."
+        label, rivals = listed([rules.label(row)]), listed(map(rules.label, others))
+        reason = f"{_named(rules, [row])} is your rule for {label}, but also votes for {rivals}."
         yield Finding(Kind.CONTRADICTORY, rules.ids[others], reason)
 
 

@@ -1,0 +1,174 @@
+"""The rule editor. It floats over the table, on the row that it edits."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QWidget
+
+from baca_gui.errors import BacaError
+from baca_gui.project.preview import Draft, Preview, preview, save_draft
+from baca_gui.project.rule_commands import typed_rule
+from baca_gui.rules.rule_set import Flag
+from baca_gui.rules.syntax import RuleSyntaxError
+from baca_gui.ui import theme
+from baca_gui.ui.rules_page.effects import EffectLinks, on_screen
+from baca_gui.ui.rules_page.rule_field import RuleField
+from baca_gui.ui.session import Session
+from baca_gui.ui.widgets.layout import STRETCH, column, row
+from baca_gui.ui.widgets.pickers import ClassPicker
+from baca_gui.ui.widgets.plain import Button, Label, Link, set_role, set_tip
+from baca_gui.wording import counted
+
+_LANE = "rule preview"
+_HINT = 'Join words with AND, OR and NOT. Also: "a phrase", cancel* and late NEAR/5 parcel.'
+_MOST_REMARKS = 3
+
+
+class RuleEditor(QFrame):
+    previewed = Signal(object)
+    closed = Signal(object)
+    """With the id of the rule that was saved, or None."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._replacing: int | None = None
+        self._top = 0
+        self.active = False
+        self.setProperty("role", "drop-active")
+        self.setStyleSheet("RuleEditor { border-style: solid; border-width: 1px; border-radius: 6px; }")
+        self.field = RuleField(session)
+        self.picker = ClassPicker(name="The rule's class")
+        self.picker.setEditable(True)
+        self.picker.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        set_tip(self.picker, "The class that the rule stands for. Type a name to make a new class.")
+        self.always = QCheckBox("Always")
+        set_tip(self.always, "Where the rule matches, it decides, whatever the other rules vote.")
+        self.save_button = Button("Save", self.save, primary=True)
+        self.matches = Link(tip="All the documents that it matches")
+        self.figures = Label(
+            tip="Confidence: the share of the training documents it matches that are of its class"
+        )
+        self.effect = EffectLinks(session, "this rule")
+        self.message = Label(wrap=True)
+        self._consequences = QWidget()
+        self._consequences.setLayout(row(self.matches, self.figures, self.effect, STRETCH))
+        controls = row(
+            (self.field, 1), self.picker, self.always, self.save_button, Button("Cancel", self.finish)
+        )
+        self.setLayout(column(controls, self._consequences, self.message, margin=theme.GAP, gap=4))
+        self.field.entered.connect(self.save)
+        for changed in (self.field.textChanged, self.picker.currentTextChanged, self.always.toggled):
+            changed.connect(self.refresh)
+        self.hide()
+
+    @property
+    def draft(self) -> Draft:
+        """A rule that a refit has taken away meanwhile is written anew."""
+        present = (
+            self._replacing is not None and self._session.state.model.rules.among([self._replacing]).any()
+        )
+        text, label = self.field.toPlainText(), self.picker.currentText()
+        return Draft(text, label, self.always.isChecked(), self._replacing if present else None)
+
+    def begin(self, draft: Draft, top: int) -> None:
+        self.active, self._replacing, self._top = False, draft.replacing, top
+        self.picker.set_classes(self._session.state.classes)
+        self.picker.choose(draft.label)
+        self.picker.setEditText(draft.label)
+        self.always.setChecked(draft.always)
+        self.field.set_text(draft.text)
+        self.active = True
+        self._consequences.hide()
+        self.show()
+        self.raise_()
+        self.refresh()
+        self.field.setFocus()
+
+    def add_words(self, words: str) -> None:
+        text = self.field.toPlainText().strip()
+        joined = not text or text.endswith((" AND", " OR", " NOT", "("))
+        self.field.set_text(f"{text} {words}".strip() if joined else f"{text} AND {words}")
+        self.field.setFocus()
+
+    def save(self) -> None:
+        draft = self.draft
+        if self._is_valid(draft) and self._session.apply(save_draft, draft):
+            self.finish(int(typed_rule(self._session.state, draft.text, draft.label).ids[0]))
+
+    def finish(self, saved: int | None = None) -> None:
+        was_active, self.active = self.active, False
+        self._session.worker.cancel(_LANE)
+        self.field.popup.hide()
+        self.hide()
+        if was_active:
+            self.closed.emit(saved)
+
+    def refresh(self) -> None:
+        if not self.active:
+            return
+        self._session.worker.cancel(_LANE)
+        state, draft = self._session.state, self.draft
+        valid = self._is_valid(draft)
+        self.save_button.setEnabled(valid)
+        if valid:
+            self._session.worker.start(
+                _LANE, lambda _: preview(state, draft), self._show, failed=self._refuse
+            )
+
+    def place(self) -> None:
+        """Across the table, and within it."""
+        parent = self.parentWidget()
+        assert parent is not None
+        height = max(self.heightForWidth(parent.width()), self.minimumSizeHint().height())
+        self.setGeometry(0, max(0, min(self._top, parent.height() - height)), parent.width(), height)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.finish()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            focused = self.focusWidget()
+            if isinstance(focused, Button):
+                focused.click()
+            else:
+                self.save()
+        else:
+            super().keyPressEvent(event)
+
+    def _is_valid(self, draft: Draft) -> bool:
+        self.field.underline()
+        if not draft.text.strip():
+            self._consequences.hide()
+            self._say(_HINT, "muted")
+            return False
+        try:
+            typed_rule(self._session.state, draft.text, draft.label)
+        except BacaError as error:
+            self._refuse(error)
+            return False
+        return True
+
+    def _refuse(self, error: BacaError) -> None:
+        if isinstance(error, RuleSyntaxError):
+            self.field.underline(error.start, error.end)
+        self._consequences.hide()
+        self._say(str(error), "bad")
+
+    def _show(self, shown: Preview) -> None:
+        rule = shown.rule
+        self.matches.setText(f"Matches {counted(len(shown.matches), 'document')}")
+        self.matches.setEnabled(bool(len(shown.matches)))
+        self.matches.on_click = lambda: self._session.show_documents("What this rule matches", shown.matches)
+        figures = [f"confidence {rule.confidence[0]:.0%}"] * bool(rule.support[0])
+        if not rule.has(Flag.ALWAYS | Flag.OTHERWISE)[0]:
+            figures.append(f"weight {rule.weight[0]:.2f}")
+        self.figures.setText("   ".join(figures))
+        self.effect.show_effect(shown.effect)
+        self._consequences.show()
+        self._say(" ".join(shown.remarks[:_MOST_REMARKS]), "warning")
+        self.previewed.emit(shown)
+
+    def _say(self, text: str, role: str) -> None:
+        self.message.setText(on_screen(text))
+        self.message.setVisible(bool(text))
+        set_role(self.message, role)
+        self.place()

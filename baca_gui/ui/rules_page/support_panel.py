@@ -1,0 +1,195 @@
+"""Support per class: the table of sliders, and the selected class's figures against its threshold."""
+
+import math
+from collections.abc import Hashable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+
+from baca_gui.errors import BacaError
+from baca_gui.progress import Progress
+from baca_gui.project import commands, curves
+from baca_gui.project.curves import SupportPoint
+from baca_gui.project.state import State
+from baca_gui.settings import SupportRange, Thresholds
+from baca_gui.ui import theme
+from baca_gui.ui.page import Page
+from baca_gui.ui.rules_page.background import Background
+from baca_gui.ui.rules_page.class_table import ClassTable
+from baca_gui.ui.rules_page.effects import on_screen
+from baca_gui.ui.session import Session
+from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.layout import Splitter, as_widget, column, row
+from baca_gui.ui.widgets.pickers import SearchBox
+from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
+from baca_gui.ui.widgets.plot import Plot
+
+_FEW_CLASSES = 8
+# Each line's name, its colour in the theme, and its dashes: colour is never the only cue.
+_LINES = {
+    "precision": ("Precision", "good", Qt.PenStyle.DashLine),
+    "recall": ("Recall", "bad", Qt.PenStyle.DashDotLine),
+    "f1": ("F1", "text", Qt.PenStyle.SolidLine),
+    "rules": ("Rules (right)", "faint", Qt.PenStyle.DotLine),
+}
+
+
+def logarithmic_ticks(low: float, high: float) -> list[list[tuple[float, str]]]:
+    """For an axis on which the logarithms are plotted."""
+    steps = (1, 2, 5) if high < 1000 * low else (1,)
+    values = (step * 10**power for power in range(10) for step in steps)
+    return [[(math.log(value), f"{value:,}") for value in values if low <= value <= high]]
+
+
+class SupportPlot(Plot):
+    dragged = Signal(int, object)
+    """To this support, in this gesture."""
+
+    def __init__(self) -> None:
+        super().__init__("Figures against support")
+        item = self.getPlotItem()
+        item.showAxis("right")
+        item.getAxis("right").setStyle(tickFont=theme.font(0.9))
+        item.getAxis("left").setTicks([[(share / 4, f"{share / 4:.0%}") for share in range(5)]])
+        item.setYRange(0, 1, padding=0.04)
+        legend = self.add_legend(offset=None, colCount=len(_LINES), horSpacing=0, verSpacing=-4)
+        item.layout.addItem(legend, 4, 0, 1, 3)
+        legend.setEnabled(False)
+        self.curves = {field: item.plot(name=name) for field, (name, _, _) in _LINES.items()}
+        self.line = pg.InfiniteLine(movable=True)
+        self.line.addMarker("<|>", 0.08, 9)
+        self.line.setCursor(Qt.CursorShape.SizeHorCursor)
+        item.addItem(self.line, ignoreBounds=True)
+        self._gesture = object()
+        self._floor = 1
+        self.line.sigDragged.connect(self._drag)
+        self.line.sigPositionChangeFinished.connect(self._drop)
+
+    def draw(self, points: list[SupportPoint], reach: int, current: bool) -> None:
+        """A curve that is no longer `current` stays, faint, until the new one is measured."""
+        colours, item = theme.colours(), self.getPlotItem()
+        x, most = np.log([point.support for point in points]), max([1, *(point.rules for point in points)])
+        for field, (_, colour, dashes) in _LINES.items():
+            values = np.array([getattr(point, field) for point in points]) / (most if field == "rules" else 1)
+            pen = pg.mkPen(theme.tint(getattr(colours, colour), 1 if current else 0.3), width=2, style=dashes)
+            self.curves[field].setData(x, values, pen=pen)
+        item.setXRange(0, math.log(reach), padding=0.03)
+        item.getAxis("bottom").setTicks(logarithmic_ticks(1, reach))
+        right = item.getAxis("right")
+        right.setTicks([[(count / most, f"{count:,}") for count in {0, most // 2, most}]])
+        right.setPen(colours.faint)
+        right.setTextPen(colours.muted)
+        self.line.setBounds((0, math.log(reach)))
+        self.line.setPen(colours.accent, width=3)
+        self.line.setHoverPen(colours.accent, width=5)
+
+    def put_line(self, floor: int) -> None:
+        self._floor = floor
+        if not self.line.moving:
+            self.line.setValue(math.log(floor))
+
+    def _drag(self) -> None:
+        self.dragged.emit(round(math.exp(self.line.value())), self._gesture)
+
+    def _drop(self) -> None:
+        self._gesture = object()
+        self.put_line(self._floor)
+
+
+class SupportPanel(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table, self.plot = ClassTable(session), SupportPlot()
+        self.search = SearchBox("Find a class…")
+        self.source = ElidedLabel(role="muted")
+        self.set_all = Link("Set all…", self._ask_for_all, tip="Give every class the same support")
+        self.caption, self.status = ElidedLabel(), Label(role="muted")
+        self.points: list[SupportPoint] = []
+        self._key: Hashable = None
+        self._label: str | None = None
+        self._left: list[int] = []
+        self._base: State | None = None
+        self._plot_part = as_widget(column(row((self.caption, 1), self.status), (self.plot, 1), gap=4))
+        classes = column(self.search, (self.table, 1), row((self.source, 1), self.set_all), gap=4)
+        self.set_content(Splitter("support", (classes, 5), (self._plot_part, 4), vertical=True), margin=0)
+        self._background = Background(session, self.plot, self._measure)
+        self.search.searched.connect(self.invalidate)
+        self.table.selection_changed.connect(self._class_chosen)
+        self.plot.dragged.connect(self._line_dragged)
+        theme.events.changed.connect(self._draw)
+
+    def reset(self) -> None:
+        self.search.clear()
+        self.table.clearSelection()
+        self._key = self._label = self._base = None
+
+    def refresh(self) -> None:
+        state = self.session.state
+        self.search.setVisible(len(state.classes) > _FEW_CLASSES or bool(self.search.text()))
+        self.table.refresh(self.search.text().strip())
+        self.source.setText(f"Figures on {state.figures.source.value}" + ", refitting…" * state.pending)
+        for part in (self._plot_part, self.set_all):
+            part.setVisible(state.settings.method != "tfp")
+        self._follow_class()
+
+    def _class_chosen(self) -> None:
+        self._follow_class()
+        self._background.restart()
+
+    def _follow_class(self) -> None:
+        label = self.table.current_class
+        if label is None or not self.session.trained or label not in self.session.state.classes:
+            return
+        state = self.session.state
+        key = curves.support_curve_key(state, label)
+        if key != self._key:
+            self.points = self.points if label == self._label else []
+            self._key, self._label, self._base = key, label, None
+            self._left = curves.supports_to_measure(state, label)
+            self.caption.setText(on_screen(f"“{label}” against its support"))
+            self._draw()
+        self.plot.put_line(self.table.support_of(label).floor)
+
+    def _draw(self) -> None:
+        if self.session.trained and self._label in (state := self.session.state).classes:
+            reach = int(curves.support_reach(state)[state.classes.index(self._label)])
+            self.plot.draw(self.points, reach, current=self._base is not None)
+            self.status.setText("Measuring…" if self._left else "Drag the line")
+
+    def _measure(self) -> None:
+        """One point a job, so that what is measured outlasts an interruption."""
+        if not (self._left and self._label):
+            return
+        label, floor, base, state = self._label, self._left[0], self._base, self.session.state
+
+        def job(progress: Progress) -> tuple[State, SupportPoint]:
+            start = base or curves.mined_down_to(state, label, floor, progress)
+            return start, curves.support_point(start, label, floor, progress)
+
+        self._background.run(job, self._take, self._give_up)
+
+    def _take(self, result: tuple[State, SupportPoint]) -> None:
+        self.points = [*(self.points if self._base else ()), result[1]]
+        self._base, self._left = result[0], self._left[1:]
+        self._draw()
+        self._measure()
+
+    def _give_up(self, error: BacaError) -> None:
+        self._left = []
+        self._draw()
+        self.caption.setText(str(error))
+
+    def _line_dragged(self, floor: int, gesture: object) -> None:
+        if self._label:
+            self.table.slide(self._label, floor, gesture)
+
+    def _ask_for_all(self) -> None:
+        settings = self.session.state.settings
+        prompt = "The support for every class" + (", as START:FLOOR." if settings.method == "paper" else ".")
+        typed = dialogs.ask_text(self, "Support of all classes", prompt, str(settings.thresholds.default))
+        if typed is not None:
+            support = SupportRange.parse(typed)
+            self.session.apply(
+                commands.set_thresholds, Thresholds(support), f"Support of all classes: {support}"
+            )
