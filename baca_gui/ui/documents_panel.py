@@ -7,7 +7,7 @@ from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session, ShowDocuments
 from baca_gui.ui.widgets.documents import DocumentList
 from baca_gui.ui.widgets.layout import STRETCH, row
-from baca_gui.ui.widgets.plain import ElidedLabel, Handler, IconButton, Label
+from baca_gui.ui.widgets.plain import ElidedLabel, Handler, IconButton, Label, action
 from baca_gui.wording import counted
 
 
@@ -23,6 +23,7 @@ class DocumentsPanel(Page):
         explain = Label("Double-click a document to see why it got its label", "muted")
         export = IconButton("tray-arrow-down", "Export these documents…", self.list.export)
         header = row(self.title, self.count, STRETCH, explain, export, IconButton("close", "Close", close))
+        action(self, "Close", close, shortcut="Esc")
         self.set_content(header, (self.list, 1), margin=theme.GAP)
 
     def reveal(self, target: object) -> None:

@@ -11,7 +11,7 @@ from functools import cache
 from string import Template
 from typing import cast
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -138,6 +138,24 @@ def font(scale: float = 1.0, bold: bool = False) -> QFont:
     if bold:
         chosen.setWeight(QFont.Weight.DemiBold)
     return chosen
+
+
+def chosen() -> str:
+    return str(QSettings().value("theme", "system"))
+
+
+def choose(mode: str) -> None:
+    QSettings().setValue("theme", mode)
+    restore()
+
+
+def restore() -> None:
+    """Follow the user's choice. Qt is told too, for the title bar and the system's own dialogs."""
+    scheme = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}.get(
+        chosen(), Qt.ColorScheme.Unknown
+    )
+    QApplication.styleHints().setColorScheme(scheme)
+    apply(chosen())
 
 
 def apply(mode: str) -> None:

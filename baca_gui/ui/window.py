@@ -1,42 +1,195 @@
 """The main window: it holds the session and puts the parts together."""
 
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from __future__ import annotations
 
-from baca_gui.ui import theme
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QMimeData, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from baca_gui.ui import theme, training
+from baca_gui.ui.menus import Menus
+from baca_gui.ui.notices import Notice, Notices, Recoveries
+from baca_gui.ui.opening import Opener
 from baca_gui.ui.page import Page
+from baca_gui.ui.saving import Saver
 from baca_gui.ui.session import ExplainDocument, Session, ShowDocuments
 from baca_gui.ui.status_bar import StatusBar
+from baca_gui.ui.toolbar import Toolbar
+from baca_gui.ui.welcome import Welcome
 from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.layout import as_widget, column
 from baca_gui.ui.workspace import Workspace
+from baca_gui.wording import counted
+
+if TYPE_CHECKING:
+    from baca_gui.rules.model import Model
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.session = Session(self)
-        self.session.changed.connect(self._changed)
-        self.session.failed.connect(self.complain)
-        self.session.navigated.connect(self._navigate)
-        self.status = StatusBar(self.session.worker)
+        session = self.session = Session(self)
+        # First, so that the classes have their colours before anything is drawn.
+        session.changed.connect(self._changed)
+        session.opened.connect(self._opened)
+        session.failed.connect(self._complain)
+        session.navigated.connect(self._navigate)
+        self.saver = Saver(self, session)
+        self.opener = Opener(self, session, self.saver)
+        self.status = StatusBar(session.worker)
+        self.notices = Notices(session)
+        self.recoveries = Recoveries(self.opener)
+        self.welcome = Welcome(self.opener)
+        self.workspace = Workspace(session, self.notices)
+        self.menus = Menus(self)
+        self.toolbar = Toolbar(session, self.menus)
+        self._manual: QWidget | None = None
+
+        self._views = QStackedWidget()
+        self._views.addWidget(self.welcome)
+        self._views.addWidget(self.workspace)
+        self.addToolBar(self.toolbar)
+        self.toolbar.hide()
+        self.setCentralWidget(as_widget(column(self.recoveries, (self._views, 1), gap=0)))
         self.setStatusBar(self.status)
-        self.workspace = Workspace(self.session, QWidget())
+        self.setAcceptDrops(True)
+        self.setWindowTitle("BACA")
+
+        self.opener.finished.connect(self._land)
+        self.saver.changed.connect(self._show_title)
+        self.saver.said.connect(self.status.say)
+        self.saver.autosave_failed.connect(self._warn)
         self.workspace.said.connect(self.status.say)
-        self.setCentralWidget(self.workspace)
-        self.resize(1366, 740)
+        self._restore_layout()
 
     def go_to(self, name: str) -> Page:
         return self.workspace.go_to(name)
 
-    def complain(self, sentence: str) -> None:
-        dialogs.tell(self, sentence)
+    def train(self) -> None:
+        training.train(self.session, self._trained)
+
+    def finish(self) -> None:
+        self.session.with_final(self._finished)
+
+    def edit_settings(self) -> None:
+        from baca_gui.ui.settings_dialog import SettingsDialog
+
+        session, state = self.session, self.session.state
+        dialog = SettingsDialog(
+            self, state.settings, state.corpus.classes, state.analyzer.language, session.trained
+        )
+        if dialogs.run(dialog) and (changes := dialog.changes()):
+            training.change_settings(session, **changes)
+
+    def show_manual(self) -> None:
+        from baca_gui.ui.manual import Manual
+
+        self._manual = self._manual or Manual(self)
+        self._manual.show()
+        self._manual.raise_()
+        self._manual.activateWindow()
+
+    def _trained(self) -> None:
+        self.status.say(f"Trained on {counted(len(self.session.state.documents.training_rows), 'document')}.")
+        if self.workspace.current_name == "Corpus":
+            self.go_to("Rules")
+
+    def _finished(self, model: Model) -> None:
+        documents = counted(len(self.session.state.documents.final_rows), "document")
+        text = (
+            f"The final model is ready: {counted(len(model.rules), 'rule')} from {documents}, with your edits. "
+            "Classify and the exports use it."
+        )
+        # After the change that brought the model has been announced, which would clear the notice.
+        notice = Notice(text, "Classify new documents", lambda: self.go_to("Classify"))
+        QTimer.singleShot(0, self, lambda: self.notices.post(notice))
+
+    def _opened(self) -> None:
+        theme.set_classes(self.session.state.classes)
+        self._views.setCurrentWidget(self.workspace)
+        self.toolbar.show()
+
+    def _land(self) -> None:
+        state = self.session.state
+        self.go_to("Rules" if state.working or state.final else "Corpus")
+        self.workspace.navigation.setFocus()
+        if not (state.working or state.final):
+            self.status.say(
+                f"Read {counted(len(state.corpus), 'document')}. Press Train to learn rules from them."
+            )
 
     def _changed(self) -> None:
         theme.set_classes(self.session.state.classes)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        # Qt takes "[*]" for the place of the unsaved mark, and a doubled one for itself.
+        self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – BACA")
+        self.setWindowModified(self.saver.unsaved)
+
+    def _complain(self, sentence: str) -> None:
+        dialogs.tell(self, sentence)
+
+    def _warn(self, sentence: str) -> None:
+        self.notices.post(Notice(sentence, warning=True))
 
     def _navigate(self, request: object) -> None:
-        if not isinstance(request, ShowDocuments):
+        if isinstance(request, ShowDocuments):
+            self.workspace.show_documents(request)
+        else:
             self.go_to("Explain" if isinstance(request, ExplainDocument) else "Rules").reveal(request)
 
+    def _restore_layout(self) -> None:
+        stored = QSettings()
+        geometry = stored.value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(min(room.width(), 1440), min(room.height(), 900))
+            if room.width() <= 1440:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        shown = bool(stored.value("history", False, bool))
+        self.menus.history.setChecked(shown)
+        self.workspace.history.setVisible(shown)
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.saver.may_leave(self.close):
+            event.ignore()
+            return
         self.session.stop()
+        self.saver.discard_autosave()
+        stored = QSettings()
+        stored.setValue("geometry", self.saveGeometry())
+        stored.setValue("history", self.menus.history.isChecked())
+        if self._manual:
+            self._manual.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_paths(event.mimeData()):
+            # Never a move, which would let the file manager delete the file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.welcome.show_dragging(True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.welcome.show_dragging(False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.welcome.show_dragging(False)
+        paths = _local_paths(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        # Later, or a question would hold up the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self._open_dropped(paths))
+
+    def _open_dropped(self, paths: list[Path]) -> None:
+        if len(paths) == 1:
+            self.opener.open_path(paths[0])
+        else:
+            self._complain("Drop one file or one folder, and add the others with File > Add documents.")
+
+
+def _local_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QStackedWidget, QWidget
 
 from baca_gui.ui import theme
+from baca_gui.ui.history_list import HistoryList
 from baca_gui.ui.page import Page
-from baca_gui.ui.session import Session
-from baca_gui.ui.widgets.layout import column, row
+from baca_gui.ui.session import Session, ShowDocuments
+from baca_gui.ui.widgets.layout import Splitter, column, row
+from baca_gui.ui.widgets.pickers import SearchBox
 from baca_gui.ui.widgets.plain import as_tip
 
 
@@ -41,6 +43,16 @@ class Workspace(QWidget):
         self._session = session
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
+        # Or the largest page would decide how small the window, and every other page, can be.
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._stack.setMinimumSize(640, 300)
+        self._documents: Page | None = None
+        self._below = column()
+        self._split = Splitter("documents", (self._stack, 2), (self._below, 1), vertical=True)
+        self._split.setHandleWidth(5)
+        self._hide_documents()
+        self.history = HistoryList(session)
+        session.opened.connect(self._hide_documents)
         self.navigation = QListWidget()
         self.navigation.setObjectName("navigation")
         self.navigation.setAccessibleName("Pages")
@@ -48,9 +60,13 @@ class Workspace(QWidget):
         self.navigation.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.navigation.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, PAGES)) + 66)
         for name, entry in PAGES.items():
-            QListWidgetItem(theme.icon(entry.icon), name, self.navigation).setToolTip(as_tip(entry.tip))
+            item = QListWidgetItem(theme.icon(entry.icon), name, self.navigation)
+            item.setToolTip(as_tip(entry.tip))
+            item.setSizeHint(QSize(0, self.fontMetrics().height() + 24))
         self.navigation.currentTextChanged.connect(self._show)
-        self.setLayout(row(self.navigation, (column(notices, (self._stack, 1), gap=0), 1), gap=0))
+        self.setLayout(
+            row(self.navigation, (column(notices, (self._split, 1), gap=0), 1), self.history, gap=0)
+        )
 
     @property
     def current_name(self) -> str:
@@ -61,6 +77,24 @@ class Workspace(QWidget):
         page = self._page(name)
         self.navigation.setCurrentRow(list(PAGES).index(name))
         return page
+
+    def show_documents(self, request: ShowDocuments) -> None:
+        from baca_gui.ui.documents_panel import DocumentsPanel
+
+        if self._documents is None:
+            self._documents = DocumentsPanel(self._session, self._hide_documents)
+            self._below.addWidget(self._documents)
+        self._split.show_part(1, True)
+        self._documents.show()
+        self._documents.reveal(request)
+
+    def focus_search(self) -> None:
+        if box := next((box for box in self._stack.findChildren(SearchBox) if box.isVisible()), None):
+            box.setFocus()
+            box.selectAll()
+
+    def _hide_documents(self) -> None:
+        self._split.show_part(1, False)
 
     def _page(self, name: str) -> Page:
         if name not in self._pages:

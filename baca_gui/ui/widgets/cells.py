@@ -92,6 +92,7 @@ class CellDelegate(QStyledItemDelegate):
         self._table = table
         self.refused = False
         """Whether the last value typed was turned down."""
+        self._committing = False
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         column, row = self._table.source.cell(index)
@@ -113,7 +114,7 @@ class CellDelegate(QStyledItemDelegate):
         tone = column.tone(row) if column.tone else ""
         painter.setPen(getattr(theme.colours(), tone or ("accent" if column.clicked else "text")))
         if column.icon and (icon := column.icon(row)):
-            theme.icon(icon, tone or "muted").paint(painter, area.left(), area.top(), _ICON, area.height())
+            theme.icon(icon, tone or "muted").paint(painter, area.left(), area.center().y() - 7, _ICON, _ICON)
             area.setLeft(area.left() + _ICON + 4)
         value = column.value(row)
         if column.kind is Kind.CHECK:
@@ -156,8 +157,10 @@ class CellDelegate(QStyledItemDelegate):
         column, row = self._table.source.cell(index)
         value = editor.property(str(editor.metaObject().userProperty().name()))
         self.refused = False
-        if not column.edit or value == index.data(Qt.ItemDataRole.EditRole):
+        # A message box that the edit opens takes the focus, which makes Qt commit once more.
+        if self._committing or not column.edit or value == index.data(Qt.ItemDataRole.EditRole):
             return
+        self._committing = True
         try:
             column.edit(row, _number(value) if column.numeric and not column.editor else value)
         except BacaError as error:
@@ -165,6 +168,8 @@ class CellDelegate(QStyledItemDelegate):
             set_role(editor, "bad")
             editor.setAccessibleDescription(str(error))
             QToolTip.showText(editor.mapToGlobal(editor.rect().bottomLeft()), as_tip(str(error)), self._table)
+        finally:
+            self._committing = False
 
 
 def _number(typed: str) -> float:

@@ -107,5 +107,9 @@ class Splitter(QSplitter):
             self.restoreState(saved)
         self.splitterMoved.connect(self._remember)
 
+    def show_part(self, place: int, shown: bool) -> None:
+        if part := self.widget(place):
+            part.setVisible(shown)
+
     def _remember(self) -> None:
         QSettings().setValue(self._key, self.saveState())

@@ -61,7 +61,8 @@ class Banner(QFrame):
         self.label = Label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.button = Button()
-        box = row(self._glyph, (self.label, 1), self.button, margin=theme.GAP // 2)
+        self._buttons = row(self.button)
+        box = row(self._glyph, (self.label, 1), self._buttons, margin=theme.GAP // 2)
         if closable:
             box.addWidget(IconButton("close", "Dismiss", self._dismiss))
         self.setLayout(box)
@@ -79,6 +80,9 @@ class Banner(QFrame):
         self._glyph.setIcon(theme.icon(*look))
         set_role(self, "notice-warning" if warning else "notice")
         self.setVisible(bool(text))
+
+    def add_button(self, button: Button) -> None:
+        self._buttons.addWidget(button)
 
     def _dismiss(self) -> None:
         self.hide()

@@ -33,7 +33,7 @@ class Plot(pg.PlotWidget):
         item.layout.setContentsMargins(4, theme.GAP, theme.MARGIN, 4)
         for side in ("bottom", "left"):
             item.getAxis(side).enableAutoSIPrefix(False)
-            item.getAxis(side).setStyle(tickFont=theme.font(0.9), maxTickLevel=1, maxTextLevel=0)
+            item.getAxis(side).setStyle(tickFont=theme.font(0.9), maxTickLevel=0, maxTextLevel=0)
         self.set_labels(x, y)
         self._restyle()
         theme.events.changed.connect(self._restyle)

@@ -32,8 +32,10 @@ def snippet(text: str, marks: Sequence[Highlight], length: int) -> tuple[str, li
             windows[-1][1] = max(end, windows[-1][1])
         else:
             windows.append([start, end])
-    if not windows or len(text) <= length:
+    if not windows or shown[-1].end <= length:
         windows = [[0, 0]]
+    elif shown[-1].end - windows[0][0] <= length:
+        del windows[1:]
     windows[-1][1] += 2 * length
 
     line, moved = "", []
@@ -56,9 +58,11 @@ def paint_snippet(painter: QPainter, area: QRect, text: str, marks: Sequence[Hig
     line = metrics.elidedText(displayable(line), Qt.TextElideMode.ElideRight, area.width())
     option = QTextOption()
     option.setWrapMode(QTextOption.WrapMode.NoWrap)
+    right_to_left = is_right_to_left(line)
     option.setTextDirection(
-        Qt.LayoutDirection.RightToLeft if is_right_to_left(line) else Qt.LayoutDirection.LeftToRight
+        Qt.LayoutDirection.RightToLeft if right_to_left else Qt.LayoutDirection.LeftToRight
     )
+    option.setAlignment(Qt.AlignmentFlag.AlignRight if right_to_left else Qt.AlignmentFlag.AlignLeft)
     layout = QTextLayout(line, painter.font())
     layout.setTextOption(option)
     if moved:

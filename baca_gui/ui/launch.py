@@ -1,0 +1,78 @@
+"""From a bare application to a running window, and back."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from baca_gui import __version__
+from baca_gui.corpus.samples import SAMPLES
+from baca_gui.files import bundled
+from baca_gui.progress import Progress
+from baca_gui.ui import theme
+from baca_gui.ui.crashes import CrashReporter
+from baca_gui.ui.memory import Collector
+from baca_gui.ui.opening import WARM_UP
+from baca_gui.ui.window import MainWindow
+from baca_gui.ui.workspace import PAGES, page_module
+
+# Painting calls into Python hundreds of times, and each call waits this long for a busy worker's lock.
+_SWITCH_SECONDS = 0.0001
+_SECONDS_TO_STOP = 2.0
+
+
+def open_window(application: QApplication) -> MainWindow:
+    application.setOrganizationName("BACA")
+    application.setApplicationName("BACA")
+    application.setApplicationVersion(__version__)
+    application.setWindowIcon(QIcon(str(bundled("resources") / "icon.svg")))
+    theme.restore()
+    application.styleHints().colorSchemeChanged.connect(lambda: theme.restore())
+    window = MainWindow()
+    window.show()
+    return window
+
+
+def run(application: QApplication, path: Path | None) -> int:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    collector = Collector(application)
+    window = open_window(application)
+    reporter = CrashReporter(window)
+    reporter.crashed.connect(window.saver.autosave_now)
+    reporter.install()
+    worker = window.session.worker
+
+    def begin() -> None:
+        window.recoveries.look()
+        if path:
+            window.opener.open_path(path)
+        worker.start(WARM_UP, warm_up, lambda _: collector.exempt_survivors())
+
+    application.processEvents()
+    QTimer.singleShot(0, begin)
+    status = application.exec()
+    window.session.stop()
+    if not worker.join(_SECONDS_TO_STOP):
+        # Compiling a kernel cannot be interrupted, and Python would wait for it or crash under it.
+        os._exit(status)
+    return status
+
+
+def warm_up(progress: Progress) -> None:
+    """Imports the pages and compiles the kernels while the user is still choosing a file."""
+    from baca_gui.corpus.reading import read_corpus
+    from baca_gui.project import jobs
+    from baca_gui.rules.marks import Passage
+
+    state = jobs.start(read_corpus(SAMPLES[0].path), progress=progress)
+    for name in PAGES:
+        progress.check()
+        import_module(page_module(name))
+    state = jobs.train(state, state.settings, progress).state
+    Passage(state.corpus.texts[0], state.analyzer).marks(state.model.rules)

@@ -1,0 +1,125 @@
+"""The manual: the Markdown pages of docs/, in a window of their own."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImageReader,
+    QTextBlock,
+    QTextCursor,
+    QTextFrameFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+
+from baca_gui.files import bundled
+from baca_gui.ui import theme
+from baca_gui.ui.widgets.layout import column, row
+from baca_gui.ui.widgets.pickers import SearchBox
+
+_FIRST = "tutorial.md"
+_PICTURE_WIDTH = 720
+
+
+def _title(path: Path, text: str) -> str:
+    return next((line[2:] for line in text.splitlines() if line.startswith("# ")), path.stem)
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("BACA manual")
+        self.resize(1060, 660)
+        self._folder = bundled("docs")
+        texts = {path: path.read_text(encoding="utf-8") for path in self._folder.glob("*.md")}
+        self._texts = dict(sorted(texts.items(), key=lambda page: (page[0].name != _FIRST, _title(*page))))
+        self.search = SearchBox("Search the manual…")
+        self.topics = QListWidget()
+        self.topics.setAccessibleName("Topics")
+        self.topics.setWordWrap(True)
+        self.topics.addItems([_title(*page) for page in self._texts.items()])
+        self.text = QTextBrowser(openLinks=False, searchPaths=[str(self._folder)])
+        self.text.setAccessibleName("Manual")
+        self.text.setFont(theme.font(1.05))
+        for widget in (self.search, self.topics):
+            widget.setFixedWidth(230)
+        self.setLayout(row(column(self.search, self.topics), (self.text, 1), margin=theme.MARGIN))
+        self.topics.currentRowChanged.connect(self._show)
+        self.search.searched.connect(self._find)
+        self.text.anchorClicked.connect(self._follow)
+        theme.events.changed.connect(self._show)
+        self.topics.setCurrentRow(0)
+
+    def _show(self) -> None:
+        if self.topics.currentRow() < 0:
+            return
+        self.text.setMarkdown(list(self._texts.values())[self.topics.currentRow()])
+        document = self.text.document()
+        document.setDocumentMargin(2 * theme.MARGIN)
+        for table in document.rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                _dress_table(table)
+        for block in self._blocks():
+            self._dress_block(block)
+
+    def _blocks(self) -> list[QTextBlock]:
+        document = self.text.document()
+        return [document.findBlockByNumber(number) for number in range(document.blockCount())]
+
+    def _dress_block(self, block: QTextBlock) -> None:
+        cursor, look = QTextCursor(block), block.blockFormat()
+        if look.headingLevel():
+            look.setTopMargin(18 if block.position() else 0)
+            look.setBottomMargin(6)
+        elif look.hasProperty(look.Property.BlockCodeLanguage):
+            look.setBackground(theme.colours().hover)
+            look.setNonBreakableLines(False)
+        cursor.setBlockFormat(look)
+        for span in block.textFormats():
+            if span.format.isImageFormat():
+                picture = span.format.toImageFormat()
+                size = QImageReader(str(self._folder / picture.name())).size()
+                picture.setWidth(min(size.width(), _PICTURE_WIDTH))
+                cursor.setPosition(block.position() + span.start)
+                cursor.setPosition(cursor.position() + span.length, QTextCursor.MoveMode.KeepAnchor)
+                cursor.setCharFormat(picture)
+
+    def _find(self, words: str) -> None:
+        """Lists the topics that hold the words, and goes to their next place."""
+        found = [words.casefold() in text.casefold() for text in self._texts.values()]
+        for place, holds in enumerate(found):
+            self.topics.setRowHidden(place, not holds)
+        if any(found) and not found[self.topics.currentRow()]:
+            self.topics.setCurrentRow(found.index(True))
+        if not self.text.find(words):
+            self.text.moveCursor(QTextCursor.MoveOperation.Start)
+            self.text.find(words)
+
+    def _follow(self, link: QUrl) -> None:
+        if link.scheme() in ("http", "https"):
+            QDesktopServices.openUrl(link)
+            return
+        names = [path.name for path in self._texts]
+        if link.fileName() in names:
+            self.topics.setCurrentRow(names.index(link.fileName()))
+        for block in self._blocks():
+            if block.blockFormat().headingLevel() and _letters(block.text()) == _letters(link.fragment()):
+                top = self.text.document().documentLayout().blockBoundingRect(block).top()
+                self.text.verticalScrollBar().setValue(round(top))
+
+
+def _letters(heading: str) -> str:
+    return "".join(filter(str.isalnum, heading.casefold()))
+
+
+def _dress_table(table: QTextTable) -> None:
+    look = table.format()
+    look.setBorderCollapse(True)
+    look.setBorder(1)
+    look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    look.setBorderBrush(theme.colours().outline)
+    look.setCellPadding(5)
+    look.setTopMargin(theme.GAP)
+    look.setBottomMargin(theme.GAP)
+    table.setFormat(look)

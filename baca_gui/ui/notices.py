@@ -1,0 +1,147 @@
+"""The banners above the pages: what training had to say, and work that a killed window left."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from baca_gui.project.recovery import Abandoned, abandoned_autosaves
+from baca_gui.settings import SETTINGS
+from baca_gui.ui import theme
+from baca_gui.ui.opening import Opener
+from baca_gui.ui.session import Session
+from baca_gui.ui.training import change_settings, train
+from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.layout import clear, column
+from baca_gui.ui.widgets.panels import Banner
+from baca_gui.ui.widgets.plain import Button, Handler, isolated, shortened
+from baca_gui.wording import counted
+
+_MOST_BANNERS = 2
+_LONGEST = 400
+
+
+class Notice(NamedTuple):
+    text: str
+    button: str = ""
+    on_click: Handler | None = None
+    warning: bool = False
+
+
+class _Strip(QWidget):
+    """Takes no room while it is empty."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._box = column(gap=theme.GAP // 2)
+        self._box.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, 0)
+        self.setLayout(self._box)
+        self.hide()
+
+    def fill(self, banners: Sequence[Banner]) -> None:
+        clear(self._box)
+        for banner in banners:
+            self._box.addWidget(banner)
+        self.setVisible(bool(banners))
+
+
+class Notices(_Strip):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._dismissed: set[str] = set()
+        self._posted: list[Notice] = []
+        self._shown: list[str] = []
+        session.opened.connect(self._dismissed.clear)
+        session.changed.connect(self._expire)
+
+    def post(self, notice: Notice) -> None:
+        """A notice that lasts until the project next changes."""
+        self._posted = [notice]
+        self._refresh()
+
+    def _expire(self) -> None:
+        self._posted = []
+        self._refresh()
+
+    def _of_state(self) -> Iterator[Notice]:
+        session, state = self._session, self._session.state
+        corpus = state.corpus
+        if not (session.trained or state.settings.positive) and len(corpus.classes) == 1:
+            (name,) = corpus.classes
+            if unlabelled := len(corpus) - corpus.class_sizes[name]:
+                text = (
+                    f'Only "{isolated(name)}" is labelled. BACA can look for more like these among the '
+                    f"{counted(unlabelled, 'unlabelled document')}."
+                )
+                yield Notice(text, "Find more", lambda: train(session, positive=name, method="tfp"))
+        for text in state.notices:
+            if SETTINGS["word_repetition"].label in text and "short texts" in text:
+                yield Notice(
+                    text, "Use a repetition of 1", lambda: change_settings(session, word_repetition=1)
+                )
+            else:
+                yield Notice(text)
+
+    def _refresh(self) -> None:
+        notices = [each for each in (*self._posted, *self._of_state()) if each.text not in self._dismissed]
+        texts = [notice.text for notice in notices]
+        if texts == self._shown:
+            return
+        self._shown = texts
+        notices.sort(key=lambda notice: not (notice.button or notice.warning))
+        banners = [self._banner(notice) for notice in notices[:_MOST_BANNERS]]
+        if len(notices) > _MOST_BANNERS or any(len(text) > _LONGEST for text in texts):
+            banners[-1].add_button(
+                Button("Read all", lambda: dialogs.tell(self, "\n\n".join(texts), "Notices"))
+            )
+        self.fill(banners)
+
+    def _banner(self, notice: Notice) -> Banner:
+        banner = Banner()
+        banner.setParent(self)
+        banner.say(shortened(notice.text, _LONGEST), notice.button, notice.on_click, warning=notice.warning)
+        banner.dismissed.connect(partial(self._dismiss, notice.text))
+        return banner
+
+    def _dismiss(self, text: str) -> None:
+        self._dismissed.add(text)
+        self._refresh()
+
+
+class Recoveries(_Strip):
+    """Offers the newest abandoned autosave. One that is dismissed is offered again at the next launch."""
+
+    def __init__(self, opener: Opener) -> None:
+        super().__init__()
+        self._opener = opener
+        self._waiting: list[Abandoned] = []
+        self._box.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP)
+        opener.finished.connect(self._refresh)
+
+    def look(self) -> None:
+        self._waiting = abandoned_autosaves()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._waiting = [each for each in self._waiting if each.folder.exists()]
+        self.fill([self._banner(each) for each in self._waiting[:1]])
+
+    def _banner(self, work: Abandoned) -> Banner:
+        banner = Banner()
+        banner.setParent(self)
+        text = f'BACA was stopped with unsaved work on "{isolated(work.name)}", from {work.saved_at:%d %B, %H:%M}.'
+        banner.say(text, "Recover", lambda: self._opener.recover(work), warning=True)
+        banner.add_button(Button("Discard", lambda: self._discard(work)))
+        banner.dismissed.connect(self._skip)
+        return banner
+
+    def _skip(self) -> None:
+        del self._waiting[0]
+        self._refresh()
+
+    def _discard(self, work: Abandoned) -> None:
+        if dialogs.confirm(self, "Discard", f'Delete the unsaved work on "{work.name}" for good?', "Delete"):
+            work.discard()
+            self._skip()

@@ -1,0 +1,109 @@
+"""The live figures at the end of the toolbar. Each number leads to its documents."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from baca_gui.ui import theme
+from baca_gui.ui.session import Session
+from baca_gui.ui.widgets.layout import STRETCH, column, row
+from baca_gui.ui.widgets.plain import Label, Link, set_tip
+from baca_gui.wording import counted
+
+if TYPE_CHECKING:
+    from baca_gui.project.figures import Figures
+
+
+class Scoreboard(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.pending = Label(
+            "Updating…", "warning", tip="These figures are provisional until the refit ends."
+        )
+        self.accuracy = Link(on_click=self._show_mistakes)
+        self.change = Link(on_click=self._show_changed)
+        self.source = Link(on_click=self._show_measured)
+        self.rules = Link(on_click=session.show_rules, tip="The rules that are switched on")
+        for link in (self.accuracy, self.rules):
+            link.setFont(theme.font(1.08, bold=True))
+        for small in (self.source, self.pending):
+            small.setFont(theme.font(0.85))
+        figures = column(row(STRETCH, self.accuracy, self.change, gap=0), row(STRETCH, self.source), gap=0)
+        self._links = (self.accuracy, self.source, self.rules)
+        self.setLayout(row(STRETCH, self.pending, figures, theme.GAP, self.rules))
+        # Or the toolbar would grow with the first training.
+        self.setMinimumHeight(self.accuracy.sizeHint().height() + self.source.sizeHint().height())
+        session.changed.connect(self._refresh)
+        session.worker.changed.connect(self._show_pending)
+        self._refresh()
+
+    def _show_pending(self) -> None:
+        session = self._session
+        self.pending.setVisible(session.trained and (session.state.pending or session.transforming))
+
+    def _refresh(self) -> None:
+        self._show_pending()
+        for link in self._links:
+            link.setVisible(self._session.trained)
+        if not self._session.trained:
+            self.change.hide()
+            return
+        from baca_gui.project.figures import Source
+        from baca_gui.rules.rule_set import INACTIVE
+
+        state = self._session.state
+        figures = state.figures
+        scores, source = figures.scores, figures.source
+        self.accuracy.setText(f"Accuracy {scores.accuracy:.1%}")
+        set_tip(
+            self.accuracy,
+            f"{scores.right:,} of {scores.documents:,} are labelled exactly right, and {scores.no_label:,} get no "
+            f"label. Micro-F1 {scores.micro.f1:.3f}, macro-F1 {scores.macro.f1:.3f}. Click to see the mistakes.",
+        )
+        number = "" if source is Source.CROSS_VALIDATION else f"{scores.documents:,} "
+        self.source.setText(f"on {number}{source.value}")
+        fair = "Each document was classified by rules that had not learnt from it."
+        flattering = "The rules learnt from these documents, so new ones will score lower."
+        set_tip(self.source, flattering if source is Source.TRAINING else fair)
+        self.rules.setText(counted(int(np.count_nonzero(~state.model.rules.has(INACTIVE))), "rule"))
+        self._show_change(figures)
+
+    def _before(self) -> Figures | None:
+        """The figures before the last step, if they were measured on the same documents."""
+        previous = self._session.history and self._session.history.previous
+        if not previous or previous.working is None:
+            return None
+        now, then = self._session.state.figures, previous.figures
+        return then if then.source is now.source and np.array_equal(then.rows, now.rows) else None
+
+    def _show_change(self, figures: Figures) -> None:
+        before = self._before()
+        changed = before is not None and bool((before.right != figures.right).any())
+        self.change.setVisible(changed)
+        if before and changed:
+            fixes, breaks, _ = figures.since(before)
+            points = 100 * (figures.scores.accuracy - before.scores.accuracy)
+            digits = 2 if 0 < abs(points) < 0.1 else 1
+            self.change.setText(f"({points:+.{digits}f})".replace("-", "−") if points else "(±0)")
+            set_tip(
+                self.change,
+                f"The last step fixed {len(fixes):,} and broke {len(breaks):,}. Click to see them.",
+            )
+
+    def _show_mistakes(self) -> None:
+        figures = self._session.state.figures
+        self._session.show_documents(f"Mistakes on {figures.source.value}", figures.rows[~figures.right])
+
+    def _show_measured(self) -> None:
+        figures = self._session.state.figures
+        self._session.show_documents(f"Measured on {figures.source.value}", figures.rows)
+
+    def _show_changed(self) -> None:
+        if before := self._before():
+            fixes, breaks, _ = self._session.state.figures.since(before)
+            title = f"The last step broke {len(breaks):,} and fixed {len(fixes):,}"
+            self._session.show_documents(title, np.concatenate([breaks, fixes]))
