@@ -45,7 +45,9 @@ class RuleReport:
         counts = f"{self.added:,} added, {self.changed:,} changed, {self.deleted:,} deleted"
         said = [f"Read {counted(self.rows, 'row')}: {counts if self.has_changes else 'no rule changed'}."]
         if self.errors:
-            said.append(f"Left out {counted(len(self.errors), 'row')} with an error, which deletes no rule.")
+            said.append(
+                f"Left out {counted(len(self.errors), 'row')} with an error; such a row deletes no rule."
+            )
         return [*said, *self.notices]
 
 
@@ -82,7 +84,8 @@ def import_rules(state: State, path: str | os.PathLike[str], progress: Progress 
         after = with_written(after, final.rules.take(final.rules.rows_of(new.ids)))
     touched = edited.take(rows).joined(rules.take(gone).flagged(add=Flag.DELETED))
     if len(touched):
-        after = _recorded(after, _counted_for_working(after, touched))
+        unpinned = (rules.has(Flag.PINNED) & ~edited.has(Flag.PINNED)).any()
+        after = _recorded(after, _counted_for_working(after, touched), Due.RULES if unpinned else Due.WEIGHTS)
     after, moved = _in_priority_order(after, wanted.priorities)
 
     report = RuleReport(

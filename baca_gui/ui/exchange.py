@@ -90,7 +90,7 @@ def _import(parent: QWidget, session: Session, path: Path) -> None:
 
         def done(imported: Imported) -> None:
             if session.state is not state:
-                # What was done in the window meanwhile must not be undone.
+                # The result would put back the labels, bans and settings of an older state.
                 _import(parent, session, path)
                 return
             if imported.report.has_changes:

@@ -3,6 +3,7 @@
 "Stall" is the longest that another thread had to wait, as the window's would.
 """
 
+import gc
 import os
 import random
 import sys
@@ -86,6 +87,8 @@ def main(corpora, documents=100_000, kills=50):
     bbc = read_corpus(Path(corpora, "bbc.train.jsonl.gz"))
     small = trained(bbc, Settings())
     many_rules = trained(read_corpus(Path(corpora, "r8.train.jsonl.gz")), Settings(method="paper"))
+    # As in the window, no collection runs on a worker.
+    gc.disable()
     print("| Job | Seconds | Stall, ms |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -94,9 +97,8 @@ def main(corpora, documents=100_000, kills=50):
             time_project(state, folder)
             time_rules(state, folder)
         time_project(trained(recombined(bbc, int(documents)), Settings()), folder)
-        print(
-            f"\nAfter {kills} kills during saves, the project opened {survivals(small, folder, int(kills))} times."
-        )
+        whole = survivals(small, folder, int(kills))
+        print(f"\nAfter {kills} kills during saves, the project opened {whole} times.")
 
 
 if __name__ == "__main__":

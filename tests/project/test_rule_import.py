@@ -231,3 +231,10 @@ def test_a_table_carries_any_edits_to_another_copy_of_the_project(tmp_path_facto
     assert notes[0] == notes[1]
     ours, theirs = (model.classify(base.documents.index) for model in (copy, state.final))
     assert np.array_equal(ours.chosen, theirs.chosen) and np.array_equal(ours.points, theirs.points)
+
+
+def test_a_rule_that_is_unpinned_is_left_to_the_learner_again(tmp_path):
+    rows = [row | {"pinned": False} for row in rows_of(worked_on().final)]
+    after, report = imported(worked_on(), rows, tmp_path)
+    assert report.changed == 1 and all(row["note"] for row in rows_of(after.final) if row["pinned"])
+    assert rows_of(jobs.settle(after).working) == rows_of(jobs.train(after, after.settings).state.working)

@@ -74,7 +74,7 @@ def test_an_import_is_one_step_and_lists_its_errors(use, session, tmp_path):
     assert row_of(session.state.model.rules, "zebra") is None and session.history.undo_label is None
 
 
-def test_an_edit_made_during_an_import_is_not_lost(use, session, tmp_path):
+def test_a_ban_made_during_an_import_is_not_lost(use, session, tmp_path):
     path = exported(use, tmp_path / "rules.csv", ["zebra", "Billing", 3])
     ban = partial(session.apply, commands.ban_words, ["giraffe"])
     use(exchange.import_rules, path, reading_into([]), meanwhile=ban)

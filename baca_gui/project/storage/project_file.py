@@ -1,5 +1,6 @@
 """Saving and reopening a whole project."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -112,13 +113,20 @@ def _refuse_if_changed(target: Path, stamp: Stamp | None) -> None:
 
 def _write_contents(writer: Writer, corpus: Corpus, stamp: Stamp | None, progress: Progress) -> None:
     if stamp and stamp.corpus is not None and stored_documents.same_contents(stamp.corpus, corpus):
-        # The file may have gone or been damaged; whatever it does not supply is written anew.
-        with suppress(BacaError), reading(stamp.path, progress) as reader:
-            if reader.digest == stamp.digest:
-                for name in reader.names_under(stored_documents.CONTENTS):
-                    writer.packed(name, *reader.packed(name))
+        for member in _packed_contents(stamp, progress):
+            if member is None:
                 return
+            writer.packed(*member)
     stored_documents.write_contents(writer, corpus)
+
+
+def _packed_contents(stamp: Stamp, progress: Progress) -> Iterator[tuple[str, bytes, int] | None]:
+    """The members that hold the documents, then None. It breaks off if the file is gone or damaged."""
+    with suppress(BacaError), reading(stamp.path, progress) as reader:
+        if reader.digest == stamp.digest:
+            for name in reader.names_under(stored_documents.CONTENTS):
+                yield name, *reader.packed(name)
+            yield None
 
 
 def _write_state(writer: Writer, state: State) -> None:
