@@ -6,58 +6,104 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.baca.learning import Lesson
-from baca_gui.baca.weighted.fitting import LEAST_EVIDENCE, Entrants, evidence
+from baca_gui.baca.weighted.evidence import Classes
+from baca_gui.baca.weighted.fitting import Entrants
 from baca_gui.baca.weighted.postings import Floats, Postings
+from baca_gui.baca.weighted.word_sets import telling_sets
+from baca_gui.baca.weighted.words import class_word_counts, in_fixed_order, telling_words
 from baca_gui.corpus.bit_table import BitTable
+from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
 from baca_gui.settings import Settings
 
 LENGTH_FACTOR = LengthFactor()
+# Fewer documents than this share hardly a word, so a support of 2 would leave them without rules.
+FEW_DOCUMENTS = 20
 
 
-def _least_hits(settings: Settings) -> int:
-    thresholds = settings.weighted_support
-    return min(2, thresholds.default.floor, *(support.floor for _, support in thresholds.by_class))
+def least_supports(settings: Settings, names: tuple[str, ...], documents: int) -> NDArray[np.int64]:
+    least = np.array([settings.weighted_support.of(name).floor for name in names])
+    return np.where((least == 2) & (documents < FEW_DOCUMENTS), 1, least)
+
+
+def _floor(settings: Settings, names: tuple[str, ...], documents: int) -> int:
+    return int(least_supports(settings, names, documents).min(initial=2))
+
+
+def _is_odd(term: str) -> bool:
+    return term[0].isdigit() or (len(term) == 1 and term.isascii())
+
+
+def unspelled(
+    index: TextIndex, names: tuple[str, ...], labels: NDArray[np.int64], words: NDArray[np.int32]
+) -> RuleSet:
+    """Rules that can be matched and have their ids, without the cost of looking up how words are spelled."""
+    used = np.flatnonzero(np.bincount(words[words >= 0]))
+    terms = [index.terms[term] for term in used.tolist()]
+    return RuleSet.from_terms(
+        names, terms, terms, np.where(words < 0, -1, np.searchsorted(used, words)), labels=labels
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
+    names: tuple[str, ...]
+    classes: Classes
     words: NDArray[np.int32]
     """Each column's term ids, padded with -1."""
+    odd: NDArray[np.bool_]
+    """The columns that hold a number or a lone letter."""
     postings: Postings
     entrants: Entrants
     factor: Floats
-    least_hits: int
+    floor: int
     max_words: int
-    notices: tuple[str, ...] = ()
+    notices: tuple[str, ...]
 
     def serves(self, settings: Settings) -> bool:
-        return (_least_hits(settings), settings.max_words) == (self.least_hits, self.max_words)
+        floor = _floor(settings, self.names, self.classes.documents)
+        return (floor, settings.max_words) == (self.floor, self.max_words)
 
 
 def mine(lesson: Lesson, progress: Progress = SILENT) -> Candidates:
     progress.report("Finding each class's words")
-    examples, index = lesson.examples, lesson.examples.index
-    least_hits = _least_hits(lesson.settings)
+    examples, settings = lesson.examples, lesson.settings
+    index, names, classes = examples.index, examples.classes, Classes.of(examples)
+    floor = _floor(settings, names, len(examples))
     table = BitTable.of(examples, 1, progress)
-    terms, labels, hits = table.class_counts(least_hits, progress)
-    supports = table.document_frequency
-    chosen = lesson.allowed[terms]
-    chosen &= evidence(hits, supports[terms], examples.class_sizes[labels], len(examples)) > LEAST_EVIDENCE
-    for term, label in lesson.class_bans:
-        chosen &= (terms != term) | (labels != label)
-    terms, labels = terms[chosen], labels[chosen]
-
-    used = np.array(
-        sorted(np.flatnonzero(np.bincount(terms)).tolist(), key=index.terms.__getitem__), np.int32
-    )
-    used = used[np.argsort(-supports[used], kind="stable")]
-    column_of = np.zeros(len(index.terms), np.int64)
-    column_of[used] = np.arange(len(used))
-    columns = column_of[terms]
-    order = np.lexsort((columns, labels))
+    frequency = table.document_frequency
+    terms = in_fixed_order(np.flatnonzero(lesson.allowed & (frequency >= floor)), index.terms, frequency)
+    counts = class_word_counts(lesson, table, terms, classes, progress)
     factor = LENGTH_FACTOR.of(index)
-    postings = Postings.of_words(index, used, supports[used], factor, progress)
-    entrants = Entrants.of(postings, columns[order], labels[order], examples, progress)
-    return Candidates(used[:, None], postings, entrants, factor, least_hits, lesson.settings.max_words)
+    postings = Postings.of_words(index, terms, frequency[terms], factor, progress)
+    singles = telling_words(
+        counts, postings.supports, np.isin(terms, [term for term, _ in lesson.class_bans]), classes
+    )
+    sets = telling_sets(counts, terms, postings, table, classes, settings.max_words, progress)
+
+    progress.report("Counting the candidate rules")
+    set_rules = unspelled(index, names, sets.labels, sets.terms)
+    postings = postings.joined(Postings.of_rules(set_rules, index, factor, progress))
+    words = np.full((len(terms) + len(set_rules), sets.terms.shape[1]), -1, np.int32)
+    words[: len(terms), 0], words[len(terms) :] = terms, sets.terms
+    labels = np.concatenate((singles.labels, sets.labels))
+    order = np.argsort(labels, kind="stable")
+    columns = np.concatenate((singles.columns, np.arange(len(terms), len(words))))[order]
+    lengths = (words >= 0).sum(axis=1)[columns]
+    entrants = Entrants.of(postings, columns, labels[order], lengths, classes, progress)
+    odd = np.zeros(len(index.terms) + 1, bool)
+    odd[terms] = [_is_odd(term) for term in map(index.terms.__getitem__, terms.tolist())]
+    return Candidates(
+        names,
+        classes,
+        words,
+        odd[words].any(axis=1),
+        postings,
+        entrants,
+        factor,
+        floor,
+        settings.max_words,
+        sets.notices,
+    )

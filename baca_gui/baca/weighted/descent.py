@@ -41,19 +41,25 @@ def _log(value: Any) -> Any:
 
 
 @kernel
+def _chance(logit: Any) -> Any:
+    return single(1) / (single(1) + _exp(-logit))
+
+
+@kernel
 def _damped(step: float, reach: float) -> float:
     """Newton's step, shortened so that it moves no score so far that the curvature is another."""
     return step / (1 + 0.4 * abs(step) * reach)
 
 
 @kernel
-def tally(postings: Any, columns: Any, inside: Any, hits: Any, pull: Any, reach: Any) -> None:
+def tally(postings: Any, columns: Any, inside: Any, hits: Any, pull: Any, reach: Any, cancel: Any) -> None:
     """For each column: its documents that are `inside`, the sum of its values there, and its typical value."""
     starts, documents, values = postings
     for rule in range(len(columns)):
-        first, last = unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])
+        if is_set(cancel):
+            return
         count, own, total, squares = 0, 0, 1, 0
-        for entry in range(first, last):
+        for entry in range(unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])):
             value, member = np.int32(values[entry] * single(UNIT)), inside[documents[entry]]
             count += member
             own += member * value
@@ -63,15 +69,20 @@ def tally(postings: Any, columns: Any, inside: Any, hits: Any, pull: Any, reach:
 
 
 @kernel
+def _vote(postings: Any, column: int, weight: Any, logit: Any) -> None:
+    starts, documents, values = postings
+    for entry in range(unsigned(starts[column]), unsigned(starts[column + 1])):
+        logit[documents[entry]] += weight * values[entry]
+
+
+@kernel
 def sweep(
     postings: Any,
     rules: Any,
-    class_starts: Any,
-    sizes: Any,
-    baselines: Any,
+    classes: Any,
     rivals: bool,
-    passes: int,
-    dropout: float,
+    margin: float,
+    moving: bool,
     totals: Any,
     scratch: Any,
     cancel: Any,
@@ -79,70 +90,69 @@ def sweep(
     """Improve each class's weights and baseline in turn, and return about how much the loss fell.
 
     Where the classes are `rivals`, `totals[0]` holds each document's sum of exp(score) over all of them.
-    With no `passes`, it is only brought up to date.
+    A sweep that is not `moving` only brings that up to date.
     """
     starts, documents, values = postings
     columns, weight, pull, reach, ridge, centre, lowest, highest, curvature = rules
+    rule_starts, member_starts, members, baselines = classes
     size = scratch.shape[1]
     logit, offset, ahead, behind = scratch[0], scratch[1], totals[0], totals[1]
     gain = 0.0
     for document in range(size):
         behind[document] = 0
-        offset[document] = 0
     for label in range(len(baselines)):
-        own = range(class_starts[label], class_starts[label + 1])
+        own = range(unsigned(rule_starts[label]), unsigned(rule_starts[label + 1]))
         baseline = single(baselines[label])
         for document in range(size):
             logit[document] = baseline
+        for member in range(member_starts[label], member_starts[label + 1]):
+            logit[members[member]] -= single(margin)
         for rule in own:
-            change = single(weight[rule])
-            if change != 0 and not is_set(cancel):
-                for entry in range(unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])):
-                    logit[documents[entry]] += change * values[entry]
-        if rivals and passes:
-            for document in range(size):
-                ahead[document] = max(ahead[document] - _exp(logit[document]), ahead[document] * 1e-7)
-                offset[document] = _log(single(ahead[document] + behind[document] + 1e-30))
-                logit[document] -= offset[document]
+            if weight[rule] != 0 and not is_set(cancel):
+                _vote(postings, columns[rule], single(weight[rule]), logit)
+        if is_set(cancel):
+            return 0.0
 
-        for _ in range(passes):
+        if moving:
+            if rivals:
+                for document in range(size):
+                    # The floor hides rounding where this class held nearly all; `behind` starts afresh.
+                    ahead[document] = max(ahead[document] - _exp(logit[document]), ahead[document] * 1e-7)
+                    offset[document] = _log(single(ahead[document] + behind[document] + 1e-30))
+                    logit[document] -= offset[document]
+
             for rule in own:
                 if is_set(cancel):
                     return 0.0
-                first, last = unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])
                 expected, spread = 0, 0
-                for entry in range(first, last):
-                    chance = single(1) / (single(1) + _exp(-logit[documents[entry]]))
+                for entry in range(unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])):
+                    chance = _chance(logit[documents[entry]])
                     share = chance * values[entry] * single(UNIT)
                     expected += np.int32(share)
                     spread += np.int32(share * (single(1) - chance) * values[entry])
-                stiffness = ridge[rule] + dropout * spread / UNIT
-                slope = pull[rule] - expected / UNIT - stiffness * (weight[rule] - centre[rule])
-                curvature[rule] = spread / UNIT + stiffness
+                slope = pull[rule] - expected / UNIT - ridge[rule] * (weight[rule] - centre[rule])
+                curvature[rule] = spread / UNIT + ridge[rule]
                 wanted = weight[rule] + _damped(slope / curvature[rule], reach[rule])
                 wanted = min(max(wanted, lowest[rule]), highest[rule])
-                change = single(wanted - weight[rule])
-                if change != 0:
-                    gain += change * slope / 2
+                if wanted != weight[rule]:
+                    gain += (wanted - weight[rule]) * slope / 2
+                    _vote(postings, columns[rule], single(wanted - weight[rule]), logit)
                     weight[rule] = wanted
-                    for entry in range(first, last):
-                        logit[documents[entry]] += change * values[entry]
 
             expected, spread = 0, 0
             for document in range(size):
-                chance = single(1) / (single(1) + _exp(-logit[document]))
+                chance = _chance(logit[document])
                 expected += np.int32(chance * single(UNIT))
                 spread += np.int32(chance * (single(1) - chance) * single(UNIT))
-            slope = sizes[label] - expected / UNIT - BASELINE_RIDGE * baselines[label]
-            change = single(_damped(slope / (spread / UNIT + BASELINE_RIDGE), 1.0))
-            gain += change * slope / 2
-            baselines[label] += change
-            for document in range(size):
-                logit[document] += change
+            slope = member_starts[label + 1] - member_starts[label] - expected / UNIT
+            slope -= BASELINE_RIDGE * baselines[label]
+            baselines[label] += _damped(slope / (spread / UNIT + BASELINE_RIDGE), 1.0)
+            gain += (baselines[label] - baseline) * slope / 2
 
         if rivals:
+            change = single(baselines[label]) - baseline
             for document in range(size):
-                behind[document] += _exp(logit[document] + offset[document])
+                behind[document] += _exp(logit[document] + offset[document] + change)
     for document in range(size):
         ahead[document] = behind[document]
     return gain

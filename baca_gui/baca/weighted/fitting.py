@@ -1,40 +1,37 @@
 """Rules' weights and classes' baselines while they are being fitted."""
 
-from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.baca.weighted.descent import sweep, tally
+from baca_gui.baca.weighted.evidence import Classes, prior
 from baca_gui.baca.weighted.postings import Floats, Postings
-from baca_gui.corpus.examples import Examples
 from baca_gui.progress import Progress
 from baca_gui.rules.rule_set import Flag, RuleSet
 
-RIDGE = 1.5
-LEAST_EVIDENCE = 0.1
+# A training document's own class is marked down by this much, so that it must win clearly. Otherwise the
+# fit would learn from the few hard documents alone.
+MARGIN = 4.0
+# Where each class is decided on its own, the line is drawn this far into the margin.
+LINE = 1.5
 # The fit has settled when a sweep lowers the loss by less than this for each document.
 SETTLED = 2e-4
-MOST_SWEEPS = 30
-
-
-def evidence(hits: Any, supports: Any, class_sizes: Any, documents: int) -> Floats:
-    """The log-ratio of a rule's rate inside its class to its rate outside, smoothed."""
-    inside = (hits + 1) / (class_sizes + 2)
-    outside = (supports - hits + 1) / (documents - class_sizes + 2)
-    return np.log(inside / outside)
+MOST_SWEEPS = 40
 
 
 class Entrants(NamedTuple):
-    """One row for each rule in a fit."""
+    """One row for each rule in a fit, grouped by class. The kernel reads the fields from `columns` on."""
 
     labels: NDArray[np.int64]
-    columns: NDArray[np.int64]
     hits: NDArray[np.int64]
+    """The documents of its class that the rule matches."""
+    columns: NDArray[np.int64]
     weight: Floats
     pull: Floats
-    """The sum of the rule's values over its class's documents."""
+    """The sum of the rule's values over those documents."""
     reach: Floats
     ridge: Floats
     centre: Floats
@@ -44,70 +41,94 @@ class Entrants(NamedTuple):
 
     @classmethod
     def of(
-        cls, postings: Postings, columns: Any, labels: Any, examples: Examples, progress: Progress
+        cls,
+        postings: Postings,
+        columns: NDArray[Any],
+        labels: NDArray[Any],
+        lengths: Any,
+        classes: Classes,
+        progress: Progress,
+        written: Any = False,
     ) -> "Entrants":
+        """With no weight yet. Each may vote only the way that its evidence points."""
         columns, labels = columns.astype(np.int64), labels.astype(np.int64)
-        hits, pull, reach = np.zeros(len(labels), np.int64), np.zeros(len(labels)), np.zeros(len(labels))
+        hits = np.zeros(len(labels), np.int64)
+        weight, pull, reach, curvature = np.zeros((4, len(labels)))
         cuts = np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
         for own in map(slice, cuts[:-1], cuts[1:]):
+            inside = classes.inside(labels[own.start])
+            tally(
+                tuple(postings), columns[own], inside, hits[own], pull[own], reach[own], progress.cancel_flag
+            )
             progress.check()
-            inside = examples.truth[:, labels[own.start]].astype(np.uint8)
-            tally(tuple(postings), columns[own], inside, hits[own], pull[own], reach[own])
-        ratio = evidence(hits, postings.supports[columns], examples.class_sizes[labels], len(examples))
-        ridge = RIDGE / np.maximum(ratio, LEAST_EVIDENCE)
-        weight, centre, lowest, curvature = np.zeros((4, len(labels)))
-        highest = np.full(len(labels), np.inf)
-        return cls(labels, columns, hits, weight, pull, reach, ridge, centre, lowest, highest, curvature)
+        evidence, ridge, centre = prior(classes, labels, hits, postings.supports[columns], lengths, written)
+        lowest, highest = _bounds(np.where(written, False, evidence < 0))
+        return cls(labels, hits, columns, weight, pull, reach, ridge, centre, lowest, highest, curvature)
 
     @classmethod
-    def of_rules(
-        cls, rules: RuleSet, postings: Postings, examples: Examples, progress: Progress
-    ) -> "Entrants":
-        """Grouped by class. A rule's column is its row in `rules`, and it starts at its present weight."""
+    def of_rules(cls, rules: RuleSet, postings: Postings, classes: Classes, progress: Progress) -> "Entrants":
+        """A rule's column is its row in `rules`. It starts at its present weight, and keeps that sign."""
         rows = np.lexsort((rules.keys, -postings.supports, rules.labels))
-        entrants = cls.of(postings, rows, rules.labels[rows], examples, progress)
         weight, fixed = rules.weight[rows], rules.has(Flag.FIXED)[rows]
-        return entrants._replace(
-            weight=weight,
-            lowest=np.where(fixed, weight, entrants.lowest),
-            highest=np.where(fixed, weight, entrants.highest),
-        )
+        written = rules.has(Flag.WRITTEN)[rows] & (weight >= 0)
+        lengths = rules.lengths[rows].clip(min=1)
+        entrants = cls.of(postings, rows, rules.labels[rows], lengths, classes, progress, written)
+        bounds = _bounds(np.where(weight == 0, entrants.against, weight < 0))
+        lowest, highest = (np.where(fixed, weight, bound) for bound in bounds)
+        return entrants._replace(weight=weight, lowest=lowest, highest=highest)
 
-    def take(self, rows: Any) -> "Entrants":
-        return Entrants(*(column[rows] for column in self))
+    @property
+    def against(self) -> NDArray[np.bool_]:
+        return self.lowest < 0
+
+    def take(self, rows: NDArray[np.intp]) -> "Entrants":
+        return Entrants._make(column[rows] for column in self)
 
     def joined(self, other: "Entrants") -> "Entrants":
-        """Grouped by class, with these before the other's."""
-        both = Entrants(*map(np.concatenate, zip(self, other, strict=True)))
+        """In each class, these come before the other's."""
+        if not len(self.labels):
+            return other
+        both = Entrants._make(map(np.concatenate, zip(self, other, strict=True)))
         return both.take(np.argsort(both.labels, kind="stable"))
 
 
+def _bounds(against: Any) -> tuple[Floats, Floats]:
+    return np.where(against, -np.inf, 0.0), np.where(against, 0.0, np.inf)
+
+
+@dataclass(frozen=True, eq=False)
 class Fit:
-    def __init__(
-        self, postings: Postings, entrants: Entrants, examples: Examples, baselines: Floats | None = None
-    ) -> None:
-        self.postings, self.entrants = postings, entrants
-        self._sizes = examples.class_sizes.astype(float)
-        self._rivals = not examples.multi_label
-        if baselines is None:
-            baselines = np.log(self._sizes + 0.5)
-            baselines -= baselines.mean() if self._rivals else np.log(len(examples) - self._sizes + 0.5)
-        self.baselines = baselines.astype(float)
-        self._documents = len(examples)
+    """`improve` changes the weights, curvatures and baselines in place."""
+
+    postings: Postings
+    entrants: Entrants
+    classes: Classes
+    baselines: Floats
+
+    @classmethod
+    def fresh(cls, postings: Postings, entrants: Entrants, classes: Classes) -> "Fit":
+        baselines = np.log(classes.sizes + 0.5)
+        baselines -= baselines.mean() if classes.rivals else np.log(classes.documents - classes.sizes + 0.5)
+        return cls(postings, entrants, classes, baselines - line(classes))
 
     def keeping(self, rows: NDArray[np.intp]) -> "Fit":
-        fit = copy(self)
-        fit.entrants, fit.baselines = self.entrants.take(rows), self.baselines.copy()
-        return fit
+        return replace(self, entrants=self.entrants.take(rows), baselines=self.baselines.copy())
 
     def improve(self, progress: Progress, sweeps: int = MOST_SWEEPS) -> None:
         """Sweep this often, or until the fit has settled."""
-        rules = self.entrants
-        class_starts = np.searchsorted(rules.labels, np.arange(len(self._sizes) + 1))
-        problem = tuple(self.postings), (rules.columns, *rules[3:]), class_starts, self._sizes
-        room = np.zeros((2, self._documents)), np.zeros((2, self._documents), np.float32)
-        for passes in [0] * self._rivals + [1] * sweeps:
-            gain = sweep(*problem, self.baselines, self._rivals, passes, 0.0, *room, progress.cancel_flag)
+        classes, baselines = self.classes, self.baselines + line(self.classes)
+        rule_starts = np.searchsorted(self.entrants.labels, np.arange(len(classes) + 1))
+        by_class = rule_starts, classes.member_starts, classes.members, baselines
+        problem = tuple(self.postings), self.entrants[2:], by_class, classes.rivals, MARGIN
+        room = np.zeros((2, classes.documents)), np.zeros((2, classes.documents), np.float32)
+        for moving in [False] * classes.rivals + [True] * sweeps:
+            gain = sweep(*problem, moving, *room, progress.cancel_flag)
             progress.check()
-            if passes and gain < SETTLED * self._documents:
+            if moving and gain < SETTLED * classes.documents:
                 break
+        self.baselines[:] = baselines - line(classes)
+
+
+def line(classes: Classes) -> float:
+    """The score, as fitted, that a model calls 0."""
+    return 0.0 if classes.rivals else LINE

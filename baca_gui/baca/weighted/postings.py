@@ -58,6 +58,17 @@ class Postings(NamedTuple):
     def supports(self) -> NDArray[np.int64]:
         return np.diff(self.starts)
 
+    def documents_of(self, columns: NDArray[np.int64]) -> NDArray[np.uint32]:
+        """Those of each column in turn."""
+        spans = map(slice, self.starts[columns].tolist(), self.starts[columns + 1].tolist())
+        return np.concatenate([self.documents[span] for span in spans])
+
+    def without(self, columns: NDArray[np.int64], documents: int) -> NDArray[np.bool_]:
+        """Which documents are in none of these columns."""
+        unmarked = np.ones(documents, bool)
+        _unmark(self.starts, self.documents, np.flatnonzero(np.bincount(columns)), unmarked)
+        return unmarked
+
     def joined(self, other: "Postings") -> "Postings":
         """These columns, then the other's."""
         if len(other.starts) == 1:
@@ -111,3 +122,10 @@ def _deal(
         cursor[rules[entry]] += 1
         documents[place] = first + rows[entry]
         values[place] = strength[counts[entry]] * factor[first + rows[entry]]
+
+
+@kernel
+def _unmark(starts: Any, documents: Any, columns: Any, marks: Any) -> None:
+    for column in columns:
+        for entry in range(unsigned(starts[column]), unsigned(starts[column + 1])):
+            marks[documents[entry]] = False

@@ -5,30 +5,66 @@ from dataclasses import replace
 import numpy as np
 
 from baca_gui.baca.learning import Lesson
-from baca_gui.baca.weighted.fitting import Entrants, Fit
+from baca_gui.baca.weighted.candidates import LENGTH_FACTOR
+from baca_gui.baca.weighted.evidence import Classes, prior
+from baca_gui.baca.weighted.fitting import MARGIN, Entrants, Fit, line
 from baca_gui.baca.weighted.postings import Postings
 from baca_gui.corpus.examples import Examples
 from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.matching import match
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
+from baca_gui.rules.strength import STRENGTH
+
+# A first weight is read off about this many of the documents that the rule matches.
+SAMPLE = 400
+HEAVIEST = 32.0
+# An SVM puts its documents 1 from its line, which is as sure as this much in our scores.
+SVM_UNIT = MARGIN
 
 
 def reweigh(model: Model, lesson: Lesson, progress: Progress = SILENT) -> Model:
-    """The same rules in the same rows, with the baselines and every voting weight that was not typed refitted."""
+    """The same rules in the same rows, with the baselines and each voting weight that was not typed refitted."""
     progress.report("Weighing rules")
-    examples = lesson.examples
+    index, classes = lesson.examples.index, Classes.of(lesson.examples)
     rows = np.flatnonzero(model.rules.voting)
     rules = model.rules.take(rows)
-    postings = Postings.of_rules(rules, examples.index, model.length_factors(examples.index), progress)
-    fit = Fit(postings, Entrants.of_rules(rules, postings, examples, progress), examples, model.baselines)
+    postings = Postings.of_rules(rules, index, model.length_factors(index), progress)
+    fit = Fit(
+        postings, Entrants.of_rules(rules, postings, classes, progress), classes, model.baselines.copy()
+    )
     fit.improve(progress)
     weighed = model.rules.changed(rows[fit.entrants.columns], weight=fit.entrants.weight)
     return replace(model, rules=weighed, baselines=fit.baselines)
 
 
 def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
-    """The weight that a new rule starts with."""
-    rule = rule.with_classes(examples.classes)
-    postings = Postings.of_rules(rule, examples.index, model.length_factors(examples.index), SILENT)
-    entrants = Entrants.of_rules(rule, postings, examples, SILENT)
-    return float(0.5 / entrants.ridge[0]) if entrants.hits[0] else 0.0
+    """The weight that suits one written rule while the rest of the model is held still."""
+    label, classes = examples.classes.index(rule.label(0)), Classes.of(examples)
+    documents, _, counts = match(rule.compacted(), examples.index)
+    known = examples.labelled[documents]
+    documents, counts = documents[known], counts[known]
+    inside = examples.truth[documents, label]
+    _, ridge, centre = prior(classes, label, inside.sum(), len(documents), 1, True)
+
+    step = 1 + len(documents) // SAMPLE
+    documents, counts, inside = documents[::step], counts[::step], inside[::step]
+    sample = examples.index.take(documents)
+    others = model.with_classes(examples.classes)
+    others = others.with_rules(others.rules.take(~others.rules.among(rule.ids)))
+    unit = 1.0 if model.length_factor == LENGTH_FACTOR else SVM_UNIT
+    scores = unit * others.classify(sample).scores + line(classes) - MARGIN * examples.truth[documents]
+    logits = scores[:, label]
+    if classes.rivals:
+        logits = logits - np.logaddexp.reduce(np.delete(scores, label, axis=1), axis=1)
+    factor = LENGTH_FACTOR.of(sample)
+    values = STRENGTH[counts] * factor
+
+    low, high = 0.0, HEAVIEST
+    while high - low > 1e-3:
+        weight = (low + high) / 2
+        chances = (1 + np.tanh((logits + weight * values) / 2)) / 2
+        rising = step * (values * (inside - chances)).sum() > ridge * (weight - centre)
+        low, high = (weight, high) if rising else (low, weight)
+    in_models_units = model.length_factors(sample).sum() * unit
+    return low * factor.sum() / in_models_units if in_models_units else low
