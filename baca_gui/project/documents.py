@@ -24,10 +24,17 @@ class Documents:
     positive: str = ""
     rule_classes: tuple[str, ...] = ()
     """Classes that the expert's rules name, which may have no document."""
+    reviewed: frozenset[int] = frozenset()
+    """Rows that were labelled in a review. They ranked high, so they are no fair sample of their class."""
 
     @cached_property
     def examples(self) -> Examples:
-        return Examples.of(self.index, self.corpus.labels, self.positive, self.rule_classes)
+        examples = Examples.of(self.index, self.corpus.labels, self.positive, self.rule_classes)
+        if not (self.positive and self.reviewed):
+            return examples
+        from baca_gui.tfp.sides import ReviewedExamples
+
+        return ReviewedExamples.marking(examples, np.isin(np.arange(len(examples)), list(self.reviewed)))
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -25,9 +25,8 @@ from baca_gui.wording import counted, listed
 def start(corpus: Corpus, settings: Settings | None = None, progress: Progress = SILENT) -> State:
     """A new project, not yet trained."""
     settings = settings or Settings()
-    return State(
-        _documents(corpus, _indexed(corpus, settings, Edits(), progress), Split(), settings), settings
-    )
+    index = _indexed(corpus, settings, Edits(), progress)
+    return State(_split(Documents(corpus, index, Split(), settings.positive)), settings)
 
 
 def train(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
@@ -45,8 +44,14 @@ def add_documents(state: State, more: Corpus, progress: Progress = SILENT) -> Ch
     return Change(f"Add {counted(len(more), 'document')}", settle(state, progress))
 
 
+def search(state: State, corpus: Corpus, settings: Settings, progress: Progress = SILENT) -> Change:
+    """Trains to find `settings.positive` in `corpus`: the project's documents, with any pool appended."""
+    state = replace(_indexed_again(state, corpus, settings, state.edits, progress), due=Due.RULES)
+    return Change(f"Search for {listed([settings.positive])}", settle(state, progress))
+
+
 def change_split(state: State, split: Split, progress: Progress = SILENT) -> Change:
-    documents = _documents(state.corpus, state.documents.index, split, state.settings)
+    documents = _split(replace(state.documents, split=split))
     return Change("Change the split", settle(state.edited(Due.RULES, documents=documents), progress))
 
 
@@ -75,7 +80,7 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
         weighted_support=followed(old.weighted_support),
     )
     corpus = state.corpus.with_classes_mapped(names)
-    documents = _documents(corpus, state.documents.index, state.documents.split, settings)
+    documents = _split(replace(state.documents, corpus=corpus, positive=settings.positive))
     edits = state.edits.with_classes_mapped(names)
     state = settle(state.edited(Due.RULES, documents=documents, settings=settings, edits=edits), progress)
     targets = sorted({name for name in names.values() if name})
@@ -137,12 +142,14 @@ def _indexed(corpus: Corpus, settings: Settings, edits: Edits, progress: Progres
     return TextIndex.build(corpus.texts, analyzer, progress)
 
 
-def _documents(corpus: Corpus, index: TextIndex, split: Split, settings: Settings) -> Documents:
-    if settings.positive and settings.positive not in corpus.classes:
+def _split(documents: Documents) -> Documents:
+    """With a part for every document."""
+    corpus = documents.corpus
+    if documents.positive and documents.positive not in corpus.classes:
         known = f"choose one of {listed(corpus.classes)}" if corpus.classes else "label some first"
-        raise BacaError(f'No document is labelled "{settings.positive}": {known}.')
-    split = split.covering(corpus, Examples.of(index, corpus.labels))
-    return Documents(corpus, index, split, settings.positive)
+        raise BacaError(f'No document is labelled "{documents.positive}": {known}.')
+    split = documents.split.covering(corpus, Examples.of(documents.index, corpus.labels))
+    return replace(documents, split=split)
 
 
 def _indexed_again(
@@ -151,7 +158,7 @@ def _indexed_again(
     index = _indexed(corpus, settings, edits, progress)
     if index.analyzer.language != state.analyzer.language:
         edits = edits.parsed_again(index.analyzer)
-    documents = _documents(corpus, index, state.documents.split, settings)
+    documents = _split(replace(state.documents, corpus=corpus, index=index, positive=settings.positive))
     return state.edited(Due.RULES, documents=documents, settings=settings, edits=edits)
 
 
@@ -162,6 +169,6 @@ def _with_settings(state: State, settings: Settings, progress: Progress) -> Stat
         return _indexed_again(state, state.corpus, settings, state.edits, progress)
     documents = state.documents
     if settings.positive != documents.positive:
-        documents = _documents(state.corpus, documents.index, documents.split, settings)
+        documents = _split(replace(documents, positive=settings.positive))
     mined = state.mined if settings == state.settings else None
     return state.edited(Due.RULES, documents=documents, settings=settings, mined=mined)

@@ -47,16 +47,16 @@ def set_weight(state: State, ids: ArrayLike, weight: float | None) -> Change:
         rules = rules.flagged(add=Flag.PINNED, remove=Flag.FIXED)
         if state.model.length_factor is None:
             rules = rules.changed(weight=1)
-        return Change(f"Fit the weight of {_named(rules)}", _recorded(state, rules))
+        return Change(f"Fit the weight of {_named(rules)}", recorded(state, rules))
     if not -HEAVIEST <= weight <= HEAVIEST:
         raise BacaError(f"A weight is a number from {-HEAVIEST:g} to {HEAVIEST:g}.")
     rules = rules.changed(weight=weight).flagged(add=Flag.FIXED)
-    return Change(f"Set the weight of {_named(rules)} to {weight:g}", _recorded(state, rules))
+    return Change(f"Set the weight of {_named(rules)} to {weight:g}", recorded(state, rules))
 
 
 def delete_rules(state: State, ids: ArrayLike) -> Change:
     rules = _chosen(state, ids)
-    return Change(f"Delete {_named(rules)}", _recorded(state, rules.flagged(add=Flag.DELETED)))
+    return Change(f"Delete {_named(rules)}", recorded(state, rules.flagged(add=Flag.DELETED)))
 
 
 def restore_rules(state: State, ids: ArrayLike) -> Change:
@@ -67,7 +67,7 @@ def restore_rules(state: State, ids: ArrayLike) -> Change:
 
 def set_enabled(state: State, ids: ArrayLike, enabled: bool) -> Change:
     rules = _switched(_chosen(state, ids), Flag.OFF, not enabled)
-    return Change(f"Switch {'on' if enabled else 'off'} {_named(rules)}", _recorded(state, rules))
+    return Change(f"Switch {'on' if enabled else 'off'} {_named(rules)}", recorded(state, rules))
 
 
 def set_pinned(state: State, ids: ArrayLike, pinned: bool) -> Change:
@@ -77,14 +77,14 @@ def set_pinned(state: State, ids: ArrayLike, pinned: bool) -> Change:
         raise BacaError(
             "A rule with a note stays pinned, so that the note is not lost: clear the note first."
         )
-    state = _recorded(state, rules, Due.NOTHING if pinned else Due.RULES)
+    state = recorded(state, rules, Due.NOTHING if pinned else Due.RULES)
     return Change(f"{'Pin' if pinned else 'Unpin'} {_named(rules)}", state)
 
 
 def set_always(state: State, ids: ArrayLike, always: bool) -> Change:
     rules = _switched(_chosen(state, ids), Flag.ALWAYS, always).flagged(add=Flag.PINNED)
     label = f"Make {_named(rules)} always decide" if always else f"Make {_named(rules)} vote"
-    return Change(label, _recorded(state, rules))
+    return Change(label, recorded(state, rules))
 
 
 def move_always(state: State, rule_id: int, steps: int) -> Change:
@@ -107,7 +107,7 @@ def move_always(state: State, rule_id: int, steps: int) -> Change:
 def set_note(state: State, ids: ArrayLike, note: str) -> Change:
     """A note pins its rule: otherwise retraining could take both away."""
     rules = _chosen(state, ids).changed(notes=note).flagged(add=Flag.PINNED if note else 0)
-    return Change(f"Note on {_named(rules)}", _recorded(state, rules, Due.NOTHING))
+    return Change(f"Note on {_named(rules)}", recorded(state, rules, Due.NOTHING))
 
 
 def typed_rule(state: State, text: str, label: str) -> RuleSet:
@@ -118,10 +118,10 @@ def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None)
     """With these as the expert's own rules, counted and weighed."""
     if replacing is not None:
         # Recorded first, so that a rule that replaces itself stays.
-        state = _recorded(state, replacing.flagged(add=Flag.DELETED))
+        state = recorded(state, replacing.flagged(add=Flag.DELETED))
     if rules.has(Flag.OTHERWISE).any():
         earlier = state.model.rules.take(state.model.rules.has(Flag.OTHERWISE))
-        state = _recorded(state, earlier.take(~earlier.among(rules.ids)).flagged(add=Flag.DELETED))
+        state = recorded(state, earlier.take(~earlier.among(rules.ids)).flagged(add=Flag.DELETED))
     present = state.model.rules
     rules = _keeping_work_on(rules, present).flagged(add=Flag.WRITTEN)
     state = state.edited(Due.WEIGHTS, edits=state.edits.recording(rules))
@@ -133,7 +133,7 @@ def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None)
     if len(unweighed) <= _MOST_FITTED_AT_ONCE:
         weights = [training.first_weight(model, rules.take([row]), examples) for row in unweighed.tolist()]
         rules = rules.changed(unweighed, weight=weights)
-    return _recorded(state, rules)
+    return recorded(state, rules)
 
 
 def _keeping_work_on(rules: RuleSet, present: RuleSet) -> RuleSet:
@@ -148,7 +148,7 @@ def _keeping_work_on(rules: RuleSet, present: RuleSet) -> RuleSet:
     )
 
 
-def _recorded(state: State, touched: RuleSet, due: Due = Due.WEIGHTS) -> State:
+def recorded(state: State, touched: RuleSet, due: Due = Due.WEIGHTS) -> State:
     """With these rules as they now stand, in the edits and in the working model."""
     edits = state.edits.recording(touched)
     rules = state.model.rules

@@ -15,7 +15,7 @@ from baca_gui.corpus.writing.workbook import SHEET_ROWS
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
-from baca_gui.project.rule_commands import _recorded, with_written
+from baca_gui.project.rule_commands import recorded, with_written
 from baca_gui.project.rule_rows import NewRule, RowError, Values, Wanted, wanted_by
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.model import Model
@@ -85,7 +85,7 @@ def import_rules(state: State, path: str | os.PathLike[str], progress: Progress 
     touched = edited.take(rows).joined(rules.take(gone).flagged(add=Flag.DELETED))
     if len(touched):
         unpinned = (rules.has(Flag.PINNED) & ~edited.has(Flag.PINNED)).any()
-        after = _recorded(after, _counted_for_working(after, touched), Due.RULES if unpinned else Due.WEIGHTS)
+        after = recorded(after, _counted_for_working(after, touched), Due.RULES if unpinned else Due.WEIGHTS)
     after, moved = _in_priority_order(after, wanted.priorities)
 
     report = RuleReport(

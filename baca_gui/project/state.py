@@ -39,6 +39,8 @@ class State:
     due: Due = Due.NOTHING
     unsure: frozenset[int] = frozenset()
     """Rows that a reviewer has read and could not judge."""
+    proposed: frozenset[int] = frozenset()
+    """Reviewed rows that the model took for positives before they were judged: they give its precision."""
     validated: Verdicts | None = None
     """By cross-validation, where nothing is held back. Derived, as is `mined`: neither is stored."""
     mined: Mined | None = None

@@ -120,7 +120,8 @@ class Explanation:
             case Basis.ALWAYS:
                 return f"Labelled {labels} by the “always” rule {name(self.rules.text(0))}."
             case Basis.TIE if len(self.labels) == 1:
-                return f"A tie between {listed(map(name, self.leaders))}: it goes to {labels}, by summed confidence."
+                tied = listed(map(name, self.leaders))
+                return f"A tie between {tied}: it goes to {labels}, by summed confidence."
             case Basis.TIE:
                 return f"A tie, so it is labelled {labels}."
         return f"Labelled {labels} by a margin of {self.margin:g}."

@@ -54,7 +54,10 @@ class Passage:
                 taken = rule_of_token[first : last + 1]
                 taken[(taken < 0) | (worth[taken] <= worth[row])] = row
         tokens = np.flatnonzero(rule_of_token >= 0)
-        return [
-            Mark(self.words[token].start, self.words[token].end, rules.label(row), row)
+        tokens = tokens[np.argsort(worth[rule_of_token[tokens]], kind="stable")]
+        # A Chinese word shares its span with each of its characters; the strongest comes last, and stays.
+        rule_of_span = {
+            (self.words[token].start, self.words[token].end): row
             for token, row in zip(tokens.tolist(), rule_of_token[tokens].tolist(), strict=True)
-        ]
+        }
+        return [Mark(*span, rules.label(row), row) for span, row in sorted(rule_of_span.items())]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -59,6 +60,14 @@ class ProposeRule:
     label: str | None = None
 
 
+@dataclass(frozen=True)
+class _Transform:
+    job: Callable[[State, Progress], Change]
+    stage: str
+    then: Callable[[], object] | None
+    failed: Callable[[BacaError], object]
+
+
 class Session(QObject):
     opened = Signal()
     """Another project took this one's place. `changed` follows."""
@@ -75,9 +84,7 @@ class Session(QObject):
         self.worker.failed.connect(self.failed)
         self._refit_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_REFIT)
         self._refit_timer.timeout.connect(self._refit)
-        self._transforms: list[
-            tuple[Callable[[State, Progress], Change], str, Callable[[], object] | None]
-        ] = []
+        self._transforms: list[_Transform] = []
         self._awaiting_final: list[Callable[[Model], object]] = []
 
     @property
@@ -105,10 +112,10 @@ class Session(QObject):
         self._announce()
 
     def stop(self, sparing: tuple[str, ...] = ()) -> None:
-        self._refit_timer.stop()
         self._transforms.clear()
         self._awaiting_final.clear()
         self.worker.cancel_all(sparing)
+        self._refit_timer.stop()
 
     def apply(self, command: Callable[..., Change], *arguments: Any, gesture: Hashable | None = None) -> bool:
         """Runs a quick `command(state, *arguments)` as one undo step, and says whether it was accepted.
@@ -119,7 +126,7 @@ class Session(QObject):
             state = self.history.before(gesture) if self.history else self.state
             change = command(state, *arguments)
         except BacaError as error:
-            self.failed.emit(str(error))
+            self._report(error)
             return False
         self._push(change, gesture)
         return True
@@ -130,13 +137,18 @@ class Session(QObject):
         *arguments: Any,
         stage: str = "Training",
         then: Callable[[], object] | None = None,
+        failed: Callable[[BacaError], object] | None = None,
     ) -> None:
         """Runs a slow `job(state, *arguments, progress)` on the worker, as one undo step.
 
         Cancelled or failed, it changes nothing. Such jobs run in turn, and an edit made meanwhile starts
         the running one again from the edited state.
         """
-        self._transforms.append((lambda state, progress: job(state, *arguments, progress), stage, then))
+
+        def run(state: State, progress: Progress) -> Change:
+            return job(state, *arguments, progress)
+
+        self._transforms.append(_Transform(run, stage, then, failed or self._report))
         if len(self._transforms) == 1:
             self._start_transform()
 
@@ -189,9 +201,9 @@ class Session(QObject):
             self._start_transform()
         elif self.state.pending:
             self._refit_timer.start()
+        self.changed.emit()
         if self._awaiting_final:
             self._finish()
-        self.changed.emit()
 
     def _amend(self, state: State) -> None:
         assert self.history is not None
@@ -204,60 +216,59 @@ class Session(QObject):
         state = self.state
         self.worker.start(_REFIT, lambda progress: settle(state, progress), self._amend, "Refitting")
 
+    def _report(self, error: BacaError) -> None:
+        self.failed.emit(str(error))
+
+    def _start_instead_of_refit(
+        self,
+        lane: str,
+        job: Callable[[Progress], Any],
+        done: Callable[[Any], object],
+        stage: str,
+        report: Callable[[BacaError], object],
+    ) -> None:
+        """For a job that does the refit's work along with its own."""
+
+        def failed(error: BacaError) -> None:
+            self._abandon()
+            report(error)
+
+        self._refit_timer.stop()
+        for superseded in (_REFIT, _TRANSFORM, _FINISH):
+            self.worker.cancel(superseded, tell=False)
+        self.worker.start(lane, job, done, stage, failed, self._abandon)
+
+    def _abandon(self) -> None:
+        self._transforms.clear()
+        self._awaiting_final.clear()
+        if self.trained and self.state.pending:
+            self._refit_timer.start()
+
     def _start_transform(self) -> None:
-        state = self.state
-        waiting = list(self._transforms)
-        job, stage, then = waiting[0]
+        transform = self._transforms[0]
 
         def done(change: Change) -> None:
             del self._transforms[0]
             self._push(change)
-            if then:
-                then()
+            if transform.then:
+                transform.then()
 
-        def failed(error: BacaError) -> None:
-            abandoned()
-            self.failed.emit(str(error))
-
-        def abandoned() -> None:
-            if self._transforms:
-                self._transforms.clear()
-                self._awaiting_final.clear()
-                if self.state.pending:
-                    self._refit_timer.start()
-
-        # Emptied meanwhile, so that replacing the running job is not taken for the user's Cancel.
-        self._transforms.clear()
-        self._refit_timer.stop()
-        self.worker.cancel(_REFIT)
-        self.worker.cancel(_TRANSFORM)
-        self._transforms.extend(waiting)
-        self.worker.start(_TRANSFORM, lambda progress: job(state, progress), done, stage, failed, abandoned)
+        job = partial(transform.job, self.state)
+        self._start_instead_of_refit(_TRANSFORM, job, done, transform.stage, transform.failed)
 
     def _finish(self) -> None:
         from baca_gui.project.jobs import finish, settle
 
-        def failed(error: BacaError) -> None:
-            self._awaiting_final.clear()
-            self.failed.emit(str(error))
-
-        state, waiting = self.state, list(self._awaiting_final)
-        self.worker.cancel(_FINISH)
-        self._awaiting_final[:] = waiting
+        state = self.state
         if self._transforms:
             return
         if state.final is not None:
-            self._awaiting_final.clear()
-            for use in waiting:
-                use(state.final)
+            self.worker.cancel(_FINISH, tell=False)
+            while self._awaiting_final:
+                self._awaiting_final.pop(0)(state.final)
             return
-        self._refit_timer.stop()
-        self.worker.cancel(_REFIT)
-        self.worker.start(
-            _FINISH,
-            lambda progress: finish(settle(state, progress), progress),
-            self._amend,
-            "Training on all documents",
-            failed,
-            self._awaiting_final.clear,
-        )
+
+        def job(progress: Progress) -> State:
+            return finish(settle(state, progress), progress)
+
+        self._start_instead_of_refit(_FINISH, job, self._amend, "Training on all documents", self._report)

@@ -74,11 +74,11 @@ class Worker(QObject):
         thread.start()
         self.changed.emit()
 
-    def cancel(self, lane: str) -> None:
-        """Takes effect at once, whenever the thread itself comes to stop."""
+    def cancel(self, lane: str, tell: bool = True) -> None:
+        """Takes effect at once, whenever the thread itself comes to stop. `tell` calls its `cancelled`."""
         if job := self._jobs.pop(lane, None):
             job.progress.cancel()
-            if job.cancelled:
+            if job.cancelled and tell:
                 job.cancelled()
             self.changed.emit()
 

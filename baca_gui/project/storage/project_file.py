@@ -147,7 +147,9 @@ def _write_state(writer: Writer, state: State) -> None:
         "rule_classes": documents.rule_classes,
         "notices": state.notices,
         "due": state.due.name.lower(),
+        "reviewed": sorted(documents.reviewed),
         "unsure": sorted(state.unsure),
+        "proposed": sorted(state.proposed),
     }
     writer.json("project", about)
     writer.array("split", documents.split.parts, np.uint8)
@@ -178,17 +180,29 @@ class _Stored:
         self.rule_classes = tuple(strings(about["rule_classes"]))
         self.notices = tuple(strings(about["notices"]))
         self.due = Due[about["due"].upper()]
-        self.unsure = frozenset(checked(row, int) for row in about["unsure"])
+        self.reviewed, self.unsure, self.proposed = (
+            frozenset(checked(row, int) for row in about[name]) for name in ("reviewed", "unsure", "proposed")
+        )
         require(len(self.split.parts) == len(self.corpus) and (self.split.parts <= max(Part)).all())
-        require(all(0 <= row < len(self.corpus) for row in self.unsure))
+        require(all(0 <= row < len(self.corpus) for row in self.reviewed | self.unsure | self.proposed))
 
     def state(self, progress: Progress) -> State:
         self.analyzer.memory.expect(len(self.corpus))
         index = TextIndex.build(self.corpus.texts, self.analyzer, progress)
-        documents = Documents(self.corpus, index, self.split, self.settings.positive, self.rule_classes)
+        documents = Documents(
+            self.corpus, index, self.split, self.settings.positive, self.rule_classes, self.reviewed
+        )
         working, final = self.models.get("working"), self.models.get("final")
         state = State(
-            documents, self.settings, self.edits, working, final, self.notices, self.due, self.unsure
+            documents,
+            self.settings,
+            self.edits,
+            working,
+            final,
+            self.notices,
+            self.due,
+            self.unsure,
+            self.proposed,
         )
         if working is None:
             return state if final is None else replace(state, due=Due.RULES)

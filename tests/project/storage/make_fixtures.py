@@ -52,7 +52,9 @@ def worked_on():
     lawyer = state.model.rules.ids[row_of(state.model.rules, "lawyer")]
     state = rule_commands.move_always(state, lawyer, -1).state
     state = commands.set_min_margin(state, 0.0).state
-    return jobs.finish(jobs.settle(replace(state, unsure=frozenset({1}))))
+    documents = replace(state.documents, reviewed=frozenset({2, 3}))
+    reviewed = replace(state, documents=documents, unsure=frozenset({1}), proposed=frozenset({2}))
+    return jobs.finish(jobs.settle(reviewed))
 
 
 def behaviour(model):

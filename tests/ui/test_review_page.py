@@ -1,0 +1,109 @@
+import csv
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from baca_gui import read_corpus
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.project import storage
+from tests.ui.driving import (
+    SUPPORT,
+    answer,
+    button,
+    cells,
+    choose,
+    click,
+    go_to,
+    messages,
+    open_corpus,
+    settle,
+    visible_text,
+)
+
+WHOLE = read_corpus(SUPPORT.path)
+DELIVERY = [row for row, labels in enumerate(WHOLE.labels) if labels == ("Delivery",)]
+KNOWN = DELIVERY[::2]
+
+
+def partly_labelled(known):
+    return Corpus("partly", WHOLE.texts, [("Delivery",) if row in known else () for row in range(len(WHOLE))])
+
+
+def start(window, method="TFP-tree and SVM"):
+    page = go_to(window, "Review")
+    choose(page.setup.method, method)
+    click(page.setup.start)
+    settle(window)
+    return page
+
+
+@pytest.mark.parametrize("method", ["TFP-tree and SVM", "Weighted rules"])
+def test_the_pool_is_ranked_with_each_step_shown(window, method):
+    open_corpus(window, partly_labelled(KNOWN))
+    page = start(window, method)
+    ranked = page.table.source.keys.tolist()
+    assert len(ranked) == len(WHOLE) - len(KNOWN) and sum(row in DELIVERY for row in ranked[:15]) >= 12
+    assert all(cells(page.table, "Reasons")[:15]) and page.reader.marks
+    assert page.steps.recall.number.text().endswith("%") and page.steps.precision.number.text() == "–"
+
+    click(button(page, "reliable negatives"))
+    negatives = page.table.source.keys.tolist()
+    assert page.steps.negatives.number.text() == str(len(negatives))
+    assert sum(row in DELIVERY for row in negatives) < 0.1 * len(negatives)
+    words = []
+    answer(lambda dialog: words.extend(cells(dialog.findChild(type(page.table)), "Word")))
+    click(button(page, "dictionary words"))
+    assert "parcel" in words and page.steps.dictionary.number.text() == str(len(words))
+
+
+def test_judging_by_key_holds_the_order_until_retraining(window, tmp_path):
+    open_corpus(window, partly_labelled(KNOWN))
+    page = start(window)
+    before = page.table.source.keys.tolist()
+    for key in (Qt.Key.Key_R, Qt.Key.Key_R, Qt.Key.Key_N, Qt.Key.Key_U):
+        QTest.keyClick(page.table, key)
+    settle(window)
+    assert page.table.source.keys.tolist() == before and page.document == before[4]
+    assert cells(page.table, "Judged")[:5] == ["relevant", "relevant", "not relevant", "unsure", ""]
+    assert "precision: 2 of 3 judged" in visible_text(page)
+
+    click(button(page, "Retrain and rank again"))
+    settle(window)
+    assert not set(before[:4]) & set(page.table.source.keys.tolist())
+    assert page.steps.known.number.text() == str(len(KNOWN) + 2)
+
+    answer(tmp_path / "ranked.csv")
+    click(button(page, "Export…"))
+    settle(window)
+    with (tmp_path / "ranked.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == len(before) and {int(row["document"]) - 1 for row in rows if row["judged"]} == set(
+        before[:4]
+    )
+    assert [float(row["score"]) for row in rows] == sorted(
+        (float(row["score"]) for row in rows), reverse=True
+    )
+
+    storage.save_project(window.session.state, tmp_path / "p.baca")
+    window.session.open(storage.load_project(tmp_path / "p.baca"))
+    page = go_to(window, "Review")
+    choose(page.choice, "Unsure")
+    assert page.table.source.keys.tolist() == [before[3]] and "precision: 2 of 3 judged" in visible_text(page)
+
+
+def test_the_pool_may_be_a_second_file(window, tmp_path):
+    open_corpus(window, Corpus("known", [WHOLE.texts[row] for row in KNOWN], [()] * len(KNOWN)))
+    page = go_to(window, "Review")
+    assert not page.setup.start.isEnabled()
+    answer(SUPPORT.path)
+    click(button(page, "Add unread from a file…"))
+    start(window)
+    assert window.session.state.settings.positive == "relevant" and len(page.table.source.keys) == len(WHOLE)
+
+
+def test_too_few_positives_are_refused_with_what_to_change(window):
+    open_corpus(window, partly_labelled(KNOWN[:2]))
+    answer("OK")
+    page = start(window)
+    assert "label at least" in messages[0] and page.setup.isVisible()
