@@ -35,6 +35,8 @@ _SHAPES = [
         r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
     )
 ]
+# A year such as 1402 is of the Persian or the Islamic calendar, whose months are others.
+_FIRST_YEAR = 1600
 _SAMPLE = 200
 _CHUNK = 2_000
 
@@ -115,6 +117,8 @@ def _moment(parts: dict[str, str], month: str, day: str) -> datetime | None:
     year = int(parts["year"])
     if len(parts["year"]) == 2:
         year += 2000 if year < 69 else 1900
+    if year < _FIRST_YEAR:
+        return None
     hour, minute, second = (int(parts[name] or 0) for name in ("hour", "minute", "second"))
     if parts["half"]:
         hour = hour % 12 + 12 * (parts["half"] == "p")

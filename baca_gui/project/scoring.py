@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, truth_table
@@ -17,24 +18,28 @@ from baca_gui.rules.votes import Basis
 from baca_gui.wording import counted, listed
 
 
+def scorable(corpus: Corpus, classes: tuple[str, ...], positive: str) -> tuple[Corpus, NDArray[np.intp]]:
+    """The corpus with its labels spelled as the classes are, and the rows that have one."""
+    rows = np.flatnonzero([bool(labels) for labels in corpus.labels])
+    way_out = "name the column that holds the labels (--label-column)."
+    if not len(rows):
+        raise BacaError(f"No document of {corpus.name} has a label to score against: {way_out}")
+    corpus = corpus.respelled(classes)
+    if not positive and set(corpus.classes).isdisjoint(classes):
+        raise BacaError(
+            f"The labels of {corpus.name} ({listed(corpus.classes, 3)}) are none of the model's classes "
+            f"({listed(classes, 3)}): {way_out}"
+        )
+    return corpus, rows
+
+
 def score_corpus(
     model: Model, positive: str, corpus: Corpus, progress: Progress = SILENT
 ) -> tuple[Figures, list[str]]:
     """The figures of the labelled documents, and what the user should know about them."""
-    rows = np.flatnonzero([bool(labels) for labels in corpus.labels])
-    if not len(rows):
-        raise BacaError(
-            f"No document of {corpus.name} has a label to score against: "
-            "name the column that holds the labels (--label-column)."
-        )
-    corpus = corpus.respelled(model.classes)
+    corpus, rows = scorable(corpus, model.classes, positive)
     labels = [corpus.labels[row] for row in rows]
     unknown = () if positive else tuple(name for name in corpus.classes if name not in model.classes)
-    if unknown and len(unknown) == len(corpus.classes):
-        raise BacaError(
-            f"The labels of {corpus.name} ({listed(unknown, 3)}) are none of the model's classes "
-            f"({listed(model.classes, 3)}): name the column that holds the labels (--label-column)."
-        )
     index = TextIndex.build([corpus.texts[row] for row in rows], model.analyzer, progress)
     if positive:
         examples = Examples.of(index, labels, positive)

@@ -1,0 +1,76 @@
+"""Deciding only when sure: how many documents can be routed at which precision."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.evaluation.metrics import interval, rightly_labelled
+from baca_gui.rules.votes import Verdicts
+from baca_gui.settings import SETTINGS
+
+# A precision measured on fewer decided documents says next to nothing.
+FEWEST_DECIDED = 20
+
+
+class Cut(NamedTuple):
+    """What a least margin does to some documents."""
+
+    margin: float
+    documents: int
+    decided: int
+    right: int
+
+    @property
+    def share(self) -> float:
+        return self.decided / max(1, self.documents)
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(1, self.decided)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        low, high = interval(self.right, self.decided)
+        return float(low), float(high)
+
+
+@dataclass(frozen=True, eq=False)
+class Tradeoff:
+    margins: NDArray[np.float64]
+    """Each document's; -1 for one that gets no label anyway."""
+    right: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, truth: NDArray[np.bool_], verdicts: Verdicts) -> "Tradeoff":
+        margins = np.minimum(verdicts.margin, SETTINGS["min_margin"].high)
+        return cls(np.where(verdicts.label >= 0, margins, -1), rightly_labelled(truth, verdicts.chosen))
+
+    def decided(self, margin: float) -> NDArray[np.bool_]:
+        return self.margins >= margin
+
+    def at(self, margin: float) -> Cut:
+        decided = self.decided(margin)
+        return Cut(margin, len(decided), int(decided.sum()), int(self.right[decided].sum()))
+
+    def curve(self) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]:
+        """Each margin that decides on enough documents, the strictest first; how many; how many rightly."""
+        labelled = self.decided(0)
+        margins, step = np.unique(-self.margins[labelled], return_inverse=True)
+        decided = np.bincount(step).cumsum()
+        right = np.bincount(step[self.right[labelled]], minlength=len(margins)).cumsum()
+        margins[-1:] = 0
+        enough = decided >= FEWEST_DECIDED
+        return np.abs(margins[enough]), decided[enough], right[enough]
+
+    def reaching(self, target: float) -> Cut | None:
+        """The cut that decides on most documents while it reaches the target with room to spare.
+
+        The last margin that only just reaches it has usually been lucky, so the room is a standard error.
+        """
+        margins, decided, right = self.curve()
+        good = np.flatnonzero(
+            right / decided >= np.minimum(target + np.sqrt(target * (1 - target) / decided), 1)
+        )
+        return self.at(float(margins[good[-1]])) if len(good) else None

@@ -1,0 +1,100 @@
+"""The usual classifiers, whose decisions nobody can read, to set the rules beside."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.index import TextIndex
+from baca_gui.progress import Progress
+
+NEIGHBOURS = 20
+_SIMILARITIES_AT_ONCE = 1_000_000
+
+Mask = NDArray[np.bool_]
+Classifier = Callable[[Examples, TextIndex, Mask, Progress], Mask]
+"""Learns from the examples, with only the words of the mask, and gives the index's documents their labels."""
+
+
+def ltc(counts: Any, taught: Any) -> Any:
+    """`(1 + ln count) * ln(N / documents)`, at unit length. Only `taught` says how rare a word is."""
+    from sklearn.preprocessing import normalize
+
+    rarity = np.log(taught.shape[0] / np.maximum(taught.getnnz(axis=0), 1))
+    weights = counts.copy()
+    weights.data = (1 + np.log(weights.data)) * rarity[weights.indices]
+    return normalize(weights, copy=False)
+
+
+def counts_of(index: TextIndex, words: Mask) -> Any:
+    return index.matrix()[:, np.flatnonzero(words)].astype(float)
+
+
+def linear_svm(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
+    from sklearn.svm import LinearSVC
+
+    counts = counts_of(examples.index, words)
+    taught, asked = ltc(counts, counts), ltc(counts_of(index, words), counts)
+
+    def score(inside: Mask) -> Any:
+        with warnings.catch_warnings(action="ignore"):
+            return LinearSVC(random_state=0).fit(taught, inside).decision_function(asked)
+
+    return _chosen(_class_by_class(score, examples, len(index), progress), examples)
+
+
+def naive_bayes(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
+    """Multinomial, with add-one smoothing."""
+    taught, asked = counts_of(examples.index, words), counts_of(index, words)
+
+    def log_chance(rows: Mask) -> Any:
+        occurrences = rows @ taught + 1
+        return asked @ np.log(occurrences / occurrences.sum()) + np.log(rows.mean())
+
+    def score(inside: Mask) -> Any:
+        return log_chance(inside) - (log_chance(~inside) if examples.multi_label else 0)
+
+    return _chosen(_class_by_class(score, examples, len(index), progress), examples)
+
+
+def nearest_neighbours(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
+    """By the cosine of LTC weights. Each neighbour votes with its similarity."""
+    counts = counts_of(examples.index, words)
+    taught, asked = ltc(counts, counts).T.tocsr(), ltc(counts_of(index, words), counts)
+    neighbours, step = min(NEIGHBOURS, len(examples)), _SIMILARITIES_AT_ONCE // len(examples) + 1
+    scores = np.empty((len(index), len(examples.classes)))
+    for start in range(0, len(index), step):
+        progress.check()
+        similarity = (asked[start : start + step] @ taught).toarray()
+        nearest = np.argpartition(-similarity, neighbours - 1, axis=1)[:, :neighbours]
+        votes = np.take_along_axis(similarity, nearest, axis=1)
+        # Above zero where a class has more than half of the vote.
+        scores[start : start + step] = np.einsum("dn,dnc->dc", votes, examples.truth[nearest] - 0.5)
+    return _chosen(scores, examples)
+
+
+BASELINES: dict[str, Classifier] = {
+    "Linear SVM": linear_svm,
+    "Naive Bayes": naive_bayes,
+    "Nearest neighbours": nearest_neighbours,
+}
+
+
+def _class_by_class(
+    score: Callable[[Mask], Any], examples: Examples, documents: int, progress: Progress
+) -> NDArray[np.float64]:
+    scores = np.empty((documents, len(examples.classes)))
+    for label, inside in enumerate(examples.truth.T):
+        progress.check()
+        scores[:, label] = np.inf if inside.all() else score(inside) if inside.any() else -np.inf
+    return scores
+
+
+def _chosen(scores: NDArray[np.float64], examples: Examples) -> Mask:
+    """The best class, and with several labels every other that scores above zero."""
+    chosen = (scores > 0) & examples.multi_label
+    chosen[np.arange(len(scores)), scores.argmax(axis=1)] = True
+    return chosen

@@ -1,0 +1,193 @@
+"""The BACA paper's comparisons on any corpus: methods, and ways of choosing words, on the same folds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui import training
+from baca_gui.baca import paper
+from baca_gui.baca.learning import Lesson
+from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.splits import sample
+from baca_gui.evaluation.baselines import BASELINES, Classifier, Mask
+from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
+from baca_gui.evaluation.metrics import Scores, interval, rightly_labelled
+from baca_gui.evaluation.selection import baca_scores, selections
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.edits import Edits
+from baca_gui.rules.rule_set import INACTIVE
+from baca_gui.settings import METHODS, Settings
+from baca_gui.wording import counted
+
+# Nearest neighbours take time by the square of the documents, so a larger corpus is sampled.
+MOST_DOCUMENTS = 20_000
+PUBLISHED = METHODS["paper"]
+JUDGES = (*BASELINES, PUBLISHED)
+
+
+@dataclass(frozen=True)
+class Protocol:
+    folds: int = FOLDS
+    as_published: bool = False
+    """Train on one fold and test on the rest, and give the baselines only BACA's class words."""
+
+    def __str__(self) -> str:
+        taught, tested = (1, self.folds - 1) if self.as_published else (self.folds - 1, 1)
+        return f"{self.folds} folds, training on {taught} and testing on {tested}"
+
+
+class _Answer(NamedTuple):
+    name: str
+    chosen: Mask
+    size: int
+    unit: str
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One contestant's answers in all folds. As published, each document is judged more than once."""
+
+    name: str
+    size: int
+    """On average over the folds."""
+    unit: str
+    """What `size` counts: "rule" or "word"."""
+    rows: NDArray[np.intp]
+    right: Mask
+    scores: Scores
+
+    @cached_property
+    def accuracy_interval(self) -> tuple[float, float]:
+        documents = len(np.unique(self.rows))
+        low, high = interval(self.scores.accuracy * documents, documents)
+        return float(low), float(high)
+
+    @property
+    def wrong_rows(self) -> NDArray[np.intp]:
+        return np.unique(self.rows[~self.right])
+
+
+class Comparison(NamedTuple):
+    entries: list[Entry]
+    description: str
+    """How it was measured, in sentences."""
+
+
+def compare_methods(
+    examples: Examples, settings: Settings, edits: Edits, protocol: Protocol, progress: Progress = SILENT
+) -> Comparison:
+    """The project's own rules first, then BACA's other method, then the baselines. None may abstain."""
+    settings = settings.changed(min_margin=0.0)
+    published, remark = _published_settings(examples, settings, edits)
+    rivals = {
+        "weighted": (settings.changed(method="weighted"), training.NO_EDITS),
+        "paper": (published, training.NO_EDITS),
+    }
+    rivals.pop(settings.method, None)
+
+    def answers(taught: Examples, asked: TextIndex) -> Iterator[_Answer]:
+        for method, lesson in ({settings.method: (settings, edits)} | rivals).items():
+            model = training.train(taught, *lesson, progress.quiet()).model
+            chosen = model.classify(asked, progress.quiet()).chosen
+            yield _Answer(METHODS[method], chosen, int((~model.rules.has(INACTIVE)).sum()), "rule")
+        words = taught.index.document_frequency > 0
+        if protocol.as_published:
+            words = baca_scores(taught, published, _allowed(taught, published, edits), progress.quiet()) > 0
+        for name, classifier in BASELINES.items():
+            yield _Answer(name, classifier(taught, asked, words, progress), int(words.sum()), "word")
+
+    words = "BACA's class words" if protocol.as_published else "all words"
+    remarks = f"The baselines use {words}.{remark}"
+    return _run(examples, answers, len(rivals) + 1 + len(BASELINES), protocol, settings, remarks, progress)
+
+
+def compare_selections(
+    examples: Examples,
+    settings: Settings,
+    edits: Edits,
+    protocol: Protocol,
+    judge: str = JUDGES[0],
+    most_words: int = 0,
+    progress: Progress = SILENT,
+) -> Comparison:
+    """One classifier of `JUDGES`, given each way's words in turn."""
+    published, remark = _published_settings(examples, settings, edits)
+    classifier = BASELINES.get(judge) or _paper_rules(published)
+
+    def answers(taught: Examples, asked: TextIndex) -> Iterator[_Answer]:
+        allowed = _allowed(taught, published, edits)
+        for name, words in selections(taught, published, allowed, most_words, progress.quiet()).items():
+            nothing = np.zeros((len(asked), len(taught.classes)), bool)
+            chosen = classifier(taught, asked, words, progress) if words.any() else nothing
+            yield _Answer(name, chosen, int(words.sum()), "word")
+
+    return _run(examples, answers, 4, protocol, settings, f"Classifier: {judge}.{remark}", progress)
+
+
+def _run(
+    examples: Examples,
+    answers: Callable[[Examples, TextIndex], Iterator[_Answer]],
+    contestants: int,
+    protocol: Protocol,
+    settings: Settings,
+    remarks: str,
+    progress: Progress,
+) -> Comparison:
+    used, scope = np.arange(len(examples)), counted(len(examples), "document")
+    if len(examples) > MOST_DOCUMENTS:
+        used, scope = sample(examples, MOST_DOCUMENTS, settings.seed), f"{MOST_DOCUMENTS:,} of {scope}"
+    judged, given = [], defaultdict(list)
+    for fold, sides in enumerate(fold_rows(examples.take(used), protocol.folds, settings.seed)):
+        taught, asked = (used[rows] for rows in (sides[::-1] if protocol.as_published else sides))
+        judged.append(asked)
+        stage = f"Comparing, fold {fold + 1} of {protocol.folds}"
+        progress.report(stage, fold / protocol.folds)
+        for done, answer in enumerate(answers(examples.take(taught), examples.index.take(asked)), 1):
+            given[answer.name].append(answer)
+            progress.report(stage, (fold + done / contestants) / protocol.folds)
+    rows = np.concatenate(judged)
+    truth, entries = examples.truth[rows], []
+    for name, folds in given.items():
+        chosen = np.concatenate([answer.chosen for answer in folds])
+        size = round(np.mean([answer.size for answer in folds]))
+        right, scores = rightly_labelled(truth, chosen), Scores.of(examples.classes, truth, chosen)
+        entries.append(Entry(name, size, folds[0].unit, rows, right, scores))
+    return Comparison(entries, f"{scope} in {protocol}, seed {settings.seed}. {remarks}")
+
+
+def _allowed(examples: Examples, settings: Settings, edits: Edits) -> Mask:
+    """The index knows every document's words, so those that only the other folds have are left out."""
+    return Lesson.of(examples, settings, edits).allowed & (examples.index.document_frequency > 0)
+
+
+def _published_settings(examples: Examples, settings: Settings, edits: Edits) -> tuple[Settings, str]:
+    """The published method needs repeated words. On short texts it would lose for that reason alone."""
+    published = settings.changed(method="paper", positive="", min_margin=0.0)
+    if settings.method == "paper":
+        return published, ""
+    index = examples.index
+    counting = (index.counts >= settings.word_repetition) & _allowed(examples, settings, edits)[
+        index.term_ids
+    ]
+    with_words = np.unique(np.searchsorted(index.starts, np.flatnonzero(counting), "right"))
+    if 2 * len(with_words) >= len(examples):
+        return published, ""
+    return published.changed(
+        word_repetition=1
+    ), " The texts are short, so BACA counts a word that occurs once."
+
+
+def _paper_rules(settings: Settings) -> Classifier:
+    def classify(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
+        # The words are chosen already, so BACA's own stop words are not taken from them.
+        lesson = replace(Lesson.of(examples, settings.changed(stop_word_share=1.0)), allowed=words)
+        model = paper.fit(paper.mine(lesson, progress.quiet()), lesson, progress.quiet()).model
+        return model.classify(index, progress.quiet()).chosen
+
+    return classify

@@ -1,0 +1,68 @@
+"""Which classes are taken for which."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Pair(NamedTuple):
+    actual: int
+    given: int
+    documents: int
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """Rows are true classes and columns given ones. The number after the last class stands for no label.
+
+    With several labels, a document counts on the diagonal for each label that it rightly got, and off it
+    for each missed label paired with each wrong one. A label that has no such partner is paired with none.
+    """
+
+    truth: NDArray[np.bool_]
+    chosen: NDArray[np.bool_]
+
+    @property
+    def none(self) -> int:
+        return int(self.truth.shape[1])
+
+    @cached_property
+    def _mistakes(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        missed, wrong = self.truth & ~self.chosen, self.chosen & ~self.truth
+        any_missed, any_wrong = missed.any(axis=1), wrong.any(axis=1)
+        return np.c_[missed, any_wrong & ~any_missed], np.c_[wrong, any_missed & ~any_wrong]
+
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        missed, wrong = self._mistakes
+        counts = np.array([wrong[column].sum(axis=0) for column in missed.T])
+        return counts + np.diag(np.append((self.truth & self.chosen).sum(axis=0), 0))
+
+    @cached_property
+    def errors(self) -> NDArray[np.int64]:
+        return self.counts - np.diag(self.counts.diagonal())
+
+    def documents(self, actual: int, given: int) -> NDArray[np.intp]:
+        """The rows that one cell counts."""
+        if actual == given != self.none:
+            return np.flatnonzero(self.truth[:, actual] & self.chosen[:, actual])
+        missed, wrong = self._mistakes
+        return np.flatnonzero(missed[:, actual] & wrong[:, given])
+
+    def pairs(self) -> list[Pair]:
+        """The mistakes, commonest first."""
+        actual, given = np.nonzero(self.errors)
+        table = np.c_[actual, given, self.errors[actual, given]]
+        return [Pair(*pair) for pair in table[np.argsort(-table[:, 2], kind="stable")].tolist()]
+
+    def axes(self, most: int) -> tuple[list[int], list[int]]:
+        """The rows and columns worth showing: of too many classes, those of the commonest mistakes."""
+        classes = np.flatnonzero((self.counts + self.counts.T)[:-1].any(axis=1)).tolist()
+        if len(classes) > most:
+            confused = [label for pair in self.pairs() for label in pair[:2] if label != self.none]
+            classes = list(dict.fromkeys([*confused, *classes]))[:most]
+        extra_row, extra_column = self.counts[-1].any(), self.counts[:, -1].any()
+        return classes + [self.none] * int(extra_row), classes + [self.none] * int(extra_column)
