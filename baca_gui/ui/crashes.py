@@ -80,8 +80,9 @@ class CrashReporter(QObject):
         _log(report)
         self.crashed.emit()
         self._tell(
-            f"BACA met an unexpected error ({type(error).__name__}) and could not finish that step. Your work is "
-            f"still open, and can be saved.\n\nThe details hold none of your text. They are also in {log_path()}",
+            f"BACA met an unexpected error ({type(error).__name__}) and could not finish that step. "
+            "Your work is still open, and can be saved.\n\n"
+            f"The details hold none of your text. They are also in {log_path()}",
             report,
         )
         self._shown_at[report] = time.monotonic()

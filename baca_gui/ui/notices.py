@@ -131,7 +131,8 @@ class Recoveries(_Strip):
     def _banner(self, work: Abandoned) -> Banner:
         banner = Banner()
         banner.setParent(self)
-        text = f'BACA was stopped with unsaved work on "{isolated(work.name)}", from {work.saved_at:%d %B, %H:%M}.'
+        when = f"{work.saved_at:%d %B, %H:%M}"
+        text = f'BACA was stopped with unsaved work on "{isolated(work.name)}", from {when}.'
         banner.say(text, "Recover", lambda: self._opener.recover(work), warning=True)
         banner.add_button(Button("Discard", lambda: self._discard(work)))
         banner.dismissed.connect(self._skip)

@@ -24,7 +24,7 @@ class Advice(NamedTuple):
 
 
 class Page(QWidget):
-    """A view of the session. Build the widgets in `__init__`, hand them to `set_content`, fill them in `refresh`.
+    """Build the widgets in `__init__`, hand them to `set_content`, and fill them in `refresh`.
 
         class RulesPage(Page):
             def __init__(self, session: Session) -> None:

@@ -74,7 +74,7 @@ class Saver(QObject):
             self._write(path, then)
 
     def may_leave(self, try_again: Handler) -> bool:
-        """Whether the project can be left now. If it is to be saved first, `try_again` is called after that."""
+        """Whether the project can be left now. If it is saved first, `try_again` is called after that."""
         if self._session.worker.busy(SAVE):
             self._waiting.append(try_again)
             return False

@@ -61,8 +61,9 @@ class Scoreboard(QWidget):
         self.accuracy.setText(f"Accuracy {scores.accuracy:.1%}")
         set_tip(
             self.accuracy,
-            f"{scores.right:,} of {scores.documents:,} are labelled exactly right, and {scores.no_label:,} get no "
-            f"label. Micro-F1 {scores.micro.f1:.3f}, macro-F1 {scores.macro.f1:.3f}. Click to see the mistakes.",
+            f"{scores.right:,} of {scores.documents:,} are labelled exactly right, and {scores.no_label:,} "
+            f"get no label. Micro-F1 {scores.micro.f1:.3f}, macro-F1 {scores.macro.f1:.3f}. "
+            "Click to see the mistakes.",
         )
         number = "" if source is Source.CROSS_VALIDATION else f"{scores.documents:,} "
         self.source.setText(f"on {number}{source.value}")

@@ -100,8 +100,8 @@ class MainWindow(QMainWindow):
     def _finished(self, model: Model) -> None:
         documents = counted(len(self.session.state.documents.final_rows), "document")
         text = (
-            f"The final model is ready: {counted(len(model.rules), 'rule')} from {documents}, with your edits. "
-            "Classify and the exports use it."
+            f"The final model is ready: {counted(len(model.rules), 'rule')} from {documents}. "
+            "It keeps your edits. Classify and the exports use it."
         )
         # After the change that brought the model has been announced, which would clear the notice.
         notice = Notice(text, "Classify new documents", lambda: self.go_to("Classify"))

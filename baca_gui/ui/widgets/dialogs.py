@@ -43,7 +43,7 @@ def _answer(dialog: QDialog) -> str:
 
 
 def run(dialog: QDialog) -> bool:
-    """Whether it was accepted. Read its fields straight away: it is deleted when the event loop next turns."""
+    """Whether it was accepted. Read its fields straight away: it is soon deleted."""
     return bool(_answer(dialog))
 
 
@@ -53,14 +53,14 @@ def buttons(dialog: QDialog, accept: str = "OK") -> QDialogButtonBox:
     main = box.addButton(as_caption(accept), QDialogButtonBox.ButtonRole.AcceptRole)
     main.setProperty("role", "primary")
     main.setDefault(True)
-    box.addButton(CANCEL, QDialogButtonBox.ButtonRole.RejectRole)
+    box.addButton(CANCEL, QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
     return box
 
 
 def ask(parent: QWidget | None, title: str, text: str, choices: Sequence[str], details: str = "") -> str:
-    """The choice that was pressed. The first is the default; Escape gives the last, so make that one harmless."""
+    """The choice that was pressed. The first is the default; Escape gives the harmless last one."""
     box = QMessageBox(parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setWindowTitle(title)
@@ -111,7 +111,7 @@ def open_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
-    """A file to write, ending in one of `formats`, such as `{".png": "PNG picture"}`. `name` has no suffix."""
+    """A file to write, ending in one of `formats`, such as `{".png": "PNG"}`. `name` has no suffix."""
     suffixes = {_filter(kind, [suffix]): suffix for suffix, kind in formats.items()}
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "-", name)[:100]
     while True:

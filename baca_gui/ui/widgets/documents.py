@@ -55,7 +55,7 @@ class DocumentList(Table):
         shown: NDArray[np.bool_] | None = None,
         predicted: bool = True,
     ) -> None:
-        """`marks(corpus_row)` is called for rows in view; without it, the reasons for the prediction are marked.
+        """`marks(corpus_row)` is called for rows in view; by default the prediction's reasons are marked.
 
         Predictions come from the worker, and agree with the live figures.
         """

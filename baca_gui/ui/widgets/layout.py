@@ -93,7 +93,7 @@ class Card(QFrame):
 
 
 class Splitter(QSplitter):
-    """`Splitter("rules", (table, 2), (side, 1))` starts at 2:1, and remembers under its name where it was put."""
+    """`Splitter("rules", (table, 2), (side, 1))` starts at 2:1, and is remembered under its name."""
 
     def __init__(self, name: str, *parts: tuple[Part, int], vertical: bool = False) -> None:
         super().__init__(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)

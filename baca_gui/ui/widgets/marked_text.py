@@ -26,8 +26,8 @@ _SLACK = 400
 class MarkedText(QTextEdit):
     """`show_text(text, marks)` shows a document; `set_marks` changes only the marks, and is cheap.
 
-    All offsets are code points of `text()`. With `editable=True` the user types, `edited` tells of it, and you
-    answer with `set_marks`. Texts of a megabyte and their marks do not stall the window.
+    All offsets are code points of `text()`. With `editable=True` the user types, `edited` tells of it, and
+    you answer with `set_marks`. Texts of a megabyte and their marks do not stall the window.
     """
 
     mark_clicked = Signal(Highlight)

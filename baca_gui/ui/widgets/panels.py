@@ -9,7 +9,7 @@ from baca_gui.ui.widgets.plain import Button, Handler, IconButton, Label, set_ro
 
 
 class Glyph(QToolButton):
-    """An icon that is only a picture. Unlike a label's pixmap, it follows the theme and the screen's scale."""
+    """An icon as a picture. Unlike a label's pixmap, it follows the theme and the screen's scale."""
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -19,7 +19,7 @@ class Glyph(QToolButton):
 
 
 class EmptyState(QWidget):
-    """Stands where there is nothing to show yet: `say("No rules yet", "Train to…", "Train", session.train)`."""
+    """Where there is nothing to show: `say("No rules yet", "Train to…", "Train", session.train)`."""
 
     def __init__(self, icon: str = "text-box-search-outline") -> None:
         super().__init__()

@@ -82,7 +82,7 @@ class ClassPicker(Choice):
 
 
 class SearchBox(QLineEdit):
-    """`searched` comes after a short pause in typing, or on Enter. Ctrl+F goes to a page's first search box."""
+    """`searched` comes after a pause in typing, or on Enter. Ctrl+F goes to a page's first search box."""
 
     searched = Signal(str)
 

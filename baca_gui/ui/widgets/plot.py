@@ -1,4 +1,4 @@
-"""A pyqtgraph plot in the window's theme. Only pages import this, so the launch does not pay for pyqtgraph."""
+"""A pyqtgraph plot in the window's theme. Only pages import this, so the launch does not pay for it."""
 
 from typing import Any
 
@@ -15,10 +15,10 @@ pg.setConfigOptions(antialias=True)
 
 
 class Plot(pg.PlotWidget):
-    """`Plot("Accuracy by size", x="Rules", y="Accuracy")`, without panning or zooming; its menu saves a picture.
+    """`Plot("Accuracy by size", x="Rules", y="Accuracy")`, without panning or zooming.
 
-    Draw in the page's `refresh`, with `theme.colours()` and `theme.class_colour`. A legend's names and a title
-    are HTML to pyqtgraph: pass them through `plain.as_html`. Tick texts and `TextItem(text=...)` are plain.
+    Draw in the page's `refresh`, with `theme.colours()` and `theme.class_colour`. Legends and titles are
+    HTML to pyqtgraph: pass them through `plain.as_html`. Tick texts and `TextItem(text=...)` are plain.
     """
 
     def __init__(self, name: str, x: str = "", y: str = "", **options: Any) -> None:

@@ -34,10 +34,10 @@ class Table(QTableView):
 
         table = Table("Rules", empty="No rule matches the filter.")
         table.sort_by("Weight", descending=True)
-        table.set_columns([Column("Rule", rules.text), Column("Weight", rules.weight, Kind.BAR)], keys=rules.ids)
+        table.set_columns([Column("Rule", rules.text), Column("Weight", rules.weight, Kind.BAR)], rules.ids)
 
-    Every `row` is a place in your arrays, whatever the sorting and the filter. The context menu has Copy, "Export
-    table…" and the table's own actions (`plain.action(table, ...)`); `menu_opening` lets you add more.
+    Every `row` is a place in your arrays, whatever the sorting and the filter. The context menu has Copy,
+    "Export table…" and the table's own actions (`plain.action(table, ...)`); `menu_opening` can add more.
     """
 
     selection_changed = Signal()

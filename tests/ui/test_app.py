@@ -1,0 +1,74 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from baca_gui.ui.crashes import CrashReporter, log_path
+from tests.ui.driving import TABLE_1, answer, messages
+
+# Reports what was imported when the window showed, and closes it once the file has opened.
+LAUNCH = """
+import sys
+from PySide6.QtCore import QSettings
+from baca_gui.ui import app, launch
+
+QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[2])
+real = launch.open_window
+
+def watched(application):
+    window = real(application)
+    print([name for name in ("numba", "pandas", "sklearn", "scipy", "pyqtgraph") if name in sys.modules])
+    window.opener.finished.connect(lambda: (print(window.windowTitle(), flush=True), window.close()))
+    return window
+
+launch.open_window = watched
+sys.exit(app.main(sys.argv[1:2]))
+"""
+
+
+def python(*arguments, **variables):
+    environment = {name: value for name, value in (os.environ | variables).items() if value}
+    command = [sys.executable, "-X", "utf8", *map(str, arguments)]
+    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=120)
+
+
+def test_the_window_shows_before_any_heavy_import_and_opens_its_file(desktop):
+    ended = python("-c", LAUNCH, TABLE_1.path, desktop)
+    assert ended.returncode == 0, ended.stderr
+    assert ended.stdout.splitlines() == ["[]", "paper-table-1[*] – BACA"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display")
+def test_no_display_gives_one_line_and_no_abort(tmp_path):
+    ended = python(
+        "-m", "baca_gui", QT_QPA_PLATFORM="", DISPLAY="", WAYLAND_DISPLAY="", XDG_RUNTIME_DIR=str(tmp_path)
+    )
+    assert ended.returncode == 2
+    assert ended.stderr.splitlines()[-1].startswith("BACA cannot open its window")
+
+
+def test_a_missing_library_is_named(tmp_path):
+    (tmp_path / "PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open shared object file')")
+    ended = python("-m", "baca_gui", PYTHONPATH=str(tmp_path))
+    (line,) = ended.stderr.splitlines()
+    assert ended.returncode == 2 and "libEGL.so.1" in line and " install " in line
+
+
+def test_an_unexpected_error_is_shown_once_and_logged_without_its_text(window):
+    reporter, document = CrashReporter(window), "my card number"
+    answer("OK")
+    for _ in range(2):
+        try:
+            try:
+                {}[document]
+            except KeyError as missing:
+                raise RuntimeError(document) from missing
+        except RuntimeError:
+            reporter.report(*sys.exc_info())
+        QApplication.processEvents()
+    log = log_path().read_text(encoding="utf-8")
+    assert "KeyError" in log and "RuntimeError" in log and "test_app.py" in log
+    assert len(messages) == 1 and document not in log + messages[0]
