@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QStackedWidget, QWidget
 
 from baca_gui.ui import theme
@@ -63,19 +63,21 @@ class Workspace(QWidget):
             item = QListWidgetItem(theme.icon(entry.icon), name, self.navigation)
             item.setToolTip(as_tip(entry.tip))
             item.setSizeHint(QSize(0, self.fontMetrics().height() + 24))
-        self.navigation.currentTextChanged.connect(self._show)
+        # Not the current item, which Qt sets as soon as the list gets the focus.
+        self.navigation.itemSelectionChanged.connect(self._show)
         self.setLayout(
             row(self.navigation, (column(notices, (self._split, 1), gap=0), 1), self.history, gap=0)
         )
 
     @property
     def current_name(self) -> str:
-        item = self.navigation.currentItem()
-        return item.text() if item else ""
+        return next((item.text() for item in self.navigation.selectedItems()), "")
 
     def go_to(self, name: str) -> Page:
         page = self._page(name)
-        self.navigation.setCurrentRow(list(PAGES).index(name))
+        self.navigation.setCurrentRow(
+            list(PAGES).index(name), QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
         return page
 
     def show_documents(self, request: ShowDocuments) -> None:
@@ -105,6 +107,6 @@ class Workspace(QWidget):
             self._stack.addWidget(page)
         return self._pages[name]
 
-    def _show(self, name: str) -> None:
-        if name:
+    def _show(self) -> None:
+        if name := self.current_name:
             self._stack.setCurrentWidget(self._page(name))

@@ -32,7 +32,7 @@ sys.exit(app.main(sys.argv[1:2]))
 def python(*arguments, **variables):
     environment = {name: value for name, value in (os.environ | variables).items() if value}
     command = [sys.executable, "-X", "utf8", *map(str, arguments)]
-    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=120)
+    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=60)
 
 
 def test_the_window_shows_before_any_heavy_import_and_opens_its_file(desktop):

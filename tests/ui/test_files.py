@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -148,7 +148,7 @@ def test_a_dropped_file_opens(window):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(TABLE_1.path)])
     drag = (
-        QPoint(50, 50),
+        QPointF(50, 50),
         Qt.DropAction.CopyAction,
         data,
         Qt.MouseButton.LeftButton,
