@@ -94,7 +94,7 @@ def _notices(
     if settings.negatives != "spies" and not positive_words:
         yield (
             f"1-DNFC found no positive word at a rate (lambda) of {word_rate:g}, so the whole pool counts as "
-            "negative: lower the rate, or choose spies."
+            "negative: spies will pick better negatives."
         )
     if len(sides.positives) < FEW_POSITIVES:
         yield (
@@ -133,7 +133,6 @@ def _without_positive_words(
         vectors.data = rates[projection.terms][vectors.indices]
         parts.append(vectors.max(axis=1).toarray().ravel())
     highest = np.concatenate(parts)
-    # Without any positive word the whole pool would pass, which says nothing about it.
-    while (highest <= word_rate).mean() < ENOUGH_OF_POOL and word_rate + RATE_STEP < rates.max():
-        word_rate = round(word_rate + RATE_STEP, 6)
+    while (highest <= word_rate).mean() < ENOUGH_OF_POOL:
+        word_rate = min(1.0, round(word_rate + RATE_STEP, 6))
     return sides.pool[highest <= word_rate], word_rate

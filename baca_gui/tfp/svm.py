@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 
 # A fit cannot be cancelled, and holds the GIL while it copies its input, so none gets more entries than this.
-MOST_ENTRIES = 2_000_000
+MOST_ENTRIES = 1_500_000
 TOLERANCE = 0.01
+# liblinear multiplies its tolerance by the smaller side's share, which makes a rare class needlessly slow.
+LEAST_GRADIENT = 5e-4
 
 
 @kernel
@@ -71,6 +73,11 @@ class Projection:
         columns = np.full(len(self.index.terms), -1, np.int32)
         columns[self.terms] = np.arange(len(self.terms))
         return columns
+
+    @cached_property
+    def share_kept(self) -> float:
+        """Of all the index's entries."""
+        return float(self.index.document_frequency[self.terms].sum() / len(self.index.term_ids))
 
     @property
     def length_factor(self) -> LengthFactor:
@@ -138,7 +145,7 @@ class Contest:
     def shares(self, projection: Projection) -> list["Contest"]:
         """Parts that are small enough for one fit each. A side that is small stands whole in all of them."""
         sides = self.positives, self.negatives
-        sizes = [projection.entries(rows) for rows in sides]
+        sizes = [round(projection.entries(rows) * projection.share_kept) for rows in sides]
         if sum(sizes) <= MOST_ENTRIES:
             return [self]
         room = MOST_ENTRIES - min(*sizes, MOST_ENTRIES // 2)
@@ -147,9 +154,12 @@ class Contest:
             min(len(rows), total if size > MOST_ENTRIES // 2 else 1)
             for rows, size in zip(sides, sizes, strict=True)
         )
+        # Each weighs as a corpus of its own size. With the whole one's weight, a fit takes far longer.
+        count = max(first, second)
+        lighter = replace(self, weights=(self.weights[0] / count, self.weights[1] / count))
         return [
-            self.part(slice(share % first, None, first), slice(share % second, None, second))
-            for share in range(max(first, second))
+            lighter.part(slice(share % first, None, first), slice(share % second, None, second))
+            for share in range(count)
         ]
 
 
@@ -173,8 +183,9 @@ def fit_planes(
             vectors.data[share.muted[vectors.indices]] = 0
         sizes = len(share.positives), len(share.negatives)
         sides, costs = np.repeat([1, 0], sizes), np.repeat(np.divide(share.weights, sizes), sizes)
+        tolerance = max(TOLERANCE, LEAST_GRADIENT * sum(sizes) / min(sizes))
         # The primal solver draws no random numbers. The dual one shares one generator among all threads.
-        svm = LinearSVC(dual=False, tol=TOLERANCE, random_state=0).fit(vectors, sides, costs)
+        svm = LinearSVC(dual=False, tol=tolerance, random_state=0).fit(vectors, sides, costs)
         return np.append(svm.coef_, svm.intercept_)
 
     def fit_job(number: int) -> Floats:

@@ -68,10 +68,10 @@ def peers(vectors, known, truth):
     bagging = BaggingPuClassifier(
         LinearSVC(), n_estimators=50, max_samples=int(known.sum()), oob_score=False, random_state=0
     )
-    yield "Unlabelled as negative", LinearSVC(random_state=0).fit(vectors, known)
+    yield "Unlabelled as negative", LinearSVC(class_weight="balanced", random_state=0).fit(vectors, known)
     yield "Biased SVM, tuned", biased_svm(vectors, known)
     yield "`pulearn` bagging", bagging.fit(vectors, known)
-    yield "All labels known", LinearSVC(random_state=0).fit(vectors, truth)
+    yield "All labels known", LinearSVC(class_weight="balanced", random_state=0).fit(vectors, truth)
 
 
 def quality(train, test):

@@ -51,24 +51,37 @@ def decisions(model, index):
     return model.classify(index).scores @ [1, -1]
 
 
-@pytest.mark.parametrize("negatives", ["spies", "1-dnfc"])
-def test_hidden_positives_are_found(negatives):
-    candidates, learned = learn(SEARCH, FIND.changed(negatives=negatives))
+def test_hidden_positives_are_found():
+    candidates, learned = learn(SEARCH, FIND)
     found = candidates.negatives
     assert sport_f1(learned.model) > 0.95
-    assert len(found.reliable) > (240 if negatives == "spies" else 20)
+    assert len(found.reliable) > 240
     assert SPORT[found.reliable].mean() < 0.05
     assert SEARCH.index.terms[found.positive_words[0].term].startswith("sport")
     assert 0 < len(candidates.dictionary) < candidates.vocabulary_size
 
 
 def test_1_dnfc_follows_its_definition():
-    found = learn(SEARCH, FIND.changed(negatives="1-dnfc"))[0].negatives
-    holds, known = SEARCH.index.matrix().toarray() > 0, SEARCH.labelled
+    examples = search(*documents(own_share=0.6))
+    candidates, learned = learn(examples, FIND.changed(negatives="1-dnfc"))
+    found, holds, known = candidates.negatives, examples.index.matrix().toarray() > 0, examples.labelled
     rates = holds[known].mean(axis=0)
     positive = (rates > holds[~known].mean(axis=0)) & (rates > found.word_rate)
+    assert 0.2 < found.word_rate < 1
     assert {word.term for word in found.positive_words} == set(np.flatnonzero(positive))
     assert set(found.reliable) == set(np.flatnonzero(~known & ~holds[:, positive].any(axis=1)))
+    assert f1_score(SPORT, learned.model.classify(examples.index).label == 0) > 0.95
+
+
+def test_the_svm_moves_more_of_the_pool_to_the_negatives():
+    # A third of the other documents mention one sport word, so 1-DNFC cannot rely on them.
+    texts, topics = documents(own_share=0.6)
+    examples = search([text + " sport1" * (row % 4 == 1) for row, text in enumerate(texts)], topics)
+    settings = FIND.changed(negatives="1-dnfc")
+    candidates, _ = learn(examples, settings)
+    assert len(candidates.negatives.reliable) == candidates.rounds[0] < candidates.rounds[-1]
+    assert not SPORT[candidates.contests[0].negatives].any()
+    assert learn(examples, settings.changed(svm_rounds=1))[0].rounds == candidates.rounds[:1]
 
 
 @pytest.mark.parametrize(("examples", "settings"), [(SEARCH, FIND), (LABELLED, LEARN)])
