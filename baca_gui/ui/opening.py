@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from baca_gui.corpus.reading import ReadOptions
     from baca_gui.project.state import Change, State
     from baca_gui.project.storage import Stamp
+    from baca_gui.ui.import_dialog import ImportChoice
 
 WARM_UP, _OPEN = "warm-up", "open"
 # Known here without the storage package, whose import would stall the window just after launch.
@@ -55,15 +57,17 @@ class Opener(QObject):
         if path := self._ask_for_file("Import with options"):
             self._open_with_options(path)
 
-    def open_path(self, path: Path, options: ReadOptions | None = None) -> None:
+    def open_path(self, path: Path, choice: ImportChoice | None = None) -> None:
+        options, settings = choice or (None, {})
+
         def load(progress: Progress) -> Loaded:
             if path.suffix.lower() == _PROJECT_SUFFIX:
                 from baca_gui.project.storage import open_project
 
                 return Loaded(*open_project(path, progress))
-            return _started(_read(path, options, progress), Settings(), progress)
+            return _started(_read(path, options, progress), Settings(**settings), progress)
 
-        self._load(path.name, load, path=path)
+        self._load(path.name, load, path=path, choice=choice)
 
     def open_sample(self, sample: Sample) -> None:
         settings = Settings(**sample.settings)
@@ -81,17 +85,21 @@ class Opener(QObject):
 
     def add_file(self) -> None:
         path = self._ask_for_file("Add documents")
-        if path and (options := self._ask_for_options(path)):
-            self._add(path, options)
+        if path and (choice := self._ask_for_options(path, self._session.state.settings)):
+            self._add(path, choice)
 
     def add_folder(self) -> None:
         if path := dialogs.open_folder(self._window, "Add a folder of documents"):
             self._add(path, None)
 
-    def _add(self, path: Path, options: ReadOptions | None) -> None:
+    def _add(self, path: Path, choice: ImportChoice | None) -> None:
+        options, settings = choice or (None, {})
+
         def job(state: State, progress: Progress) -> Change:
             from baca_gui.project import jobs
 
+            # Adding finds every document's words anew, so new text settings take effect with it.
+            state = replace(state, settings=state.settings.changed(**settings))
             return jobs.add_documents(state, _read(path, options, progress), progress)
 
         self._session.transform(job, stage=f"Adding {path.name}")
@@ -102,14 +110,17 @@ class Opener(QObject):
         kind = "Documents and projects" if more else "Documents"
         return dialogs.open_path(self._window, title, {kind: (*more, *READABLE_SUFFIXES)})
 
-    def _ask_for_options(self, path: Path) -> ReadOptions | None:
+    def _ask_for_options(self, path: Path, settings: Settings, **earlier: Any) -> ImportChoice | None:
         from baca_gui.ui.import_dialog import ask_import_options
 
-        return ask_import_options(self._window, self._session, path)
+        return ask_import_options(self._window, self._session, path, settings, **earlier)
 
-    def _open_with_options(self, path: Path) -> None:
-        if options := self._ask_for_options(path):
-            self.open_path(path, options)
+    def _open_with_options(
+        self, path: Path, tried: ImportChoice | None = None, problem: BacaError | None = None
+    ) -> None:
+        options, settings = tried or (None, {})
+        if choice := self._ask_for_options(path, Settings(**settings), options=options, problem=problem):
+            self.open_path(path, choice._replace(settings=settings | choice.settings))
 
     def _load(
         self,
@@ -117,9 +128,10 @@ class Opener(QObject):
         load: Callable[[Progress], Loaded],
         path: Path | None = None,
         recovered: Abandoned | None = None,
+        choice: ImportChoice | None = None,
     ) -> None:
         session, saver = self._session, self._saver
-        if not saver.may_leave(lambda: self._load(name, load, path, recovered)):
+        if not saver.may_leave(lambda: self._load(name, load, path, recovered, choice)):
             return
         given_up = session.history and session.history.step
 
@@ -134,7 +146,7 @@ class Opener(QObject):
             # The old project stayed usable meanwhile, and may hold new work.
             edited = session.history and session.history.step is not given_up
             if (edited or session.worker.busy(SAVE)) and not saver.may_leave(
-                lambda: self._load(name, load, path, recovered)
+                lambda: self._load(name, load, path, recovered, choice)
             ):
                 return
             session.open(loaded.state, f"{'Recover' if recovered else 'Open'} {name}", sparing=(WARM_UP,))
@@ -147,7 +159,7 @@ class Opener(QObject):
             from baca_gui.corpus.reading import AmbiguousInput
 
             if path and isinstance(error, AmbiguousInput):
-                self._open_with_options(path)
+                self._open_with_options(path, choice, error)
             else:
                 dialogs.tell(self._window, str(error), "Not opened")
 

@@ -1,7 +1,7 @@
 """The row of main commands above the pages."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton
 
 from baca_gui.settings import METHODS, SETTINGS
@@ -13,11 +13,15 @@ from baca_gui.ui.training import change_settings
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, Label, set_tip
 
+# In characters. A narrower toolbar drops its words, so that the figures still fit.
+_ROOMY = 160
+
 
 class Toolbar(QToolBar):
     def __init__(self, session: Session, menus: Menus) -> None:
         super().__init__("Commands")
         self._session, self._menus = session, menus
+        self._worded: list[QToolButton] = []
         self.setMovable(False)
         self.setIconSize(QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -56,7 +60,13 @@ class Toolbar(QToolBar):
         button.setAccessibleName(text or command.text())
         if text:
             command.setIconText(text)
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            self._worded.append(button)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        style, roomy = Qt.ToolButtonStyle, self.width() >= _ROOMY * self.fontMetrics().horizontalAdvance("n")
+        for button in self._worded:
+            button.setToolButtonStyle(style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly)
+        super().resizeEvent(event)
 
     def _change_method(self) -> None:
         session, method = self._session, self.method.currentData()

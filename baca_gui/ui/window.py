@@ -27,6 +27,8 @@ from baca_gui.wording import counted
 if TYPE_CHECKING:
     from baca_gui.rules.model import Model
 
+_TITLE_BAR = 32
+
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
@@ -147,9 +149,7 @@ class MainWindow(QMainWindow):
         geometry = stored.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
-            self.resize(min(room.width(), 1440), min(room.height(), 900))
-            if room.width() <= 1440:
-                self.setWindowState(Qt.WindowState.WindowMaximized)
+            self.resize(min(room.width(), 1440), min(room.height() - _TITLE_BAR, 900))
         shown = bool(stored.value("history", False, bool))
         self.menus.history.setChecked(shown)
         self.workspace.history.setVisible(shown)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
@@ -71,6 +71,8 @@ class Column:
     """The value of a full bar; 0 means the largest of `values`, or 1 if that is a function."""
     marks: Callable[[int], Marks] | None = None
     """Called only for rows in view, and cached."""
+    _marks: dict[int, Sequence[Highlight]] = field(default_factory=dict, init=False)
+    _ranked: tuple[list[Any], NDArray[np.intp]] | None = field(default=None, init=False)
 
     @property
     def numeric(self) -> bool:
@@ -105,24 +107,26 @@ class Column:
         return self._marks.get(row, ())
 
     @cached_property
-    def _marks(self) -> dict[int, Sequence[Highlight]]:
-        return {}
-
-    @cached_property
     def full_bar(self) -> float:
         if self.bar_limit or callable(self.values):
             return self.bar_limit or 1
         sizes = np.abs(np.asarray(self.values, float))
         return float(sizes[np.isfinite(sizes)].max(initial=0)) or 1
 
-    def order(self, size: int, descending: bool) -> NDArray[np.intp]:
-        """All rows, sorted. Equal values keep their order, and missing numbers come last."""
+    def order(self, size: int, descending: bool, before: "Column | None") -> NDArray[np.intp]:
+        """All rows, sorted. Equal values keep their order, and missing numbers come last.
+
+        `before` is this column at the last refresh: words are slow to rank, and seldom change.
+        """
         keys: Any = self.sort_keys() if callable(self.sort_keys) else self.sort_keys
         if keys is None:
             keys = [self.values(row) for row in range(size)] if callable(self.values) else self.values
-        if not (isinstance(keys, np.ndarray) and keys.dtype.kind in "biuf"):
-            keys = np.array(keys, float) if self.numeric or self.kind is Kind.CHECK else _ranks(keys)
-        keys = keys.astype(float)
+        numbers = isinstance(keys, np.ndarray) and keys.dtype.kind in "biuf"
+        if not (numbers or self.numeric or self.kind is Kind.CHECK):
+            words, known = list(keys), before and before._ranked
+            self._ranked = known if known and known[0] == words else (words, _ranks(words))
+            keys = self._ranked[1]
+        keys = np.asarray(keys, float)
         return np.argsort(-keys if descending else keys, kind="stable")
 
 
@@ -131,8 +135,11 @@ def _ranks(values: Sequence[Any]) -> NDArray[np.intp]:
         (value if isinstance(value, str) else _as_words(value))[:_SORTED_CHARACTERS].casefold()
         for value in values
     ]
-    rank = {word: place for place, word in enumerate(sorted(set(words)))}
-    return np.fromiter(map(rank.__getitem__, words), np.intp, len(words))
+    order = np.array(sorted(range(len(words)), key=words.__getitem__), np.intp)
+    in_order = np.array(words, object)[order]
+    ranks = np.zeros(len(words), np.intp)
+    ranks[order[1:]] = np.cumsum(in_order[1:] != in_order[:-1])
+    return ranks
 
 
 def _as_words(value: Any) -> str:

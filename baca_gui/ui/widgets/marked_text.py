@@ -110,12 +110,14 @@ class MarkedText(QTextEdit):
     def _load_piece(self) -> None:
         start, text = self._loaded, self._text
         piece = text[start : start + _PIECE] if self.isReadOnly() else text
-        if start + len(piece) < len(text):
-            # A paragraph longer than a piece is broken at a space, which shifts no position.
-            if (end := piece.rfind("\n")) >= 0 or (end := piece.rfind(" ")) >= 0:
-                piece = piece[:end] + "\n"
+        more = start + len(piece) < len(text)
+        if more:
+            piece = piece[: piece.rfind("\n") + 1 or piece.rfind(" ") + 1 or None].removesuffix("\r")
             self._loader.start()
         self._loaded += len(piece)
+        if more and not piece.endswith("\n"):
+            self._offsets.add_break(self._loaded)
+            piece += "\u2029"
         self._filling = True
         if start:
             cursor = QTextCursor(self.document())

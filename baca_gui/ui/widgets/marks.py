@@ -57,6 +57,10 @@ class Offsets:
         widths[2:] -= (codes[:-1] == ord("\r")) & (codes[1:] == ord("\n"))
         self._positions = np.cumsum(widths, dtype=np.int32)
 
+    def add_break(self, code_point: int) -> None:
+        """The view has put a line break of its own before this code point."""
+        self._positions[code_point + 1 :] += 1
+
     def position(self, code_point: int) -> int:
         return int(self._positions[min(code_point, len(self._positions) - 1)])
 

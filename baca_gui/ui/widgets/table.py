@@ -15,13 +15,13 @@ from PySide6.QtGui import (
     QPaintEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QMenu, QTableView, QWidget
 
 from baca_gui.ui import theme
 from baca_gui.ui.widgets.cells import PADDING, CellDelegate, Header
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.plain import action
-from baca_gui.ui.widgets.table_export import copied_text, export_table
+from baca_gui.ui.widgets.table_export import copy_rows, export_table
 from baca_gui.ui.widgets.table_model import Index, TableModel
 
 _WIDTHS = {Kind.TEXT: 140, Kind.NUMBER: 64, Kind.BAR: 130, Kind.CLASS: 130, Kind.CHECK: 40, Kind.SNIPPET: 300}
@@ -153,7 +153,7 @@ class Table(QTableView):
         return self.source.index(line, [each.title for each in self.source.columns].index(title))
 
     def copy(self) -> None:
-        QApplication.clipboard().setText(copied_text(self.source.columns, self.selected_rows()))
+        copy_rows(self, self.source.columns, self.selected_rows())
 
     def export(self) -> None:
         export_table(self, self.accessibleName(), self.source.columns, self.source.rows)
@@ -161,7 +161,8 @@ class Table(QTableView):
     def _sort(self, columns: Sequence[Column], size: int) -> None:
         title, descending = self.sorting
         column = next((each for each in columns if each.title == title), None)
-        self._order = column.order(size, descending) if column else np.arange(size)
+        before = next((each for each in self.source.columns if each.title == title), None)
+        self._order = column.order(size, descending, before) if column else np.arange(size)
 
     def _sort_by_section(self, section: int) -> None:
         column, (title, descending) = self.source.columns[section], self.sorting

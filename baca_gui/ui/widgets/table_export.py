@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from baca_gui.corpus.cells import cell_text, guarded
-from baca_gui.progress import Progress
+from baca_gui.progress import SILENT, Progress
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.wording import counted
@@ -19,15 +19,26 @@ if TYPE_CHECKING:
     from baca_gui.ui.window import MainWindow
 
 
-def copied_text(columns: Sequence[Column], rows: NDArray[np.intp]) -> str:
+_MOST_COPIED_AT_ONCE = 2000
+
+
+def copy_rows(parent: QWidget, columns: Sequence[Column], rows: NDArray[np.intp]) -> None:
     """Tab-separated, as a spreadsheet pastes it; several rows get the titles too."""
-    copied = io.StringIO()
-    writer = csv.writer(copied, "excel-tab", lineterminator="\n")
-    if len(rows) > 1:
-        writer.writerow(guarded(column.title) for column in columns)
-    for row in rows.tolist():
-        writer.writerow(guarded(cell_text(column.plain_value(row))) for column in columns)
-    return copied.getvalue()
+
+    def as_text(progress: Progress) -> str:
+        copied = io.StringIO()
+        writer = csv.writer(copied, "excel-tab", lineterminator="\n")
+        if len(rows) > 1:
+            writer.writerow(guarded(column.title) for column in columns)
+        for line, row in enumerate(rows.tolist()):
+            progress.report("Copying", line / len(rows))
+            writer.writerow(guarded(cell_text(column.plain_value(row))) for column in columns)
+        return copied.getvalue()
+
+    if len(rows) > _MOST_COPIED_AT_ONCE:
+        main_window(parent).session.worker.start("copy", as_text, QApplication.clipboard().setText, "Copying")
+    elif len(rows):
+        QApplication.clipboard().setText(as_text(SILENT))
 
 
 def export_table(parent: QWidget, name: str, columns: Sequence[Column], rows: NDArray[np.intp]) -> None:
