@@ -1,0 +1,59 @@
+"""Finding documents by what a person types into a search box."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.progress import SILENT, Progress
+
+_PIECES = re.compile(r'"([^"]+)"|([^\s"]+)')
+_ALIKE = {letter: f"[{group}]" for group in ("یيى", "کك", "'’") for letter in group}
+_GAP = "[\\s\u200c]"
+_MOST_SPANS = 2_000
+
+
+class Query:
+    """Every word, or "quoted phrase", must occur: in any order, letter case or keyboard layout."""
+
+    def __init__(self, typed: str) -> None:
+        pieces = (
+            phrase.strip() or word for phrase, word in _PIECES.findall(unicodedata.normalize("NFC", typed))
+        )
+        self._patterns = [re.compile("".join(map(_pattern, each)), re.IGNORECASE) for each in pieces if each]
+
+    def __bool__(self) -> bool:
+        return bool(self._patterns)
+
+    def found_in(self, columns: Sequence[Sequence[str]], progress: Progress = SILENT) -> NDArray[np.bool_]:
+        """By row. Each piece may stand in any of the columns."""
+        found = np.ones(len(columns[0]), bool)
+        for pattern in self._patterns:
+            missing = np.flatnonzero(found).tolist()
+            for cells in columns:
+                missing = [
+                    row for row in missing if not (progress.cancel_flag[0] or pattern.search(cells[row]))
+                ]
+                progress.check()
+            found[missing] = False
+        return found
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        return sorted(
+            found.span()
+            for pattern in self._patterns
+            for found, _ in zip(pattern.finditer(text), range(_MOST_SPANS), strict=False)
+        )
+
+
+def _pattern(character: str) -> str:
+    if character == "\u200c":
+        return _GAP + "?"
+    if character.isspace():
+        return _GAP + "+"
+    decomposed = unicodedata.normalize("NFD", character)
+    if decomposed != character:
+        return f"(?:{re.escape(character)}|{re.escape(decomposed)})"
+    return _ALIKE.get(character) or re.escape(character)
