@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.rules.marks import Mark, Passage
-from baca_gui.rules.matching import match
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import STRENGTH
-from baca_gui.rules.votes import POINTS, Basis, Verdicts
+from baca_gui.rules.votes import POINTS, Basis, Verdicts, earned
 from baca_gui.text.analyzer import Word
 from baca_gui.wording import listed
 
@@ -167,14 +166,15 @@ class Explanation:
 
 def explain(model: Model, text: str) -> Explanation:
     passage = Passage(text, model.analyzer)
-    matches = match(model.rules, passage.index)
+    ballot, matches = model.ballot, model.matcher(passage.index).batch(0, 1)
     factor = model.length_factors(passage.index)
-    verdict, points = model.count(matches, factor)
+    verdict = model.count(matches, factor)
 
-    always = model.ballot.always[matches.rule]
-    fired = np.flatnonzero(always | (model.ballot.weight[matches.rule] != 0))
-    fired = fired[np.lexsort((matches.rule[fired], -points[fired], ~always[fired]))]
-    rows, counts, points = matches.rule[fired], matches.counts[fired], points[fired]
+    match, fired = ballot.spread(matches)
+    rows, counts, weight = ballot.rows[fired], matches.counts[match], ballot.weight[fired]
+    points = earned(weight, ballot.strength[counts], factor[0])
+    order = np.lexsort((rows, -points, weight != 0))
+    rows, counts, points = rows[order], counts[order], points[order]
     if verdict.basis[0] == Basis.OTHERWISE:
         rows, counts, points = verdict.reasons[0, :1], np.ones(1, np.uint16), np.zeros(1, np.int64)
     return Explanation(model, passage, verdict, float(factor[0]), model.rules.take(rows), counts, points)

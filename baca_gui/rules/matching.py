@@ -109,23 +109,26 @@ def _match_word_sets(
 class Matcher:
     """Matches every rule but OTHERWISE, whatever its flags: the vote count decides which ones matter."""
 
-    def __init__(self, rules: RuleSet, index: TextIndex) -> None:
-        self._rules, self._index = rules, index
+    def __init__(self, rules: RuleSet, index: TextIndex, rows: NDArray[np.intp] | None = None) -> None:
+        """With `rows`, only those are matched, and a match names a place in `rows`."""
+        rows = np.arange(len(rules)) if rows is None else rows
+        self._index, self._words, self._word_count = index, rules.words.take(rows, 0), len(rules.terms)
         term_ids = np.fromiter(map(index.term_id, rules.terms), np.intp, len(rules.terms))
         # The spare last place takes the terms that the index lacks.
         self._word_of = np.full(len(index.terms) + 1, -1, np.int32)
         self._word_of[term_ids] = np.arange(len(term_ids))
-        self._tree_rows = np.flatnonzero((rules.words[:, 0] < 0) & ~rules.has(Flag.OTHERWISE))
+        places = np.flatnonzero((self._words[:, 0] < 0) & ~rules.has(Flag.OTHERWISE)[rows])
+        self._trees = dict(zip(places.tolist(), rules.expressions[rows[places]], strict=True))
 
     def batch(self, start: int, stop: int) -> Matches:
         """Documents are numbered from `start`."""
-        rules, index = self._rules, self._index
+        index = self._index
         table = index.starts[start : stop + 1], index.term_ids, index.counts
-        parts = [Matches(*_match_word_sets(*table, self._word_of, len(rules.terms), rules.words))]
-        if len(self._tree_rows):
-            positions = WordPositions(rules.expressions[self._tree_rows], index, start, stop)
-            for row in self._tree_rows:
-                holds, counts = positions.evaluate(rules.expressions[row])
+        parts = [Matches(*_match_word_sets(*table, self._word_of, self._word_count, self._words))]
+        if self._trees:
+            positions = WordPositions(self._trees.values(), index, start, stop)
+            for row, tree in self._trees.items():
+                holds, counts = positions.evaluate(tree)
                 documents = np.flatnonzero(holds).astype(np.int32)
                 clipped = counts[documents].clip(1, MOST_COUNT).astype(np.uint16)
                 parts.append(Matches(documents, np.full_like(documents, row), clipped))

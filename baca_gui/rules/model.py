@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.ballot import Ballot
 from baca_gui.rules.matching import Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
-from baca_gui.rules.votes import Ballot, Basis, Verdicts, count_votes
+from baca_gui.rules.votes import Basis, Verdicts, count_votes
 from baca_gui.text.analyzer import Analyzer
 
 _WITHOUT_RULE = {Basis.NO_MATCH: "no rule matched", Basis.UNSURE: "too close to call"}
@@ -50,9 +51,9 @@ class Model:
         factor = self.length_factors(index)
 
         def count(start: int, stop: int, matches: Matches) -> Verdicts:
-            return self.count(matches, factor[start:stop])[0]
+            return self.count(matches, factor[start:stop])
 
-        return Verdicts.joined(Matcher(self.rules, index).map_batches(count, progress))
+        return Verdicts.joined(self.matcher(index).map_batches(count, progress))
 
     def classify_texts(self, texts: Sequence[str], progress: Progress = SILENT) -> Verdicts:
         return self.classify(TextIndex.build(texts, self.analyzer, progress), progress)
@@ -60,8 +61,11 @@ class Model:
     def length_factors(self, index: TextIndex) -> NDArray[np.float64]:
         return self.length_factor.of(index) if self.length_factor else np.ones(len(index))
 
-    def count(self, matches: Matches, factor: NDArray[np.float64]) -> tuple[Verdicts, NDArray[np.int64]]:
-        """The verdicts, and the points that each match earned."""
+    def matcher(self, index: TextIndex) -> Matcher:
+        """Its matches name the groups of the ballot."""
+        return Matcher(self.rules, index, self.ballot.rows[self.ballot.starts[:-1]])
+
+    def count(self, matches: Matches, factor: NDArray[np.float64]) -> Verdicts:
         several = "never" if not self.multi_label else "above zero" if self.length_factor else "tied"
         return count_votes(matches, factor, self.ballot, several, self.min_margin)
 

@@ -3,20 +3,16 @@
 from dataclasses import dataclass, fields
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel
+from baca_gui.rules.ballot import NO_RULE, POINTS, Ballot
 from baca_gui.rules.matching import Matches
-from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
-from baca_gui.rules.strength import STRENGTH
 
-# Scores are counted in whole thousandths, so a ledger adds up exactly, in any order and as printed.
-POINTS = 1000
 REASONS = 3
-_NO_STRENGTH = np.ones_like(STRENGTH)
 
 
 class Basis(IntEnum):
@@ -62,92 +58,88 @@ class Verdicts:
         return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
 
 
-class Ballot(NamedTuple):
-    """What the count needs to know of the rules, prepared once for all batches."""
+def earned(weight: Any, strength: Any, factor: Any) -> Any:
+    """The points of one match, or of arrays of them."""
+    return np.int64(np.rint(weight * (strength * factor)))
 
-    labels: NDArray[np.int32]
-    weight: NDArray[np.float64]
-    confidence: NDArray[np.int64]
-    always: NDArray[np.bool_]
-    strength: NDArray[np.float64]
-    baselines: NDArray[np.int64]
-    otherwise: int
 
-    @classmethod
-    def of(cls, rules: RuleSet, baselines: NDArray[np.float64], by_strength: bool) -> "Ballot":
-        active = ~rules.has(INACTIVE)
-        otherwise = np.flatnonzero(active & rules.has(Flag.OTHERWISE))
-        return cls(
-            rules.labels,
-            np.where(rules.voting, rules.weight * POINTS, 0),
-            np.rint(rules.confidence * 1e9).astype(np.int64),
-            active & rules.has(Flag.ALWAYS),
-            STRENGTH if by_strength else _NO_STRENGTH,
-            np.rint(baselines * POINTS).astype(np.int64),
-            int(otherwise[0]) if len(otherwise) else -1,
-        )
+_earned = kernel(earned)
 
 
 @kernel
-def _tally(
-    documents: Any, rules: Any, counts: Any, factor: Any, ballot: Any, points: Any, trust: Any, ruling: Any
-) -> Any:
-    earned = np.zeros(len(rules), np.int64)
-    for entry in range(len(rules)):
-        document, rule = documents[entry], rules[entry]
-        if ballot.weight[rule] != 0:
-            earned[entry] = np.rint(ballot.weight[rule] * ballot.strength[counts[entry]] * factor[document])
-            points[document, ballot.labels[rule]] += earned[entry]
-            # The 1 records that the class had a vote, even from a rule of no confidence.
-            trust[document, ballot.labels[rule]] += ballot.confidence[rule] + 1
-        elif ballot.always[rule] and (ruling[document] < 0 or rule < ruling[document]):
-            ruling[document] = rule
-    return earned
+def _tally(matches: Any, factor: Any, ballot: Any, points: Any, voted: Any, ruling: Any) -> None:
+    starts, labels, weight = ballot.starts, ballot.labels, ballot.weight
+    for entry in range(len(matches.rule)):
+        document, group = np.uint32(matches.document[entry]), np.uint32(matches.rule[entry])
+        strength, length_factor = ballot.strength[matches.counts[entry]], factor[document]
+        voted[document] |= ballot.votes[group]
+        ruling[document] = min(ruling[document], ballot.ruling[group])
+        # Unsigned, because a signed index is checked for counting from the end.
+        for rule in range(np.uint64(starts[group]), np.uint64(starts[group + 1])):
+            points[document, np.uint32(labels[rule])] += _earned(weight[rule], strength, length_factor)
 
 
 @kernel
-def _leaders(points: Any, trust: Any, best: Any, lead: Any, voted: Any) -> None:
-    for document in range(len(points)):
-        score, top, second = points[document], 0, -(2**62)
-        voted[document] = trust[document, 0] > 0
-        for label in range(1, len(score)):
-            voted[document] |= trust[document, label] > 0
-            if score[label] > score[top] or (
-                score[label] == score[top] and trust[document, label] > trust[document, top]
-            ):
-                top, second = label, score[top]
-            else:
-                second = max(second, score[label])
-        best[document] = top
-        lead[document] = score[top] - (second if len(score) > 1 else 0)
-
-
-@kernel
-def _strongest(documents: Any, rules: Any, earned: Any, labels: Any, chosen: Any, reasons: Any) -> None:
+def _strongest(
+    matches: Any, factor: Any, ballot: Any, chosen: Any, first_chosen: Any, several: bool, reasons: Any
+) -> None:
     worth = np.zeros(reasons.shape, np.int64)
-    for entry in range(len(rules)):
-        document, rule, value = documents[entry], rules[entry], earned[entry]
-        if value > worth[document, REASONS - 1] and chosen[document, labels[rule]]:
+    starts, labels = ballot.starts, ballot.labels
+    for entry in range(len(matches.rule)):
+        document, group = np.uint32(matches.document[entry]), np.uint32(matches.rule[entry])
+        rule, end, wanted = starts[group], starts[group + 1], first_chosen[document]
+        left = end - rule
+        while left > 1:
+            half = left >> 1
+            rule += half * (labels[rule + half] <= wanted)
+            left -= half
+        for each in range(rule, end if several else rule + 1):
+            if not chosen[document, labels[each]]:
+                continue
+            value = _earned(ballot.weight[each], ballot.strength[matches.counts[entry]], factor[document])
+            row = ballot.rows[each]
             for place in range(REASONS):
-                if value > worth[document, place]:
+                if value > worth[document, place] or (
+                    value == worth[document, place] and row < reasons[document, place]
+                ):
                     value, worth[document, place] = worth[document, place], value
-                    rule, reasons[document, place] = reasons[document, place], rule
+                    row, reasons[document, place] = reasons[document, place], row
+
+
+def _among(matches: Matches, mask: NDArray[np.bool_]) -> Matches:
+    entries = np.flatnonzero(mask)
+    return Matches(*(column[entries] for column in matches))
+
+
+def _leaders(
+    matches: Matches, ballot: Ballot, points: NDArray[np.int64], voted: NDArray[np.bool_]
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """Each document's best class and its lead. A tie goes to the larger summed confidence."""
+    documents, label = np.arange(len(points)), points.argmax(axis=1)
+    best = points[documents, label]
+    points[documents, label] = np.iinfo(np.int32).min
+    lead = best - points.max(axis=1)
+    points[documents, label] = best
+    tied = voted & (lead == 0)
+    if tied.any():
+        theirs = _among(matches, tied.take(matches.document))
+        match, rule = ballot.spread(theirs)
+        trust = np.where(points[tied] == best[tied, None], 0, -(2**62))
+        cells = (np.cumsum(tied) - 1)[theirs.document[match]] * points.shape[1] + ballot.labels[rule]
+        np.add.at(trust.reshape(-1), cells, ballot.confidence[rule] * (ballot.weight[rule] != 0))
+        label[tied] = trust.argmax(axis=1)
+    return label.astype(np.int32), lead
 
 
 def count_votes(
     matches: Matches, factor: NDArray[np.float64], ballot: Ballot, several: str, min_margin: float
-) -> tuple[Verdicts, NDArray[np.int64]]:
-    """The verdicts, and the points that each match earned.
-
-    `several` says when a document gets more than one label: "never", "tied" or "above zero".
-    """
+) -> Verdicts:
+    """`several` says when a document gets more than one label: "never", "tied" or "above zero"."""
     size = len(factor)
     points = np.tile(ballot.baselines, (size, 1))
-    trust = np.zeros_like(points)
-    ruling, label = np.full(size, -1, np.int32), np.empty(size, np.int32)
-    lead, voted = np.empty(size, np.int64), np.empty(size, bool)
-    earned = _tally(*matches, factor, ballot, points, trust, ruling)
-    _leaders(points, trust, label, lead, voted)
+    voted, ruling = np.zeros(size, bool), np.full(size, NO_RULE)
+    _tally(matches, factor, ballot, points, voted, ruling)
+    label, lead = _leaders(matches, ballot, points, voted)
 
     chosen = np.zeros(points.shape, bool)
     basis = np.where(lead == 0, np.uint8(Basis.TIE), np.uint8(Basis.VOTE))
@@ -158,24 +150,29 @@ def count_votes(
         basis[:] = Basis.VOTE
     margin = np.where(voted, lead / POINTS, 0.0)
     basis[~voted] = Basis.NO_MATCH if ballot.otherwise < 0 else Basis.OTHERWISE
-    label[~voted] = -1 if ballot.otherwise < 0 else ballot.labels[ballot.otherwise]
+    label[~voted] = ballot.otherwise_label
     unsure = (label >= 0) & (margin < min_margin)
     basis[unsure], label[unsure] = Basis.UNSURE, -1
     chosen[~voted | unsure] = False
 
-    ruled = np.flatnonzero(ruling >= 0)
+    ruled = np.flatnonzero(ruling < NO_RULE)
     if len(ruled):
-        basis[ruled], margin[ruled], label[ruled] = Basis.ALWAYS, np.inf, ballot.labels[ruling[ruled]]
+        theirs = _among(matches, ballot.ruling[matches.rule] < NO_RULE)
+        match, rule = ballot.spread(theirs)
+        documents, labels = theirs.document[match], ballot.labels[rule]
+        decides = ballot.rows[rule] == ruling[documents]
+        basis[ruled], margin[ruled], label[documents[decides]] = Basis.ALWAYS, np.inf, labels[decides]
         if several != "never":
             # With several labels, "always" rules do not compete: each adds its class.
-            forced = ballot.always[matches.rule]
-            chosen[matches.document[forced], ballot.labels[matches.rule[forced]]] = True
+            forced = ballot.weight[rule] == 0
+            chosen[documents[forced], labels[forced]] = True
     given = np.flatnonzero(label >= 0)
     chosen[given, label[given]] = True
 
     reasons = np.full((size, REASONS), -1, np.int32)
-    _strongest(matches.document, matches.rule, earned, ballot.labels, chosen, reasons)
+    first_chosen = label if several == "never" else chosen.argmax(axis=1).astype(np.int32)
+    _strongest(matches, factor, ballot, chosen, first_chosen, several != "never", reasons)
     reasons[basis == Basis.OTHERWISE, 0] = ballot.otherwise
     reasons[ruled] = -1
     reasons[ruled, 0] = ruling[ruled]
-    return Verdicts(points, chosen, label, margin, basis, reasons), earned
+    return Verdicts(points, chosen, label, margin, basis, reasons)
