@@ -77,14 +77,14 @@ def check_rules(state: State, progress: Progress = SILENT) -> list[Finding]:
         verb = "matches" if len(others) == 1 else "match"
         same = counted(int(rules.fires_on[kept]), "document")
         reason = f"{_named(rules, others)} {verb} the same {same} as {_named(rules, [kept])}."
-        findings.append(Finding(Kind.DUPLICATE, rules.ids[others], reason))
+        findings.append(Finding(Kind.DUPLICATE, rules.ids[others], _in_class(rules, kept, reason)))
     progress.check()
     rules = rules.take(twin < 0)
     for wider, others in _grouped(_wider_rules(rules, method, progress)):
         verb = "matches" if len(others) == 1 else "match"
         why = "always decides" if rules.flags[wider] & Flag.ALWAYS else "is at least as reliable"
         reason = f"{_named(rules, others)} {verb} only where {_named(rules, [wider])} does, which {why}."
-        findings.append(Finding(Kind.SUBSUMED, rules.ids[others], reason))
+        findings.append(Finding(Kind.SUBSUMED, rules.ids[others], _in_class(rules, wider, reason)))
     return findings
 
 
@@ -110,6 +110,10 @@ def fix_leaks(state: State, findings: Sequence[Finding], progress: Progress = SI
 def _named(rules: RuleSet, rows: Sequence[int] | Rows) -> str:
     more = f" and {counted(len(rows) - 1, 'more rule')}" if len(rows) > 1 else ""
     return f"“{rules.text(rows[0])}”{more}"
+
+
+def _in_class(rules: RuleSet, row: int, reason: str) -> str:
+    return f"In {listed([rules.label(row)])}, {reason}"
 
 
 def _grouped(partner: Rows) -> Iterator[tuple[int, Rows]]:

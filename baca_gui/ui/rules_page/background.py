@@ -1,4 +1,4 @@
-"""Work that is nice to have, such as measuring a curve. It gives way to everything that the user waits for."""
+"""Work such as measuring a curve, which gives way to everything that the user waits for."""
 
 from collections.abc import Callable
 from typing import Any

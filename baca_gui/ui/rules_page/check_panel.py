@@ -19,7 +19,6 @@ from baca_gui.ui.widgets.layout import row
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, action
 from baca_gui.ui.widgets.table import Table
-from baca_gui.wording import counted
 
 
 class CheckPanel(Page):
@@ -99,7 +98,7 @@ class CheckPanel(Page):
     def _count_kinds(self) -> None:
         chosen = self.kind.currentData()
         self.kind.clear()
-        self.kind.addItem(f"All {counted(len(self.findings), 'finding')}" if self.findings else "No findings")
+        self.kind.addItem(f"All findings: {len(self.findings):,}")
         for kind, count in Counter(finding.kind for finding in self.findings).items():
             self.kind.addItem(f"{kind.value}: {count:,}", kind.name)
         self.kind.choose(chosen)

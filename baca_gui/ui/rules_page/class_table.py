@@ -1,4 +1,4 @@
-"""Each class's support, as a slider and a number, beside its figures. A table, so 500 classes cost no more."""
+"""Each class's support, as a slider and a number, beside its figures: a table, for there may be 500."""
 
 import math
 from collections.abc import Callable
@@ -103,7 +103,7 @@ class ClassTable(Table):
             SUPPORT,
             lambda row: str(thresholds.of(classes[row])),
             Kind.NUMBER,
-            width=124,
+            width=128,
             tip=_SUPPORT_TIP + _RANGE_TIP * (method == "paper"),
             sort_keys=lambda: np.array([thresholds.of(name).floor for name in classes]),
             edit=self._type_support,
@@ -116,7 +116,7 @@ class ClassTable(Table):
                 "Rules",
                 curves.rule_counts(state.model),
                 Kind.NUMBER,
-                width=58,
+                width=54,
                 tip="The class's rules that are switched on. Click to list them.",
                 clicked=lambda row: self.rules_wanted.emit(classes[row]),
             ),

@@ -1,13 +1,17 @@
 """The documents that one rule matches, with its words marked, and a reader in which words can be picked."""
 
+import time
 from collections.abc import Hashable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from baca_gui.progress import Progress
 from baca_gui.project.preview import matching_rows, rule_from_selection
+from baca_gui.project.state import State
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.ui.rules_page.effects import on_screen
@@ -23,7 +27,15 @@ _LANE = "rule's documents"
 _NONE: NDArray[np.intp] = np.empty(0, np.intp)
 # Marks are found on the UI thread, so only so much of a long document is searched.
 _SEARCHED_CHARACTERS = 50_000
+# A held arrow key passes many rules, and an edit's figures should be painted first.
+_SECONDS_BEFORE_LOOKING = 0.06
 _HIDDEN_WHILE_READING = ("No.", "Predicted")
+
+
+def _look_up(state: State, rule: RuleSet, progress: Progress) -> NDArray[np.intp]:
+    time.sleep(_SECONDS_BEFORE_LOOKING)
+    progress.check()
+    return matching_rows(state, rule)
 
 
 class MatchesPanel(QWidget):
@@ -69,12 +81,8 @@ class MatchesPanel(QWidget):
         elif asked != self._asked:
             if self._rows.max(initial=-1) >= len(state.corpus):
                 self._take(None, _NONE)
-            self._session.worker.start(
-                _LANE,
-                lambda _: matching_rows(state, rule),
-                lambda found: self._take(rule, found),
-                cancelled=self._forget,
-            )
+            look_up = partial(_look_up, state, rule)
+            self._session.worker.start(_LANE, look_up, partial(self._take, rule), cancelled=self._forget)
         elif not state.pending:
             self._list()
         self._asked = asked
@@ -98,7 +106,9 @@ class MatchesPanel(QWidget):
             if label in examples.classes
             else 0
         )
-        return on_screen(f"{counted(len(self._rows), 'document')}, {inside:,} of them “{label}”")
+        training = np.isin(self._rows, self._session.state.documents.training_rows).sum()
+        total = f"{counted(len(self._rows), 'document')} ({training:,} in training)"
+        return on_screen(f"{total}, {inside:,} of them “{label}”")
 
     def _list(self) -> None:
         self.list.show_rows(self._rows, self._marks_in)

@@ -1,4 +1,4 @@
-"""The Rules page: it puts the table, the editor and the panels together, and decides which rules are listed."""
+"""The Rules page: it puts the parts together, and decides which rules are listed."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,7 +67,7 @@ class RulesPage(Page):
         )
         filters = (self.search, 1), self.class_filter, self.showing, self.count, self.clear_link
         left = Splitter("rules and documents", (self._table_holder, 4), (self.lower_tabs, 3), vertical=True)
-        middle = Splitter("rules and classes", (left, 60), (self.side_tabs, 40))
+        middle = Splitter("rules and classes", (left, 605), (self.side_tabs, 395))
         self.set_content(row(add, selected, *filters, STRETCH, words), (middle, 1), self.last_step)
 
     def _connect(self) -> None:

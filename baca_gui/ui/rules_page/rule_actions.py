@@ -44,7 +44,7 @@ class RuleActions(QObject):
         self._add("Edit", self.edit, "", lambda rules: len(rules) == 1 and table.editable)
         self._add("Duplicate…", self._duplicate, "Ctrl+D", lambda rules: table.editable or len(rules) == 1)
         self._add("Move to class…", self._move, "Ctrl+M")
-        self._add("Set weight…", self._ask_weight, "Ctrl+E")
+        self._add("Set weight…", self._ask_weight, "Ctrl+K")
         self._add(
             "Fit the weight again",
             partial(self._apply, rule_commands.set_weight, None),
@@ -146,7 +146,7 @@ class RuleActions(QObject):
 
     def _ask_weight(self) -> None:
         rules = self._table.selected_rules()
-        prompt = f"The weight of {counted(len(rules), 'rule')}. It stays fixed, and the others are fitted around it."
+        prompt = f"The weight of {counted(len(rules), 'rule')}. It stays fixed through every refit."
         typed = dialogs.ask_text(self._table, "Set weight", prompt, f"{rules.weight[0]:.2f}")
         if typed is None:
             return

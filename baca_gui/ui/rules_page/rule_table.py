@@ -135,7 +135,7 @@ class RuleTable(Table):
 
         def counts(title: str, values: np.ndarray, tip: str) -> Column:
             show = self.documents_wanted.emit
-            return Column(title, values, Kind.NUMBER, tip=tip, width=72, clicked=lambda _: show())
+            return Column(title, values, Kind.NUMBER, tip=tip, width=68, clicked=lambda _: show())
 
         support = "How many training documents it matches"
         repeated = f", each word occurring at least {state.settings.word_repetition} times"
@@ -159,7 +159,7 @@ class RuleTable(Table):
                 "Class",
                 rules.label,
                 Kind.CLASS,
-                width=min(170, 50 + max(map(self.fontMetrics().horizontalAdvance, state.classes[:100]))),
+                width=min(150, 48 + max(map(self.fontMetrics().horizontalAdvance, state.classes[:100]))),
                 tip="The class that it votes for. Double-click to change it.",
                 sort_keys=lambda: listing.ranks(list(rules.classes))[rules.labels],
                 choices=state.classes,
@@ -169,7 +169,7 @@ class RuleTable(Table):
                 WEIGHT,
                 np.where(rules.has(_NO_VOTE), np.nan, rules.weight),
                 Kind.BAR,
-                width=80 if paper else 104,
+                width=76 if paper else 96,
                 tip="How much its vote counts. Double-click to type a weight, which then stays fixed.",
                 sort_keys=self._strength,
                 bar_class=rules.label,
@@ -183,14 +183,14 @@ class RuleTable(Table):
                 np.where(rules.support > 0, rules.confidence, np.nan),
                 Kind.NUMBER,
                 format=".0%",
-                width=56,
+                width=52,
                 tip="Confidence: the share of those documents that are of its class",
             ),
             *[counts("Fires on", rules.fires_on, fires_on)] * paper,
             Column(
                 "Status",
                 marks_text,
-                width=96,
+                width=84,
                 tip="What you have done to the rule",
                 sort_keys=lambda: -(rules.flags & np.uint8(EXPERTS)).astype(int),
                 icon=lambda row: next((_MARKS[name][0] for name in marks_of(rules, row)), ""),
@@ -200,7 +200,7 @@ class RuleTable(Table):
             Column(
                 "Note",
                 rules.notes,
-                width=64 if paper else 96,
+                width=52 if paper else 64,
                 tip="Double-click to write a note. A note pins its rule.",
                 sort_keys=lambda: listing.by_note(rules),
                 edit=self._editing(rule_commands.set_note, rules),

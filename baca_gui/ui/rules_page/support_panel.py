@@ -52,7 +52,7 @@ class SupportPlot(Plot):
         item.showAxis("right")
         item.getAxis("right").setStyle(tickFont=theme.font(0.9))
         item.getAxis("left").setTicks([[(share / 4, f"{share / 4:.0%}") for share in range(5)]])
-        item.setYRange(0, 1, padding=0.04)
+        item.setYRange(-0.03, 1.08, padding=0)
         legend = self.add_legend(offset=None, colCount=len(_LINES), horSpacing=0, verSpacing=-4)
         item.layout.addItem(legend, 4, 0, 1, 3)
         legend.setEnabled(False)

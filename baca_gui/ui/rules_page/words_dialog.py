@@ -66,8 +66,8 @@ class WordsDialog(QDialog):
         )
         self._add_tab(
             "Ignored lines",
-            "Signatures, footers and headers, one a line. Such a line counts as no words in any document, new "
-            "ones included. Capitals and punctuation make no difference.",
+            "Signatures, footers and headers, one a line. Such a line counts as no words in any document, "
+            "new ones included. Capitals and punctuation make no difference.",
             (self.lines, 1),
         )
         self.setLayout(column(self.tabs, self.fault, dialogs.buttons(self, "Apply"), margin=theme.MARGIN))

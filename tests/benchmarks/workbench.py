@@ -1,0 +1,105 @@
+"""How quickly the Rules page answers on 20 Newsgroups: `python -m tests.benchmarks.workbench CORPORA_DIR`.
+
+A time runs from the mouse event until the window has painted the new figures. It needs a display, such as Xvfb.
+"""
+
+import gc
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from baca_gui.settings import SupportRange, Thresholds
+from baca_gui.ui import launch, training
+from tests.ui import driving
+from tests.ui.rules_page.gestures import slider_point
+
+MODELS = {
+    "weighted": {"method": "weighted"},
+    "paper": {"method": "paper", "max_words": 3, "paper_support": Thresholds(SupportRange(8, 8))},
+}
+REPEATS = 15
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def milliseconds(window, gesture, *arguments):
+    before, started = window.session.state, time.perf_counter()
+    gesture(*arguments)
+    QApplication.processEvents()
+    took = 1000 * (time.perf_counter() - started)
+    assert "figures" in vars(window.session.state) and window.session.state is not before
+    return took
+
+
+def longest_stall(window, settings):
+    """The longest wait between two ticks of a timer, from pressing Train until the new rules are painted."""
+    ticks, loop = [time.perf_counter()], QEventLoop()
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    training.train(window.session, lambda: QTimer.singleShot(200, loop.quit), **settings)
+    loop.exec()
+    return 1000 * np.diff(ticks).max()
+
+
+def edits(window, table):
+    """Each is a click that switches off one of the strongest rules."""
+    for line in range(REPEATS):
+        driving.settle(window)
+        yield milliseconds(window, driving.click_cell, table, table.shown_rows()[line], "On")
+
+
+def slides(window, table):
+    """One drag. A class with few rules is taken, so that the model stays at its full size."""
+    state = window.session.state
+    row = int(np.bincount(state.model.rules.labels).argmin())
+    QTest.mousePress(table.viewport(), LEFT, PLAIN, slider_point(table, row, table.share(row)))
+    driving.settle(window)
+    for share in np.linspace(0.5, 0.98, REPEATS):
+        point = slider_point(table, row, share)
+        yield milliseconds(window, QTest.mouseMove, table.viewport(), point)
+    QTest.mouseRelease(table.viewport(), LEFT, PLAIN, point)
+
+
+def measure(window, corpus, settings):
+    # The first round loads the kernels and builds the page.
+    driving.open_corpus(window, corpus)
+    driving.train(window, **settings)
+    page = driving.go_to(window, "Rules")
+    driving.open_corpus(window, corpus)
+    stall = longest_stall(window, settings)
+    rules = len(window.session.state.model.rules)
+    return rules, median(edits(window, page.table)), median(slides(window, page.support.table)), stall
+
+
+def main(corpora):
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["BACA_DATA"] = home
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
+        application = QApplication([])
+        gc.disable()
+        sys.setswitchinterval(launch._SWITCH_SECONDS)
+        window = launch.open_window(application)
+        window.resize(1366, 740)
+        print(
+            "| Model | Rules | Edit to figures, ms | Slider to figures, ms | Longest stall in training, ms |"
+        )
+        print("|---|--:|--:|--:|--:|")
+        for name, settings in MODELS.items():
+            rules, *times = measure(window, corpora / "20ng.train.jsonl.gz", settings)
+            print(f"| `{name}` | {rules:,} | {' | '.join(f'{each:.0f}' for each in times)} |", flush=True)
+        window.session.stop()
+        window.session.worker.join(30)
+        application.quit()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
