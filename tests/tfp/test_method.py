@@ -76,7 +76,7 @@ def test_1_dnfc_follows_its_definition():
 def test_the_svm_moves_more_of_the_pool_to_the_negatives():
     # A third of the other documents mention one sport word, so 1-DNFC cannot rely on them.
     texts, topics = documents(own_share=0.6)
-    examples = search([text + " sport1" * (row % 4 == 1) for row, text in enumerate(texts)], topics)
+    examples = search([text + " sport1" * (row % 3 == 1) for row, text in enumerate(texts)], topics)
     settings = FIND.changed(negatives="1-dnfc")
     candidates, _ = learn(examples, settings)
     assert len(candidates.negatives.reliable) == candidates.rounds[0] < candidates.rounds[-1]
