@@ -11,6 +11,7 @@ from baca_gui.project import review
 from baca_gui.project.review import Judgement, Ranking
 from baca_gui.rules.explanation import explain
 from baca_gui.rules.marks import Mark
+from baca_gui.rules.votes import REASONS
 from baca_gui.ui.page import Page
 from baca_gui.ui.review_page.setup import Setup
 from baca_gui.ui.review_page.steps import StepsCard
@@ -47,6 +48,7 @@ class ReviewPage(Page):
         # While the reviewer is judging, the list keeps its order, whatever the model learns meanwhile.
         self._holding = False
         self._awaited: object = None
+        self._snippets: dict[int, list[Mark]] = {}
         self.setup = Setup(session)
         self.steps = StepsCard(session, self._show_negatives)
         self.choice = Choice("Documents to review")
@@ -137,7 +139,7 @@ class ReviewPage(Page):
         self._awaited = None
         if self._holding or ranking.state.documents.index is not self.session.state.documents.index:
             return
-        self.ranking = ranking
+        self.ranking, self._snippets = ranking, {}
         self._list_from_top()
         self.steps.show_recall("being estimated")
         self.session.worker.start(
@@ -183,7 +185,10 @@ class ReviewPage(Page):
                 tip="Above 0, the model takes it to be relevant. It is not a probability.",
             ),
             Column(
-                "Document", lambda p: texts[rows[p]], Kind.SNIPPET, marks=lambda p: self._marks(int(rows[p]))
+                "Document",
+                lambda p: texts[rows[p]],
+                Kind.SNIPPET,
+                marks=lambda p: self._snippet_marks(int(rows[p])),
             ),
             Column("Reasons", lambda place: ranking.reasons[rows[place]], width=150, tone=lambda _: "muted"),
             Column(
@@ -208,13 +213,19 @@ class ReviewPage(Page):
         self.choice.setCurrentText(_NEGATIVES)
         self._list_from_top()
 
-    def _marks(self, document: int) -> list[Mark]:
-        """The words that speak most for the class to find."""
+    def _snippet_marks(self, document: int) -> list[Mark]:
+        # Kept for as long as the ranking, since every judgement paints the list anew.
+        if document not in self._snippets:
+            self._snippets[document] = self._marks(document, REASONS)
+        return self._snippets[document]
+
+    def _marks(self, document: int, rules: int = _MARKED_RULES) -> list[Mark]:
+        """The words of the rules that speak most for the class to find."""
         if self.ranking is None:
             return []
         state = self.ranking.state
         explanation = explain(state.model, state.corpus.texts[document][:_MARKED_CHARACTERS])
-        lines = np.flatnonzero(explanation.rules.labels == 0)[:_MARKED_RULES]
+        lines = np.flatnonzero(explanation.rules.labels == 0)[:rules]
         return explanation.passage.marks(explanation.rules.take(lines))
 
     def _read(self) -> None:
