@@ -1,7 +1,7 @@
 """From examples, settings and the expert's edits to a model, by whichever method."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from importlib import import_module
 from typing import Any, cast
 
@@ -17,6 +17,7 @@ from baca_gui.rules.matching import with_counts
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.settings import Settings, SupportRange
+from baca_gui.settings.tfp import TfpSettings
 from baca_gui.wording import counted, listed
 
 _MODULES = {"weighted": "baca.weighted", "paper": "baca.paper", "tfp": "tfp.method"}
@@ -30,7 +31,8 @@ def _method(name: str) -> Any:
 
 def _word_limits(settings: Settings, edits: Edits) -> tuple[Any, ...]:
     stop_list = edits.stop_words_added, edits.stop_words_removed
-    return settings.method, settings.features, settings.positive, settings.seed, edits.bans, stop_list
+    finding = [getattr(settings, each.name) for each in fields(TfpSettings)]
+    return settings.method, settings.seed, finding, edits.bans, stop_list
 
 
 @dataclass(frozen=True, eq=False)
