@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from baca_gui.baca.weighted.postings import Floats
 from baca_gui.corpus.examples import Examples
 
-LEAST_EVIDENCE = 0.25
+LEAST_EVIDENCE = 0.4
 RIDGE = 3.0
 # Among the many sets of words some always look good by chance, so each further word stiffens the ridge.
-RIDGE_PER_WORD = 3.0
+RIDGE_PER_WORD = 5.0
 # The expert's word counts for this many documents, and draws the weight towards this share of the evidence.
 VOUCHED_DOCUMENTS, VOUCHED_SHARE = 3, 0.5
+RARE_SUPPORT = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,15 @@ class Classes:
         sizes = self.shares * self.documents
         odds_against = (self.documents - sizes + 2) / (sizes + 2)
         return np.log((hits + 1) / (supports - hits + 1) * odds_against[labels])
+
+
+def boost(supports: Any) -> Floats:
+    """A rule's weight in the model, for each unit of its weight in the fit.
+
+    A rare rule was chosen for its few training documents, and would explain them too well. Counting it
+    for less in the fit leaves the common rules something to learn, and new documents depend on those.
+    """
+    return 1 + RARE_SUPPORT / (supports + RARE_SUPPORT)
 
 
 def prior(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.baca.weighted.descent import sweep, tally
-from baca_gui.baca.weighted.evidence import Classes, prior
+from baca_gui.baca.weighted.evidence import Classes, boost, prior
 from baca_gui.baca.weighted.postings import Floats, Postings
 from baca_gui.progress import Progress
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -16,7 +16,7 @@ from baca_gui.rules.rule_set import Flag, RuleSet
 # fit would learn from the few hard documents alone.
 MARGIN = 4.0
 # Where each class is decided on its own, the line is drawn this far into the margin.
-LINE = 1.5
+LINE = 1.75
 # The fit has settled when a sweep lowers the loss by less than this for each document.
 SETTLED = 2e-4
 MOST_SWEEPS = 40
@@ -69,7 +69,7 @@ class Entrants(NamedTuple):
     def of_rules(cls, rules: RuleSet, postings: Postings, classes: Classes, progress: Progress) -> "Entrants":
         """A rule's column is its row in `rules`. It starts at its present weight, and keeps that sign."""
         rows = np.lexsort((rules.keys, -postings.supports, rules.labels))
-        weight, fixed = rules.weight[rows], rules.has(Flag.FIXED)[rows]
+        weight, fixed = (rules.weight / boost(postings.supports))[rows], rules.has(Flag.FIXED)[rows]
         written = rules.has(Flag.WRITTEN)[rows] & (weight >= 0)
         lengths = rules.lengths[rows].clip(min=1)
         entrants = cls.of(postings, rows, rules.labels[rows], lengths, classes, progress, written)
@@ -110,6 +110,17 @@ class Fit:
         baselines = np.log(classes.sizes + 0.5)
         baselines -= baselines.mean() if classes.rivals else np.log(classes.documents - classes.sizes + 0.5)
         return cls(postings, entrants, classes, baselines - line(classes))
+
+    @property
+    def weights(self) -> Floats:
+        """As they stand in a model."""
+        return self.entrants.weight * boost(self.postings.supports[self.entrants.columns])
+
+    def weighed(self, rules: RuleSet, rows: NDArray[np.integer]) -> RuleSet:
+        """With the entrants' weights in these rows, except where the expert typed one."""
+        return rules.changed(
+            rows, weight=np.where(rules.has(Flag.FIXED)[rows], rules.weight[rows], self.weights)
+        )
 
     def keeping(self, rows: NDArray[np.intp]) -> "Fit":
         return replace(self, entrants=self.entrants.take(rows), baselines=self.baselines.copy())

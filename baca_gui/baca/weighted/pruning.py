@@ -23,8 +23,8 @@ from baca_gui.rules.rule_set import RuleSet
 
 STAGE = "Choosing and weighing rules"
 # Rules a class. They do not depend on the budget, so one descent passes by every size.
-RUNGS = (400, 280, 200, 140, 100, 70, 50, 35, 25, 20, 14, 10, 7, 5, 3, 2)
-FIRST_SWEEPS, RUNG_SWEEPS = 5, 2
+RUNGS = (400, 280, 200, 160, 130, 112, 100, 80, 66, 56, 50, 40, 32, 26, 22, 20, 16, 13, 10, 8, 6, 5, 4, 3, 2)
+FIRST_SWEEPS, RUNG_SWEEPS = 4, 2
 LEAST_WEIGHT = 0.02
 # People read a vote against a class, a number or a lone letter less easily, so these must be worth more.
 AGAINST_DISCOUNT, ODD_WORD_DISCOUNT = 0.7, 0.7
@@ -131,19 +131,20 @@ class _Pruner:
 
         examples = self._lesson.examples
         is_own = fit.entrants.columns >= self._first_kept
-        own, mined = fit.entrants.take(np.flatnonzero(is_own)), fit.entrants.take(np.flatnonzero(~is_own))
+        own, rest = fit.keeping(np.flatnonzero(is_own)), fit.keeping(np.flatnonzero(~is_own))
+        mined = rest.entrants
         support = fit.postings.supports[mined.columns]
         found = RuleSet.from_word_sets(
             examples.index,
             examples.classes,
             mined.labels,
             self._candidates.words[mined.columns],
-            weight=mined.weight,
+            weight=rest.weights,
             support=support,
             fires_on=support,
             confidence=mined.hits / support,
         )
-        kept = self._kept.changed(own.columns - self._first_kept, weight=own.weight)
+        kept = own.weighed(self._kept, own.entrants.columns - self._first_kept)
         rules = found.joined(kept).joined(otherwise).ranked()
         margin = self._lesson.settings.min_margin
         return Model(

@@ -6,7 +6,7 @@ import numpy as np
 
 from baca_gui.baca.learning import Lesson
 from baca_gui.baca.weighted.candidates import LENGTH_FACTOR
-from baca_gui.baca.weighted.evidence import Classes, prior
+from baca_gui.baca.weighted.evidence import Classes, boost, prior
 from baca_gui.baca.weighted.fitting import MARGIN, Entrants, Fit, line
 from baca_gui.baca.weighted.postings import Postings
 from baca_gui.corpus.examples import Examples
@@ -34,8 +34,7 @@ def reweigh(model: Model, lesson: Lesson, progress: Progress = SILENT) -> Model:
         postings, Entrants.of_rules(rules, postings, classes, progress), classes, model.baselines.copy()
     )
     fit.improve(progress)
-    weighed = model.rules.changed(rows[fit.entrants.columns], weight=fit.entrants.weight)
-    return replace(model, rules=weighed, baselines=fit.baselines)
+    return replace(model, rules=fit.weighed(model.rules, rows[fit.entrants.columns]), baselines=fit.baselines)
 
 
 def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
@@ -46,6 +45,8 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     documents, counts = documents[known], counts[known]
     inside = examples.truth[documents, label]
     _, ridge, centre = prior(classes, label, inside.sum(), len(documents), 1, True)
+
+    gain = boost(len(documents))
 
     step = 1 + len(documents) // SAMPLE
     documents, counts, inside = documents[::step], counts[::step], inside[::step]
@@ -67,4 +68,4 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
         rising = step * (values * (inside - chances)).sum() > ridge * (weight - centre)
         low, high = (weight, high) if rising else (low, weight)
     in_models_units = model.length_factors(sample).sum() * unit
-    return low * factor.sum() / in_models_units if in_models_units else low
+    return float(gain * low * (factor.sum() / in_models_units if in_models_units else 1))

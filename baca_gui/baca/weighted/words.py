@@ -13,7 +13,7 @@ from baca_gui.corpus.bit_table import BitTable
 from baca_gui.progress import Progress
 
 # However many classes there are, a sweep over the candidates reads the corpus at most this often.
-MOST_READINGS = 30
+MOST_READINGS = 12
 MOST_CANDIDATES = 2_000_000
 
 
@@ -77,7 +77,7 @@ def telling_words(
     counts, expected = counts.take(chosen), expected[chosen]
 
     cost = supports[counts.columns]
-    most_cost = MOST_READINGS * supports.sum() + 10 * MOST_CANDIDATES
+    most_cost = MOST_READINGS * supports.sum() + 3 * MOST_CANDIDATES
     if cost.sum() <= most_cost and len(cost) <= MOST_CANDIDATES:
         return counts
     surprise = (counts.hits - expected) ** 2 / (expected + 1)
