@@ -24,7 +24,8 @@ class DocumentsPanel(Page):
         export = IconButton("tray-arrow-down", "Export these documents…", self.list.export)
         header = row(self.title, self.count, STRETCH, explain, export, IconButton("close", "Close", close))
         action(self, "Close", close, shortcut="Esc")
-        self.set_content(header, (self.list, 1), margin=theme.GAP)
+        self.set_content(header, (self.list, 1), margin=0)
+        self.body.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, theme.MARGIN)
 
     def reveal(self, target: object) -> None:
         assert isinstance(target, ShowDocuments)

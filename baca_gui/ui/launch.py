@@ -46,13 +46,13 @@ def run(application: QApplication, path: Path | None) -> int:
     reporter = CrashReporter(window)
     reporter.crashed.connect(window.saver.autosave_now)
     reporter.install()
-    worker = window.session.worker
+    worker, exempt = window.session.worker, collector.exempt_survivors
 
     def begin() -> None:
         window.recoveries.look()
         if path:
             window.opener.open_path(path)
-        worker.start(WARM_UP, warm_up, lambda _: collector.exempt_survivors())
+        worker.start(WARM_UP, warm_up, lambda _: exempt(), cancelled=exempt)
 
     application.processEvents()
     QTimer.singleShot(0, begin)

@@ -1,5 +1,6 @@
 """The banners above the pages: what training had to say, and work that a killed window left."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from baca_gui.wording import counted
 
 _MOST_BANNERS = 2
 _LONGEST = 400
+# Notices give a setting's Python name after its label.
+_PYTHON_NAME = re.compile(rf" \(({'|'.join(SETTINGS)})\)")
 
 
 class Notice(NamedTuple):
@@ -76,7 +79,7 @@ class Notices(_Strip):
                     f"{counted(unlabelled, 'unlabelled document')}."
                 )
                 yield Notice(text, "Find more", lambda: train(session, positive=name, method="tfp"))
-        for text in state.notices:
+        for text in (_PYTHON_NAME.sub("", each) for each in state.notices):
             if SETTINGS["word_repetition"].label in text and "short texts" in text:
                 yield Notice(
                     text, "Use a repetition of 1", lambda: change_settings(session, word_repetition=1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -37,6 +38,14 @@ class Loaded(NamedTuple):
     stamp: Stamp | None = None
 
 
+class _Source(NamedTuple):
+    name: str
+    load: Callable[[Progress], Loaded]
+    path: Path | None = None
+    choice: ImportChoice | None = None
+    recovered: Abandoned | None = None
+
+
 class Opener(QObject):
     finished = Signal()
     """The new project is in the session."""
@@ -67,21 +76,22 @@ class Opener(QObject):
                 return Loaded(*open_project(path, progress))
             return _started(_read(path, options, progress), Settings(**settings), progress)
 
-        self._load(path.name, load, path=path, choice=choice)
+        self._load(_Source(path.name, load, path, choice))
 
     def open_sample(self, sample: Sample) -> None:
-        settings = Settings(**sample.settings)
-        self._load(
-            sample.title, lambda progress: _started(_read(sample.path, None, progress), settings, progress)
-        )
+        def load(progress: Progress) -> Loaded:
+            return _started(_read(sample.path, None, progress), Settings(**sample.settings), progress)
+
+        self._load(_Source(sample.title, load))
 
     def open_newsgroups(self) -> None:
-        self._load(
-            "20 Newsgroups", lambda progress: _started(download_newsgroups(progress), Settings(), progress)
-        )
+        def load(progress: Progress) -> Loaded:
+            return _started(download_newsgroups(progress), Settings(), progress)
 
-    def recover(self, abandoned: Abandoned) -> None:
-        self._load(abandoned.name, lambda progress: Loaded(*abandoned.recover(progress)), recovered=abandoned)
+        self._load(_Source("20 Newsgroups", load))
+
+    def recover(self, work: Abandoned) -> None:
+        self._load(_Source(work.name, lambda progress: Loaded(*work.recover(progress)), recovered=work))
 
     def add_file(self) -> None:
         path = self._ask_for_file("Add documents")
@@ -122,16 +132,11 @@ class Opener(QObject):
         if choice := self._ask_for_options(path, Settings(**settings), options=options, problem=problem):
             self.open_path(path, choice._replace(settings=settings | choice.settings))
 
-    def _load(
-        self,
-        name: str,
-        load: Callable[[Progress], Loaded],
-        path: Path | None = None,
-        recovered: Abandoned | None = None,
-        choice: ImportChoice | None = None,
-    ) -> None:
+    def _load(self, source: _Source) -> None:
+        name, load, path, choice, recovered = source
         session, saver = self._session, self._saver
-        if not saver.may_leave(lambda: self._load(name, load, path, recovered, choice)):
+        again = partial(self._load, source)
+        if not saver.may_leave(again):
             return
         given_up = session.history and session.history.step
 
@@ -145,9 +150,7 @@ class Opener(QObject):
         def done(loaded: Loaded) -> None:
             # The old project stayed usable meanwhile, and may hold new work.
             edited = session.history and session.history.step is not given_up
-            if (edited or session.worker.busy(SAVE)) and not saver.may_leave(
-                lambda: self._load(name, load, path, recovered, choice)
-            ):
+            if (edited or session.worker.busy(SAVE)) and not saver.may_leave(again):
                 return
             session.open(loaded.state, f"{'Recover' if recovered else 'Open'} {name}", sparing=(WARM_UP,))
             saver.attach(loaded.stamp, recovered)
@@ -157,11 +160,12 @@ class Opener(QObject):
 
         def failed(error: BacaError) -> None:
             from baca_gui.corpus.reading import AmbiguousInput
+            from baca_gui.ui.import_dialog import without_flags
 
             if path and isinstance(error, AmbiguousInput):
                 self._open_with_options(path, choice, error)
             else:
-                dialogs.tell(self._window, str(error), "Not opened")
+                dialogs.tell(self._window, without_flags(str(error)), "Not opened")
 
         session.worker.start(_OPEN, job, done, f"Opening {name}", failed)
 

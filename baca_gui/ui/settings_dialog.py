@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 from baca_gui.settings import METHODS, SETTINGS, Setting, Settings, SupportRange
 from baca_gui.settings.support import MOST_SUPPORT
 from baca_gui.settings.text import TextSettings
-from baca_gui.text.languages import LANGUAGES
 from baca_gui.ui import theme
 from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.language import LanguageChoice
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Label, set_tip, shortened
@@ -74,17 +74,15 @@ def _values(settings: Settings) -> dict[str, Any]:
 
 
 class SettingsDialog(QDialog):
-    """`detected` is the language that "auto" came to, if that is the setting."""
+    """`language` is the one in use, which may have been detected."""
 
     def __init__(
-        self, parent: QWidget, settings: Settings, classes: Sequence[str], detected: str, trained: bool
+        self, parent: QWidget, settings: Settings, classes: Sequence[str], language: str, trained: bool
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Settings")
         self._settings = settings
-        found = f" ({LANGUAGES[detected]})" if settings.language == "auto" and detected in LANGUAGES else ""
         self._choices = {
-            "language": {"auto": f"Detect{found}", "none": "None: no stemming, no stop list"} | LANGUAGES,
             "positive": {"": "None: learn every class"} | {name: shortened(name, 40) for name in classes},
             "features": {"class-words": "Class words", "tfp": "Those in the TFP dictionary"},
         }
@@ -105,6 +103,7 @@ class SettingsDialog(QDialog):
         start.valueChanged.connect(lambda value: floor.setValue(min(value, floor.value())))
         floor.valueChanged.connect(lambda value: start.setValue(max(value, start.value())))
         self._fill(_values(settings))
+        self.editors["language"].show_language(settings.language, language)
         self._initial = self._read()
         self._show_method()
         application = QApplication.instance()
@@ -131,7 +130,9 @@ class SettingsDialog(QDialog):
 
     def _editor(self, name: str, setting: Setting) -> Any:
         editor: Any
-        if isinstance(setting.default, str):
+        if name == "language":
+            editor = LanguageChoice()
+        elif isinstance(setting.default, str):
             editor = Choice(setting.label)
             choices = self._choices.get(name) or {
                 each: _CHOICE_NAMES.get(each, each) for each in setting.choices
@@ -161,7 +162,9 @@ class SettingsDialog(QDialog):
             if isinstance(editor := self.editors[name], QCheckBox):
                 form.addRow(editor)
             else:
-                form.addRow(Label(_FIELDS[name].label, tip=_FIELDS[name].help), editor)
+                label = Label(_FIELDS[name].label, tip=_FIELDS[name].help)
+                label.setMinimumHeight(editor.sizeHint().height())
+                form.addRow(label, editor)
         return form
 
     def _fill(self, values: dict[str, Any]) -> None:

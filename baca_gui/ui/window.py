@@ -103,14 +103,12 @@ class MainWindow(QMainWindow):
         documents = counted(len(self.session.state.documents.final_rows), "document")
         text = (
             f"The final model is ready: {counted(len(model.rules), 'rule')} from {documents}. "
-            "It keeps your edits. Classify and the exports use it."
+            "Classify and the exports use it."
         )
-        # After the change that brought the model has been announced, which would clear the notice.
-        notice = Notice(text, "Classify new documents", lambda: self.go_to("Classify"))
-        QTimer.singleShot(0, self, lambda: self.notices.post(notice))
+        self.notices.post(Notice(text, "Classify new documents", lambda: self.go_to("Classify")))
 
     def _opened(self) -> None:
-        theme.set_classes(self.session.state.classes)
+        self.status.say("")
         self._views.setCurrentWidget(self.workspace)
         self.toolbar.show()
 
@@ -118,13 +116,11 @@ class MainWindow(QMainWindow):
         state = self.session.state
         self.go_to("Rules" if state.working or state.final else "Corpus")
         self.workspace.navigation.setFocus()
-        if not (state.working or state.final):
-            self.status.say(
-                f"Read {counted(len(state.corpus), 'document')}. Press Train to learn rules from them."
-            )
 
     def _changed(self) -> None:
-        theme.set_classes(self.session.state.classes)
+        state = self.session.state
+        # The corpus's own first, so that a search or a rule for a new class recolours nothing.
+        theme.set_classes(dict.fromkeys([*state.corpus.classes, *state.classes]))
         self._show_title()
 
     def _show_title(self) -> None:
@@ -133,7 +129,9 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.saver.unsaved)
 
     def _complain(self, sentence: str) -> None:
-        dialogs.tell(self, sentence)
+        from baca_gui.ui.import_dialog import without_flags
+
+        dialogs.tell(self, without_flags(sentence))
 
     def _warn(self, sentence: str) -> None:
         self.notices.post(Notice(sentence, warning=True))

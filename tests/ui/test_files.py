@@ -12,7 +12,7 @@ from baca_gui.corpus.reading import ReadOptions
 from baca_gui.project import commands
 from baca_gui.project.recovery import recovery_folder
 from baca_gui.project.storage import load_project
-from baca_gui.ui import saving
+from baca_gui.ui import import_dialog, saving
 from tests.ui.driving import (
     TABLE_1,
     answer,
@@ -92,7 +92,7 @@ def test_closing_asks_and_closes_only_once_the_work_is_saved(edited, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "content"), [("a.csv", b""), ("b.csv", bytes(range(256))), ("c.baca", b"PK")]
+    ("name", "content"), [("a.csv", b""), ("b.csv", b"\x89PNG" + bytes(99)), ("c.baca", b"PK")]
 )
 def test_a_bad_file_is_named_and_what_was_open_stays(edited, tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
@@ -164,11 +164,11 @@ def test_an_ambiguous_file_leads_to_the_import_options(window, tmp_path, monkeyp
     path = tmp_path / "two.csv"
     rows = [f"message number {n} about a late parcel,{'ab'[n % 2]},{'xyz'[n % 3]}" for n in range(30)]
     path.write_text("\n".join(["text,first,second", *rows]))
-    monkeypatch.setattr(
-        "baca_gui.ui.import_dialog.ask_import_options", lambda *_: ReadOptions(label_column="second")
-    )
+    choice = import_dialog.ImportChoice(ReadOptions(label_column="second"), {"language": "none"})
+    monkeypatch.setattr(import_dialog, "ask_import_options", lambda *_, **__: choice)
     open_file(window, path)
     assert window.session.state.classes == ("x", "y", "z")
+    assert window.session.state.analyzer.language == "none"
 
 
 def test_added_documents_are_one_step_and_keep_the_edits(edited, tmp_path):

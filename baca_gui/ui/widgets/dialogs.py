@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit,
 
 from baca_gui.ui.theme import MARGIN
 from baca_gui.ui.widgets.layout import column
-from baca_gui.ui.widgets.plain import Label, as_caption
+from baca_gui.ui.widgets.plain import Label, as_caption, set_role
 
 CANCEL = "Cancel"
 TABLE_FORMATS = {
@@ -51,7 +51,7 @@ def buttons(dialog: QDialog, accept: str = "OK") -> QDialogButtonBox:
     """The accepting button and Cancel, in the platform's order, already connected."""
     box = QDialogButtonBox()
     main = box.addButton(as_caption(accept), QDialogButtonBox.ButtonRole.AcceptRole)
-    main.setProperty("role", "primary")
+    set_role(main, "primary")
     main.setDefault(True)
     box.addButton(CANCEL, QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
     box.accepted.connect(dialog.accept)
@@ -69,7 +69,7 @@ def ask(parent: QWidget | None, title: str, text: str, choices: Sequence[str], d
     role = QMessageBox.ButtonRole
     roles = [role.AcceptRole, *[role.DestructiveRole] * (len(choices) - 2), role.RejectRole]
     made = [box.addButton(as_caption(choice), each) for choice, each in zip(choices, roles, strict=False)]
-    made[0].setProperty("role", "primary")
+    set_role(made[0], "primary")
     box.setDefaultButton(made[0])
     box.setEscapeButton(made[-1])
     pressed = _answer(box)
