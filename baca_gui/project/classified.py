@@ -65,7 +65,8 @@ class Classified:
                 if len(texts) > MOST_DOCUMENTS or characters > MOST_CHARACTERS:
                     raise TooLargeToHold(
                         f"{source.name} has more than {MOST_DOCUMENTS:,} documents or "
-                        f"{MOST_CHARACTERS // 10**9} GB of text, too much to show: classify it straight to a file."
+                        f"{MOST_CHARACTERS // 10**9} GB of text, too much to show: "
+                        "classify it straight to a file."
                     )
             read = batches.types, batches.text_columns, texts, carried
             return cls(source, options, model, values, *read, answers, batches.notices())

@@ -33,8 +33,8 @@ _FIELDS = {
     "header_row": ("Header row", "The row that names the columns. What stands above it is left out."),
     "separator": ("Separator", "The character between the cells of a row"),
     "encoding": ("Encoding", "Change this if accents or whole words look garbled."),
-    "text_columns": ("Text", "The columns that hold a document's words. Several are joined."),
-    "label_column": ("Label", "The column that holds a document's class"),
+    "text_columns": ("Text columns", "The columns that hold a document's words. Several are joined."),
+    "label_column": ("Label column", "The column that holds a document's class"),
     "label_separator": ("Several labels", "The character between labels, where a document can have several"),
 }
 _LAYOUT = ("sheet", "header_row", "separator", "encoding")
@@ -75,7 +75,7 @@ def ask_import_options(
     options: ReadOptions | None = None,
     problem: AmbiguousInput | None = None,
 ) -> ImportChoice | None:
-    """With `settings`, it offers language and cleaning too. `problem` is why reading with `options` stopped."""
+    """With `settings`, it offers language and cleaning too. `problem` is what stopped an earlier try."""
     dialog = ImportDialog(parent, session, path, settings, labelled, options or ReadOptions(), problem)
     try:
         return dialog.choice() if dialogs.run(dialog) else None
@@ -106,7 +106,9 @@ class ImportDialog(QDialog):
         self._chosen = options if labelled else replace(options, label_column="")
         self._problem = problem
         self._preview: Preview | None = None
-        self.header_row = QSpinBox(maximum=1_000_000, specialValueText="None", keyboardTracking=False)
+        self.header_row = QSpinBox(maximum=1_000_000)
+        self.header_row.setSpecialValueText("None")
+        self.header_row.setKeyboardTracking(False)
         self.header_row.valueChanged.connect(lambda number: self._set(header_row=number))
         self.text_columns = QListWidget()
         self.text_columns.setMinimumHeight(66)
@@ -125,7 +127,7 @@ class ImportDialog(QDialog):
         self._form = self._make_form()
         side = QWidget()
         side.setLayout(self._form)
-        side.setFixedWidth(25 * self.fontMetrics().height() - 70)
+        side.setFixedWidth(20 * self.fontMetrics().height())
         shown = column(self.notice, self.caption, (self.table, 1))
         title = ElidedLabel(path.name, "heading")
         self.setLayout(column(title, (row(side, GAP, (shown, 1)), 1), row(STRETCH, buttons), margin=MARGIN))

@@ -45,6 +45,7 @@ class CountBars(Plot):
         self._legend.anchor((1, 0), (1, 0))
         # A click would hide the entry's bars.
         self._legend.setEnabled(False)
+        item.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.scene().sigMouseClicked.connect(self._clicked)
 
     def draw(self, tally: Tally | None, title: str = "", months: bool = False) -> None:

@@ -128,9 +128,7 @@ class CountsTab(Page):
     def _by_class(self, tally: Tally) -> list[Column]:
         counts = tally.counts[0]
         return [
-            Column(
-                "Class", lambda place: tally.classes[place] or None, Kind.CLASS, stretch=True, blank=NO_LABEL
-            ),
+            Column("Class", [name or NO_LABEL for name in tally.classes]),
             Column(
                 "Documents", counts, Kind.NUMBER, clicked=lambda place: self._open(0, [tally.classes[place]])
             ),

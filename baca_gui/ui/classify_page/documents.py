@@ -37,7 +37,12 @@ class AnswersTab(DocumentBrowser):
         def reason(row: int) -> str:
             return CORRECTED if row in corrections else classified.answers[row].reason
 
-        own = [Column("Margin", results.margins, Kind.NUMBER, tip=_MARGIN_TIP, width=80)]
+        def margin(row: int) -> float | None:
+            return None if row in corrections else classified.answers[row].margin
+
+        # By the rules' margins, so that a row stays where it is when it is corrected.
+        margins = results.margins
+        own = [Column("Margin", margin, Kind.NUMBER, tip=_MARGIN_TIP, width=80, sort_keys=margins)]
         own.append(Column("Reason", reason, width=220, tip="The rules that counted most"))
         self.show_documents(
             own,
@@ -56,7 +61,7 @@ class AnswersTab(DocumentBrowser):
         assert self._results.classified is not None
         answer = self._results.classified.answers[document]
         if document not in self._results.corrections:
-            return f"{super().describe(document)} · {isolated(answer.reason)}"
+            return f"{super().describe(document)} · reason: {isolated(answer.reason)}"
         said = ", ".join(map(isolated, answer.labels)) or "no label"
         return f"{super().describe(document)} · {CORRECTED}; the rules give {said}"
 

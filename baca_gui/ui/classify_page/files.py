@@ -40,7 +40,7 @@ def run_over(
     job: Callable[[Model, ReadOptions | None, Sequence[str], Progress], Result],
     done: Callable[[Result], object],
 ) -> None:
-    """`job(model, options, trained_on, progress)` runs on the worker; again, if the user has to settle something."""
+    """`job(model, options, trained_on, progress)` runs on the worker, and again after an ambiguity."""
     session = page.session
 
     def failed(error: BacaError) -> None:

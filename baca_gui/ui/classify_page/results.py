@@ -30,7 +30,7 @@ class Results(QObject):
         self.classified = classified
         answers = classified.answers if classified else []
         self._predicted = [answer.labels for answer in answers]
-        self._margins = np.array([answer.margin for answer in answers], float)
+        self.margins = np.array([answer.margin for answer in answers], float)
         self._combine()
 
     def correct(self, labels: Mapping[int, Labels | None]) -> None:
@@ -59,7 +59,7 @@ class Results(QObject):
         )
 
     def _combine(self) -> None:
-        self.labels, self.margins = list(self._predicted), self._margins.copy()
+        self.labels = list(self._predicted)
         for row, own in self.corrections.items():
-            self.labels[row], self.margins[row] = own, np.nan
+            self.labels[row] = own
         self.changed.emit()

@@ -37,6 +37,9 @@ class DocumentsTab(DocumentBrowser):
         documents = self.session.state.documents
         corpus = documents.corpus
         self.texts, self.labels, self.classes = corpus.texts, corpus.labels, corpus.classes
+        if documents.positive and len(corpus.classes) == 1:
+            # Or there would be no way to say that a document is not one of those sought.
+            self.classes = documents.classes
         self.several = any(len(labels) > 1 for labels in set(corpus.labels))
         parts = self._parts = np.full(len(corpus), len(_PARTS) - 1)
         for part, rows in enumerate((documents.training_rows, documents.held_back_rows, documents.test_rows)):

@@ -77,8 +77,8 @@ class CorpusPage(Page):
             self.next_step.say("")
         elif not classes:
             self.next_step.say(
-                "No document has a label yet. Select some and press Set label, or open the file again with "
-                "import options and choose the label column.",
+                "No document has a label yet. Select some and press Set label, or use "
+                "File > Import with options to choose the label column.",
                 warning=True,
             )
         elif len(classes) > 1 or positive:
@@ -88,7 +88,7 @@ class CorpusPage(Page):
             self.next_step.say(f"Next step: learn the rules that {goal}.", "Train", self._train)
         elif () in state.corpus.labels:
             self.next_step.say(
-                f"Only {listed(classes)} is labelled. Next step: look for more of it among the other documents.",
+                f"Only {listed(classes)} is labelled. Next step: look for more of it among the rest.",
                 "Train to find it",
                 lambda: self._train(positive=classes[0]),
             )

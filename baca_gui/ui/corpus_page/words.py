@@ -45,7 +45,8 @@ class WordsTab(Page):
         for button in self.step_buttons.values():
             group.addButton(button)
         limits = SETTINGS["word_repetition"]
-        self.repetition = QSpinBox(minimum=int(limits.low), maximum=int(limits.high), keyboardTracking=False)
+        self.repetition = QSpinBox(minimum=int(limits.low), maximum=int(limits.high))
+        self.repetition.setKeyboardTracking(False)
         self.repetition.setAccessibleName(limits.label)
         set_tip(self.repetition, limits.help)
         self.repetition.valueChanged.connect(self._set_repetition)
@@ -169,17 +170,17 @@ class WordsTab(Page):
 
     def _meaning(self) -> str:
         settings = self.session.state.settings
-        often = f"at least {self.repetition.value()} times" if self.repetition.value() > 1 else "at all"
+        often = f" at least {self.repetition.value()} times" if self.repetition.value() > 1 else ""
+        documents = counted(settings.document_repetition, "document")
         sentence = {
-            "vocabulary": "Every word of the training documents. Forms such as “refund” and “refunds” are one word.",
-            "frequent": f"The words that some document uses {often}, without the stop list and banned words.",
-            "class_words": f"The words that {counted(settings.document_repetition, 'document')} or more of a class "
-            f"use {often}, without the stop words.",
-            "stop_words": f"Class words of more than {settings.stop_word_share:.0%} of the classes, which tell "
-            "none apart, and the words on the stop list.",
+            "vocabulary": "Every word of the training documents. “Refund” and “refunds” are one word.",
+            "frequent": f"Words that some document uses{often}, without the stop list and banned words.",
+            "class_words": f"Words used{often} in each of {documents} or more of a class.",
+            "stop_words": f"Class words of more than {settings.stop_word_share:.0%} of the classes, "
+            "which tell none apart, and the words on the stop list.",
         }[self._step]
         if settings.method != "paper" and self._step != "vocabulary":
-            sentence += " These are the published method's steps; the chosen method may use other words too."
+            sentence += " Only “BACA as published” keeps to these steps."
         return sentence
 
     def _columns(self, steps: WordSteps, words: WordList) -> list[Column]:

@@ -26,7 +26,7 @@ _MARKED_CHARACTERS = 100_000
 
 
 class DocumentBrowser(Page):
-    """A subclass calls `lay_out` once and `show_documents` on every refresh, and fills in `relabel` and `explain`."""
+    """A subclass calls `lay_out` once and `show_documents` on refresh, and has `relabel` and `explain`."""
 
     needs_model = False
 
@@ -34,6 +34,7 @@ class DocumentBrowser(Page):
         super().__init__(session)
         self.texts: Sequence[str] = ()
         self.labels: Sequence[Labels] = ()
+        self._shown_labels: Sequence[Labels] = ()
         self.classes: Sequence[str] = ()
         self.several = False
         self.allows_new_class = True
@@ -71,7 +72,7 @@ class DocumentBrowser(Page):
         self.set_content(
             row((self.search, 3), self.class_filter, *filters, STRETCH, self.count),
             self.subset,
-            (Splitter(self.table.accessibleName(), (self.table, 5), (below, 3), vertical=True), 1),
+            (Splitter(self.table.accessibleName(), (self.table, 2), (below, 1), vertical=True), 1),
             margin=0,
         )
 
@@ -110,11 +111,14 @@ class DocumentBrowser(Page):
             self.subset.rows_among(size),
             mask,
         )
+        # When a new label takes a document out of the filter, the next one takes its place.
+        relabelled, self._shown_labels = self.labels is not self._shown_labels, self.labels
+        line = max(0, self.table.currentIndex().row()) if relabelled else 0
         self.table.set_columns(with_room_for_text(columns, len(carried) > 1), shown=shown)
         documents = counted(size, "document")
         self.count.setText(documents if shown.all() else f"{shown.sum():,} of {documents}")
         if self.table.current_row() is None:
-            self.table.select_rows(self.table.shown_rows()[:1])
+            self.table.select_rows(self.table.shown_rows()[: line + 1][-1:])
         self.show_selection()
 
     def show_only(self, label: str | None = None, title: str = "", rows: Sequence[int] | None = None) -> None:
