@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from baca_gui.ui.workspace import PAGES, page_module
 # Painting calls into Python hundreds of times, and each call waits this long for a busy worker's lock.
 _SWITCH_SECONDS = 0.0001
 _SECONDS_TO_STOP = 2.0
+_RULE_OF_EVERY_KIND = '("my order" OR refund* NEAR/5 card) AND NOT password'
 
 
 def open_window(application: QApplication) -> MainWindow:
@@ -48,11 +50,17 @@ def run(application: QApplication, path: Path | None) -> int:
     reporter.install()
     worker, exempt = window.session.worker, collector.exempt_survivors
 
+    def warmed(_: None) -> None:
+        exempt()
+        # Building a page is a short stall, which is better had now than at the end of training.
+        for name in ("Corpus", "Rules"):
+            QTimer.singleShot(0, window, partial(window.workspace.page, name))
+
     def begin() -> None:
         window.recoveries.look()
         if path:
             window.opener.open_path(path)
-        worker.start(WARM_UP, warm_up, lambda _: exempt(), cancelled=exempt)
+        worker.start(WARM_UP, warm_up, warmed, cancelled=exempt)
 
     application.processEvents()
     QTimer.singleShot(0, begin)
@@ -67,7 +75,7 @@ def run(application: QApplication, path: Path | None) -> int:
 def warm_up(progress: Progress) -> None:
     """Imports the pages and compiles the kernels while the user is still choosing a file."""
     from baca_gui.corpus.reading import read_corpus
-    from baca_gui.project import jobs
+    from baca_gui.project import jobs, rule_commands
     from baca_gui.rules.marks import Passage
 
     state = jobs.start(read_corpus(SAMPLES[0].path), progress=progress)
@@ -75,4 +83,7 @@ def warm_up(progress: Progress) -> None:
         progress.check()
         import_module(page_module(name))
     state = jobs.train(state, state.settings, progress).state
+    # An edit runs kernels on the UI thread, where compiling them would freeze the window.
+    state = rule_commands.write_rule(state, _RULE_OF_EVERY_KIND, state.classes[0]).state
+    state = jobs.settle(state, progress)
     Passage(state.corpus.texts[0], state.analyzer).marks(state.model.rules)

@@ -74,7 +74,7 @@ class Workspace(QWidget):
         return next((item.text() for item in self.navigation.selectedItems()), "")
 
     def go_to(self, name: str) -> Page:
-        page = self._page(name)
+        page = self.page(name)
         self.navigation.setCurrentRow(
             list(PAGES).index(name), QItemSelectionModel.SelectionFlag.ClearAndSelect
         )
@@ -98,15 +98,16 @@ class Workspace(QWidget):
     def _hide_documents(self) -> None:
         self._split.show_part(1, False)
 
-    def _page(self, name: str) -> Page:
+    def page(self, name: str) -> Page:
         if name not in self._pages:
             page = getattr(import_module(page_module(name)), f"{name}Page")(self._session)
             page.setAccessibleName(name)
             page.said.connect(self.said)
             self._pages[name] = page
             self._stack.addWidget(page)
+            page.ensurePolished()
         return self._pages[name]
 
     def _show(self) -> None:
         if name := self.current_name:
-            self._stack.setCurrentWidget(self._page(name))
+            self._stack.setCurrentWidget(self.page(name))
