@@ -34,6 +34,8 @@ class Preview(NamedTuple):
     matches: NDArray[np.intp]
     effect: Effect
     remarks: list[str]
+    change: Change
+    """What saving the draft gives, already measured."""
 
 
 def save_draft(state: State, draft: Draft) -> Change:
@@ -49,14 +51,15 @@ def save_draft(state: State, draft: Draft) -> Change:
 
 
 def preview(state: State, draft: Draft) -> Preview:
-    after = save_draft(state, draft).state
+    change = save_draft(state, draft)
+    after = change.state
     rule = _in_model(after, draft)
     remarks = word_remarks(state, typed_rule(state, draft.text, draft.label).expression(0))
     if rule.label(0) not in state.classes:
         remarks.append(f"{listed([rule.label(0)])} is a new class.")
     elif rule.ids[0] != draft.replacing and state.model.rules.among(rule.ids).any():
         remarks.append("The model has this rule already: saving makes it your own.")
-    return Preview(rule, matching_rows(after, rule), after.checked.since(state.checked), remarks)
+    return Preview(rule, matching_rows(after, rule), after.checked.since(state.checked), remarks, change)
 
 
 def matching_rows(state: State, rule: RuleSet) -> NDArray[np.intp]:

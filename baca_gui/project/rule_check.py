@@ -42,6 +42,8 @@ class Finding(NamedTuple):
     reason: str
     lines: tuple[str, ...] = ()
     move_to: str = ""
+    kept: int | None = None
+    """The id of the rule that they are compared with."""
 
     @property
     def remedy(self) -> str:
@@ -75,16 +77,16 @@ def check_rules(state: State, progress: Progress = SILENT) -> list[Finding]:
     twin = _twins(rules, fingerprints, method)
     for kept, others in _grouped(twin):
         verb = "matches" if len(others) == 1 else "match"
-        same = counted(int(rules.fires_on[kept]), "document")
-        reason = f"{_named(rules, others)} {verb} the same {same} as {_named(rules, [kept])}."
-        findings.append(Finding(Kind.DUPLICATE, rules.ids[others], _in_class(rules, kept, reason)))
+        same, label = counted(int(rules.fires_on[kept]), "document"), listed([rules.label(kept)])
+        reason = f"{_named(rules, others)} {verb} the same {same} as {_named(rules, [kept])}, for {label}."
+        findings.append(_against(Kind.DUPLICATE, rules, kept, others, reason))
     progress.check()
     rules = rules.take(twin < 0)
     for wider, others in _grouped(_wider_rules(rules, method, progress)):
         verb = "matches" if len(others) == 1 else "match"
         why = "always decides" if rules.flags[wider] & Flag.ALWAYS else "is at least as reliable"
         reason = f"{_named(rules, others)} {verb} only where {_named(rules, [wider])} does, which {why}."
-        findings.append(Finding(Kind.SUBSUMED, rules.ids[others], _in_class(rules, wider, reason)))
+        findings.append(_against(Kind.SUBSUMED, rules, wider, others, reason))
     return findings
 
 
@@ -112,8 +114,8 @@ def _named(rules: RuleSet, rows: Sequence[int] | Rows) -> str:
     return f"“{rules.text(rows[0])}”{more}"
 
 
-def _in_class(rules: RuleSet, row: int, reason: str) -> str:
-    return f"In {listed([rules.label(row)])}, {reason}"
+def _against(kind: Kind, rules: RuleSet, kept: int, others: Rows, reason: str) -> Finding:
+    return Finding(kind, rules.ids[others], reason, kept=int(rules.ids[kept]))
 
 
 def _grouped(partner: Rows) -> Iterator[tuple[int, Rows]]:
@@ -150,7 +152,7 @@ def _contradictory(rules: RuleSet) -> Iterator[Finding]:
     for row, others in _grouped(partner):
         label, rivals = listed([rules.label(row)]), listed(map(rules.label, others))
         reason = f"{_named(rules, [row])} is your rule for {label}, but also votes for {rivals}."
-        yield Finding(Kind.CONTRADICTORY, rules.ids[others], reason)
+        yield _against(Kind.CONTRADICTORY, rules, row, others, reason)
 
 
 def _misfiled(rules: RuleSet, examples: Examples) -> Iterator[Finding]:

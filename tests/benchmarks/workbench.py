@@ -1,6 +1,6 @@
 """How quickly the Rules page answers on 20 Newsgroups: `python -m tests.benchmarks.workbench CORPORA_DIR`.
 
-A time runs from the mouse event until the window has painted the new figures. It needs a display, such as Xvfb.
+Each median runs from a click or key until the new figures are painted. It needs a display, such as Xvfb.
 """
 
 import gc
@@ -26,6 +26,7 @@ MODELS = {
     "paper": {"method": "paper", "max_words": 3, "paper_support": Thresholds(SupportRange(8, 8))},
 }
 REPEATS = 15
+WORDS = ("orbit", "bike", "goalie", "doctor", "church", "engine", "cipher")
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
@@ -56,6 +57,14 @@ def edits(window, table):
         yield milliseconds(window, driving.click_cell, table, table.shown_rows()[line], "On")
 
 
+def writings(window, page):
+    """Each is Enter on a typed rule whose preview is showing."""
+    for word in WORDS:
+        window.session.propose_rule(f"{word} AND NOT windows")
+        driving.settle(window)
+        yield milliseconds(window, QTest.keyClick, page.editor.field, Qt.Key.Key_Return)
+
+
 def slides(window, table):
     """One drag. A class with few rules is taken, so that the model stays at its full size."""
     state = window.session.state
@@ -76,12 +85,13 @@ def measure(window, corpus, settings):
     driving.open_corpus(window, corpus)
     stall = longest_stall(window, settings)
     rules = len(window.session.state.model.rules)
-    return rules, median(edits(window, page.table)), median(slides(window, page.support.table)), stall
+    gestures = edits(window, page.table), slides(window, page.support.table), writings(window, page)
+    return rules, *map(median, gestures), stall
 
 
 def main(corpora):
     with tempfile.TemporaryDirectory() as home:
-        os.environ["BACA_DATA"] = home
+        os.environ["BACA_RECOVERY_FOLDER"] = home
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         application = QApplication([])
@@ -89,10 +99,8 @@ def main(corpora):
         sys.setswitchinterval(launch._SWITCH_SECONDS)
         window = launch.open_window(application)
         window.resize(1366, 740)
-        print(
-            "| Model | Rules | Edit to figures, ms | Slider to figures, ms | Longest stall in training, ms |"
-        )
-        print("|---|--:|--:|--:|--:|")
+        print("| Model | Rules | Edit, ms | Slider, ms | New rule, ms | Longest stall in training, ms |")
+        print("|---|--:|--:|--:|--:|--:|")
         for name, settings in MODELS.items():
             rules, *times = measure(window, corpora / "20ng.train.jsonl.gz", settings)
             print(f"| `{name}` | {rules:,} | {' | '.join(f'{each:.0f}' for each in times)} |", flush=True)

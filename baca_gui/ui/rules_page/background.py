@@ -1,7 +1,8 @@
 """Work such as measuring a curve, which gives way to everything that the user waits for."""
 
+import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
@@ -10,7 +11,21 @@ from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.ui.session import Session
 
+Result = TypeVar("Result")
+
 _MILLISECONDS_OF_QUIET = 250
+_PAUSE_SECONDS = 0.08
+
+
+def after_a_pause(work: Callable[[], Result]) -> Callable[[Progress], Result]:
+    """A job that lets an edit's figures be painted first, and that a drag or a held key skips altogether."""
+
+    def job(progress: Progress) -> Result:
+        time.sleep(_PAUSE_SECONDS)
+        progress.check()
+        return work()
+
+    return job
 
 
 class Background(QObject):

@@ -17,7 +17,7 @@ from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.ui.widgets.layout import row
 from baca_gui.ui.widgets.pickers import Choice
-from baca_gui.ui.widgets.plain import Button, ElidedLabel, action
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, shortened
 from baca_gui.ui.widgets.table import Table
 
 
@@ -32,10 +32,18 @@ class CheckPanel(Page):
         self.kind = Choice("Kind of finding")
         self.kind.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.status = ElidedLabel(role="muted")
-        self.fix_all = Button("Fix all listed", self._fix_listed, tip="As one step, which Undo takes back")
+        self.fix_all = Button(
+            "Fix all listed",
+            self._fix_listed,
+            tip="One step, which Undo takes back. Leaks are fixed on their own: choose a kind.",
+        )
         self.table = Table("Findings")
+        self.reason = Label(wrap=True)
         action(self.table, "Fix", lambda: self._fix(self.table.selected_rows().tolist()))
-        self.set_content(row(self.kind, (self.status, 1), self.fix_all), (self.table, 1), margin=0)
+        self.set_content(
+            row(self.kind, (self.status, 1), self.fix_all), (self.table, 1), self.reason, margin=0
+        )
+        self.reason.hide()
         self._background = Background(session, self, self._check)
         self.kind.activated.connect(self.refresh)
         self.table.selection_changed.connect(self._selected)
@@ -104,8 +112,11 @@ class CheckPanel(Page):
         self.kind.choose(chosen)
 
     def _selected(self) -> None:
-        ids = [self.findings[place].ids for place in self.table.selected_rows().tolist()]
-        self.rules_wanted.emit(np.concatenate(ids) if ids else None)
+        findings = [self.findings[place] for place in self.table.selected_rows().tolist()]
+        self.reason.setText(shortened(on_screen(findings[0].reason), 300) if len(findings) == 1 else "")
+        self.reason.setVisible(len(findings) == 1)
+        kept = np.array([finding.kept for finding in findings if finding.kept is not None], np.uint64)
+        self.rules_wanted.emit(np.concatenate([kept, *(each.ids for each in findings)]) if findings else None)
 
     def _fix_listed(self) -> None:
         self._fix(self.table.shown_rows().tolist())

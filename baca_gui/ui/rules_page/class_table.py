@@ -19,7 +19,7 @@ from baca_gui.ui.widgets.table import Table
 from baca_gui.ui.widgets.table_model import Index
 
 SUPPORT = "Support"
-_NUMBER_WIDTH = 38
+_NUMBER_WIDTH = 32
 _HANDLE = 6
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 _SUPPORT_TIP = (
@@ -69,7 +69,6 @@ class ClassTable(Table):
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self._delegate = _SliderDelegate(self)
         self.setItemDelegate(self._delegate)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
 
     @property
     def current_class(self) -> str | None:
@@ -103,7 +102,7 @@ class ClassTable(Table):
             SUPPORT,
             lambda row: str(thresholds.of(classes[row])),
             Kind.NUMBER,
-            width=128,
+            width=120,
             tip=_SUPPORT_TIP + _RANGE_TIP * (method == "paper"),
             sort_keys=lambda: np.array([thresholds.of(name).floor for name in classes]),
             edit=self._type_support,
@@ -121,16 +120,16 @@ class ClassTable(Table):
                 clicked=lambda row: self.rules_wanted.emit(classes[row]),
             ),
             figure(
-                "Prec.", scores.precision, scores.predicted, 52, "Precision: how often this label is right."
+                "Prec.", scores.precision, scores.predicted, 50, "Precision: how often this label is right."
             ),
             figure(
                 "Recall",
                 scores.recall,
                 scores.actual,
-                58,
+                54,
                 "Recall: how many of the class's documents get it.",
             ),
-            figure("F1", scores.f1, scores.actual + scores.predicted, 52, "F1: precision and recall in one."),
+            figure("F1", scores.f1, scores.actual + scores.predicted, 50, "F1: precision and recall in one."),
         ]
         shown = np.array([search.casefold() in name.casefold() for name in classes], bool)
         self.set_columns(columns, np.array(classes), shown=shown)

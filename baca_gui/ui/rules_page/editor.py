@@ -1,5 +1,7 @@
 """The rule editor. It floats over the table, on the row that it edits."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QWidget
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QWidget
 from baca_gui.errors import BacaError
 from baca_gui.project.preview import Draft, Preview, preview, save_draft
 from baca_gui.project.rule_commands import typed_rule
+from baca_gui.project.state import Change, State
 from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.syntax import RuleSyntaxError
 from baca_gui.ui import theme
@@ -31,14 +34,16 @@ class RuleEditor(QFrame):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self._session = session
-        self._replacing: int | None = None
+        self._begun = Draft("", "")
         self._top = 0
+        self._measured: tuple[State, Draft, Change] | None = None
         self.active = False
         self.setProperty("role", "drop-active")
         self.setStyleSheet("RuleEditor { border-style: solid; border-width: 1px; border-radius: 6px; }")
         self.field = RuleField(session)
         self.picker = ClassPicker(name="The rule's class")
         self.picker.setEditable(True)
+        self.picker.setMinimumContentsLength(18)
         self.picker.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         set_tip(self.picker, "The class that the rule stands for. Type a name to make a new class.")
         self.always = QCheckBox("Always")
@@ -64,17 +69,18 @@ class RuleEditor(QFrame):
     @property
     def draft(self) -> Draft:
         """A rule that a refit has taken away meanwhile is written anew."""
-        present = (
-            self._replacing is not None and self._session.state.model.rules.among([self._replacing]).any()
-        )
-        text, label = self.field.toPlainText(), self.picker.currentText()
-        return Draft(text, label, self.always.isChecked(), self._replacing if present else None)
+        replacing = self._begun.replacing
+        if replacing is not None and not self._session.state.model.rules.among([replacing]).any():
+            replacing = None
+        return Draft(self.field.toPlainText(), self.picker.currentText(), self.always.isChecked(), replacing)
 
     def begin(self, draft: Draft, top: int) -> None:
-        self.active, self._replacing, self._top = False, draft.replacing, top
+        self.active, self._begun, self._top = False, draft, top
         self.picker.set_classes(self._session.state.classes)
         self.picker.choose(draft.label)
         self.picker.setEditText(draft.label)
+        if name := self.picker.lineEdit():
+            name.setCursorPosition(0)
         self.always.setChecked(draft.always)
         self.field.set_text(draft.text)
         self.active = True
@@ -92,11 +98,13 @@ class RuleEditor(QFrame):
 
     def save(self) -> None:
         draft = self.draft
-        if self._is_valid(draft) and self._session.apply(save_draft, draft):
+        if draft.replacing is not None and draft == self._begun:
+            self.finish()
+        elif self._is_valid(draft) and self._session.apply(self._saved, draft):
             self.finish(int(typed_rule(self._session.state, draft.text, draft.label).ids[0]))
 
     def finish(self, saved: int | None = None) -> None:
-        was_active, self.active = self.active, False
+        was_active, self.active, self._measured = self.active, False, None
         self._session.worker.cancel(_LANE)
         self.field.popup.hide()
         self.hide()
@@ -112,7 +120,7 @@ class RuleEditor(QFrame):
         self.save_button.setEnabled(valid)
         if valid:
             self._session.worker.start(
-                _LANE, lambda _: preview(state, draft), self._show, failed=self._refuse
+                _LANE, lambda _: preview(state, draft), partial(self._show, state, draft), failed=self._refuse
             )
 
     def place(self) -> None:
@@ -134,6 +142,12 @@ class RuleEditor(QFrame):
         else:
             super().keyPressEvent(event)
 
+    def _saved(self, state: State, draft: Draft) -> Change:
+        """The preview has usually done the work already."""
+        if self._measured and self._measured[:2] == (state, draft):
+            return self._measured[2]
+        return save_draft(state, draft)
+
     def _is_valid(self, draft: Draft) -> bool:
         self.field.underline()
         if not draft.text.strip():
@@ -153,7 +167,8 @@ class RuleEditor(QFrame):
         self._consequences.hide()
         self._say(str(error), "bad")
 
-    def _show(self, shown: Preview) -> None:
+    def _show(self, state: State, draft: Draft, shown: Preview) -> None:
+        self._measured = state, draft, shown.change
         rule = shown.rule
         self.matches.setText(f"Matches {counted(len(shown.matches), 'document')}")
         self.matches.setEnabled(bool(len(shown.matches)))

@@ -3,20 +3,20 @@
 import re
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from baca_gui.project.figures import Effect
 from baca_gui.rules.comparison import Comparison, compare
 from baca_gui.rules.model import Model
+from baca_gui.ui.rules_page.background import after_a_pause
 from baca_gui.ui.rules_page.listing import Show
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link, isolated
 from baca_gui.wording import counted
 
-# Comparing 100,000 rules would slow every move of a drag.
-_MILLISECONDS_BEFORE_COMPARING = 120
+_LANE = "rule comparison"
 _QUOTED = re.compile(r'(?<=“)[^“”]+(?=”)|(?<=\s")[^"“”]+(?=")')
 
 
@@ -56,35 +56,46 @@ class LastStep(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._compared: tuple[Model, Model, Comparison] | None = None
+        self._compared: tuple[tuple[Model, Model], Comparison] | None = None
         self._heading = Label("This edit:", "strong")
         self.step = ElidedLabel(role="muted")
         self.effect = EffectLinks(session, "this edit")
         self.pending = Label("Refitting…", "warning", tip="The figures are provisional until the refit ends.")
+        self.resume = Link(
+            "Refit now", self._resume, tip="The refit was stopped, so the figures are provisional."
+        )
         self.changes = {
             show: Link(on_click=partial(self.listing_wanted.emit, show), tip="List these rules")
             for show in (Show.ADDED, Show.REMOVED, Show.CHANGED)
         }
-        self._timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_COMPARING)
-        self._timer.timeout.connect(self._show_changes)
         links = row(*self.changes.values(), gap=2)
-        self.setLayout(row(self._heading, self.effect, links, (self.step, 100), STRETCH, self.pending))
+        self.setLayout(
+            row(self._heading, self.effect, links, (self.step, 100), STRETCH, self.pending, self.resume)
+        )
+        session.worker.changed.connect(self._show_pending)
         self.setFixedHeight(self.effect.sizeHint().height())
 
     def comparison(self) -> Comparison:
+        models = self._models()
+        if not self._compared or self._compared[0] != models:
+            self._compared = models, compare(*(model.rules for model in models))
+        return self._compared[1]
+
+    def _models(self) -> tuple[Model, Model]:
+        """Before and after the step."""
         after = self._session.state.model
         previous = self._session.history and self._session.history.previous
-        before = (previous and previous.working) or after
-        if not self._compared or self._compared[:2] != (before, after):
-            self._compared = before, after, compare(before.rules, after.rules)
-        return self._compared[2]
+        return (previous and previous.working) or after, after
 
     def refresh(self) -> None:
         history, state = self._session.history, self._session.state
         assert history is not None
         previous = history.previous if history.previous and history.previous.working else None
-        self.pending.setVisible(state.pending)
-        for part in (self._heading, self.effect, *self.changes.values()):
+        self._show_pending()
+        self._session.worker.cancel(_LANE)
+        for link in self.changes.values():
+            link.hide()
+        for part in (self._heading, self.effect):
             part.setVisible(previous is not None)
         if previous is None:
             self.step.setText(
@@ -93,13 +104,22 @@ class LastStep(QWidget):
             return
         self.step.setText(on_screen(history.step.label))
         self.effect.show_effect(state.checked.since(previous.checked))
-        self._timer.start()
+        before, after = models = self._models()
+        job = after_a_pause(lambda: compare(before.rules, after.rules))
+        self._session.worker.start(_LANE, job, partial(self._show_changes, models))
 
-    def _show_changes(self) -> None:
-        if not self._session.trained:
-            return
-        added, removed, changed = map(len, self.comparison()[:3])
-        texts = f"{counted(added, 'rule')} added", f"{removed:,} removed", f"{changed:,} changed"
-        for link, text, count in zip(self.changes.values(), texts, (added, removed, changed), strict=True):
-            link.setText(text)
-            link.setEnabled(bool(count))
+    def _show_pending(self) -> None:
+        session = self._session
+        pending = session.trained and session.state.pending
+        self.pending.setVisible(pending and not session.idle)
+        self.resume.setVisible(pending and session.idle)
+
+    def _resume(self) -> None:
+        if history := self._session.history:
+            self._session.go_to(history.position)
+
+    def _show_changes(self, models: tuple[Model, Model], comparison: Comparison) -> None:
+        self._compared, verbs = (models, comparison), ("added", "removed", "changed")
+        for link, verb, rules in zip(self.changes.values(), verbs, comparison, strict=False):
+            link.setText(f"{counted(len(rules), 'rule')} {verb}")
+            link.setVisible(bool(len(rules)))

@@ -1,6 +1,5 @@
 """The documents that one rule matches, with its words marked, and a reader in which words can be picked."""
 
-import time
 from collections.abc import Hashable
 from functools import partial
 
@@ -9,11 +8,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from baca_gui.progress import Progress
 from baca_gui.project.preview import matching_rows, rule_from_selection
-from baca_gui.project.state import State
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.ui.rules_page.background import after_a_pause
 from baca_gui.ui.rules_page.effects import on_screen
 from baca_gui.ui.rules_page.rule_actions import add_ban_actions
 from baca_gui.ui.session import Session
@@ -27,15 +25,7 @@ _LANE = "rule's documents"
 _NONE: NDArray[np.intp] = np.empty(0, np.intp)
 # Marks are found on the UI thread, so only so much of a long document is searched.
 _SEARCHED_CHARACTERS = 50_000
-# A held arrow key passes many rules, and an edit's figures should be painted first.
-_SECONDS_BEFORE_LOOKING = 0.06
 _HIDDEN_WHILE_READING = ("No.", "Predicted")
-
-
-def _look_up(state: State, rule: RuleSet, progress: Progress) -> NDArray[np.intp]:
-    time.sleep(_SECONDS_BEFORE_LOOKING)
-    progress.check()
-    return matching_rows(state, rule)
 
 
 class MatchesPanel(QWidget):
@@ -80,8 +70,8 @@ class MatchesPanel(QWidget):
             self._take(rule, rows)
         elif asked != self._asked:
             if self._rows.max(initial=-1) >= len(state.corpus):
-                self._take(None, _NONE)
-            look_up = partial(_look_up, state, rule)
+                self._take(self._rule, self._rows)
+            look_up = after_a_pause(lambda: matching_rows(state, rule))
             self._session.worker.start(_LANE, look_up, partial(self._take, rule), cancelled=self._forget)
         elif not state.pending:
             self._list()
@@ -91,7 +81,9 @@ class MatchesPanel(QWidget):
         self._asked = None
 
     def _take(self, rule: RuleSet | None, rows: NDArray[np.intp]) -> None:
-        self._rule, self._rows, self._marks = rule and rule.compacted(), rows, {}
+        # Undo can take added documents away again.
+        self._rows = rows[rows < len(self._session.state.corpus)]
+        self._rule, self._marks = rule and rule.compacted(), {}
         self.list.empty = (
             "It matches no document." if rule else "Select a rule to see the documents it matches."
         )
@@ -147,7 +139,7 @@ class MatchesPanel(QWidget):
 
     def _label(self) -> str | None:
         document, state = self.list.current_document(), self._session.state
-        labels = () if document is None else np.flatnonzero(state.documents.examples.truth[document])
+        labels = _NONE if document is None else np.flatnonzero(state.documents.examples.truth[document])
         return state.classes[labels[0]] if len(labels) else None
 
     def _pick(self) -> None:

@@ -67,7 +67,7 @@ class RulesPage(Page):
         )
         filters = (self.search, 1), self.class_filter, self.showing, self.count, self.clear_link
         left = Splitter("rules and documents", (self._table_holder, 4), (self.lower_tabs, 3), vertical=True)
-        middle = Splitter("rules and classes", (left, 605), (self.side_tabs, 395))
+        middle = Splitter("rules and classes", (left, 3), (self.side_tabs, 2))
         self.set_content(row(add, selected, *filters, STRETCH, words), (middle, 1), self.last_step)
 
     def _connect(self) -> None:
@@ -137,6 +137,8 @@ class RulesPage(Page):
             self.clear_filters()
             if not self.table.select_key(np.uint64(rule_id)):
                 self.said.emit("That rule is not among the rules being edited: only the final model has it.")
+        if (row := self.table.current_row()) is not None:
+            self.table.setCurrentIndex(self.table.index_of(row, RULE))
         self.table.setFocus()
 
     def list_class(self, label: str | None) -> None:

@@ -75,9 +75,17 @@ class RuleTable(Table):
         columns = self._columns(rules)
         if earlier is not None:
             columns.insert(3, Column("Was", earlier.weight, Kind.NUMBER, tip="The weight before this step"))
+        if self._session.state.settings.method == "paper":
+            # Its rules are long and it has one more column, so these wait until they have something to say.
+            own = self._session.state.edits.rules
+            empty = {"Status": not own.has(EXPERTS | Flag.DELETED).any(), "Note": not any(own.notes)}
+            columns = [column for column in columns if not empty.get(column.title)]
         if not editable:
             columns = [replace(column, edit=None) for column in columns[1:]]
+        in_view = self.viewport().rect().intersects(self.visualRect(self.currentIndex()))
         self.set_columns(columns, rules.ids, shown=shown, dimmed=rules.has(INACTIVE))
+        if in_view and self.currentIndex().isValid():
+            self.scrollTo(self.currentIndex())
 
     def selected_rules(self) -> RuleSet:
         return self.rules.take(self.selected_rows())
@@ -159,7 +167,7 @@ class RuleTable(Table):
                 "Class",
                 rules.label,
                 Kind.CLASS,
-                width=min(150, 48 + max(map(self.fontMetrics().horizontalAdvance, state.classes[:100]))),
+                width=min(140, 48 + max(map(self.fontMetrics().horizontalAdvance, state.classes[:100]))),
                 tip="The class that it votes for. Double-click to change it.",
                 sort_keys=lambda: listing.ranks(list(rules.classes))[rules.labels],
                 choices=state.classes,
@@ -169,7 +177,7 @@ class RuleTable(Table):
                 WEIGHT,
                 np.where(rules.has(_NO_VOTE), np.nan, rules.weight),
                 Kind.BAR,
-                width=76 if paper else 96,
+                width=72 if paper else 96,
                 tip="How much its vote counts. Double-click to type a weight, which then stays fixed.",
                 sort_keys=self._strength,
                 bar_class=rules.label,
@@ -190,7 +198,7 @@ class RuleTable(Table):
             Column(
                 "Status",
                 marks_text,
-                width=84,
+                width=84 if paper else 100,
                 tip="What you have done to the rule",
                 sort_keys=lambda: -(rules.flags & np.uint8(EXPERTS)).astype(int),
                 icon=lambda row: next((_MARKS[name][0] for name in marks_of(rules, row)), ""),
@@ -200,7 +208,7 @@ class RuleTable(Table):
             Column(
                 "Note",
                 rules.notes,
-                width=52 if paper else 64,
+                width=52,
                 tip="Double-click to write a note. A note pins its rule.",
                 sort_keys=lambda: listing.by_note(rules),
                 edit=self._editing(rule_commands.set_note, rules),

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
@@ -26,6 +26,7 @@ from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
 from baca_gui.ui.widgets.plot import Plot
 
 _FEW_CLASSES = 8
+_MILLISECONDS_BEFORE_DRAWING = 120
 # Each line's name, its colour in the theme, and its dashes: colour is never the only cue.
 _LINES = {
     "precision": ("Precision", "good", Qt.PenStyle.DashLine),
@@ -52,7 +53,7 @@ class SupportPlot(Plot):
         item.showAxis("right")
         item.getAxis("right").setStyle(tickFont=theme.font(0.9))
         item.getAxis("left").setTicks([[(share / 4, f"{share / 4:.0%}") for share in range(5)]])
-        item.setYRange(-0.03, 1.08, padding=0)
+        item.setYRange(-0.07, 1.08, padding=0)
         legend = self.add_legend(offset=None, colCount=len(_LINES), horSpacing=0, verSpacing=-4)
         item.layout.addItem(legend, 4, 0, 1, 3)
         legend.setEnabled(False)
@@ -74,6 +75,9 @@ class SupportPlot(Plot):
             values = np.array([getattr(point, field) for point in points]) / (most if field == "rules" else 1)
             pen = pg.mkPen(theme.tint(getattr(colours, colour), 1 if current else 0.3), width=2, style=dashes)
             self.curves[field].setData(x, values, pen=pen)
+        for sample, label in item.legend.items:
+            sample.update()
+            label.setText(label.text)
         item.setXRange(0, math.log(reach), padding=0.03)
         item.getAxis("bottom").setTicks(logarithmic_ticks(1, reach))
         right = item.getAxis("right")
@@ -113,6 +117,9 @@ class SupportPanel(Page):
         self._plot_part = as_widget(column(row((self.caption, 1), self.status), (self.plot, 1), gap=4))
         classes = column(self.search, (self.table, 1), row((self.source, 1), self.set_all), gap=4)
         self.set_content(Splitter("support", (classes, 5), (self._plot_part, 4), vertical=True), margin=0)
+        # Drawing waits until an edit's figures have been painted.
+        self._redraw = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_DRAWING)
+        self._redraw.timeout.connect(self._draw)
         self._background = Background(session, self.plot, self._measure)
         self.search.searched.connect(self.invalidate)
         self.table.selection_changed.connect(self._class_chosen)
@@ -128,7 +135,7 @@ class SupportPanel(Page):
         state = self.session.state
         self.search.setVisible(len(state.classes) > _FEW_CLASSES or bool(self.search.text()))
         self.table.refresh(self.search.text().strip())
-        self.source.setText(f"Figures on {state.figures.source.value}" + ", refitting…" * state.pending)
+        self.source.setText(f"Figures on {state.figures.source.value}" + ", provisional" * state.pending)
         for part in (self._plot_part, self.set_all):
             part.setVisible(state.settings.method != "tfp")
         self._follow_class()
@@ -148,7 +155,8 @@ class SupportPanel(Page):
             self._key, self._label, self._base = key, label, None
             self._left = curves.supports_to_measure(state, label)
             self.caption.setText(on_screen(f"“{label}” against its support"))
-            self._draw()
+            self.status.setText("Measuring…")
+            self._redraw.start()
         self.plot.put_line(self.table.support_of(label).floor)
 
     def _draw(self) -> None:

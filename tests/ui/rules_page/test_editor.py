@@ -154,3 +154,12 @@ def test_a_persian_rule_is_found_however_its_letters_are_typed(window):
     page.search.setText("تيم")
     QTest.keyClick(page.search, Key.Key_Return)
     assert {"تیم OR بازی", "تیم"} <= set(cells(page.table, "Rule"))
+
+
+def test_saving_a_rule_unchanged_is_no_edit(window):
+    page = open_rules(window)
+    pick(page, "parcel")
+    press(Key.Key_F2)
+    assert page.editor.isVisible()
+    press(Key.Key_Return)
+    assert not page.editor.isVisible() and not steps(page)

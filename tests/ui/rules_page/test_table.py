@@ -83,6 +83,9 @@ def test_filter_sort_and_read_a_rules_documents(window, method):
 def test_weight_note_and_class_are_edited_in_place_and_outlive_training(window, method):
     page = open_rules(window, method)
     write_rule(page, "invoice OR receipt", "Billing")
+    answer(typing("Ask Sam"))
+    press(Key.Key_J, CTRL)
+    assert cell(page, "invoice OR receipt", "Note") == "Ask Sam"
     for title, typed in (("Weight", "2,5"), ("Note", "From finance")):
         pick(page, "invoice OR receipt", title, double=True)
         type_text(typed, replacing=True)
@@ -227,10 +230,11 @@ def test_retraining_shows_what_was_added_removed_and_changed(window):
     train(window, rules_per_class=10)
     gone = before - set(cells(page.table, "Rule"))
     _, removed, changed = page.last_step.changes.values()
-    wait_until(lambda: removed.text()[:1].isdigit())
+    wait_until(removed.isVisible)
     click(removed)
     assert (
-        gone <= set(cells(page.table, "Rule")) and removed.text() == f"{len(page.table.shown_rows())} removed"
+        gone <= set(cells(page.table, "Rule"))
+        and removed.text() == f"{len(page.table.shown_rows())} rules removed"
     )
     click(changed)
     assert all(map(str.__ne__, cells(page.table, "Was"), cells(page.table, "Weight"))) and cells(
@@ -245,3 +249,14 @@ def test_other_pages_can_ask_for_a_rule_or_a_class(window):
     assert set(cells(page.table, "Class")) == {"Billing"} and page.support.table.current_class == "Billing"
     window.session.show_rules(int(rules.ids[row_of(rules, "parcel", "Delivery")]))
     assert page.table.current_rule().text(0) == "parcel" and not page.table.current_rule().has(Flag.OFF)[0]
+
+
+def test_a_cancelled_refit_can_be_started_again(window):
+    page = open_rules(window)
+    click_cell(page.table, page.table.shown_rows()[0], "On")
+    wait_until(lambda: window.session.worker.shown)
+    window.status.cancel_job()
+    settle(window)
+    click(button(page, "Refit now"))
+    settle(window)
+    assert not window.session.state.pending and len(steps(page)) == 1
