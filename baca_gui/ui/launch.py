@@ -53,8 +53,8 @@ def run(application: QApplication, path: Path | None) -> int:
     def warmed(_: None) -> None:
         exempt()
         # Building a page is a short stall, which is better had now than at the end of training.
-        for name in ("Corpus", "Rules"):
-            QTimer.singleShot(0, window, partial(window.workspace.page, name))
+        for wait, name in ((0, "Corpus"), (100, "Rules")):
+            QTimer.singleShot(wait, window, partial(window.workspace.page, name))
 
     def begin() -> None:
         window.recoveries.look()
