@@ -27,6 +27,9 @@ class Query:
     def __bool__(self) -> bool:
         return bool(self._patterns)
 
+    def matches(self, text: str) -> bool:
+        return all(pattern.search(text) for pattern in self._patterns)
+
     def found_in(self, columns: Sequence[Sequence[str]], progress: Progress = SILENT) -> NDArray[np.bool_]:
         """By row. Each piece may stand in any of the columns."""
         found = np.ones(len(columns[0]), bool)

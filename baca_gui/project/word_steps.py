@@ -46,8 +46,8 @@ class WordSteps:
     """By term: the classes that it would be a class word of. Zero for a word on the stop list."""
     spellings: list[str]
     """By term."""
-    silent_share: float
-    """The share of the documents that have no frequent word."""
+    too_short: bool
+    """Most documents repeat no word often enough, so a repetition of 1 would suit them better."""
 
     def documents_of(self, words: WordList, row: int) -> NDArray[np.intp]:
         """The corpus rows behind a count."""
@@ -97,5 +97,5 @@ def word_steps(state: State, repetition: int, progress: Progress = SILENT) -> Wo
         counted_for,
         np.bincount(found.counts.terms, minlength=len(index.terms)),
         spellings,
-        float(silent.sum() / max(1, len(silent))),
+        repetition > 1 and 2 * int(silent.sum()) > len(silent),
     )

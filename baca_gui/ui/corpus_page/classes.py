@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
 from baca_gui.project import jobs
+from baca_gui.project.searching import Query
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets import dialogs
@@ -16,6 +17,8 @@ from baca_gui.ui.widgets.pickers import SearchBox
 from baca_gui.ui.widgets.plain import Button, action
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted, listed
+
+_LONGEST_BESIDE_BAR = 22
 
 
 class ClassesPanel(Page):
@@ -31,7 +34,7 @@ class ClassesPanel(Page):
         self.search = SearchBox("Find a class…")
         self.search.searched.connect(self.invalidate)
         self.table = Table("Classes", "No class has that name.")
-        self.table.sort_by("Documents", descending=True)
+        self.table.sort_by("Size", descending=True)
         self.table.selection_changed.connect(self._selected)
         self.rename = Button("Rename…", self._rename, tip="Give the selected class another name")
         self.merge = Button(
@@ -49,22 +52,24 @@ class ClassesPanel(Page):
         self._sizes = dict(corpus.class_sizes)
         if unlabelled := corpus.labels.count(()):
             self._sizes[WITHOUT_LABEL] = unlabelled
-        names, wanted = list(self._sizes), spelling_key(self.search.text())
+        names, query = list(self._sizes), Query(self.search.text())
+        # Long names need the bars' room.
+        bars = all(len(name) <= _LONGEST_BESIDE_BAR for name in names)
         self.table.set_columns(
             [
                 Column("Class", names, Kind.CLASS, stretch=True, blank="unlabelled"),
                 Column(
-                    "Documents",
+                    "Size",
                     list(self._sizes.values()),
-                    Kind.BAR,
-                    width=112,
-                    tip="Click a number to list those documents.",
+                    Kind.BAR if bars else Kind.NUMBER,
+                    width=112 if bars else 64,
+                    tip="The number of documents. Click one to list them.",
                     bar_class=names.__getitem__,
                     clicked=lambda place: self.opened.emit(names[place]),
                 ),
             ],
             np.array(names, object),
-            shown=np.array([wanted in spelling_key(name) for name in names], bool),
+            shown=np.array([query.matches(name) for name in names], bool),
         )
         self._enable()
 

@@ -68,8 +68,8 @@ class WordsTab(Page):
         )
         steps = self.step_buttons.values()
         self.set_content(
-            row(*steps, STRETCH, Label("Repetition"), self.repetition, gap=4),
-            self.meaning,
+            row(*steps, STRETCH, gap=4),
+            row((self.meaning, 1), Label("Repetition"), self.repetition),
             self.notice,
             row((self.search, 3), self.class_filter, STRETCH, self.rule_button, self.ban_button),
             (self.table, 1),
@@ -110,6 +110,9 @@ class WordsTab(Page):
         self._basis = ()
 
     def _take(self, steps: WordSteps) -> None:
+        if steps.too_short and self._own_repetition is None and self.session.state.settings.method != "paper":
+            self._set_repetition(1)
+            return
         if self._steps and steps.spellings != self._steps.spellings:
             # The same keys would stand for other words.
             self.table.clearSelection()
@@ -148,9 +151,10 @@ class WordsTab(Page):
         self.meaning.setText(self._meaning())
         self.class_filter.setEnabled(self._step == "class_words")
         self.table.empty = "No word here." if steps else "Counting the words…"
-        mostly_silent = steps is not None and steps.silent_share > 0.5 and steps.frequent.repetition > 1
         self.notice.say(
-            "Most of these documents repeat no word, so few words count." if mostly_silent else "",
+            "Most of these documents repeat no word, so few words count."
+            if steps and steps.too_short
+            else "",
             "Count single occurrences",
             lambda: self.repetition.setValue(1),
         )

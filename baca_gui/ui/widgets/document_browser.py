@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from baca_gui.corpus.cells import unique_names
@@ -60,7 +61,9 @@ class DocumentBrowser(Page):
             icon="lightbulb-on-outline",
             tip="Which rules fire on it, and why",
         )
-        action(self.table, "Set label…", self.choose_labels, shortcut="L")
+        set_label = action(self.table, "Set label…", self.choose_labels, shortcut="L")
+        # Not inside a cell's list of classes, where a letter picks one.
+        set_label.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action(self.table, "Explain this document", self._explain_current)
         for signal in (self.search.changed, self.class_filter.picked, self.subset.changed):
             signal.connect(self.invalidate)
@@ -145,7 +148,10 @@ class DocumentBrowser(Page):
             self.reader.show_text("")
             return
         self.heading.setText(f"{selected:,} documents selected" if selected > 1 else self.describe(current))
-        self.reader.show_text(self.texts[current], self._marks(current))
+        before, marks = self.reader.text(), self._marks(current)
+        self.reader.show_text(self.texts[current], marks)
+        if marks and self.texts[current] != before:
+            self.reader.scroll_to(marks[0][0])
 
     def choose_labels(self) -> None:
         rows = self.table.selected_rows().tolist()

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from baca_gui.corpus.labels import Labels, spelling_key
+from baca_gui.project.searching import Query
 from baca_gui.ui.theme import MARGIN
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import column
@@ -43,6 +44,7 @@ class LabelDialog(QDialog):
             self.list.itemActivated.connect(self.accept)
         self._new = self._offer("", "", _TICK.Unchecked)
         self._new.setHidden(True)
+        self.search.returnPressed.connect(self._tick_found)
         self.search.textChanged.connect(self._narrow)
         advice = Label("Tick every class that applies." if several else "Choose the class.", "muted")
         self.setLayout(
@@ -69,6 +71,12 @@ class LabelDialog(QDialog):
         if self._several or any(not item.isHidden() for item in self.list.selectedItems()):
             super().accept()
 
+    def _tick_found(self) -> None:
+        """A name typed and Enter pressed gives that class, as it does where there is only one label."""
+        found = self.list.currentItem()
+        if self._several and self.search.text().strip() and found and not found.isHidden():
+            found.setCheckState(_TICK.Checked)
+
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(line) for line in range(self.list.count())]
 
@@ -82,12 +90,12 @@ class LabelDialog(QDialog):
         return item
 
     def _narrow(self, typed: str) -> None:
-        key, name = spelling_key(typed), " ".join(typed.split())
+        key, name, query = spelling_key(typed), " ".join(typed.split()), Query(typed)
         is_new = self._allows_new and bool(key) and key not in self._keys
         self._new.setText(f"New class: {name}")
         self._new.setData(_NAME, name if is_new else "")
         for item in self._items()[:-1]:
-            item.setHidden(key not in spelling_key(item.text()))
+            item.setHidden(not query.matches(item.text()))
         self._new.setHidden(not is_new)
         if shown := [item for item in self._items() if not item.isHidden()]:
             self.list.setCurrentItem(min(shown, key=lambda item: spelling_key(item.text()) != key))

@@ -21,4 +21,5 @@ class LanguageChoice(Choice):
         self.show_detected(in_use if setting == "auto" else "")
 
     def show_detected(self, code: str) -> None:
-        self.setItemText(0, f"{LANGUAGES.get(code, 'None')} (detected)" if code else "Detect")
+        unknown = "Detect (none recognised)" if code else "Detect"
+        self.setItemText(0, f"{LANGUAGES[code]} (detected)" if code in LANGUAGES else unknown)

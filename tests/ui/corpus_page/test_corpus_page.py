@@ -91,7 +91,7 @@ def test_search_class_and_part_narrow_the_list_together(window, page):
 def test_a_class_size_leads_to_just_its_documents(window, page):
     search(window, page.documents.search, "refund")
     open_tab(window, page, page.report)
-    click_cell(page.classes.table, window.session.state.classes.index("Billing"), "Documents")
+    click_cell(page.classes.table, window.session.state.classes.index("Billing"), "Size")
     settle(window)
     assert page.documents.isVisible()
     assert (
@@ -135,6 +135,9 @@ def test_with_several_labels_those_not_touched_stay(window):
     page = labelled(window, ("a", "b"), ("a", "c"), ("d",))
     set_label(window, page.documents, [0, 1], ticks=["a", "d"])
     assert window.session.state.corpus.labels == [("b", "d"), ("c", "d"), ("d",)]
+    answer(lambda dialog: search(window, dialog.search, "e"))
+    click(button(page, "Set label…"))
+    assert window.session.state.corpus.labels == [("b", "d", "e"), ("c", "d", "e"), ("d",)]
 
 
 def test_rename_merge_and_drop(window):
@@ -217,13 +220,19 @@ def test_the_steps_are_those_of_the_paper(window):
     assert len(cells(words.table, "Word")) == 6
 
 
+def test_the_published_method_is_offered_a_repetition_that_suits_short_texts(window):
+    open_sample(window, method="paper")
+    page = go_to(window, "Corpus")
+    click(button(open_tab(window, page, page.words), "Count single occurrences"))
+    settle(window)
+    assert window.session.state.settings.word_repetition == 1 and not page.words.notice.isVisible()
+
+
 def test_a_word_leads_to_its_documents_a_rule_and_a_ban(window):
     open_trained(window)
     page, made, state = go_to(window, "Corpus"), requests(window), window.session.state
     words = open_tab(window, page, page.words)
-    click(button(words, "Count single occurrences"))
-    settle(window)
-    assert window.session.state is state
+    assert words.repetition.value() == 1 and window.session.state is state
     search(window, words.search, "password")
     word, label, count = (cells(words.table, title)[0] for title in ("Word", "Class", "Documents"))
     top = words.table.shown_rows()[0]
