@@ -9,8 +9,8 @@ from baca_gui.baca.learning import Lesson
 from baca_gui.baca.weighted.evidence import Classes
 from baca_gui.baca.weighted.fitting import Entrants
 from baca_gui.baca.weighted.postings import Floats, Postings
-from baca_gui.baca.weighted.word_sets import telling_sets
-from baca_gui.baca.weighted.words import class_word_counts, in_fixed_order, telling_words
+from baca_gui.baca.weighted.word_sets import ClassSets, telling_sets
+from baca_gui.baca.weighted.words import WordCounts, class_word_counts, in_fixed_order, telling_words
 from baca_gui.corpus.bit_table import BitTable
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
@@ -72,38 +72,39 @@ def mine(lesson: Lesson, progress: Progress = SILENT) -> Candidates:
     examples, settings = lesson.examples, lesson.settings
     index, names, classes = examples.index, examples.classes, Classes.of(examples)
     floor = _floor(settings, names, len(examples))
-    table = BitTable.of(examples, 1, progress)
-    frequency = table.document_frequency
-    terms = in_fixed_order(np.flatnonzero(lesson.allowed & (frequency >= floor)), index.terms, frequency)
-    counts = class_word_counts(lesson, table, terms, classes, progress)
-    factor = LENGTH_FACTOR.of(index)
-    postings = Postings.of_words(index, terms, frequency[terms], factor, progress)
-    singles = telling_words(
-        counts, postings.supports, np.isin(terms, [term for term, _ in lesson.class_bans]), classes
-    )
-    sets = telling_sets(counts, terms, postings, table, classes, settings.max_words, progress)
+    terms, supports, singles, sets = _screened(lesson, classes, floor, progress)
 
     progress.report("Counting the candidate rules")
-    set_rules = unspelled(index, names, sets.labels, sets.terms)
-    postings = postings.joined(Postings.of_rules(set_rules, index, factor, progress))
-    words = np.full((len(terms) + len(set_rules), sets.terms.shape[1]), -1, np.int32)
+    factor = LENGTH_FACTOR.of(index)
+    set_postings = Postings.of_rules(
+        unspelled(index, names, sets.labels, sets.terms), index, factor, progress
+    )
+    postings = Postings.of_words(index, terms, supports, factor, progress, followed_by=set_postings)
+    words = np.full((len(terms) + len(sets.labels), sets.terms.shape[1]), -1, np.int32)
     words[: len(terms), 0], words[len(terms) :] = terms, sets.terms
+    odd = np.zeros(len(index.terms) + 1, bool)
+    odd[terms] = [_is_odd(term) for term in map(index.terms.__getitem__, terms.tolist())]
+
     labels = np.concatenate((singles.labels, sets.labels))
     order = np.argsort(labels, kind="stable")
     columns = np.concatenate((singles.columns, np.arange(len(terms), len(words))))[order]
     lengths = (words >= 0).sum(axis=1)[columns]
     entrants = Entrants.of(postings, columns, labels[order], lengths, classes, progress)
-    odd = np.zeros(len(index.terms) + 1, bool)
-    odd[terms] = [_is_odd(term) for term in map(index.terms.__getitem__, terms.tolist())]
+    odd = np.asarray(odd[words].any(axis=1))
     return Candidates(
-        names,
-        classes,
-        words,
-        odd[words].any(axis=1),
-        postings,
-        entrants,
-        factor,
-        floor,
-        settings.max_words,
-        sets.notices,
+        names, classes, words, odd, postings, entrants, factor, floor, settings.max_words, sets.notices
     )
+
+
+def _screened(
+    lesson: Lesson, classes: Classes, floor: int, progress: Progress
+) -> tuple[NDArray[np.intp], NDArray[np.int32], WordCounts, ClassSets]:
+    """The usable terms, their supports and the candidates. The bit table is large, and ends here."""
+    table = BitTable.of(lesson.examples, 1, progress)
+    frequency = table.document_frequency
+    usable = np.flatnonzero(lesson.allowed & (frequency >= floor))
+    terms = in_fixed_order(usable, lesson.examples.index.terms, frequency)
+    counts = class_word_counts(lesson, table, terms, classes, progress)
+    banned = np.isin(terms, [term for term, _ in lesson.class_bans])
+    singles = telling_words(counts, frequency[terms], banned, classes, progress)
+    return terms, frequency[terms], singles, telling_sets(counts, terms, lesson, table, classes, progress)

@@ -1,7 +1,7 @@
 """The kernels of the fit: coordinate descent on the logistic loss, one class at a time.
 
 Only one class's scores exist at any moment, so memory does not grow with documents times classes. Sums over
-documents are taken in whole numbers: they come out the same in any order, and the compiler may vectorise them.
+documents are in whole numbers, so they come out the same in any order and the compiler may vectorise them.
 """
 
 from typing import Any
@@ -14,6 +14,12 @@ from baca_gui.kernels import is_set, kernel
 
 UNIT = 2.0**24
 BASELINE_RIDGE = 0.1
+
+
+@kernel
+def _whole(value: Any) -> Any:
+    """In `UNIT`s, for a value below 128."""
+    return np.int32(value * single(UNIT))
 
 
 @kernel
@@ -53,18 +59,18 @@ def _damped(step: float, reach: float) -> float:
 
 @kernel
 def tally(postings: Any, columns: Any, inside: Any, hits: Any, pull: Any, reach: Any, cancel: Any) -> None:
-    """For each column: its documents that are `inside`, the sum of its values there, and its typical value."""
+    """For each column: its documents `inside`, the sum of its values there, and its typical value."""
     starts, documents, values = postings
     for rule in range(len(columns)):
         if is_set(cancel):
             return
         count, own, total, squares = 0, 0, 1, 0
         for entry in range(unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])):
-            value, member = np.int32(values[entry] * single(UNIT)), inside[documents[entry]]
+            value, member = _whole(values[entry]), inside[documents[entry]]
             count += member
             own += member * value
             total += value
-            squares += np.int32(values[entry] * values[entry] * single(UNIT))
+            squares += _whole(values[entry] * values[entry])
         hits[rule], pull[rule], reach[rule] = count, own / UNIT, squares / total
 
 
@@ -127,9 +133,9 @@ def sweep(
                 expected, spread = 0, 0
                 for entry in range(unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])):
                     chance = _chance(logit[documents[entry]])
-                    share = chance * values[entry] * single(UNIT)
-                    expected += np.int32(share)
-                    spread += np.int32(share * (single(1) - chance) * values[entry])
+                    share = chance * values[entry]
+                    expected += _whole(share)
+                    spread += _whole(share * (single(1) - chance) * values[entry])
                 slope = pull[rule] - expected / UNIT - ridge[rule] * (weight[rule] - centre[rule])
                 curvature[rule] = spread / UNIT + ridge[rule]
                 wanted = weight[rule] + _damped(slope / curvature[rule], reach[rule])
@@ -142,8 +148,8 @@ def sweep(
             expected, spread = 0, 0
             for document in range(size):
                 chance = _chance(logit[document])
-                expected += np.int32(chance * single(UNIT))
-                spread += np.int32(chance * (single(1) - chance) * single(UNIT))
+                expected += _whole(chance)
+                spread += _whole(chance * (single(1) - chance))
             slope = member_starts[label + 1] - member_starts[label] - expected / UNIT
             slope -= BASELINE_RIDGE * baselines[label]
             baselines[label] += _damped(slope / (spread / UNIT + BASELINE_RIDGE), 1.0)

@@ -25,9 +25,19 @@ class Postings(NamedTuple):
 
     @classmethod
     def of_words(
-        cls, index: TextIndex, terms: NDArray[Any], supports: NDArray[Any], factor: Floats, progress: Progress
+        cls,
+        index: TextIndex,
+        terms: NDArray[Any],
+        supports: NDArray[Any],
+        factor: Floats,
+        progress: Progress,
+        followed_by: "Postings | None" = None,
     ) -> "Postings":
-        postings = cls._sized(supports)
+        """`followed_by` gives what `joined` would, without a second copy of the largest table there is."""
+        tail = followed_by or cls._sized(supports[:0])
+        postings = cls._sized(np.concatenate((supports, tail.supports)))
+        end = postings.starts[len(terms)]
+        postings.documents[end:], postings.values[end:] = tail.documents, tail.values
         column_of = np.full(len(index.terms), -1, np.int32)
         column_of[terms] = np.arange(len(terms))
         rows = index.starts, index.term_ids, index.counts
@@ -71,8 +81,6 @@ class Postings(NamedTuple):
 
     def joined(self, other: "Postings") -> "Postings":
         """These columns, then the other's."""
-        if len(other.starts) == 1:
-            return self
         return Postings(
             np.concatenate((self.starts, other.starts[1:] + self.starts[-1])),
             np.concatenate((self.documents, other.documents)),

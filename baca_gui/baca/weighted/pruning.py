@@ -54,12 +54,9 @@ def ladder(
     progress.report(STAGE, 0)
     pruner = _Pruner(candidates, lesson, progress)
     current = pruner.start()
-    wanted = sorted(set(sizes), key=lambda size: size or inf, reverse=True)
-    steps = sorted(
-        {*wanted, *(rung for rung in RUNGS if rung > min(size or inf for size in wanted))},
-        key=lambda size: size or inf,
-        reverse=True,
-    )
+    wanted = set(sizes)
+    smallest = min((size or inf for size in wanted), default=inf)
+    steps = sorted(wanted.union(rung for rung in RUNGS if rung > smallest), key=lambda size: -(size or inf))
     for number, size in enumerate(steps):
         progress.report(STAGE, (number + 2) / (len(steps) + 3))
         budget = size * len(candidates.names) or None

@@ -19,12 +19,14 @@ from baca_gui.rules.strength import STRENGTH
 # A first weight is read off about this many of the documents that the rule matches.
 SAMPLE = 400
 HEAVIEST = 32.0
+# Overlapping rules will give way to the new one, so only this share of the documents' objection lasts.
+LASTING = 0.25
 # An SVM puts its documents 1 from its line, which is as sure as this much in our scores.
 SVM_UNIT = MARGIN
 
 
 def reweigh(model: Model, lesson: Lesson, progress: Progress = SILENT) -> Model:
-    """The same rules in the same rows, with the baselines and each voting weight that was not typed refitted."""
+    """The same rules in the same rows, with baselines and voting weights refitted around the typed ones."""
     progress.report("Weighing rules")
     index, classes = lesson.examples.index, Classes.of(lesson.examples)
     rows = np.flatnonzero(model.rules.voting)
@@ -39,9 +41,13 @@ def reweigh(model: Model, lesson: Lesson, progress: Progress = SILENT) -> Model:
 
 def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     """The weight that suits one written rule while the rest of the model is held still."""
+    if rule.label(0) not in examples.classes:
+        # No document can speak for a new class, so its rule gets enough to be noticed.
+        return MARGIN
     label, classes = examples.classes.index(rule.label(0)), Classes.of(examples)
     documents, _, counts = match(rule.compacted(), examples.index)
-    known = examples.labelled[documents]
+    # Where only the class to find is labelled, the unlabelled documents are all there is against it.
+    known = examples.labelled[documents] | (np.count_nonzero(classes.sizes) < 2)
     documents, counts = documents[known], counts[known]
     inside = examples.truth[documents, label]
     _, ridge, centre = prior(classes, label, inside.sum(), len(documents), 1, True)
@@ -65,7 +71,8 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     while high - low > 1e-3:
         weight = (low + high) / 2
         chances = (1 + np.tanh((logits + weight * values) / 2)) / 2
-        rising = step * (values * (inside - chances)).sum() > ridge * (weight - centre)
+        slope = step * (values * (inside - chances)).sum()
+        rising = max(slope, LASTING * slope) > ridge * (weight - centre)
         low, high = (weight, high) if rising else (low, weight)
     in_models_units = model.length_factors(sample).sum() * unit
     return float(gain * low * (factor.sum() / in_models_units if in_models_units else 1))

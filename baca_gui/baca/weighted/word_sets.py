@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.baca.learning import Lesson
 from baca_gui.baca.mining import Search, mine_within_budget
 from baca_gui.baca.weighted.evidence import Classes
 from baca_gui.baca.weighted.postings import Floats, Postings
@@ -19,6 +20,8 @@ MOST_SETS = 1_500_000
 LEAST_HITS = 2
 LEAST_SHARE_OF_CLASS = 0.03
 LEAST_GAIN = 0.5
+# A set such as "my AND refund" is mostly chance, so one with a word of less evidence must gain the rest too.
+TELLING_WORD = 1.5
 # A word that is this often right needs no partner.
 SURE = 0.9
 
@@ -35,22 +38,27 @@ class ClassSets(NamedTuple):
 def telling_sets(
     counts: WordCounts,
     terms: NDArray[np.intp],
-    postings: Postings,
+    lesson: Lesson,
     table: BitTable,
     classes: Classes,
-    max_words: int,
     progress: Progress,
 ) -> ClassSets:
-    """`terms` is the term id of each column of `postings`."""
-    items = _ambiguous_words(counts, postings.supports, classes)
+    """`terms` is the term id of each column of `counts`."""
+    supports, max_words = table.document_frequency[terms], lesson.settings.max_words
+    items = _ambiguous_words(counts, supports, classes)
     if max_words < 2 or not len(items.labels):
         return ClassSets(np.empty(0, np.int64), np.empty((0, 1), np.int32))
-    search = Search(_inside_own_class(items, postings, classes, progress), LEAST_HITS)
+    used, columns = np.unique(items.columns, return_inverse=True)
+    index = lesson.examples.index
+    postings = Postings.of_words(index, terms[used], supports[used], np.ones(len(index)), progress)
+    search = Search(
+        _inside_own_class(items._replace(columns=columns), postings, classes, progress), LEAST_HITS
+    )
     (found,) = mine_within_budget([search], max_words, MOST_SETS, progress)
     notices: tuple[str, ...] = ()
     if found.cut:
         notices = (
-            f"Rules of {found.max_length + 1} words would pass the limit of {counted(MOST_SETS, 'word set')}, "
+            f"Rules of {found.max_length + 1} words would pass the limit of {MOST_SETS:,} word sets, "
             f"so no mined rule has more than {counted(found.max_length, 'word')}: lower the words per rule.",
         )
 
@@ -64,14 +72,16 @@ def telling_sets(
     word_sets = np.append(terms[items.columns], -1).astype(np.int32)[members]
     evidence = classes.evidence(labels, hits, table.count_sets(word_sets, progress))
     gain = evidence - _best_of_parts(keys, bits, evidence)
+    alone = classes.evidence(items.labels, items.hits, supports[items.columns])
+    lacking = np.append((TELLING_WORD - alone).clip(0, 1), 0)[members].max(axis=1)
 
-    rows = np.flatnonzero((gain > LEAST_GAIN) & (bits > 0)[:, 1:].any(axis=1))
+    rows = np.flatnonzero((gain > LEAST_GAIN + lacking) & (bits > 0)[:, 1:].any(axis=1))
     rows = rows[np.argsort(keys[rows])]
     rows = rows[_best_of_each_class(labels[rows], (hits * gain)[rows], SETS_PER_CLASS)]
     return ClassSets(labels[rows], word_sets[rows], notices)
 
 
-def _ambiguous_words(counts: WordCounts, supports: NDArray[np.int64], classes: Classes) -> WordCounts:
+def _ambiguous_words(counts: WordCounts, supports: NDArray[np.int32], classes: Classes) -> WordCounts:
     """The words that mark each class most while other classes have them too."""
     least = np.maximum(LEAST_HITS, LEAST_SHARE_OF_CLASS * classes.sizes)
     counts = counts.take(np.flatnonzero(counts.hits >= least[counts.labels]))
@@ -80,7 +90,7 @@ def _ambiguous_words(counts: WordCounts, supports: NDArray[np.int64], classes: C
     return counts.take(_best_of_each_class(counts.labels, marking, WORDS_PER_CLASS))
 
 
-def _best_of_each_class(labels: NDArray[np.int64], worth: Floats, most: int) -> NDArray[np.intp]:
+def _best_of_each_class(labels: NDArray[np.int64], worth: NDArray[Any], most: int) -> NDArray[np.intp]:
     """`labels` is sorted, and so are the rows returned."""
     places = np.arange(len(labels)) - np.searchsorted(labels, labels)
     return np.sort(np.lexsort((-worth, labels))[places < most])
@@ -91,15 +101,17 @@ def _inside_own_class(items: WordCounts, postings: Postings, classes: Classes, p
     from scipy.sparse import csc_array
 
     rows, starts = [], np.concatenate(([0], np.cumsum(items.hits)))
+    # A document of several classes has a row in each, so that no set mixes two classes' words.
+    row_of = np.empty(classes.documents, np.int32)
     for label in np.unique(items.labels).tolist():
         progress.check()
-        documents = postings.documents_of(items.columns[items.labels == label])
-        rows.append(documents[classes.inside(label)[documents]])
-    # With several labels, a document stands once for each, so that no set mixes two classes' words.
-    documents = np.concatenate(rows) + np.repeat(items.labels, items.hits) * classes.documents
-    memberships = np.repeat(np.arange(len(classes)), classes.sizes) * classes.documents + classes.members
-    entries = np.ones(len(documents), bool), np.searchsorted(memberships, documents), starts
-    return csc_array(entries, (len(memberships), len(items.labels)))
+        first, last = classes.member_starts[label : label + 2]
+        row_of[:] = -1
+        row_of[classes.members[first:last]] = np.arange(first, last)
+        found = row_of[postings.documents_of(items.columns[items.labels == label])]
+        rows.append(found[found >= 0])
+    entries = np.ones(starts[-1], bool), np.concatenate(rows), starts
+    return csc_array(entries, (len(classes.members), len(items.labels)))
 
 
 def _best_of_parts(keys: NDArray[np.int64], bits: NDArray[np.int64], evidence: Floats) -> Floats:

@@ -64,7 +64,11 @@ def class_word_counts(
 
 
 def telling_words(
-    counts: WordCounts, supports: NDArray[np.int64], banned: NDArray[np.bool_], classes: Classes
+    counts: WordCounts,
+    supports: NDArray[np.int32],
+    banned: NDArray[np.bool_],
+    classes: Classes,
+    progress: Progress,
 ) -> WordCounts:
     """`banned` marks the columns that some class may not use."""
     evidence = classes.evidence(counts.labels, counts.hits, supports[counts.columns])
@@ -75,6 +79,7 @@ def telling_words(
     if np.count_nonzero(classes.sizes) > 2 or not classes.rivals:
         chosen |= (evidence < -LEAST_EVIDENCE) & (expected >= 1) & ~banned[counts.columns]
     counts, expected = counts.take(chosen), expected[chosen]
+    progress.check()
 
     cost = supports[counts.columns]
     most_cost = MOST_READINGS * supports.sum() + 3 * MOST_CANDIDATES
@@ -82,6 +87,7 @@ def telling_words(
         return counts
     surprise = (counts.hits - expected) ** 2 / (expected + 1)
     # Each also takes its share of the memory, so one ranking keeps within both limits.
-    cost = np.maximum(cost, most_cost / MOST_CANDIDATES)
-    order = np.argsort(-surprise / cost, kind="stable")
-    return counts.take(np.sort(order[np.cumsum(cost[order]) <= most_cost]))
+    price = np.maximum(cost, most_cost / MOST_CANDIDATES)
+    order = np.argsort(-surprise / price, kind="stable")
+    progress.check()
+    return counts.take(np.sort(order[np.cumsum(price[order]) <= most_cost]))
