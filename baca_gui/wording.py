@@ -1,5 +1,6 @@
 """Numbers and lists as they appear in sentences for the user."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -13,3 +14,8 @@ def listed(names: Iterable[object], most: int = 5) -> str:
     if len(quoted) > most:
         quoted[most:] = [f"{len(quoted) - most:,} more"]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def without_flags(sentence: str) -> str:
+    """Some sentences name the command line's flags, which mean nothing in the window."""
+    return re.sub(r" \(--[a-z-]+\)", "", sentence)

@@ -8,15 +8,16 @@ set grows by ANDing its bits with those of the siblings before it. Bits lie bloc
 sibling `s` is at `b * siblings + s`), so that the processor handles many siblings in one instruction.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import uint64 as unsigned  # numba checks a signed index for wrapping, and then cannot vectorise
 from numpy.typing import NDArray
 
 from baca_gui.kernels import is_set, kernel, popcount
 
 Ints = NDArray[np.int32]
+# numba checks a signed index for wrapping, and then cannot vectorise.
+unsigned: Any = np.uint64
 NEXT_ROOT, LEVEL, BLOCKS = range(3)
 
 
@@ -54,8 +55,11 @@ class Stack(NamedTuple):
         blocks = len(occurrences.words) // 64 + words
         return cls(
             np.array([0, -1, 0], np.int64),
-            *np.zeros((2, levels), np.int64),
-            *np.empty((3, levels, words), np.int32),
+            np.zeros(levels, np.int64),
+            np.zeros(levels, np.int64),
+            np.empty((levels, words), np.int32),
+            np.empty((levels, words), np.int32),
+            np.empty((levels, words), np.int32),
             np.empty((levels, blocks), np.uint64),
             np.empty(documents // 64 + 1, np.uint64),
             np.zeros(words, np.int32),
@@ -80,7 +84,7 @@ def _project(
     min_support: int,
     alone: bool,
     stack: Stack,
-    cancel: NDArray[np.uint8],
+    cancel: bytearray,
 ) -> None:
     """Fill level 0 with the root's frequent partners and, last and alone to be visited, the root."""
     word_starts, documents, document_starts, words, inside = occurrences
@@ -156,7 +160,7 @@ def search(
     longest: int,
     stack: Stack,
     found: Found,
-    cancel: NDArray[np.uint8],
+    cancel: bytearray,
 ) -> int:
     """Write the next sets to `found` and return how many: none when the search has ended."""
     place, siblings, visited, words, supports, insides, bits, inside_bits, _, picked, shared = stack
@@ -221,7 +225,7 @@ def search(
                 found_supports[entry] = shared[other]
                 if count_inside:
                     found_insides[entry] = insides[below, each]
-            size += np.int64(kept)
+            size += np.int64(kept)  # type: ignore[assignment]
         elif kept:
             for each in range(kept):
                 other = unsigned(picked[each])

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from baca_gui.cli.terminal import notify, progress_bar, read_options
 from baca_gui.corpus.corpus import Corpus
@@ -35,7 +36,7 @@ def run(options: Namespace) -> None:
     print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
 
 
-def _chosen(options: Namespace) -> dict[str, object]:
+def _chosen(options: Namespace) -> dict[str, Any]:
     return {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
 
 

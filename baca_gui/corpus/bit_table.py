@@ -77,7 +77,7 @@ class BitTable:
         held = np.zeros(len(self.rows), bool)
         held[self.rows] = np.unpackbits(blocks.view(np.uint8), count=len(held), bitorder="little")
         documents = bitarray(len(held), endian="little")
-        np.frombuffer(documents, np.uint8)[:] = np.packbits(held, bitorder="little")
+        np.frombuffer(documents, np.uint8)[:] = np.packbits(held, bitorder="little")  # type: ignore[call-overload]
         return documents
 
     def positions_of(self, label: int) -> NDArray[np.int64]:
@@ -148,7 +148,7 @@ def _fill_blocks(
     bits: NDArray[np.uint64],
     frequency: NDArray[np.int32],
     open_bits: NDArray[np.uint64],
-    cancel: NDArray[np.uint8],
+    cancel: bytearray,
 ) -> None:
     size = 0
     for block in range(len(block_starts) - 1):
@@ -178,7 +178,7 @@ def _list_positions(
     bits: NDArray[np.uint64],
     free: NDArray[np.int64],
     positions: NDArray[np.int32],
-    cancel: NDArray[np.uint8],
+    cancel: bytearray,
 ) -> None:
     for block in range(len(block_starts) - 1):
         if is_set(cancel):
@@ -201,7 +201,7 @@ def _count_class(
     totals: NDArray[np.int32],
     found_terms: NDArray[np.int32],
     found_documents: NDArray[np.int32],
-    cancel: NDArray[np.uint8],
+    cancel: bytearray,
 ) -> int:
     """Leaves `totals` at zero for the next class."""
     met = 0
@@ -240,7 +240,7 @@ def _count_sets(
     slab: NDArray[np.uint64],
     shared: NDArray[np.uint64],
     totals: NDArray[np.int32],
-    cancel: NDArray[np.uint8],
+    cancel: bytearray,
 ) -> None:
     blocks = len(block_starts) - 1
     for first in range(0, blocks, SLAB):

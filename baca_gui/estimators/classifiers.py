@@ -93,7 +93,7 @@ class TfpClassifier(RuleEstimator):
         if not flags or self.positive not in (None, 1):
             return self._settings(method="tfp"), targets.names
         positive = next((str(value) for value in values if value == 1), "1")
-        names = [(positive,) if 1 in each else () for each in targets.labels]
+        names: list[tuple[str, ...]] = [(positive,) if 1 in each else () for each in targets.labels]
         return self._settings(method="tfp", positive=positive), names
 
     def _keep(self, mined: Mined) -> None:

@@ -20,7 +20,7 @@ def as_texts(texts: Any) -> list[str]:
     if isinstance(texts, str | bytes) or issparse(texts) or not isinstance(texts, Iterable):
         raise BacaError("Pass a list of texts, one string for each document.")
     if len(getattr(texts, "shape", ())) == 2:
-        if np.shape(texts)[1] != 1:  # type: ignore[arg-type]
+        if getattr(texts, "shape", ())[1:] != (1,):
             raise BacaError("Pass one column of texts, not a table.")
         texts = np.asarray(texts, object)[:, 0]
     texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)
@@ -48,7 +48,7 @@ class Targets:
         if isinstance(y, str) or not isinstance(y, Iterable):
             raise BacaError("Pass a label for each document as y.")
         given: Any = y
-        shape = getattr(given, "shape", ())
+        shape: tuple[int, ...] = getattr(given, "shape", ())
         if len(shape) == 2 and shape[1] > 1 and _is_indicator(given):
             matrix = given.toarray() if issparse(given) else np.asarray(given)
             targets = cls([tuple(np.flatnonzero(row).tolist()) for row in matrix], shape[1])

@@ -1,9 +1,10 @@
 """Finding more documents like a few known ones: ranking the pool, and judging what it brings up."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -128,7 +129,7 @@ def write_ranking(
     corpus, rows = state.corpus, ranking.order.tolist()
     names = state.model.label_names(ranking.verdicts.take(ranking.order))
     judgements = (judgement_of(state, row) for row in rows)
-    columns = [
+    columns: list[tuple[str, Iterable[Any]]] = [
         *((name, [cells[row] for row in rows]) for name, cells in corpus.columns.items()),
         ("text", [corpus.texts[row] for row in rows]),
         ("document", ranking.order + 1),

@@ -176,5 +176,5 @@ def explain(model: Model, text: str) -> Explanation:
     order = np.lexsort((rows, -points, weight != 0))
     rows, counts, points = rows[order], counts[order], points[order]
     if verdict.basis[0] == Basis.OTHERWISE:
-        rows, counts, points = verdict.reasons[0, :1], np.ones(1, np.uint16), np.zeros(1, np.int64)
+        rows, counts, points = np.array([ballot.otherwise]), np.ones(1, np.uint16), np.zeros(1, np.int64)
     return Explanation(model, passage, verdict, float(factor[0]), model.rules.take(rows), counts, points)

@@ -108,7 +108,7 @@ def _strongest(
 
 def _among(matches: Matches, mask: NDArray[np.bool_]) -> Matches:
     entries = np.flatnonzero(mask)
-    return Matches(*(column[entries] for column in matches))
+    return Matches(matches.document[entries], matches.rule[entries], matches.counts[entries])
 
 
 def _leaders(

@@ -1,6 +1,5 @@
 """Saying how a file is to be read, with a live preview."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +24,7 @@ from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import ElidedLabel, Label, set_role, set_tip
 from baca_gui.ui.widgets.table import Table
-from baca_gui.wording import counted
+from baca_gui.wording import counted, without_flags
 
 _LANE = "import preview"
 _FIELDS = {
@@ -81,11 +80,6 @@ def ask_import_options(
         return dialog.choice() if dialogs.run(dialog) else None
     finally:
         session.worker.cancel(_LANE)
-
-
-def without_flags(sentence: str) -> str:
-    """The reader's sentences name the command line's flags, which mean nothing in the window."""
-    return re.sub(r" \(--[a-z-]+\)", "", sentence)
 
 
 class ImportDialog(QDialog):

@@ -20,6 +20,7 @@ from baca_gui.ui import recent
 from baca_gui.ui.saving import SAVE, Saver
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets import dialogs
+from baca_gui.wording import without_flags
 
 if TYPE_CHECKING:
     from baca_gui.corpus.corpus import Corpus
@@ -160,7 +161,6 @@ class Opener(QObject):
 
         def failed(error: BacaError) -> None:
             from baca_gui.corpus.reading import AmbiguousInput
-            from baca_gui.ui.import_dialog import without_flags
 
             if path and isinstance(error, AmbiguousInput):
                 self._open_with_options(path, choice, error)

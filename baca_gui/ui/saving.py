@@ -78,6 +78,11 @@ class Saver(QObject):
         if self._session.worker.busy(SAVE):
             self._waiting.append(try_again)
             return False
+        unfinished = "A file is still being exported. If you go on, it is not written."
+        if self._session.worker.exporting and not dialogs.confirm(
+            self._window, "Export", unfinished, "Go on"
+        ):
+            return False
         if not self.unsaved:
             return True
         question = f'Save the changes to "{self.name}"?\n\nIf you do not, they are lost.'

@@ -72,6 +72,10 @@ class Scoreboard(QWidget):
         set_tip(self.source, flattering if source is Source.TRAINING else fair)
         self.rules.setText(counted(int(np.count_nonzero(~state.model.rules.has(INACTIVE))), "rule"))
         self._show_change(figures)
+        if state.documents.has_pool:
+            # Accuracy on the few judged documents says nothing of a search; Review has its figures.
+            for link in (self.accuracy, self.source, self.change):
+                link.hide()
 
     def _before(self) -> Figures | None:
         """The figures before the last step, if they were measured on the same documents."""

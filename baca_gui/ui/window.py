@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -22,7 +22,7 @@ from baca_gui.ui.welcome import Welcome
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import as_widget, column
 from baca_gui.ui.workspace import Workspace
-from baca_gui.wording import counted
+from baca_gui.wording import counted, without_flags
 
 if TYPE_CHECKING:
     from baca_gui.rules.model import Model
@@ -129,8 +129,6 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.saver.unsaved)
 
     def _complain(self, sentence: str) -> None:
-        from baca_gui.ui.import_dialog import without_flags
-
         dialogs.tell(self, without_flags(sentence))
 
     def _warn(self, sentence: str) -> None:
@@ -165,7 +163,7 @@ class MainWindow(QMainWindow):
             self._manual.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _local_paths(event.mimeData()):
+        if dialogs.dropped_paths(event):
             # Never a move, which would let the file manager delete the file.
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
@@ -176,7 +174,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.welcome.show_dragging(False)
-        paths = _local_paths(event.mimeData())
+        paths = dialogs.dropped_paths(event)
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # Later, or a question would hold up the program that the file came from.
@@ -187,7 +185,3 @@ class MainWindow(QMainWindow):
             self.opener.open_path(paths[0])
         else:
             self._complain("Drop one file or one folder, and add the others with File > Add documents.")
-
-
-def _local_paths(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

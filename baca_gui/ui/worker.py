@@ -31,6 +31,8 @@ class Job:
 class Worker(QObject):
     """Each lane runs one job: a new one cancels the old, whose late result is dropped.
 
+    A job that writes a file for the user has the lane `export PATH`, so that leaving asks before it is lost.
+
     A job's function runs on its own thread, so it must touch no widget. Its callbacks run on the UI thread.
     """
 
@@ -55,6 +57,10 @@ class Worker(QObject):
 
     def busy(self, lane: str | None = None) -> bool:
         return lane in self._jobs if lane else bool(self._jobs)
+
+    @property
+    def exporting(self) -> bool:
+        return any(lane.startswith("export ") for lane in self._jobs)
 
     def start(
         self,

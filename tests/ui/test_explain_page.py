@@ -8,6 +8,7 @@ from baca_gui.ui.session import ProposeRule, ShowRules
 from tests.ui.driving import (
     PERSIAN,
     TABLE_1,
+    answer,
     button,
     cells,
     choose,
@@ -18,7 +19,6 @@ from tests.ui.driving import (
     open_trained,
     settle,
     train,
-    trigger,
 )
 
 
@@ -69,12 +69,12 @@ def test_keys_step_through_the_mistakes_and_a_label_is_corrected_in_place(window
     assert page.document == mistakes[1]
 
     given = page.explanation.label
-    page.own_label.menu().aboutToShow.emit()
-    trigger(page.own_label.menu(), given)
+    answer(lambda dialog: (QTest.keyClicks(dialog.search, given), click(button(dialog, "Set label"))))
+    QTest.keyClick(page.queue.table, Qt.Key.Key_F2)
     settle(window)
     assert page.session.state.corpus.labels[mistakes[1]] == (given,)
     assert page.remark.text() == "That is right."
-    QTest.keyClick(page.queue.table, Qt.Key.Key_F3)
+    click(button(page, "Next document"))
     assert page.document == mistakes[2]
 
 

@@ -11,10 +11,10 @@ from baca_gui.progress import Progress
 from baca_gui.project.classified import TooLargeToHold
 from baca_gui.project.classifying import Outcome, classify_file
 from baca_gui.rules.model import Model
-from baca_gui.ui.import_dialog import ask_import_options, without_flags
+from baca_gui.ui.import_dialog import ask_import_options
 from baca_gui.ui.page import Page
 from baca_gui.ui.widgets import dialogs
-from baca_gui.wording import counted
+from baca_gui.wording import counted, without_flags
 
 STRAIGHT = "Classify straight to a file…"
 _FORMATS = dialogs.TABLE_FORMATS | {".parquet": "Parquet"}

@@ -25,7 +25,7 @@ from baca_gui.ui.classify_page.files import (
     written,
 )
 from baca_gui.ui.classify_page.results import Results
-from baca_gui.ui.import_dialog import ask_import_options, without_flags
+from baca_gui.ui.import_dialog import ask_import_options
 from baca_gui.ui.page import Advice, Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.theme import MARGIN
@@ -34,7 +34,7 @@ from baca_gui.ui.widgets.finding import WITHOUT_LABEL
 from baca_gui.ui.widgets.layout import STRETCH, as_widget, column, row
 from baca_gui.ui.widgets.panels import Banner, EmptyState
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Handler, Label, Link, action, set_tip
-from baca_gui.wording import counted, listed
+from baca_gui.wording import counted, listed, without_flags
 
 _LANE = "classify"
 _STRAIGHT_TIP = "For a file of any size: the results are written as they come, and not shown here."
@@ -247,14 +247,14 @@ class ClassifyPage(Page):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """A project, or any file before training, is left to the window, which opens it."""
-        paths = _dropped(event)
+        paths = dialogs.dropped_paths(event)
         if paths and self.session.trained and paths[0].suffix.lower() != SUFFIX:
             # Never a move, which would let the file manager delete the file.
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = _dropped(event)
+        paths = dialogs.dropped_paths(event)
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         # Later, or a question would hold up the program that the file came from.
@@ -264,7 +264,3 @@ class ClassifyPage(Page):
         if len(paths) != 1:
             raise BacaError("Drop one file, or put the documents in one folder and drop that.")
         self.classify(paths[0])
-
-
-def _dropped(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

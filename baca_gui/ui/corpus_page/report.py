@@ -4,14 +4,13 @@ from PySide6.QtCore import Qt, Signal
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project.findings import Finding, findings
-from baca_gui.ui.import_dialog import without_flags
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.ui.widgets.layout import STRETCH, Card, clear, column, row, scrolling
 from baca_gui.ui.widgets.plain import Label, Link
 from baca_gui.ui.widgets.table import Table
-from baca_gui.wording import counted
+from baca_gui.wording import counted, without_flags
 
 
 class ReportTab(Page):

@@ -9,16 +9,18 @@ from baca_gui.project.preview import rule_from_selection
 from baca_gui.rules.explanation import Explanation, explain
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Basis
-from baca_gui.ui.explain_page.labelling import LabelButton
 from baca_gui.ui.explain_page.ledger import Ledger, Scores
 from baca_gui.ui.explain_page.queue import Queue
 from baca_gui.ui.explain_page.why_not import WhyNotPanel
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import ExplainDocument, Session
+from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.label_dialog import LabelDialog
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, as_widget, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.marks import Highlight
-from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated, set_role
+from baca_gui.ui.widgets.pickers import class_icon
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated, set_role, shortened
 from baca_gui.wording import listed
 
 # A longer text is explained on the worker.
@@ -40,7 +42,10 @@ class ExplainPage(Page):
         self._texts = QStackedWidget()
         self.verdict, self.remark = Label(role="heading", wrap=True), Label(role="muted", wrap=True)
         self._place = ElidedLabel(role="muted")
-        self.own_label = LabelButton()
+        self.own_label = Button(
+            on_click=self._relabel, tip="Its label in the corpus. Click to correct it (F2)."
+        )
+        self.own_label.setAccessibleName("Correct the label")
         self._own_label_row = as_widget(row(Label("Its label"), self.own_label))
         self.typing = Button("Try your own text", self._switch, icon="keyboard-outline")
         self.typing.setCheckable(True)
@@ -73,9 +78,9 @@ class ExplainPage(Page):
         for text in (self.reader, self.editor):
             text.mark_clicked.connect(self._select_rule)
             text.selectionChanged.connect(self._offer_rule)
-        self.own_label.chosen.connect(self._relabel)
         self.scores.selection_changed.connect(self._select_class)
         self.ledger.selection_changed.connect(self._mark)
+        action(self, "Correct the label", self._relabel, shortcut="F2")
         action(self, "Next document", lambda: self.queue.step(1), shortcut="F3")
         action(self, "Previous document", lambda: self.queue.step(-1), shortcut="Shift+F3")
 
@@ -130,8 +135,9 @@ class ExplainPage(Page):
         self._place.setText(self._describe_place(self.document))
         if not typing:
             self.reader.show_text(state.corpus.texts[self.document])
-            classes = sorted({*state.corpus.classes, *state.classes})
-            self.own_label.show_labels(state.corpus.labels[self.document], classes, model.multi_label)
+            labels = state.corpus.labels[self.document]
+            self.own_label.setText(shortened(", ".join(labels) or "unlabelled", 28))
+            self.own_label.setIcon(class_icon(next(iter(labels), None)))
         self._offer_rule()
         text = self.text.text()
         self.session.worker.cancel(_LANE)
@@ -240,5 +246,11 @@ class ExplainPage(Page):
         given = self.explanation.labels if self.explanation else ()
         self.session.propose_rule(text, next(iter(self._own_labels() or given), None))
 
-    def _relabel(self, labels: list[str]) -> None:
-        self.session.apply(commands.relabel, {self.document: labels})
+    def _relabel(self) -> None:
+        state, document = self.session.state, self.document
+        if document is None or self.typing.isChecked():
+            return
+        present, classes = [state.corpus.labels[document]], sorted({*state.corpus.classes, *state.classes})
+        dialog = LabelDialog(self, present, classes, state.model.multi_label, new=True)
+        if dialogs.run(dialog) and dialog.labels() != present:
+            self.session.apply(commands.relabel, {document: dialog.labels()[0]})

@@ -12,6 +12,7 @@ from baca_gui.project import jobs
 from baca_gui.project.pool import RELEVANT, with_pool
 from baca_gui.project.state import Change, State
 from baca_gui.settings import METHODS
+from baca_gui.ui.import_dialog import ask_import_options
 from baca_gui.ui.session import Session
 from baca_gui.ui.theme import MARGIN
 from baca_gui.ui.widgets import dialogs
@@ -95,10 +96,8 @@ class Setup(QWidget):
         self._session.transform(job, then=self.forget, failed=self._failed)
 
     def _failed(self, error: BacaError) -> None:
-        from baca_gui.ui.import_dialog import ask_import_options
-
         if not (isinstance(error, AmbiguousInput) and self._pool):
             raise error
-        if choice := ask_import_options(self, self._session, self._pool[0]):
+        if choice := ask_import_options(self, self._session, self._pool[0], labelled=False, problem=error):
             self._pool = self._pool[0], choice.options
             self._start()

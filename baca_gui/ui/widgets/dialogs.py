@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from baca_gui.ui.theme import MARGIN
@@ -131,6 +132,10 @@ def save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]
         ):
             return path
         name = path.name
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def _filter(name: str, suffixes: Sequence[str]) -> str:
