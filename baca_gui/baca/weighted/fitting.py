@@ -18,7 +18,9 @@ MARGIN = 4.0
 # Where each class is decided on its own, the line is drawn this far into the margin.
 LINE = 1.75
 # The fit has settled when a sweep lowers the loss by less than this for each document.
-SETTLED = 2e-4
+SETTLED = 1e-4
+# The expert watches the weights of written rules, so those must also have stopped moving.
+STILL = 0.01
 MOST_SWEEPS = 40
 
 
@@ -132,12 +134,16 @@ class Fit:
         by_class = rule_starts, classes.member_starts, classes.members, baselines
         problem = tuple(self.postings), self.entrants[2:], by_class, classes.rivals, MARGIN
         room = np.zeros((2, classes.documents)), np.zeros((2, classes.documents), np.float32)
+        weight, written = self.entrants.weight, np.flatnonzero(self.entrants.centre)
         for moving in [False] * classes.rivals + [True] * sweeps:
+            before = weight[written]
             gain = sweep(*problem, moving, *room, progress.cancel_flag)
             progress.check()
-            if moving and gain < SETTLED * classes.documents:
+            still = (np.abs(weight[written] - before) < STILL).all()
+            if moving and still and gain < SETTLED * classes.documents:
                 break
-        self.baselines[:] = baselines - line(classes)
+        # Among rivals only the differences count, and sweeps would take long to find the best common level.
+        self.baselines[:] = baselines - (baselines.mean() if classes.rivals else line(classes))
 
 
 def line(classes: Classes) -> float:

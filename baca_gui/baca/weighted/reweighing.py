@@ -10,17 +10,18 @@ from baca_gui.baca.weighted.evidence import Classes, boost, prior
 from baca_gui.baca.weighted.fitting import MARGIN, Entrants, Fit, line
 from baca_gui.baca.weighted.postings import Postings
 from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.matching import match
 from baca_gui.rules.model import Model
-from baca_gui.rules.rule_set import RuleSet
+from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import STRENGTH
 
 # A first weight is read off about this many of the documents that the rule matches.
 SAMPLE = 400
 HEAVIEST = 32.0
-# Overlapping rules will give way to the new one, so only this share of the documents' objection lasts.
-LASTING = 0.25
+# A refit takes about this share of its weight from a rule that a new one covers wholly.
+HANDED_OVER = 0.4
 # An SVM puts its documents 1 from its line, which is as sure as this much in our scores.
 SVM_UNIT = MARGIN
 
@@ -40,7 +41,7 @@ def reweigh(model: Model, lesson: Lesson, progress: Progress = SILENT) -> Model:
 
 
 def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
-    """The weight that suits one written rule while the rest of the model is held still."""
+    """The weight that suits one written rule without refitting the rest of the model."""
     if rule.label(0) not in examples.classes:
         # No document can speak for a new class, so its rule gets enough to be noticed.
         return MARGIN
@@ -60,7 +61,8 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     others = model.with_classes(examples.classes)
     others = others.with_rules(others.rules.take(~others.rules.among(rule.ids)))
     unit = 1.0 if model.length_factor == LENGTH_FACTOR else SVM_UNIT
-    scores = unit * others.classify(sample).scores + line(classes) - MARGIN * examples.truth[documents]
+    scores = unit * _giving_way(others, label, sample, step).classify(sample).scores
+    scores += line(classes) - MARGIN * examples.truth[documents]
     logits = scores[:, label]
     if classes.rivals:
         logits = logits - np.logaddexp.reduce(np.delete(scores, label, axis=1), axis=1)
@@ -71,8 +73,16 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     while high - low > 1e-3:
         weight = (low + high) / 2
         chances = (1 + np.tanh((logits + weight * values) / 2)) / 2
-        slope = step * (values * (inside - chances)).sum()
-        rising = max(slope, LASTING * slope) > ridge * (weight - centre)
+        rising = step * (values * (inside - chances)).sum() > ridge * (weight - centre)
         low, high = (weight, high) if rising else (low, weight)
     in_models_units = model.length_factors(sample).sum() * unit
     return float(gain * low * (factor.sum() / in_models_units if in_models_units else 1))
+
+
+def _giving_way(model: Model, label: int, sample: TextIndex, step: int) -> Model:
+    """Without what the class's rules will hand over to a new rule that matches the documents of `sample`."""
+    rules = model.rules
+    rows = np.flatnonzero((rules.labels == label) & (rules.weight > 0) & ~rules.has(Flag.FIXED))
+    shared = step * np.bincount(match(rules.take(rows), sample).rule, minlength=len(rows))
+    overlap = (shared / rules.fires_on[rows].clip(min=1)).clip(max=1)
+    return model.with_rules(rules.changed(rows, weight=rules.weight[rows] * (1 - HANDED_OVER * overlap)))
