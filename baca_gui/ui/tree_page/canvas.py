@@ -66,7 +66,10 @@ class Canvas(Viewport):
 
     def select(self, node: int, reveal: bool = True) -> None:
         if figure := self.figure:
+            before = figure.layout
             figure.select(node, reveal)
+            if figure.layout is not before:
+                self.hovered = None
             self.bring_into_view(int(figure.layout.box_of[node]))
             self.selection_changed.emit()
 
@@ -110,7 +113,7 @@ class Canvas(Viewport):
 
     def _on_handle(self, point: QPointF) -> bool:
         figure, box = self.figure, self.hovered
-        if not figure or box is None or box >= len(figure.layout) or figure.layout.kind[box] != Kind.NODE:
+        if not figure or box is None or figure.layout.kind[box] != Kind.NODE:
             return False
         distance = QLineF(handle_centre(figure, box), self.camera.in_layout(point)).length()
         return distance <= HANDLE_RADIUS + 1 and figure.can_fold(box)
@@ -138,7 +141,8 @@ class Canvas(Viewport):
             return "Fold this branch"
         if word >= 0:
             nodes = counted(len(tree.links(tree.header_terms[word])), "node")
-            return f"{isolated(figure.grown.words[word])}: {nodes}. Click for its node links, or double-click for its conditional tree."
+            advice = "Click for its node links, or double-click for its conditional tree."
+            return f"{isolated(figure.grown.words[word])}: {nodes}. {advice}"
         if box is None:
             return ""
         if figure.layout.kind[box] != Kind.NODE:
@@ -147,7 +151,8 @@ class Canvas(Viewport):
         documents = counted(len(figure.rows_so_far(tree.node_rows(node))), "document")
         if node == ROOT:
             return f"Every path starts here: {documents}. Click to read them."
-        return f"{isolated(tree.label(node))}: {counted(figure.numbers[box], 'occurrence')} in {documents} on this path. Click to read them."
+        occurrences = counted(figure.numbers[box], "occurrence")
+        return f"{isolated(tree.label(node))}: {occurrences} in {documents} on this path. Click to read them."
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._dragging = event.position(), False

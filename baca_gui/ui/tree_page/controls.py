@@ -59,12 +59,15 @@ class Controls(QWidget):
         self.support = _spin_box(
             "Minimum support",
             _MOST_SUPPORT,
-            "Words and patterns that occur less often in the paragraph are left out. This changes the drawing, not the model.",
+            "Words and patterns that occur less often in the paragraph are left out. "
+            "This changes the drawing, not the model.",
         )
         self.telling = QCheckBox("Telling words only")
         set_tip(
             self.telling,
-            f"Draw only words that are in at least {TELLING_RATIO} times as large a share of this side's documents as of the other side's. Untick it for the tree that the TFP-tree method mines, with every frequent word.",
+            f"Draw only words that are in at least {TELLING_RATIO} times as large a share of this "
+            "side's documents as of the other side's. Untick it for the tree that "
+            "the TFP-tree method mines, with every frequent word.",
         )
         self.telling.clicked.connect(self._telling_clicked)
         self._views = QButtonGroup(self)

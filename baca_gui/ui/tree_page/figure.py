@@ -15,7 +15,7 @@ CHAIN_AT_ONCE = 6
 MARGIN = 14.0
 _NARROWEST_HEADER = 104.0
 _MOST_TRIES = 160
-_MOST_REFUSALS = 25
+_MOST_REFUSALS = 40
 
 
 class Figure:
@@ -23,7 +23,9 @@ class Figure:
         self.grown = grown
         self.lettering = Lettering(grown.words)
         self.untouched = True
-        """Until the user does something here, what is open follows the room that there is."""
+        """Until the user does something here, the drawing follows every change in the room that it has."""
+        self.room: tuple[float, float] | None = (0, 0)
+        """What the heaviest branches were opened to fill. None once the user has opened or folded any."""
         self.terms: tuple[int, ...] = ()
         """The word or pattern that is lit."""
         self.selected: int | None = None
@@ -57,7 +59,7 @@ class Figure:
 
     def open_heaviest(self, width: float, height: float) -> None:
         """Opens node after node, the heaviest first, for as long as the drawing fits into this room."""
-        tree, lettering = self.tree, self.lettering
+        tree, lettering, self.room = self.tree, self.lettering, (width, height)
         rows = max(4, int((height - 2 * MARGIN - lettering.height) // lettering.pitch) + 1)
         width = max(width - _NARROWEST_HEADER - 4 * MARGIN, 240)
         self._opened[:] = self._revealed[:] = self._set_aside[:] = False
@@ -150,7 +152,7 @@ class Figure:
         return rows[np.isin(rows, self.tree.rows[: self.step])]
 
     def _open(self, nodes: int | Numbers | Mask) -> None:
-        self._opened[nodes], self._set_aside[nodes] = True, False
+        self._opened[nodes], self._set_aside[nodes], self.room = True, False, None
 
     def _lay_out(self) -> None:
         tree = self.tree

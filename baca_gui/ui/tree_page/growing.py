@@ -12,7 +12,7 @@ from baca_gui.progress import Progress
 from baca_gui.project.state import State
 from baca_gui.tfp.method import TfpCandidates
 from baca_gui.tfp.negatives import find_negatives
-from baca_gui.tfp.paragraphs import Numbers, paragraphs
+from baca_gui.tfp.paragraphs import Numbers, in_hash_order, paragraphs
 from baca_gui.tfp.pattern_words import supports
 from baca_gui.tfp.patterns import Pattern, strongest_patterns
 from baca_gui.tfp.tree import ROOT, Tree
@@ -22,7 +22,7 @@ from baca_gui.ui.tree_page.overview import overview
 POSITIVE, NEGATIVE = 0, 1
 STAGE = "Growing the tree"
 TELLING_RATIO = 2
-_FEWEST_TO_TELL = 10
+_FEWEST_TO_TELL, _MOST_TO_TELL = 10, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +114,8 @@ def _can_tell(sides: tuple[Side, Side]) -> bool:
 
 
 def _contrasted(index: TextIndex, *sides: Side) -> tuple[Side, Side]:
-    ours, theirs = (index.take(each.rows).document_frequency / max(1, len(each.rows)) for each in sides)
+    samples = (in_hash_order(index, each.rows)[:_MOST_TO_TELL] for each in sides)
+    ours, theirs = (index.take(rows).document_frequency / max(1, len(rows)) for rows in samples)
     return (
         replace(sides[0], telling=sides[0].allowed & (ours >= TELLING_RATIO * theirs)),
         replace(sides[1], telling=sides[1].allowed & (theirs >= TELLING_RATIO * ours)),

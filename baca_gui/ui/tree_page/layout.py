@@ -25,7 +25,7 @@ FOLD = -2
 GAP = 10.0
 EDGE_ROOM = 10.0
 # A parent this near to a child stands right over it, since a small jog in an edge looks like a fault.
-_STRAIGHTENED = 30.0
+_STRAIGHTENED = 40.0
 
 
 class Kind(IntEnum):
@@ -64,7 +64,8 @@ class Layout:
         width = measure(word, np.where(kind == Kind.NODE, tree.count[node], np.bincount(box_of)))
         row, row_words = _rows(kind, parent, word)
         x, starts = np.zeros(size), starts_of(parent[1:], size)
-        _place(_balanced(tree, node, kind, parent, starts), starts, parent, row, width, x)
+        count = np.where(kind == Kind.REST, 0, tree.count[node])
+        _place(_balanced(parent, count, tree.depth[node], starts), starts, parent, row, width, count, x)
         return cls(box_of.copy(), node, kind, parent, word, row, x - (x - width / 2).min(), width, row_words)
 
     def __len__(self) -> int:
@@ -89,13 +90,13 @@ def below(tree: Tree, node: int) -> Mask:
     return mask
 
 
-def _balanced(tree: Tree, node: Numbers, kind: Numbers, parent: Numbers, starts: Numbers) -> Numbers:
+def _balanced(parent: Numbers, count: Numbers, depth: Numbers, starts: Numbers) -> Numbers:
     """All children, by parent and from left to right. The heaviest is in the middle and the others go to
     either side in turn, or the trunk would run off into a corner."""
-    children = np.lexsort((-tree.count[node[1:]], kind[1:] == Kind.REST, parent[1:])) + 1
+    children = np.lexsort((-count[1:], parent[1:])) + 1
     above = parent[children]
     rank = np.arange(len(children)) - starts[above]
-    return children[np.lexsort((np.where((rank + tree.depth[node[above]]) % 2, rank, -rank), above))]
+    return children[np.lexsort((np.where((rank + depth[above]) % 2, rank, -rank), above))]
 
 
 def _rows(kind: Numbers, parent: Numbers, word: Numbers) -> tuple[Numbers, Numbers]:
@@ -149,7 +150,7 @@ def _fold(parent: Any, shown: Any, box_of: Any, first: Any, kinds: Any, box_pare
 
 
 @kernel
-def _place(children: Any, starts: Any, parent: Any, row: Any, width: Any, x: Any) -> None:
+def _place(children: Any, starts: Any, parent: Any, row: Any, width: Any, count: Any, x: Any) -> None:
     """Reingold and Tilford's tidy tree, for edges that span many rows.
 
     A subtree's left and right outlines are linked lists of *pieces*: 2 * box is the edge that comes down to
@@ -187,10 +188,11 @@ def _place(children: Any, starts: Any, parent: Any, row: Any, width: Any, x: Any
                 after[1, tail[1, child]], step[1, tail[1, child]] = left, left_x - shift - tail_x[1, child]
             else:
                 tail[1, box], tail_x[1, box] = tail[1, child], shift + tail_x[1, child]
-        middle, nearest = x[last] / 2, _STRAIGHTENED
+        middle, heaviest = x[last] / 2, -1
         for place in range(starts[box], starts[box + 1]):
-            if abs(x[children[place]] - x[last] / 2) < nearest:
-                middle, nearest = x[children[place]], abs(x[children[place]] - x[last] / 2)
+            child = children[place]
+            if abs(x[child] - x[last] / 2) < _STRAIGHTENED and count[child] > heaviest:
+                middle, heaviest = x[child], count[child]
         for place in range(starts[box], starts[box + 1]):
             x[children[place]] -= middle
         after[0, 2 * box + 1], step[0, 2 * box + 1] = 2 * first, x[first]

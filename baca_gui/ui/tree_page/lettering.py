@@ -15,7 +15,7 @@ SPACE = 5.0
 """Between a word and its count."""
 ROOT_TEXT = "root"
 LONGEST_WORD = 24
-_ROW_GAP = 13
+_ROW_GAP = 14
 
 
 def fold_text(nodes: int) -> str:

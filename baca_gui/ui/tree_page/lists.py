@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QTabWidget
 
 from baca_gui.text.analyzer import Word
 from baca_gui.ui.tree_page.growing import Grown
+from baca_gui.ui.tree_page.layout import Mask
 from baca_gui.ui.widgets.columns import Column, Kind
+from baca_gui.ui.widgets.plain import isolated
 from baca_gui.ui.widgets.table import Table
 
 
 def found_terms(grown: Grown, typed: list[Word]) -> tuple[int, ...]:
-    """For each typed word its own term, or else the commonest that starts so. None unless all are found."""
+    """Each typed word's own term, or else the commonest that starts so. Nothing unless all are found."""
     header, index = grown.tree.header_terms, grown.tree.paragraph.index
     terms = []
     for word in typed:
@@ -23,9 +25,14 @@ def found_terms(grown: Grown, typed: list[Word]) -> tuple[int, ...]:
     return tuple(dict.fromkeys(terms))
 
 
-def _starting(grown: Grown, word: Word) -> np.ndarray:
+def _starting(grown: Grown, word: Word) -> Mask:
     index = grown.tree.paragraph.index
     return np.isin(grown.tree.header_terms, index.form_terms[index.forms_with_prefix(word.form)])
+
+
+def _in_order(pattern: str) -> str:
+    """From left to right in any script, as in the breadcrumb."""
+    return pattern if pattern.isascii() else " + ".join(map(isolated, pattern.split(" + ")))
 
 
 class Lists(QTabWidget):
@@ -48,6 +55,8 @@ class Lists(QTabWidget):
         """With typed words, only what holds them is listed."""
         if grown is not self.grown:
             self.forget_selection()
+            self.patterns.scrollToTop()
+            self.words.scrollToTop()
         self.grown, self._filling = grown, True
         if grown:
             self._fill_patterns(grown, typed)
@@ -71,7 +80,7 @@ class Lists(QTabWidget):
         support = "The occurrences of the pattern's last word, in the documents that hold all its words"
         here = "The share of this paragraph's documents that hold the pattern"
         columns = [
-            Column("Pattern", texts, cell_tip=texts.__getitem__),
+            Column("Pattern", texts, format=_in_order, cell_tip=texts.__getitem__),
             Column("Support", [each.support for each in patterns], Kind.NUMBER, tip=support, width=64),
             Column("Here", grown.shares, Kind.NUMBER, format=".0%", tip=here, width=50),
             Column(
@@ -91,7 +100,8 @@ class Lists(QTabWidget):
         self.patterns.empty = (
             "None of the strongest patterns holds this. A word's conditional tree lists those that end in it."
             if patterns
-            else f"No pattern reaches a support of {grown.tree.paragraph.min_support:,}: lower the support, or make the paragraph longer."
+            else f"No pattern reaches a support of {grown.tree.paragraph.min_support:,}: "
+            "lower the support, or make the paragraph longer."
         )
         self.patterns.set_columns(columns, shown=shown)
 

@@ -20,7 +20,7 @@ def overview(
     shades: Shades,
     size: tuple[int, int],
 ) -> Shades:
-    """Pixels by row and column: 0 for nothing, a box's shade for its edge, and one more for the box itself."""
+    """The pixels: 0 for nothing, a box's shade for its edge, and one more for the box itself."""
     pixels = np.zeros(size, np.uint8)
     _plot(layout.parent, x, y, half_width, half_height, shades, pixels)
     return pixels

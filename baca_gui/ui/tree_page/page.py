@@ -1,28 +1,26 @@
 """The Tree page: it joins the controls, the trees, the lists and the breadcrumb."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
-from baca_gui.rules.marks import Mark
 from baca_gui.text.analyzer import Word
-from baca_gui.tfp.tree import ROOT
+from baca_gui.ui import theme
 from baca_gui.ui.page import Advice, Page
 from baca_gui.ui.session import Session
-from baca_gui.ui.tree_page.canvas import Canvas
 from baca_gui.ui.tree_page.controls import Controls
 from baca_gui.ui.tree_page.grove import Grove, Wish
-from baca_gui.ui.tree_page.growing import POSITIVE
 from baca_gui.ui.tree_page.lists import Lists, found_terms
 from baca_gui.ui.tree_page.pane import Pane
+from baca_gui.ui.tree_page.panes import Panes
 from baca_gui.ui.tree_page.poster import Poster
 from baca_gui.ui.tree_page.selection import Selection
 from baca_gui.ui.tree_page.stepper import Stepper
-from baca_gui.ui.tree_page.trail import Trail
+from baca_gui.ui.tree_page.trail import NEEDS_MODEL, Trail
 from baca_gui.ui.tree_page.viewport import ZOOM_STEP
-from baca_gui.ui.widgets.layout import STRETCH, Splitter, as_widget, row
+from baca_gui.ui.widgets.layout import STRETCH, Splitter, row
 from baca_gui.ui.widgets.pickers import SearchBox
 from baca_gui.ui.widgets.pictures import export_picture
 from baca_gui.ui.widgets.plain import IconButton, action, isolated, set_role
@@ -35,47 +33,32 @@ class TreePage(Page):
         super().__init__(session)
         self._grove = Grove(session, self)
         self._given: tuple[int, ...] = ()
-        self._active = POSITIVE
-        self._sides: tuple[int, ...] = (POSITIVE,)
-        self._index: object = None
+        self._subject: object = None
         self.controls, self.stepper, self.lists = Controls(), Stepper(), Lists()
         self.search = SearchBox("Find a word…")
-        self.panes = Pane("Positive tree", self.go_back), Pane("Negative tree", self.go_back)
-        self.trail = Trail(self.show_documents, self.open_conditional, self.make_rule)
-        self._trees = as_widget(row(*((pane, 1) for pane in self.panes)))
-        self._lists_button = IconButton(
-            "dock-right", "Show or hide the patterns and words", self._toggle_lists
-        )
-        tools = row(
-            IconButton("arrow-expand-all", "Open everything", partial(self._on_all, self._open_everything)),
-            IconButton("arrow-collapse-all", "Only the heaviest branches (H)", self.start_over),
-            IconButton(
-                "magnify-minus-outline", "Zoom out (−)", partial(self._on_all, Canvas.zoom_by, 1 / ZOOM_STEP)
-            ),
-            IconButton(
-                "magnify-plus-outline", "Zoom in (+)", partial(self._on_all, Canvas.zoom_by, ZOOM_STEP)
-            ),
-            IconButton("fit-to-screen-outline", "Fit (0)", partial(self._on_all, Canvas.fit)),
-            IconButton("tray-arrow-down", "Save as picture…", self.export),
-            self._lists_button,
-            gap=0,
-        )
         self.search.setMinimumWidth(130)
         self.search.setMaximumWidth(190)
-        middle = Splitter("tree", (self._trees, 73), (self.lists, 27))
-        self.set_content(
-            self.controls,
-            row((self.search, 2), self.controls.telling, 16, (self.stepper, 5), STRETCH, tools),
-            (middle, 1),
-            self.trail,
+        self.panes = Panes(self.go_back)
+        self.trail = Trail(self.show_documents, self.open_conditional, self.make_rule)
+        tools = row(
+            IconButton("arrow-expand-all", "Open everything", self.panes.open_everything),
+            IconButton("arrow-collapse-all", "Only the heaviest branches (H)", self.start_over),
+            IconButton("magnify-minus-outline", "Zoom out (−)", partial(self.panes.zoom_by, 1 / ZOOM_STEP)),
+            IconButton("magnify-plus-outline", "Zoom in (+)", partial(self.panes.zoom_by, ZOOM_STEP)),
+            IconButton("fit-to-screen-outline", "Fit (0)", self.panes.fit),
+            IconButton("tray-arrow-down", "Save as picture…", self.export),
+            IconButton("dock-right", "Show or hide the patterns and words", self._toggle_lists),
+            gap=0,
         )
+        bar = row((self.search, 2), self.controls.telling, 2 * theme.GAP, (self.stepper, 5), STRETCH, tools)
+        middle = Splitter("tree", (self.panes, 73), (self.lists, 27))
+        self.set_content(self.controls, bar, (middle, 1), self.trail)
         self._add_actions()
         self._connect()
 
     @property
     def pane(self) -> Pane:
-        """The one that the lists and the breadcrumb are about."""
-        return self.panes[self._active]
+        return self.panes.active
 
     @property
     def selection(self) -> Selection | None:
@@ -88,67 +71,54 @@ class TreePage(Page):
 
     def reset(self) -> None:
         self._grove.forget()
-        self._given, self._index = (), None
+        self._subject = None
         self.controls.reset()
-        self.lists.fill(None, [])
         self._clear_search()
-        for pane in self.panes:
-            pane.show_figure(None)
+        self.panes.clear()
+        self._list()
 
     def refresh(self) -> None:
         state, controls = self.session.state, self.controls
         controls.offer(state)
-        if state.documents.index is not self._index:
-            # Term ids mean nothing in another index.
-            self._given, self._index = (), state.documents.index
-        wish = Wish(
-            controls.name.current() or "",
-            controls.against.current(),
-            controls.cut,
-            controls.sides,
-            self._given,
+        name, sides = controls.name.current() or "", controls.sides
+        # Term ids mean nothing in another index, and another class starts from its whole tree.
+        if (subject := (state.documents.index, name)) != self._subject:
+            self._given, self._subject = (), subject
+        figures = self._grove.figures(
+            Wish(name, controls.against.current(), controls.cut, sides, self._given)
         )
-        figures = self._grove.figures(wish)
-        self._arrange(wish.sides)
-        if figures is None:
-            return
-        for side, figure in zip(wish.sides, figures, strict=True):
-            self.panes[side].show_figure(figure)
-        step = figures[0].step
-        for figure in figures[1:]:
-            if figure.step != step:
-                figure.go_to_step(step)
-        self.stepper.restart(max(len(figure.tree.rows) for figure in figures), step)
-        controls.describe([figure.grown for figure in figures])
-        self._activate(self._active)
+        if len(sides) != len(self.panes.sides):
+            # Two trees need the room.
+            self.lists.setVisible(len(sides) == 1)
+        self.panes.arrange(sides)
+        if figures:
+            step = self.panes.show_figures(figures)
+            self.stepper.restart(max(len(figure.tree.rows) for figure in figures), step)
+            controls.describe([figure.grown for figure in figures])
 
     def pick(self, terms: Sequence[int]) -> None:
         """Lights a word or a pattern in every tree that shows."""
-        self._on_all(Canvas.pick, tuple(terms))
+        self.panes.pick(tuple(terms))
         self._describe()
 
     def show_documents(self) -> None:
         if not (selection := self.selection) or not (figure := self.pane.figure):
             return
-        state, label = self.session.state, figure.grown.side.label
-        terms = {state.documents.index.terms[term] for term in selection.terms}
-
-        def marks(row: int) -> list[Mark]:
-            words = state.analyzer.words(state.corpus.texts[row]) if terms else []
-            return [Mark(word.start, word.end, label or "", 0) for word in words if word.term in terms]
-
-        focused = self.pane.canvas.hasFocus()
+        texts, index = self.session.state.corpus.texts, figure.tree.paragraph.index
+        label, focused = figure.grown.side.label, self.focusWidget()
         figure.untouched = False
-        self.session.show_documents(selection.title, selection.rows, marks)
-        if focused:
-            self.pane.canvas.setFocus()
+        self.session.show_documents(
+            selection.title, selection.rows, lambda row: selection.marks(texts[row], index, label)
+        )
+        if focused is self.pane.canvas:
+            focused.setFocus()
 
     def make_rule(self) -> None:
         if (selection := self.selection) and selection.words and self.pane.figure:
             if self.session.trained:
                 self.session.propose_rule(selection.rule, self.pane.figure.grown.side.label)
             else:
-                self.said.emit("Rules need a model: press Train first.")
+                self.said.emit(NEEDS_MODEL)
 
     def open_conditional(self, term: int | None = None) -> None:
         if term is None and (selection := self.selection):
@@ -157,21 +127,22 @@ class TreePage(Page):
             self._go_to((*reversed(self.pane.figure.tree.given), term))
 
     def go_back(self) -> None:
-        self._go_to(self._given[:-1])
+        if self._given:
+            self._go_to(self._given[:-1])
 
     def start_over(self) -> None:
         self.clear_selection()
-        self._on_all(Canvas.start_over)
+        self.panes.start_over()
 
     def clear_selection(self) -> None:
         self._clear_search()
         self.lists.forget_selection()
         self.stepper.finish()
-        self.pick(())
-        self._activate(self._active)
+        self.panes.pick(())
+        self._list()
 
     def export(self) -> None:
-        if figures := [canvas.figure for canvas in self._canvases() if canvas.figure]:
+        if figures := self.panes.figures:
             poster = Poster(figures)
             export_picture(self, "tree", poster)
             poster.deleteLater()
@@ -181,20 +152,22 @@ class TreePage(Page):
             ("Open or fold", lambda: self.pane.canvas.toggle(), "Space"),
             ("Open everything below", lambda: self.pane.canvas.unfold_all(), "*"),
             ("Only the heaviest branches", self.start_over, "H"),
-            ("Fit", partial(self._on_all, Canvas.fit), "0"),
+            ("Fit", self.panes.fit, "0"),
             ("Node links of this word", self._pick_selected_word, "L"),
             ("Next node of this word", self._follow_link, "N"),
-            ("Conditional tree", self.open_conditional, "C"),
-            ("Make a rule…", self.make_rule, "R"),
             ("Next document", self.stepper.forward, "]"),
             ("Previous document", self.stepper.back, "["),
-            ("Back to the tree before", self.go_back, "Backspace"),
+        ):
+            action(self.panes, text, handler, shortcut=key)
+        for text, handler, key in (
+            ("Conditional tree", self.open_conditional, "C"),
+            ("Leave the conditional tree", self.go_back, "Backspace"),
+            ("Make a rule…", self.make_rule, "R"),
             ("Clear the selection", self.clear_selection, "Esc"),
         ):
-            made = action(self._trees, text, handler, shortcut=key)
-            if key in ("C", "R", "Esc"):
-                self.lists.patterns.addAction(made)
-                self.lists.words.addAction(made)
+            shared = action(self.panes, text, handler, shortcut=key)
+            for widget in (self.lists.patterns, self.lists.words, self.trail):
+                widget.addAction(shared)
 
     def _connect(self) -> None:
         self._grove.grown.connect(self.invalidate)
@@ -202,46 +175,23 @@ class TreePage(Page):
         self.controls.changed.connect(self.invalidate)
         self.stepper.stepped.connect(self._step)
         self.search.searched.connect(self._find)
-        self.search.returnPressed.connect(self._focus_tree)
+        self.search.returnPressed.connect(self._focus_found)
         self.lists.picked.connect(self.pick)
         self.lists.patterns.row_activated.connect(self.show_documents)
         self.lists.words.row_activated.connect(self.show_documents)
         self.trail.crumb_clicked.connect(self._crumb_clicked)
-        for side, pane in enumerate(self.panes):
-            pane.canvas.entered.connect(partial(self._activate, side))
-            pane.canvas.selection_changed.connect(self._node_selected)
-            pane.canvas.documents_wanted.connect(self.show_documents)
-            pane.canvas.word_clicked.connect(self._word_clicked)
-            pane.canvas.word_activated.connect(self.open_conditional)
-            pane.canvas.menu_wanted.connect(self._show_menu)
-
-    def _canvases(self) -> list[Canvas]:
-        return [self.panes[side].canvas for side in self._sides if self.panes[side].canvas.figure]
-
-    def _on_all(self, command: Callable[..., object], *arguments: object) -> None:
-        for canvas in self._canvases():
-            command(canvas, *arguments)
-
-    def _open_everything(self, canvas: Canvas) -> None:
-        canvas.select(ROOT)
-        canvas.unfold_all()
-        canvas.fit()
-
-    def _arrange(self, sides: tuple[int, ...]) -> None:
-        if len(sides) != len(self._sides):
-            # Two trees need the room.
-            self.lists.setVisible(len(sides) == 1)
-        self._sides, self._active = sides, self._active if self._active in sides else sides[0]
-        for side, pane in enumerate(self.panes):
-            pane.setVisible(side in sides)
-            if side not in sides:
-                pane.show_figure(None)
+        self.panes.activated.connect(self._list)
+        for canvas in (pane.canvas for pane in self.panes.both):
+            canvas.selection_changed.connect(self._node_selected)
+            canvas.documents_wanted.connect(self.show_documents)
+            canvas.word_clicked.connect(self._word_clicked)
+            canvas.word_activated.connect(self.open_conditional)
+            canvas.menu_wanted.connect(self._show_menu)
 
     def _toggle_lists(self) -> None:
         self.lists.setVisible(self.lists.isHidden())
 
-    def _activate(self, side: int) -> None:
-        self._active = side
+    def _list(self) -> None:
         self.lists.fill(self.pane.figure.grown if self.pane.figure else None, self._typed())
         self._describe()
 
@@ -251,14 +201,15 @@ class TreePage(Page):
         self.pane.canvas.setAccessibleDescription(selection.title if selection else "")
 
     def _stopped(self, sentence: str) -> None:
-        for pane in self.panes:
-            pane.show_figure(None)
+        self.panes.clear()
+        for pane in self.panes.both:
             pane.empty.say("The tree was not grown", sentence, "Try again", self.invalidate)
-        self._activate(self._active)
+        self._list()
 
     def _go_to(self, given: tuple[int, ...]) -> None:
         self._given = given
         self._clear_search()
+        self.pane.canvas.setFocus()
         self.invalidate()
 
     def _typed(self) -> list[Word]:
@@ -271,34 +222,26 @@ class TreePage(Page):
         set_role(self.search, "")
 
     def _find(self) -> None:
-        if not (figure := self.pane.figure):
-            return
         typed = self._typed()
-        found = (
-            found_terms(canvas.figure.grown, typed)
-            for canvas in (self.pane.canvas, *self._canvases())
-            if canvas.figure
-        )
+        found = (found_terms(each.grown, typed) for each in (self.pane.figure, *self.panes.figures) if each)
         terms = next(filter(None, found), ())
-        self.lists.fill(figure.grown, typed)
-        self.pick(terms)
+        self.lists.forget_selection()
+        self.panes.pick(terms)
+        self._list()
         set_role(self.search, "bad" if typed and not terms else "")
         if typed and not terms:
             self.trail.summary.setText(
-                f'"{isolated(self.search.text())}" is not in this tree: it is too rare here, a stop word, banned or not a telling word.'
+                f'"{isolated(self.search.text())}" is not in this tree: '
+                "it is too rare here, a stop word, banned or not a telling word."
             )
 
-    def _focus_tree(self) -> None:
+    def _focus_found(self) -> None:
         if self.pane.figure and self.pane.figure.terms:
             self.pane.canvas.setFocus()
 
     def _step(self) -> None:
         self.lists.forget_selection()
-        for canvas in self._canvases():
-            assert canvas.figure
-            canvas.figure.go_to_step(self.stepper.step)
-            canvas.figure.untouched = False
-            canvas.update()
+        self.panes.go_to_step(self.stepper.step)
         self._describe()
 
     def _node_selected(self) -> None:
@@ -328,5 +271,5 @@ class TreePage(Page):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         action(menu, "Show documents", self.show_documents)
-        menu.addActions(self._trees.actions())
+        menu.addActions(self.panes.actions())
         menu.popup(place)

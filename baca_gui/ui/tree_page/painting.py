@@ -13,9 +13,9 @@ from baca_gui.ui.tree_page.layout import EDGE_ROOM, FOLD
 from baca_gui.ui.tree_page.lettering import PADDING, fold_text
 from baca_gui.ui.tree_page.overview import overview
 
-SMALLEST_TEXT_ZOOM = 0.35
+SMALLEST_TEXT_ZOOM = 0.45
 HANDLE_RADIUS = 6.0
-_MOST_SHAPES = 500
+_MOST_SHAPES = 300
 _CORNER = 9.0
 _ALIGN = Qt.AlignmentFlag
 _LEFT, _RIGHT = (

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QFrame, QStackedLayout
 from baca_gui.ui import theme
 from baca_gui.ui.tree_page.canvas import Canvas
 from baca_gui.ui.tree_page.figure import Figure
-from baca_gui.ui.tree_page.growing import Grown
+from baca_gui.ui.tree_page.growing import STAGE, Grown
 from baca_gui.ui.widgets.layout import STRETCH, column, row
 from baca_gui.ui.widgets.panels import EmptyState, Glyph
 from baca_gui.ui.widgets.pickers import class_icon
-from baca_gui.ui.widgets.plain import ElidedLabel, Handler, Link, isolated
+from baca_gui.ui.widgets.plain import ElidedLabel, Handler, Link, isolated, set_role
 from baca_gui.wording import counted, listed
 
 
@@ -33,18 +33,21 @@ def _why_empty(grown: Grown) -> tuple[str, str]:
     if grown.tree.given:
         return (
             "The conditional tree is empty",
-            f"No word comes before this one often enough for a support of {support:,}: go back, or lower the support.",
+            f"No word comes before this one often enough for a support of {support:,}: "
+            "go back, or lower the support.",
         )
     if grown.telling:
         return (
             "No telling word",
-            f'No telling word reaches a support of {support:,} in this paragraph: lower the support, or untick "Telling words only".',
+            f"No telling word reaches a support of {support:,} in this paragraph: "
+            'lower the support, or untick "Telling words only".',
         )
     if support == 1:
         return "No words", "This paragraph holds only stop words and banned words: choose another."
     return (
         "No frequent word",
-        f"No word occurs {support:,} times in this paragraph: lower the support, or make the paragraph longer.",
+        f"No word occurs {support:,} times in this paragraph: "
+        "lower the support, or make the paragraph longer.",
     )
 
 
@@ -60,11 +63,16 @@ class Pane(QFrame):
         self._title, self._facts = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self._back = Link("Back", go_back, tip="Leave this conditional tree (Backspace)")
         self._stack = QStackedLayout()
-        self._stack.addWidget(self.canvas)
-        self._stack.addWidget(self.empty)
         heading = row(self._dot, self._title, theme.GAP, self._facts, STRETCH, self._back, gap=2)
         self.setLayout(column(heading, (self._stack, 1), margin=theme.GAP // 2, gap=0))
+        # Only now: without a parent, the stack would show its first widget as a window.
+        self._stack.addWidget(self.canvas)
+        self._stack.addWidget(self.empty)
         self.show_figure(None)
+
+    def set_active(self, active: bool) -> None:
+        """Of two trees, the lists and the breadcrumb are about one."""
+        set_role(self._title, "heading" if active else "muted")
 
     def show_figure(self, figure: Figure | None) -> None:
         self.figure = figure
@@ -73,10 +81,14 @@ class Pane(QFrame):
         self._dot.setVisible(figure is not None)
         self._title.setText(title_of(figure.grown) if figure else "")
         self._facts.setText(facts_of(figure.grown) if figure and len(figure.grown.side.rows) else "")
+        focused = self.isAncestorOf(self.window().focusWidget() or self.window())
         self._stack.setCurrentWidget(self.canvas if drawn else self.empty)
+        if focused:
+            # Or the keys would be lost with an empty conditional tree.
+            (self.canvas if drawn else self._back).setFocus()
         if figure:
             self._dot.setIcon(class_icon(figure.grown.side.label))
             self.empty.say(*_why_empty(figure.grown))
         else:
-            self.empty.say("Growing the tree…")
+            self.empty.say(f"{STAGE}…")
         self.canvas.show_figure(figure if drawn else None)

@@ -20,7 +20,8 @@ class Poster(QWidget):
         super().__init__()
         if (boxes := sum(len(each.layout) for each in figures)) > MOST_BOXES:
             raise BacaError(
-                f"A picture can hold {MOST_BOXES:,} nodes, and {boxes:,} are open: fold some branches, or raise the support."
+                f"A picture can hold {MOST_BOXES:,} nodes, and {boxes:,} are open: "
+                "fold some branches, or raise the support."
             )
         self._figures = figures
         self._fonts = theme.font(1.2, bold=True), theme.font()

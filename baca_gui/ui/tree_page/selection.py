@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from baca_gui.corpus.index import TextIndex
 from baca_gui.rules.expression import written_word
+from baca_gui.rules.marks import Mark
 from baca_gui.tfp.paragraphs import Numbers
 from baca_gui.ui.tree_page.figure import Figure
 from baca_gui.ui.widgets.plain import isolated, shortened
 from baca_gui.wording import counted
 
-HINT = "Click a node for its documents, a word in the header table for its node links, or “+ more” to open a branch."
+HINT = "Click a node for its documents, a word on the left for its node links, or “+ more” to open a branch."
 _TITLE_WORDS = 6
 
 
@@ -49,7 +51,8 @@ class Selection:
             rows, title = tree.rows[figure.step - 1 : figure.step], f"{title}, document {figure.step:,}"
             nodes = tree.document_path(figure.step - 1)
             new = int((tree.counts_after(figure.step - 1)[nodes] == 0).sum())
-            summary = f"Document {figure.step:,} adds to {counted(len(nodes) - new, 'node')} and makes {counted(new, 'new one')}."
+            shared, made = counted(len(nodes) - new, "node"), counted(new, "new one")
+            summary = f"Document {figure.step:,} adds to {shared} and makes {made}."
         terms = tuple(dict.fromkeys((*terms, *tree.given))) if terms else ()
         words = tuple(map(tree.paragraph.index.spelling, terms))
         if words:
@@ -58,6 +61,11 @@ class Selection:
             title = f"{title}: {'the path ' if path else ''}{named}"
             summary = summary if path else f"{named}: {summary}"
         return cls(terms, words, path, term, figure.rows_so_far(rows), summary, title)
+
+    def marks(self, text: str, index: TextIndex, label: str | None) -> list[Mark]:
+        terms = {index.terms[term] for term in self.terms}
+        words = index.analyzer.words(text) if terms else []
+        return [Mark(word.start, word.end, label or "", 0) for word in words if word.term in terms]
 
     @property
     def rule(self) -> str:

@@ -12,6 +12,7 @@ from baca_gui.ui.widgets.layout import STRETCH, as_widget, clear, row
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Handler, Label, Link, set_tip, shortened
 from baca_gui.wording import counted
 
+NEEDS_MODEL = "Rules need a model: press Train first."
 _MOST_CRUMBS = 7
 
 
@@ -40,9 +41,7 @@ class Trail(QWidget):
         self.rule.setEnabled(bool(trained and selection and selection.words))
         set_tip(
             self.rule,
-            "A rule that asks for all the selected words (R)"
-            if trained
-            else "Rules need a model: press Train first.",
+            "A rule that asks for all the selected words (R)" if trained else NEEDS_MODEL,
         )
         if tree is None or selection is None or selection.path is None:
             return

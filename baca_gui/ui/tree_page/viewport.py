@@ -31,17 +31,15 @@ class Viewport(QWidget):
     def show_figure(self, figure: Figure | None) -> None:
         if figure is not self.figure:
             self.figure, self.hovered, self.hovered_word = figure, None, -1
-            if figure and figure.untouched:
-                figure.open_heaviest(self.width(), self.height())
-            self.fit()
+            if figure and not self._fill_room(figure):
+                self.frame(figure.selected_box or ROOT)
         self.update()
 
     def start_over(self) -> None:
         """Back to the heaviest branches."""
         if figure := self.figure:
-            figure.pick(())
-            figure.untouched, self.figure = True, None
-            self.show_figure(figure)
+            figure.untouched = True
+            self._fill_room(figure)
 
     def fit(self) -> None:
         if figure := self.figure:
@@ -97,7 +95,7 @@ class Viewport(QWidget):
         """Lights a word or a pattern. The view moves only if something came out, or is out of sight."""
         if not (figure := self.figure):
             return
-        before = figure.layout
+        before, self.hovered = figure.layout, None
         figure.pick(terms, self.width() / _ROOMY_ZOOM)
         figure.untouched &= not terms
         ends = np.flatnonzero(figure.marked)
@@ -117,6 +115,22 @@ class Viewport(QWidget):
                 self.bring_into_view(*boxes, ROOT)
             figure.untouched = False
 
+    def _fill_room(self, figure: Figure) -> bool:
+        """Opens the heaviest branches anew, unless the user has arranged them or the view has only got
+        lower, as it does when a click opens the documents beneath it."""
+        room = figure.room
+        if not (figure.untouched or (room and (room[0] != self.width() or room[1] < self.height()))):
+            return False
+        figure.open_heaviest(self.width(), self.height())
+        self.hovered = None
+        self.fit()
+        if figure.terms:
+            self.pick(figure.terms)
+        elif figure.selected is not None:
+            figure.select(figure.selected)
+            self.frame(figure.selected_box or ROOT)
+        return True
+
     def _fitting_zoom(self, figure: Figure) -> float:
         return min(self.width() / figure.size[0], self.height() / figure.size[1])
 
@@ -124,19 +138,13 @@ class Viewport(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colours().surface)
             if figure := self.figure:
-                hovered = (
-                    self.hovered if self.hovered is not None and self.hovered < len(figure.layout) else None
-                )
                 painting = Painting(painter, figure, self.camera, self.width(), self.height())
-                painting.draw(hovered, self.hovered_word, sketch=True)
+                painting.draw(self.hovered, self.hovered_word, sketch=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if not (figure := self.figure):
+        if not (figure := self.figure) or self._fill_room(figure):
             return
-        if figure.untouched:
-            figure.open_heaviest(self.width(), self.height())
-            self.fit()
-        elif event.size().width() != event.oldSize().width():
+        if event.size().width() != event.oldSize().width():
             self.frame(figure.selected_box or ROOT)
         elif figure.selected_box is not None:
             self.bring_into_view(figure.selected_box)

@@ -1,0 +1,105 @@
+"""The Tree page on a large tree: python -m tests.benchmarks.tree CORPORA_DIR [REBUILDS]
+
+Needs a display, or QT_QPA_PLATFORM=offscreen. The tree is one long paragraph of bbc's news.
+"""
+
+import gc
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QApplication
+
+from baca_gui import read_corpus
+from baca_gui.project import jobs
+from baca_gui.ui import theme
+from baca_gui.ui.session import Session
+from baca_gui.ui.tree_page import TreePage
+from baca_gui.ui.tree_page.painting import SMALLEST_TEXT_ZOOM
+from tests.ui.driving import button, click, settle
+
+FRAMES = 100
+DOCUMENTS = 750
+
+
+def row(name, figure):
+    print(f"| {name} | {figure} |", flush=True)
+
+
+def seconds(page, step):
+    """Until the result is on the screen."""
+    start = time.perf_counter()
+    step()
+    settle(page)
+    page.repaint()
+    return time.perf_counter() - start
+
+
+def frame_rate(canvas, zoom, box):
+    """Dragged in a circle around a box."""
+    canvas.zoom_by(zoom / canvas.camera.zoom)
+    canvas.pan_by(QPointF(canvas.rect().center()) - canvas.place_of(box))
+    times = []
+    for angle in np.linspace(0, 2 * np.pi, FRAMES):
+        start = time.perf_counter()
+        canvas.pan_by(QPointF(np.cos(angle), np.sin(angle)) * 8)
+        canvas.repaint()
+        times.append(time.perf_counter() - start)
+    return f"{1 / np.mean(times):.0f} frames a second"
+
+
+def megabytes():
+    gc.collect()
+    return psutil.Process().memory_info().rss / 1e6
+
+
+def main(corpora, rebuilds=200):
+    theme.apply("light")
+    session = Session()
+    page = TreePage(session)
+    page.resize(1250, 630)
+    page.show()
+    session.open(jobs.start(read_corpus(Path(corpora) / "bbc.train.jsonl.gz")))
+    settle(page)
+    controls = page.controls
+    for step in (
+        button(page, "Negative").click,
+        controls.telling.click,
+        lambda: controls.support.setValue(2),
+    ):
+        seconds(page, step)
+
+    print("| Tree page | Measured |\n|---|---|")
+    opening = seconds(page, lambda: controls.length.setValue(DOCUMENTS))
+    canvas = page.pane.canvas
+    row(f"Growing and opening a tree of {len(canvas.figure.tree):,} nodes", f"{opening:.2f} s")
+    row("Panning as it opens", frame_rate(canvas, 1, 0))
+    row("Opening every node", f"{seconds(page, lambda: click(button(page, 'Open everything'))):.2f} s")
+    whole, layout = canvas.camera.zoom, canvas.figure.layout
+    row(
+        "Panning, all open and all in view",
+        frame_rate(canvas, whole, int(np.argsort(layout.row)[-len(layout) // 20])),
+    )
+    busiest = int(np.flatnonzero(layout.row == np.bincount(layout.row).argmax())[0])
+    for zoom in (0.05, 0.2, SMALLEST_TEXT_ZOOM + 0.001, 0.6, 1):
+        row(f"Panning, all open, at {zoom:.0%} zoom", frame_rate(canvas, zoom, busiest))
+
+    memory = []
+    for rebuild in range(1, int(rebuilds) + 1):
+        seconds(page, lambda more=rebuild % 2: controls.length.setValue(DOCUMENTS + more))
+        if rebuild % 10 == 0:
+            memory.append(megabytes())
+    row(
+        f"Memory after 10 and after {rebuilds} rebuilds",
+        f"{memory[0]:.0f} MB, {memory[-1]:.0f} MB (most {max(memory):.0f} MB)",
+    )
+
+
+if __name__ == "__main__":
+    application = QApplication([])
+    # As in the application: a collection on a worker would destroy Qt objects there.
+    gc.disable()
+    main(*sys.argv[1:])
