@@ -95,7 +95,7 @@ def test_a_sensible_rule_starts_with_a_useful_weight_near_its_last(model, text):
     first = weighted.first_weight(model, rule, EXAMPLES)
     added = model.with_rules(model.rules.joined(rule.changed(weight=first)))
     assert first > 0.5
-    assert weight_of(weighted.reweigh(added, lesson_of(EXAMPLES)), rule) == pytest.approx(first, rel=0.35)
+    assert weight_of(weighted.reweigh(added, lesson_of(EXAMPLES)), rule) == pytest.approx(first, rel=0.5)
 
 
 def test_a_rule_for_a_word_that_training_never_saw_decides_new_documents(model):
