@@ -15,7 +15,8 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import INACTIVE
 from baca_gui.settings import SupportRange
 
-SUPPORT_POINTS = 10
+# A point of `paper` needs no fit, and its rules die out early along the scale.
+SUPPORT_POINTS = {"weighted": 10, "paper": 24}
 LEAST_REACH = 10
 SIZES = (2, 5, 10, 15, 25, 40, 60, 100, 150, 240, 400)
 
@@ -57,7 +58,8 @@ def supports_to_measure(state: State, label: str) -> list[int]:
     thresholds = state.settings.thresholds
     lowest = min(thresholds.default.floor, thresholds.of(label).floor)
     highest = max(support_reach(state)[state.classes.index(label)], 2 * lowest)
-    return np.unique(np.geomspace(lowest, highest, SUPPORT_POINTS).round().astype(int)).tolist()
+    points = SUPPORT_POINTS[state.settings.method]
+    return np.unique(np.geomspace(lowest, highest, points).round().astype(int)).tolist()
 
 
 def support_curve_key(state: State, label: str) -> Hashable:

@@ -149,6 +149,8 @@ class SupportPanel(Page):
         if label is None or not self.session.trained or label not in self.session.state.classes:
             return
         state = self.session.state
+        if state.settings.method == "tfp":
+            return
         key = curves.support_curve_key(state, label)
         if key != self._key:
             self.points = self.points if label == self._label else []
