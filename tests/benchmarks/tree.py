@@ -78,6 +78,7 @@ def main(corpora, rebuilds=200):
     row(f"Growing and opening a tree of {len(canvas.figure.tree):,} nodes", f"{opening:.2f} s")
     row("Panning as it opens", frame_rate(canvas, 1, 0))
     row("Opening every node", f"{seconds(page, lambda: click(button(page, 'Open everything'))):.2f} s")
+    canvas.fit()
     whole, layout = canvas.camera.zoom, canvas.figure.layout
     row(
         "Panning, all open and all in view",

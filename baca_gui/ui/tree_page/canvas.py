@@ -125,7 +125,7 @@ class Canvas(Viewport):
         elif down < 0:
             box = max(ROOT, int(layout.parent[box]))
         elif down > 0:
-            box = int(next(iter(layout.children(box)), box))
+            box = int(max(layout.children(box), key=figure.weights.__getitem__, default=box))
         else:
             offsets = (layout.x - layout.x[box]) * across
             siblings = (layout.parent == layout.parent[box]) & (offsets > 0)

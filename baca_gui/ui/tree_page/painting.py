@@ -98,7 +98,9 @@ class Painting:
         if not crowded:
             if self._readable:
                 self._draw_links(hovered_word)
-            for box in edges[np.lexsort((self._figure.weights[edges], self._figure.lit[edges]))].tolist():
+            # Siblings share a stretch of their edges, so the pale ones go underneath.
+            solid = (self._layout.word[edges] != FOLD) & (self._figure.numbers[edges] > 0)
+            for box in edges[np.lexsort((solid, self._figure.lit[edges]))].tolist():
                 self._draw_edge(box)
             for box in boxes.tolist():
                 self._draw_box(box, box == hovered)

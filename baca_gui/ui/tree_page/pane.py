@@ -1,12 +1,12 @@
 """One side's tree under its title, or the reason why there is none."""
 
-from PySide6.QtWidgets import QFrame, QStackedLayout
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout
 
 from baca_gui.ui import theme
 from baca_gui.ui.tree_page.canvas import Canvas
 from baca_gui.ui.tree_page.figure import Figure
 from baca_gui.ui.tree_page.growing import STAGE, Grown
-from baca_gui.ui.widgets.layout import STRETCH, column, row
+from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.panels import EmptyState, Glyph
 from baca_gui.ui.widgets.pickers import class_icon
 from baca_gui.ui.widgets.plain import ElidedLabel, Handler, Link, isolated, set_role
@@ -63,7 +63,8 @@ class Pane(QFrame):
         self._title, self._facts = ElidedLabel(role="heading"), ElidedLabel(role="muted")
         self._back = Link("Back", go_back, tip="Leave this conditional tree (Backspace)")
         self._stack = QStackedLayout()
-        heading = row(self._dot, self._title, theme.GAP, self._facts, STRETCH, self._back, gap=2)
+        self._facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        heading = row(self._dot, self._title, theme.GAP, (self._facts, 1), self._back, gap=2)
         self.setLayout(column(heading, (self._stack, 1), margin=theme.GAP // 2, gap=0))
         # Only now: without a parent, the stack would show its first widget as a window.
         self._stack.addWidget(self.canvas)
@@ -75,13 +76,12 @@ class Pane(QFrame):
         set_role(self._title, "heading" if active else "muted")
 
     def show_figure(self, figure: Figure | None) -> None:
-        self.figure = figure
+        self.figure, focused = figure, self.canvas.hasFocus() or self._back.hasFocus()
         drawn = figure is not None and len(figure.tree) > 1
         self._back.setVisible(bool(figure and figure.tree.given))
         self._dot.setVisible(figure is not None)
         self._title.setText(title_of(figure.grown) if figure else "")
         self._facts.setText(facts_of(figure.grown) if figure and len(figure.grown.side.rows) else "")
-        focused = self.isAncestorOf(self.window().focusWidget() or self.window())
         self._stack.setCurrentWidget(self.canvas if drawn else self.empty)
         if focused:
             # Or the keys would be lost with an empty conditional tree.

@@ -84,7 +84,7 @@ class Panes(QWidget):
         for canvas in self._canvases():
             canvas.select(ROOT)
             canvas.unfold_all()
-            canvas.fit()
+            canvas.frame()
 
     def _canvases(self) -> list[Canvas]:
         return [self.both[side].canvas for side in self.sides]

@@ -159,9 +159,11 @@ def test_a_word_gives_its_node_links_and_its_conditional_tree(table_1):
 
 def test_the_keyboard_walks_folds_and_follows_links(table_1, requests):
     press(table_1, Key.Key_Home, *[Key.Key_Down] * 4)
-    first = table_1.selection.words
+    assert table_1.selection.words == ("W6", "W2", "W5", "W4")
+    press(table_1, Key.Key_Left)
+    assert table_1.selection.words == ("W6", "W2", "W5", "W3")
     press(table_1, Key.Key_Right)
-    assert {first[-1], table_1.selection.words[-1]} == {"W3", "W4"}
+    assert table_1.selection.words[-1] == "W4"
     press(table_1, Key.Key_Up, Key.Key_Space)
     assert len(drawn(table_1)) == 3 and table_1.pane.figure.numbers[-1] == 5
     press(table_1, Key.Key_Down, Key.Key_Return)
@@ -195,6 +197,7 @@ def test_the_heaviest_branches_open_in_view_and_folds_open_by_click(support):
     QTest.mouseClick(canvas, LEFT, pos=canvas.camera.on_screen(handle_centre(figure, 0)).toPoint())
     assert figure.numbers.tolist() == [0, len(figure.tree) - 1]
     click(button(support, "Open everything"))
+    click(button(support, "Fit"))
     assert len(figure.layout) == len(figure.tree) and in_view(canvas, range(len(figure.tree)))
     press(support, Key.Key_H)
     assert figure.layout.node.tolist() == layout.node.tolist()
@@ -399,6 +402,7 @@ def test_a_huge_open_tree_is_sketched_and_refused_as_a_picture(window):
     open_corpus(window, corpus_of(*((text, "x") for text in texts)), language="none")
     page = go_to(window, "Tree")
     click(button(page, "Open everything"))
+    click(button(page, "Fit"))
     canvas = page.pane.canvas
     image, place = canvas.grab().toImage(), canvas.place_of(len(canvas.figure.layout) - 1)
     assert image.pixelColor(int(place.x()), int(place.y())) == theme.class_colour("x")
