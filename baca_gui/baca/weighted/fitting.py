@@ -127,12 +127,13 @@ class Fit:
     def keeping(self, rows: NDArray[np.intp]) -> "Fit":
         return replace(self, entrants=self.entrants.take(rows), baselines=self.baselines.copy())
 
-    def improve(self, progress: Progress, sweeps: int = MOST_SWEEPS) -> None:
-        """Sweep this often, or until the fit has settled."""
+    def improve(self, progress: Progress, sweeps: int = MOST_SWEEPS, stiffness: float = 1.0) -> None:
+        """Sweep this often, or until the fit has settled, with the ridge `stiffness` times as stiff."""
         classes, baselines = self.classes, self.baselines + line(self.classes)
         rule_starts = np.searchsorted(self.entrants.labels, np.arange(len(classes) + 1))
         by_class = rule_starts, classes.member_starts, classes.members, baselines
-        problem = tuple(self.postings), self.entrants[2:], by_class, classes.rivals, MARGIN
+        rules = self.entrants._replace(ridge=self.entrants.ridge * stiffness)
+        problem = tuple(self.postings), rules[2:], by_class, classes.rivals, MARGIN
         room = np.zeros((2, classes.documents)), np.zeros((2, classes.documents), np.float32)
         weight, written = self.entrants.weight, np.flatnonzero(self.entrants.centre)
         for moving in [False] * classes.rivals + [True] * sweeps:

@@ -25,6 +25,8 @@ STAGE = "Choosing and weighing rules"
 # Rules a class. They do not depend on the budget, so one descent passes by every size.
 RUNGS = (400, 280, 200, 160, 130, 112, 100, 80, 66, 56, 50, 40, 32, 26, 22, 20, 16, 13, 10, 8, 6, 5, 4, 3, 2)
 FIRST_SWEEPS, RUNG_SWEEPS = 4, 2
+# While rules are being chosen, a stiffer ridge keeps those that fit a few documents from looking best.
+CHOOSING_STIFFNESS = 2.0
 LEAST_WEIGHT = 0.02
 # People read a vote against a class, a number or a lone letter less easily, so these must be worth more.
 AGAINST_DISCOUNT, ODD_WORD_DISCOUNT = 0.7, 0.7
@@ -42,7 +44,7 @@ def fit(candidates: Candidates, lesson: Lesson, progress: Progress = SILENT) -> 
             f"With fewer than {FEW_DOCUMENTS} training documents, a rule may rest on just one of them: "
             "label more documents for rules that can be trusted.",
         )
-    if not len(model.rules):
+    if not model.rules.voting.any():
         notices += ("No word tells the classes apart: lower the minimum support, or label more documents.",)
     return Learned(model, notices)
 
@@ -62,9 +64,9 @@ def ladder(
         budget = size * len(candidates.names) or None
         if size in wanted:
             yield size, pruner.finished(current, budget)
-        if size in RUNGS and size != steps[-1]:
+        if size in RUNGS and size > smallest and len(current.entrants.labels) > size * len(candidates.names):
             current = pruner.pruned(current, budget)
-            current.improve(progress, RUNG_SWEEPS)
+            current.improve(progress, RUNG_SWEEPS, CHOOSING_STIFFNESS)
 
 
 class _Pruner:
@@ -84,7 +86,7 @@ class _Pruner:
             postings = postings.joined(kept)
             entrants = own._replace(columns=own.columns + self._first_kept).joined(entrants)
         fit = Fit.fresh(postings, entrants, candidates.classes)
-        fit.improve(progress, FIRST_SWEEPS)
+        fit.improve(progress, FIRST_SWEEPS, CHOOSING_STIFFNESS)
         return fit
 
     def _admitted(self) -> Entrants:
