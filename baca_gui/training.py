@@ -1,7 +1,7 @@
 """From examples, settings and the expert's edits to a model, by whichever method."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from importlib import import_module
 from typing import Any, cast
 
@@ -44,6 +44,7 @@ class Mined:
     candidates: Candidates
     word_limits: tuple[Any, ...]
     notices: tuple[str, ...]
+    _counts: dict[int, tuple[int, float, int]] = field(default_factory=dict)
 
     def serves(self, examples: Examples, settings: Settings, edits: Edits) -> bool:
         same_input = examples is self.source and self.word_limits == _word_limits(settings, edits)
@@ -51,7 +52,17 @@ class Mined:
 
     def lesson_for(self, settings: Settings, edits: Edits) -> Lesson:
         lesson = replace(Lesson.of(self.lesson.examples, settings, edits), allowed=self.lesson.allowed)
-        return replace(lesson, kept=counted_on(lesson.kept, lesson.examples, settings))
+        return replace(lesson, kept=self.counted(lesson.kept))
+
+    def counted(self, rules: RuleSet) -> RuleSet:
+        """Each of the expert's rules is counted once, not at every move of a slider."""
+        ids = rules.ids.tolist()
+        new = rules.take([row for row, each in enumerate(ids) if each not in self._counts])
+        new = counted_on(new.compacted(), self.lesson.examples, self.lesson.settings)
+        columns = (new.support.tolist(), new.confidence.tolist(), new.fires_on.tolist())
+        self._counts.update(zip(new.ids.tolist(), zip(*columns, strict=True), strict=True))
+        support, confidence, fires_on = np.reshape([self._counts[each] for each in ids], (-1, 3)).T
+        return rules.changed(support=support, confidence=confidence, fires_on=fires_on)
 
 
 def counted_on(rules: RuleSet, examples: Examples, settings: Settings) -> RuleSet:
@@ -85,7 +96,7 @@ def mine(examples: Examples, settings: Settings, edits: Edits, progress: Progres
 def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Learned:
     lesson = mined.lesson_for(settings, edits)
     learned = cast(Method, _method(settings.method)).fit(mined.candidates, lesson, progress)
-    model = _with_edits(learned.model, lesson, edits)
+    model = _with_edits(learned.model, mined, settings, edits)
     if settings.method == "tfp":
         model = reweigh(model, mined, settings, edits, progress)
     return Learned(model, mined.notices + learned.notices)
@@ -97,7 +108,7 @@ def ladder(
     """The weighted model at each number of rules per class."""
     lesson = mined.lesson_for(settings, edits)
     for size, model in _method("weighted").ladder(mined.candidates, lesson, sizes, progress):
-        yield size, _with_edits(model, lesson, edits)
+        yield size, _with_edits(model, mined, settings, edits)
 
 
 def reweigh(
@@ -126,14 +137,14 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     return float(_method("weighted").first_weight(model, rule, examples))
 
 
-def _with_edits(model: Model, lesson: Lesson, edits: Edits) -> Model:
+def _with_edits(model: Model, mined: Mined, settings: Settings, edits: Edits) -> Model:
     rules = edits.applied_to(model.rules)
     # The method has counted only the rules that vote.
     rows = np.flatnonzero(rules.among(edits.rules.ids) & ~rules.voting)
     if len(rows):
-        idle = counted_on(rules.take(rows), lesson.examples, lesson.settings)
+        idle = mined.counted(rules.take(rows))
         rules = rules.changed(rows, support=idle.support, confidence=idle.confidence, fires_on=idle.fires_on)
-    return replace(model, rules=rules, min_margin=lesson.settings.min_margin)
+    return replace(model, rules=rules, min_margin=settings.min_margin)
 
 
 def _check(examples: Examples, settings: Settings) -> tuple[str, ...]:

@@ -69,6 +69,10 @@ class TextIndex:
         """-1 if the term is not known."""
         return self._vocabulary.lexicon.terms.number(term)
 
+    def term_ids_of(self, terms: tuple[str, ...]) -> NDArray[np.intp]:
+        """`term_id` of each. The array is shared, so it must not be changed."""
+        return self._vocabulary.term_ids(terms)
+
     def spelling(self, term_id: int) -> str:
         """The commonest way in which the term is written. Typed in a rule, it gives that term again."""
         return self._vocabulary.spelling(int(term_id))

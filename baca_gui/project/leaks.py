@@ -118,7 +118,7 @@ def find_leaks(rules: RuleSet, texts: list[str], index: TextIndex, progress: Pro
 
 def _term_ids(rules: RuleSet, index: TextIndex) -> NDArray[np.intp]:
     """Each rule's words in the index's numbering, padded with a number that no term has."""
-    terms = np.array([*map(index.term_id, rules.terms), -1], np.intp)[rules.words]
+    terms = np.append(index.term_ids_of(rules.terms), -1)[rules.words]
     for row in np.flatnonzero(rules.lengths == 0):
         own = [index.term_id(leaf.term) for leaf in leaves(rules.expressions[row]) if isinstance(leaf, Term)]
         rarest = sorted(set(own) - {-1}, key=index.document_frequency.__getitem__)[: terms.shape[1]]

@@ -154,9 +154,13 @@ def recorded(state: State, touched: RuleSet, due: Due = Due.WEIGHTS) -> State:
     rules = state.model.rules
     rows = rules.rows_of(touched.ids)
     found = rows >= 0
-    columns = {name: getattr(touched, name)[found] for name in ("flags", "weight", "notes")}
+    columns = {name: getattr(touched, name)[found] for name in ("flags", "weight", "notes", "typed")}
     rules = rules.changed(rows[found], **columns).joined(touched.take(~found))
-    return state.edited(due, edits=edits, working=state.model.with_rules(edits.applied_to(rules)))
+    # Only the order of "always" rules matters, and keeping any other saves copying a large model.
+    rules = (
+        edits.applied_to(rules) if touched.has(Flag.ALWAYS).any() else rules.take(~rules.has(Flag.DELETED))
+    )
+    return state.edited(due, edits=edits, working=state.model.with_rules(rules))
 
 
 def _chosen(state: State, ids: ArrayLike) -> RuleSet:

@@ -34,7 +34,7 @@ def _joined(parts: list[Matches]) -> Matches:
 
 @kernel
 def _match_word_sets(
-    starts: Any, term_ids: Any, counts: Any, word_of: Any, word_count: int, words: Any
+    starts: Any, term_ids: Any, counts: Any, word_of: Any, word_count: int, words: Any, counting: bool
 ) -> Any:
     one = np.uint64(1)
     documents = len(starts) - 1
@@ -92,8 +92,8 @@ def _match_word_sets(
                 left = shared[block]
                 while left:
                     below = (left - one) & ~left
-                    least: Any = MOST_COUNT
-                    for place in range(length):
+                    least: Any = MOST_COUNT if counting else 1
+                    for place in range(length * counting):
                         word = words[rule, place]
                         least = min(
                             least, ranked_counts[rank[word, block] + popcount(bits[word, block] & below)]
@@ -109,11 +109,17 @@ def _match_word_sets(
 class Matcher:
     """Matches every rule but OTHERWISE, whatever its flags: the vote count decides which ones matter."""
 
-    def __init__(self, rules: RuleSet, index: TextIndex, rows: NDArray[np.intp] | None = None) -> None:
-        """With `rows`, only those are matched, and a match names a place in `rows`."""
+    def __init__(
+        self, rules: RuleSet, index: TextIndex, rows: NDArray[np.intp] | None = None, counting: bool = True
+    ) -> None:
+        """With `rows`, only those are matched, and a match names a place in `rows`.
+
+        Without `counting`, a word set's count is given as 1, which is quicker.
+        """
+        self._counting = counting
         rows = np.arange(len(rules)) if rows is None else rows
         self._index, self._words, self._word_count = index, rules.words.take(rows, 0), len(rules.terms)
-        term_ids = np.fromiter(map(index.term_id, rules.terms), np.intp, len(rules.terms))
+        term_ids = index.term_ids_of(rules.terms)
         # The spare last place takes the terms that the index lacks.
         self._word_of = np.full(len(index.terms) + 1, -1, np.int32)
         self._word_of[term_ids] = np.arange(len(term_ids))
@@ -124,7 +130,9 @@ class Matcher:
         """Documents are numbered from `start`."""
         index = self._index
         table = index.starts[start : stop + 1], index.term_ids, index.counts
-        parts = [Matches(*_match_word_sets(*table, self._word_of, self._word_count, self._words))]
+        parts = [
+            Matches(*_match_word_sets(*table, self._word_of, self._word_count, self._words, self._counting))
+        ]
         if self._trees:
             positions = WordPositions(self._trees.values(), index, start, stop)
             for row, tree in self._trees.items():

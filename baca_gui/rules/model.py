@@ -53,7 +53,9 @@ class Model:
         def count(start: int, stop: int, matches: Matches) -> Verdicts:
             return self.count(matches, factor[start:stop])
 
-        return Verdicts.joined(self.matcher(index).map_batches(count, progress))
+        return Verdicts.joined(
+            self.matcher(index, self.length_factor is not None).map_batches(count, progress)
+        )
 
     def classify_texts(self, texts: Sequence[str], progress: Progress = SILENT) -> Verdicts:
         return self.classify(TextIndex.build(texts, self.analyzer, progress), progress)
@@ -61,9 +63,9 @@ class Model:
     def length_factors(self, index: TextIndex) -> NDArray[np.float64]:
         return self.length_factor.of(index) if self.length_factor else np.ones(len(index))
 
-    def matcher(self, index: TextIndex) -> Matcher:
+    def matcher(self, index: TextIndex, counting: bool = True) -> Matcher:
         """Its matches name the groups of the ballot."""
-        return Matcher(self.rules, index, self.ballot.rows[self.ballot.starts[:-1]])
+        return Matcher(self.rules, index, self.ballot.rows[self.ballot.starts[:-1]], counting)
 
     def count(self, matches: Matches, factor: NDArray[np.float64]) -> Verdicts:
         several = "never" if not self.multi_label else "above zero" if self.length_factor else "tied"

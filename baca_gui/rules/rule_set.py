@@ -172,7 +172,13 @@ class RuleSet:
         return ~self.has(INACTIVE | Flag.ALWAYS | Flag.OTHERWISE)
 
     def among(self, ids: ArrayLike) -> NDArray[np.bool_]:
-        return np.isin(self.ids, np.asarray(ids, np.uint64))
+        wanted = np.asarray(ids, np.uint64)
+        # Sieved by their low bits first, since `isin` sorts.
+        sieve = np.zeros(2**16, bool)
+        sieve[wanted.astype(np.uint16)] = True
+        found = sieve.take(self.ids.astype(np.uint16))
+        found[found] = np.isin(self.ids[found], wanted)
+        return found
 
     def rows_of(self, ids: ArrayLike) -> NDArray[np.intp]:
         """The row of each id, or -1."""
@@ -213,6 +219,8 @@ class RuleSet:
     def take(self, rows: Rows) -> "RuleSet":
         if not isinstance(rows, slice):
             rows = np.asarray(rows)
+            if rows.dtype == bool and rows.all():
+                return self
             rows = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.intp, copy=False)
         columns: dict[str, Any] = {name: getattr(self, name)[rows] for name in _COLUMNS}
         words = (

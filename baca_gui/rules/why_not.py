@@ -45,7 +45,7 @@ class WhyNot:
         ).compacted()
         # An unknown term and the padding both pick the appended place.
         held = np.append(index.document_frequency > 0, False)
-        absent = np.array([*(not held[index.term_id(term)] for term in rules.terms), False])[rules.words]
+        absent = np.append(~held[index.term_ids_of(rules.terms)], False)[rules.words]
         rows = np.flatnonzero(absent.sum(axis=1) == 1)
         words = rules.words[rows, absent[rows].argmax(axis=1)]
         lacking = dict(zip(rows.tolist(), (rules.spellings[word] for word in words.tolist()), strict=True))
