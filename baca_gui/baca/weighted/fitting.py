@@ -14,9 +14,9 @@ from baca_gui.rules.rule_set import Flag, RuleSet
 
 # A training document's own class is marked down by this much, so that it must win clearly. Otherwise the
 # fit would learn from the few hard documents alone.
-MARGIN = 4.0
+MARGIN = 3.0
 # Where each class is decided on its own, the line is drawn this far into the margin.
-LINE = 1.75
+LINE = 1.25
 # The fit has settled when a sweep lowers the loss by less than this for each document.
 SETTLED = 1e-4
 # The expert watches the weights of written rules, so those must also have stopped moving.

@@ -52,7 +52,6 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     documents, counts = documents[known], counts[known]
     inside = examples.truth[documents, label]
     _, ridge, centre = prior(classes, label, inside.sum(), len(documents), 1, True)
-
     gain = boost(len(documents))
 
     step = 1 + len(documents) // SAMPLE
