@@ -4,21 +4,62 @@ from argparse import Namespace
 
 from baca_gui.cli.terminal import notify, print_json, print_table, progress_bar, read_options
 from baca_gui.corpus.reading import ReadOptions, read_corpus
-from baca_gui.project.scoring import score_corpus, summary
+from baca_gui.errors import BacaError
+from baca_gui.evaluation.abstention import Tradeoff
+from baca_gui.files import same_file
+from baca_gui.project.figures import Figures
+from baca_gui.project.headlines import headlines
+from baca_gui.project.report import REPORT_SUFFIXES, Report, write_report
+from baca_gui.project.scoring import overlap_notices, score_corpus, summary
 from baca_gui.project.storage import load_model_file
+from baca_gui.wording import counted
 
 
 def run(options: Namespace) -> None:
+    _check_report(options)
     with progress_bar() as progress:
         saved = load_model_file(options.model, progress)
         expected = ReadOptions(text_columns=saved.text_columns, label_column=saved.label_column)
         corpus = read_corpus(options.corpus, read_options(options), progress, expected=expected)
         figures, notices = score_corpus(saved.model, saved.settings.positive, corpus, progress)
+        notices = [*corpus.report.notes, *notices, *overlap_notices(options.model, corpus, figures, progress)]
+        if options.report:
+            facts = {"Model": options.model.name, "Test documents": options.corpus.name}
+            sureness = figures, Tradeoff.of(figures.examples.truth, figures.verdicts)
+            report = Report(
+                options.model.stem, facts, saved.settings, saved.model, [figures], notices, sureness=sureness
+            )
+            write_report(report, options.report, progress)
     notify(notices)
-    scores = summary(figures)
     if options.json:
-        print_json(scores)
+        print_json(summary(figures) | {"min_margin": saved.model.min_margin})
         return
-    per_class = scores.pop("per_class")
-    print_table({"score": list(scores), "value": list(scores.values())})
-    print_table({"class": list(per_class), "f1": [each["f1"] for each in per_class.values()]})
+    _print_scores(figures, saved.model.min_margin)
+    if options.report:
+        print(f"\nWrote {options.report}.")
+
+
+def _check_report(options: Namespace) -> None:
+    report = options.report
+    if report and report.suffix.lower() not in REPORT_SUFFIXES:
+        raise BacaError(f"The report is a web page: end its name in .html, not {report.name}.")
+    if report and (same_file(report, options.corpus) or same_file(report, options.model)):
+        raise BacaError(f"The report would overwrite {report}, which it is made from: choose another name.")
+
+
+def _print_scores(figures: Figures, min_margin: float) -> None:
+    scores = figures.scores
+    print(f"Scored {counted(scores.documents, 'document')}.")
+    if min_margin:
+        print(
+            f"With a least margin of {min_margin:g}, the model decides on {1 - scores.no_label_share:.1%} of them."
+        )
+    print()
+    for each in headlines(figures):
+        print(f"{each.name:<14}{each.value:>7}  {each.detail}")
+    print()
+    per_class = summary(figures)["per_class"]
+    names = "documents", "precision", "recall", "f1"
+    print_table(
+        {"class": list(per_class)} | {name: [each[name] for each in per_class.values()] for name in names}
+    )

@@ -100,7 +100,7 @@ def _earliest(plan: SplitPlan, corpus: Corpus, group: NDArray[np.intp]) -> Momen
 
 
 def _by_date(plan: SplitPlan, moments: Moments, truth: NDArray[np.bool_]) -> Parts:
-    """The shares are of the labelled documents. One moment is never divided, and the undated are trained on."""
+    """Shares are of the labelled documents. One moment is never divided; the undated are trained on."""
     labelled = truth.any(axis=1)
     # As a number, NaT is the earliest of all.
     times = moments.astype(np.int64)

@@ -4,14 +4,22 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from baca_gui.corpus.fingerprints import fingerprints
+from baca_gui.corpus.index import TextIndex
+from baca_gui.evaluation.baselines import counts_of, ltc
 from baca_gui.evaluation.metrics import interval, rightly_labelled
+from baca_gui.progress import Progress
 from baca_gui.rules.votes import Verdicts
 from baca_gui.settings import SETTINGS
 
 # A precision measured on fewer decided documents says next to nothing.
 FEWEST_DECIDED = 20
+_MOST_COMPARED = 4_000
+_SIMILARITIES_AT_ONCE = 2_000_000
+# Lighter words hardly decide which document is nearest, and being common they take most of the time.
+_LEAST_WEIGHT = 0.05
 
 
 class Cut(NamedTuple):
@@ -41,11 +49,14 @@ class Tradeoff:
     margins: NDArray[np.float64]
     """Each document's; -1 for one that gets no label anyway."""
     right: NDArray[np.bool_]
+    unfamiliar: NDArray[np.intp]
+    """The documents that are least like those learnt from."""
 
     @classmethod
-    def of(cls, truth: NDArray[np.bool_], verdicts: Verdicts) -> "Tradeoff":
+    def of(cls, truth: NDArray[np.bool_], verdicts: Verdicts, unfamiliar: ArrayLike = ()) -> "Tradeoff":
         margins = np.minimum(verdicts.margin, SETTINGS["min_margin"].high)
-        return cls(np.where(verdicts.label >= 0, margins, -1), rightly_labelled(truth, verdicts.chosen))
+        right = rightly_labelled(truth, verdicts.chosen)
+        return cls(np.where(verdicts.label >= 0, margins, -1), right, np.asarray(unfamiliar, np.intp))
 
     def decided(self, margin: float) -> NDArray[np.bool_]:
         return self.margins >= margin
@@ -53,6 +64,19 @@ class Tradeoff:
     def at(self, margin: float) -> Cut:
         decided = self.decided(margin)
         return Cut(margin, len(decided), int(decided.sum()), int(self.right[decided].sum()))
+
+    def unfamiliar_at(self, margin: float) -> Cut:
+        rows = self.unfamiliar
+        return Tradeoff(self.margins[rows], self.right[rows], rows[:0]).at(margin)
+
+    def to_expect(self, margin: float) -> tuple[float, float]:
+        """The 95% interval of the precision, reaching down to that among unfamiliar documents.
+
+        Replies and forms resemble their relatives among the training documents. Later documents have no such
+        relatives, so the interval alone would promise too much.
+        """
+        (low, high), unfamiliar = self.at(margin).interval, self.unfamiliar_at(margin)
+        return min(low, unfamiliar.precision if unfamiliar.decided >= FEWEST_DECIDED else 1), high
 
     def curve(self) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]:
         """Each margin that decides on enough documents, the strictest first; how many; how many rightly."""
@@ -74,3 +98,21 @@ class Tradeoff:
             right / decided >= np.minimum(target + np.sqrt(target * (1 - target) / decided), 1)
         )
         return self.at(float(margins[good[-1]])) if len(good) else None
+
+
+def least_familiar(index: TextIndex, taught: TextIndex, progress: Progress) -> NDArray[np.intp]:
+    """The quarter of the documents, or of a sample, whose nearest neighbour in `taught` is farthest away."""
+    rows = np.arange(0, len(index), len(index) // _MOST_COMPARED + 1)
+    words = taught.document_frequency > 0
+    counts = counts_of(taught, words)
+    known, asked = ltc(counts, counts).T.tocsr(), ltc(counts_of(index.take(rows), words), counts)
+    asked.data[asked.data < _LEAST_WEIGHT] = 0
+    asked.eliminate_zeros()
+    # Under cross-validation a document is among the taught, and must not be its own neighbour.
+    own, others = fingerprints(index)[rows], fingerprints(taught)
+    nearest, step = np.zeros(len(rows)), _SIMILARITIES_AT_ONCE // len(taught) + 1
+    for start in range(0, len(rows), step):
+        progress.check()
+        part = slice(start, start + step)
+        nearest[part] = ((asked[part] @ known).toarray() * (own[part, None] != others)).max(axis=1)
+    return rows[np.argsort(nearest, kind="stable")[: len(rows) // 4]]

@@ -78,6 +78,21 @@ class Comparison(NamedTuple):
     description: str
     """How it was measured, in sentences."""
 
+    @property
+    def finding(self) -> str:
+        """The first contestant against the best of those that use words."""
+        first = self.entries[0]
+        rival = max(
+            (each for each in self.entries[1:] if each.unit == "word"), key=lambda each: each.scores.right
+        )
+        lead = first.scores.accuracy - rival.scores.accuracy
+        error = np.sqrt((first.right != rival.right).mean() / len(np.unique(first.rows)))
+        doubt = " A gap this small can be chance." if abs(lead) <= 2 * error else ""
+        return (
+            f"{first.name}: {first.scores.accuracy:.1%} right, {abs(100 * lead):.1f} points "
+            f"{'below' if lead < 0 else 'above'} {rival.name}.{doubt}"
+        )
+
 
 def compare_methods(
     examples: Examples, settings: Settings, edits: Edits, protocol: Protocol, progress: Progress = SILENT

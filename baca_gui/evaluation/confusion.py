@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.evaluation.metrics import rightly_labelled
+
 
 class Pair(NamedTuple):
     actual: int
@@ -30,8 +32,13 @@ class Confusion:
         return int(self.truth.shape[1])
 
     @cached_property
+    def _mistaken(self) -> NDArray[np.intp]:
+        return np.flatnonzero(~rightly_labelled(self.truth, self.chosen))
+
+    @cached_property
     def _mistakes(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        missed, wrong = self.truth & ~self.chosen, self.chosen & ~self.truth
+        truth, chosen = self.truth[self._mistaken], self.chosen[self._mistaken]
+        missed, wrong = truth & ~chosen, chosen & ~truth
         any_missed, any_wrong = missed.any(axis=1), wrong.any(axis=1)
         return np.c_[missed, any_wrong & ~any_missed], np.c_[wrong, any_missed & ~any_wrong]
 
@@ -50,7 +57,7 @@ class Confusion:
         if actual == given != self.none:
             return np.flatnonzero(self.truth[:, actual] & self.chosen[:, actual])
         missed, wrong = self._mistakes
-        return np.flatnonzero(missed[:, actual] & wrong[:, given])
+        return self._mistaken[missed[:, actual] & wrong[:, given]]
 
     def pairs(self) -> list[Pair]:
         """The mistakes, commonest first."""

@@ -1,4 +1,4 @@
-"""The BACA paper's Table 8, and a search for each class's support. Both cross-validate in what they are given."""
+"""The BACA paper's Table 8 and a search for each class's support, by cross-validation in the examples."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -43,6 +43,11 @@ class Search(NamedTuple):
     def best_single(self) -> Trial:
         return max(self.single, key=lambda trial: trial.scores.right)
 
+    @property
+    def by_title(self) -> dict[str, Trial]:
+        titled = {str(trial.thresholds.default): trial for trial in self.single}
+        return titled | {"Now": self.present, "Suggested": self.best}
+
 
 def support_ladder(examples: Examples, method: str) -> list[SupportRange]:
     """From the lowest useful support to a good part of the largest class."""
@@ -61,7 +66,7 @@ def search_thresholds(
     ladder: Sequence[SupportRange] = (),
     progress: Progress = SILENT,
 ) -> Search:
-    """Scores each range of the ladder for all classes, then moves classes along it while that clearly helps."""
+    """Scores each range of the ladder for all classes, then moves classes along it while that helps."""
     if settings.method not in _MOST_ROWS:
         raise BacaError("Only weighted rules and the published method have a support for each class.")
     ladder = list(ladder) or support_ladder(examples, settings.method)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +11,13 @@ from baca_gui import training
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
 from baca_gui.evaluation import comparison
-from baca_gui.evaluation.abstention import Tradeoff
+from baca_gui.evaluation.abstention import Tradeoff, least_familiar
 from baca_gui.evaluation.comparison import Comparison, Protocol
 from baca_gui.evaluation.cross_validation import FOLDS, cross_validate
 from baca_gui.evaluation.thresholds import Search, search_thresholds
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.commands import set_min_margin, set_thresholds
+from baca_gui.project.documents import Documents
 from baca_gui.project.figures import Effect, Figures, Source
 from baca_gui.project.jobs import settle
 from baca_gui.project.state import State
@@ -25,10 +27,14 @@ SEARCHING = (
     "Among unlabelled documents the right answers are not known: judge some on the Review page, "
     "or score a test set."
 )
+# Slow to find, and the same after every edit.
+_unfamiliar: WeakKeyDictionary[Documents, NDArray[np.intp]] = WeakKeyDictionary()
 
 
 class Suggestion(NamedTuple):
     search: Search
+    documents: Documents
+    """The search ran on their training part."""
     effect: Effect | None
     """Of the best thresholds on the held-back documents, if there are any and it is a change."""
 
@@ -71,10 +77,10 @@ def suggest_thresholds(state: State, progress: Progress = SILENT) -> Suggestion:
     _refuse_pool(state)
     search = search_thresholds(state.documents.training, state.settings, state.edits, progress=progress)
     if search.best is search.present or not state.documents.holds_back:
-        return Suggestion(search, None)
+        return Suggestion(search, state.documents, None)
     before = settle(state, progress)
     after = settle(set_thresholds(before, search.best.thresholds).state, progress)
-    return Suggestion(search, after.checked.since(before.checked))
+    return Suggestion(search, state.documents, after.checked.since(before.checked))
 
 
 def sureness(state: State, progress: Progress = SILENT) -> Sureness:
@@ -87,7 +93,10 @@ def sureness(state: State, progress: Progress = SILENT) -> Sureness:
         raise BacaError(
             "Margins can be judged only on documents that were not trained on: add more documents."
         )
-    return Sureness(figures, Tradeoff.of(figures.examples.truth, figures.verdicts))
+    documents = state.documents
+    if documents not in _unfamiliar:
+        _unfamiliar[documents] = least_familiar(documents.checking.index, documents.training.index, progress)
+    return Sureness(figures, Tradeoff.of(figures.examples.truth, figures.verdicts, _unfamiliar[documents]))
 
 
 def _refuse_pool(state: State) -> None:

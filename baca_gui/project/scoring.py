@@ -1,6 +1,7 @@
 """Scoring a finished model on documents that it has never seen."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,14 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, truth_table
+from baca_gui.corpus.fingerprints import fingerprints
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.metrics import kappa
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.figures import Figures, Source
+from baca_gui.project.storage import load_project
+from baca_gui.project.storage.archive import reading
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Basis
 from baca_gui.wording import counted, listed
@@ -92,3 +96,18 @@ def summary(figures: Figures) -> dict[str, Any]:
             for label in np.flatnonzero(scores.seen).tolist()
         },
     }
+
+
+def overlap_notices(path: Path, corpus: Corpus, figures: Figures, progress: Progress = SILENT) -> list[str]:
+    """Says how many of the scored documents the saved model learnt from. A model alone cannot tell."""
+    with reading(path, progress) as reader:
+        if reader.kind != "project":
+            return []
+    documents = load_project(path, progress).documents
+    taught = fingerprints(documents.index)[documents.final_rows]
+    new = ~np.isin(fingerprints(figures.examples.index), taught)
+    if new.all():
+        return []
+    others = f" On the others, accuracy is {figures.right[new].mean():.1%}." if new.any() else ""
+    seen = f"{int((~new).sum()):,} of the {counted(len(new), 'document')} of {corpus.name}"
+    return [f"The model has learnt from {seen}, which flatters its scores.{others}"]

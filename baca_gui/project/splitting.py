@@ -1,4 +1,4 @@
-"""Changing a project's split, and its test set: documents that nothing learns from, scored only on request."""
+"""Changing a project's split, and its test set, which nothing learns from."""
 
 from dataclasses import replace
 

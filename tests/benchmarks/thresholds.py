@@ -26,9 +26,7 @@ def scores_on(test, change):
 
 def suggested_thresholds(folder, names, method):
     print(f"\nTest accuracy and macro F1 of `{method}`.\n")
-    print(
-        "| Corpus | Default | Best single range in training | Best single range on the test file | Suggested |"
-    )
+    print("| Corpus | Default | Best single range in training | Best on the test file | Suggested |")
     print("|---|---|---|---|---|")
     for name in names:
         state, test = project(folder, name, method)
@@ -48,16 +46,17 @@ def suggested_thresholds(folder, names, method):
 
 def target_precision(folder, names):
     print(f"\nA target precision of {TARGET:.0%}, chosen on held-back documents.\n")
-    print("| Corpus | Margin | Held back: decided | precision | interval | Test: decided | precision |")
+    print("| Corpus | Margin | Held back: decided | precision | to expect | Test: decided | precision |")
     print("|---|---|---|---|---|---|---|")
     for name in names:
         state, test = project(folder, name, "weighted")
-        cut = experiments.sureness(state).tradeoff.reaching(TARGET)
+        tradeoff = experiments.sureness(state).tradeoff
+        cut = tradeoff.reaching(TARGET)
         if cut is None:
             print(f"| {name} | not reached | | | | | |")
             continue
         scores = scores_on(test, commands.set_min_margin(state, cut.margin))
-        low, high = cut.interval
+        low, high = tradeoff.to_expect(cut.margin)
         print(
             f"| {name} | {cut.margin:g} | {cut.share:.1%} | {cut.precision:.1%} | {low:.1%} to {high:.1%} "
             f"| {1 - scores.no_label_share:.1%} | {scores.decided_accuracy:.1%} |",

@@ -1,0 +1,63 @@
+"""The main figures in the words of the window, the report and the command line."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.evaluation.metrics import Average, kappa
+from baca_gui.project.figures import Figures
+from baca_gui.wording import counted
+
+
+class Headline(NamedTuple):
+    name: str
+    value: str
+    detail: str
+    meaning: str
+    rows: NDArray[np.intp]
+    """The corpus rows that keep it from being perfect."""
+
+
+def span(low: float, high: float) -> str:
+    return f"{low:.1%} to {high:.1%}"
+
+
+def headlines(figures: Figures) -> list[Headline]:
+    scores, chosen = figures.scores, figures.verdicts.chosen
+    wrong, unlabelled = figures.rows[~figures.right], figures.rows[~chosen.any(axis=1)]
+    right = "all their labels and no other" if figures.examples.multi_label else "the right label"
+
+    def average(name: str, values: Average, how: str) -> Headline:
+        detail = f"precision {values.precision:.1%}, recall {values.recall:.1%}"
+        return Headline(name, f"{values.f1:.1%}", detail, f"Precision and recall in one figure. {how}", wrong)
+
+    decided = (
+        f"; {scores.decided_accuracy:.1%} of the rest right" if 0 < scores.no_label < scores.documents else ""
+    )
+    return [
+        Headline(
+            "Accuracy",
+            f"{scores.accuracy:.1%}",
+            f"95% interval {span(*scores.accuracy_interval)}",
+            f"The share of documents that get {right}. No label counts as wrong. "
+            "On more documents like these, it would probably lie in the interval.",
+            wrong,
+        ),
+        average("Macro F1", scores.macro, "Each class counts equally, however small."),
+        average("Micro F1", scores.micro, "Each label counts equally, so large classes count for more."),
+        Headline(
+            "Cohen's kappa",
+            f"{kappa(figures.examples.truth, chosen):.3f}",
+            "0 is chance, 1 is perfect",
+            "How far the rules agree with the labels beyond what guessing would.",
+            wrong,
+        ),
+        Headline(
+            "No label",
+            f"{scores.no_label_share:.1%}",
+            counted(scores.no_label, "document") + decided,
+            "Documents that no rule matches, or that are too close to call. They go to a person.",
+            unlabelled,
+        ),
+    ]

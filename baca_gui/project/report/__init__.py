@@ -1,0 +1,110 @@
+"""One HTML file that says how well a model does, and what its rules are. It needs no other file."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from baca_gui import __version__
+from baca_gui.evaluation.abstention import Tradeoff
+from baca_gui.evaluation.comparison import Comparison
+from baca_gui.evaluation.thresholds import Search
+from baca_gui.files import bundled, replacing
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project import jobs
+from baca_gui.project.figures import Figures, Source
+from baca_gui.project.report import sections
+from baca_gui.project.report.markup import Html, note, own, table, tag
+from baca_gui.project.splitting import describe_split
+from baca_gui.project.state import State
+from baca_gui.rules.model import Model
+from baca_gui.settings import Settings
+from baca_gui.wording import counted
+
+REPORT_SUFFIXES = (".html", ".htm")
+_HEAD = (
+    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
+)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    facts: Mapping[str, str]
+    """About the documents."""
+    settings: Settings
+    model: Model
+    figures: Sequence[Figures]
+    notices: Sequence[str] = ()
+    texts: Sequence[str] | None = None
+    """By corpus row. Only if they are given does the report quote documents."""
+    sureness: tuple[Figures, Tradeoff] | None = None
+    comparisons: Mapping[str, Comparison] = field(default_factory=dict)
+    search: Search | None = None
+
+
+def project_report(state: State, measured: Sequence[Figures] = (), progress: Progress = SILENT) -> Report:
+    """With the live figures, those `measured` on request, and the final model's rules."""
+    state = jobs.finish(jobs.settle(state, progress), progress)
+    assert state.final is not None
+    documents, corpus = state.documents, state.corpus
+    parts = [f"{len(documents.training_rows):,} for training"]
+    parts += [f"{len(documents.held_back_rows):,} held back", f"{len(documents.test_rows):,} in the test set"]
+    facts = {
+        "Documents": f"{len(corpus):,}, of which {int(documents.examples.labelled.sum()):,} are labelled",
+        "Classes": f"{len(state.classes):,}" + "; a document can have several" * state.final.multi_label,
+        "Parts": ", ".join(parts),
+        "Split": f"{describe_split(state)} Duplicates stay on one side.",
+    }
+    notices = list(state.notices)
+    if documents.holds_back:
+        notices.append(
+            "The held-back scores are of rules learnt without those documents. The codebook lists the final "
+            f"rules, learnt from all {counted(len(documents.final_rows), 'document')} outside the test set."
+        )
+    notices += [caveat(state, figures.source) for figures in (state.figures, *measured)]
+    figures = {each.source: each for each in (state.figures, *measured)}
+    shown = list(filter(None, dict.fromkeys(notices)))
+    return Report(corpus.name, facts, state.settings, state.final, list(figures.values()), shown)
+
+
+def caveat(state: State, source: Source) -> str:
+    """Why these figures may be too good, if they may."""
+    if source is Source.TRAINING:
+        return "These are the documents that the rules were learnt from, so new documents will score lower."
+    if source is Source.CROSS_VALIDATION and (len(state.edits.rules) or state.settings.thresholds.by_class):
+        return (
+            "Cross-validation keeps your own rules and thresholds in every fold. They were chosen with these "
+            "documents in view, so only a test set can confirm them."
+        )
+    return ""
+
+
+def write_report(report: Report, path: str | os.PathLike[str], progress: Progress = SILENT) -> None:
+    style = Html((bundled("resources") / "report.css").read_text(encoding="utf-8"))
+    head = tag("head", Html(_HEAD), tag("title", f"Evaluation of {report.title}"), tag("style", style))
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
+        file.write(f'<!DOCTYPE html>\n<html lang="en">{head}<body>\n')
+        for part in _body(report):
+            progress.report("Writing the report")
+            file.write(f"{part}\n")
+        file.write("</body></html>\n")
+
+
+def _body(report: Report) -> Iterator[Html]:
+    quoting = "It quotes no document." if report.texts is None else "It quotes some documents."
+    yield tag("h1", "Evaluation of ", own(report.title))
+    yield note(f"Written by BACA {__version__} on {date.today().isoformat()}. {quoting}")
+    yield table((), ((name, own(fact)) for name, fact in report.facts.items()), text=(0, 1))
+    yield from (tag("p", notice, class_="notice") for notice in report.notices)
+    for figures in report.figures:
+        yield from sections.scores_section(figures, report.texts)
+    if report.sureness:
+        yield from sections.sureness_section(*report.sureness)
+    for title, comparison in report.comparisons.items():
+        yield from sections.comparison_section(title, comparison)
+    if report.search:
+        yield from sections.thresholds_section(report.search)
+    yield from sections.settings_section(report.settings, report.model)
+    yield from sections.codebook_section(report.model)

@@ -1,0 +1,201 @@
+"""The report's sections. Each yields its parts in order."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from baca_gui.evaluation.abstention import Tradeoff
+from baca_gui.evaluation.comparison import Comparison
+from baca_gui.evaluation.confusion import Confusion
+from baca_gui.evaluation.thresholds import Search
+from baca_gui.project.figures import Figures
+from baca_gui.project.headlines import headlines, span
+from baca_gui.project.report.markup import INK, WRONG, Html, bar, joined, note, own, share_curve, table, tag
+from baca_gui.rules.model import Model
+from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag
+from baca_gui.settings import METHODS, SETTINGS, Settings
+from baca_gui.text.languages import LANGUAGES
+from baca_gui.wording import counted
+
+MOST_MINED_RULES = 10_000
+_MATRIX_CLASSES = 14
+_MOST_PAIRS = 12
+_QUOTES_A_PAIR = 2
+_QUOTED_CHARACTERS = 400
+_TARGETS = (0.9, 0.95, 0.98, 0.99)
+_STANDING = {Flag.ALWAYS: "always decides", Flag.WRITTEN: "written", Flag.FIXED: "weight typed"}
+
+Parts = Iterator[Html]
+
+
+def settings_section(settings: Settings, model: Model) -> Parts:
+    values = {name: getattr(settings, name) for name in SETTINGS}
+    values |= {"method": METHODS[settings.method], "language": LANGUAGES.get(model.analyzer.language, "none")}
+    rows = [
+        (
+            setting.label,
+            own({"True": "yes", "False": "no", "": "none"}.get(str(values[name]), str(values[name]))),
+        )
+        for name, setting in SETTINGS.items()
+        if not setting.methods or settings.method in setting.methods
+    ]
+    if settings.method != "tfp":
+        exceptions = (joined(["; ", own(name), f": {each}"]) for name, each in settings.thresholds.by_class)
+        rows.append(("Support", joined([settings.thresholds.default, *exceptions])))
+    yield tag("h2", "Settings")
+    yield table((), rows, text=(0, 1))
+
+
+def scores_section(figures: Figures, texts: Sequence[str] | None) -> Parts:
+    scores = figures.scores
+    yield tag("h2", f"Scores on {figures.source.value}")
+    yield note(counted(scores.documents, "document"), " were scored.")
+    lines = (
+        (each.name, tag("b", each.value), each.detail, note(each.meaning)) for each in headlines(figures)
+    )
+    yield table((), lines, text=(0, 2, 3))
+    yield tag("h3", "By class")
+    yield note(
+        "Precision: how many of those given the class have it. Recall: how many of the class are found."
+    )
+    columns = scores.actual.tolist(), scores.precision.tolist(), scores.recall.tolist(), map(bar, scores.f1)
+    rows = zip(map(own, scores.classes), *columns, strict=True)
+    titles = "Class", "Documents", "Precision", "Recall", "F1"
+    yield table(titles, (row for row, seen in zip(rows, scores.seen, strict=True) if seen))
+    yield from _mistakes(figures, texts)
+
+
+def _mistakes(figures: Figures, texts: Sequence[str] | None) -> Parts:
+    confusion = Confusion(figures.examples.truth, figures.verdicts.chosen)
+    names = [*map(own, figures.examples.classes), tag("i", "no label")]
+    down, across = confusion.axes(_MATRIX_CLASSES)
+    number = {label: place for place, label in enumerate(down, 1)} | {confusion.none: "–"}
+    totals = np.maximum(confusion.counts.sum(axis=1), 1)
+
+    def cell(actual: int, given: int) -> Html:
+        count = int(confusion.counts[actual, given])
+        opacity = round(40 + 100 * np.sqrt(count / totals[actual])) if count else 0
+        return tag(
+            "td",
+            f"{count:,}" if count else "·",
+            style=f"background:{INK if actual == given else WRONG}{opacity:02x}",
+        )
+
+    head = tag("tr", tag("th"), *(tag("th", number[label]) for label in across))
+    rows = (
+        tag("tr", tag("th", f"{number[one]} ", names[one]), *(cell(one, other) for other in across))
+        for one in down
+    )
+    partial = figures.scores.seen.sum() > _MATRIX_CLASSES
+    yield tag("h3", "Confusion matrix")
+    yield note(
+        "Rows are true classes; columns are the labels given, by the rows' numbers, with – for none.",
+        f" Only the {_MATRIX_CLASSES} classes of the commonest mistakes are shown." * int(partial),
+    )
+    yield tag("table", head, *rows, class_="matrix")
+    pairs = confusion.pairs()[:_MOST_PAIRS]
+    if pairs and (partial or texts is not None):
+        yield tag("h3", "Commonest mistakes")
+        lines = []
+        for actual, given, count in pairs:
+            quoted = figures.rows[confusion.documents(actual, given)[:_QUOTES_A_PAIR]]
+            quotes = [_quote(texts[row]) for row in quoted] if texts is not None else []
+            lines.append((names[actual], names[given], count, joined(quotes)))
+        yield table(("True class", "Given", "Documents", ""), lines, text=(0, 1, 3))
+
+
+def _quote(text: str) -> Html:
+    return tag("blockquote", text[:_QUOTED_CHARACTERS], "…" * (len(text) > _QUOTED_CHARACTERS), dir="auto")
+
+
+def sureness_section(figures: Figures, tradeoff: Tradeoff) -> Parts:
+    _, decided, right = tradeoff.curve()
+    if len(decided) < 2:
+        return
+    yield tag("h2", "Deciding only when sure")
+    yield note(
+        f"On {figures.source.value}. Documents whose best class leads by less than the margin go to a person."
+    )
+    yield share_curve(decided / len(tradeoff.right), right / decided, "Routed automatically", "Precision")
+    rows = [
+        (target, f"{cut.margin:g}", cut.share, cut.precision, span(*tradeoff.to_expect(cut.margin)))
+        for target in _TARGETS
+        if (cut := tradeoff.reaching(target))
+    ]
+    if rows:
+        yield table(("Target", "Margin", "Routed automatically", "Precision", "To expect"), rows)
+
+
+def comparison_section(title: str, comparison: Comparison) -> Parts:
+    yield tag("h2", title)
+    yield tag("p", comparison.finding)
+    yield note(comparison.description)
+    rows = (
+        (
+            each.name,
+            counted(each.size, each.unit),
+            bar(each.scores.accuracy),
+            *each.scores.macro,
+            *each.scores.micro[:2],
+        )
+        for each in comparison.entries
+    )
+    averages = "Macro precision", "Macro recall", "Macro F1", "Micro precision", "Micro recall"
+    yield table(("", "Size", "Accuracy", *averages), rows)
+
+
+def thresholds_section(search: Search) -> Parts:
+    trials, best = search.by_title, search.best
+    yield tag("h2", "F1 by support")
+    yield note(
+        "Cross-validated inside the training documents. The suggested combination was picked on these "
+        "figures, so its own are a little high."
+    )
+    rows: list[Sequence[object]] = [("Accuracy", *(trial.scores.accuracy for trial in trials.values()), "")]
+    f1 = np.transpose([trial.scores.f1 for trial in trials.values()]).tolist()
+    rows += [
+        (own(name), *own_f1, best.thresholds.of(name))
+        for name, own_f1 in zip(best.scores.classes, f1, strict=True)
+    ]
+    yield tag("div", table(("", *trials, "Its support"), rows), class_="wide")
+
+
+def codebook_section(model: Model) -> Parts:
+    """Every rule that the expert has touched, and as many of each class's others as can be read."""
+    rules = model.rules.take(~model.rules.has(INACTIVE)).ranked()
+    place = np.arange(len(rules)) - np.searchsorted(rules.labels, rules.labels)
+    most = len(rules) if len(rules) <= MOST_MINED_RULES else MOST_MINED_RULES // len(rules.classes) + 1
+    shown = rules.take((place < most) | rules.has(EXPERTS | Flag.OTHERWISE)).compacted()
+    yield tag("h2", "Codebook", class_="new-page")
+    yield note(
+        f"{counted(len(rules), 'rule')}. A document gets the class for which its matching rules weigh most. "
+        "Support is the number of training documents that a rule matches; confidence, the share of them in "
+        "its class.",
+        f" Of each class's mined rules, the {most:,} strongest are listed." * (len(shown) < len(rules)),
+    )
+    texts = shown.texts()
+    for label, name in enumerate(shown.classes):
+        rows = [
+            (
+                joined(
+                    part
+                    for word in texts[row].split(" ")
+                    for part in (word if word.isascii() else own(word), " ")
+                )
+                if shown.lengths[row]
+                else own(texts[row]),
+                f"{shown.weight[row]:.2f}",
+                int(shown.support[row]),
+                float(shown.confidence[row]),
+                joined(
+                    [
+                        own(shown.notes[row]),
+                        note(", ".join(w for f, w in _STANDING.items() if shown.flags[row] & f)),
+                    ]
+                ),
+            )
+            for row in np.flatnonzero(shown.labels == label).tolist()
+        ]
+        yield tag("h3", own(name))
+        titles = "Rule", "Weight", "Support", "Confidence", "Note"
+        yield tag("div", table(titles, rows, text=(0, 4)), class_="rules") if rows else note("No rules.")

@@ -1,0 +1,123 @@
+"""The page's frame: the parts of the corpus, the tabs, and the report."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QStackedWidget, QTabBar
+
+from baca_gui.errors import BacaError
+from baca_gui.progress import Progress
+from baca_gui.project.experiments import sureness
+from baca_gui.project.report import project_report, write_report
+from baca_gui.project.splitting import describe_split
+from baca_gui.ui import theme
+from baca_gui.ui.evaluate_page.comparison_tabs import MethodsTab, WordsTab
+from baca_gui.ui.evaluate_page.mistakes_tab import MistakesTab
+from baca_gui.ui.evaluate_page.scores_tab import ScoresTab
+from baca_gui.ui.evaluate_page.sources import SourceBar
+from baca_gui.ui.evaluate_page.split_dialog import change_split
+from baca_gui.ui.evaluate_page.sure_tab import SureTab
+from baca_gui.ui.evaluate_page.thresholds_tab import ThresholdsTab
+from baca_gui.ui.page import Page
+from baca_gui.ui.session import Session
+from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.layout import STRETCH, column, row
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, Link
+
+
+class EvaluatePage(Page):
+    purpose = "Train, and this page will show how well the rules do on documents that they have not seen."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        split = partial(change_split, self, session)
+        self.source = SourceBar(session, split)
+        self.scores, self.mistakes = ScoresTab(session, self.source), MistakesTab(session, self.source)
+        self.sure, self.thresholds = SureTab(session), ThresholdsTab(session)
+        self.methods, self.words = MethodsTab(session), WordsTab(session)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Evaluation")
+        self._tab_pages = QStackedWidget()
+        for title, tab in {
+            "Scores": self.scores,
+            "Mistakes": self.mistakes,
+            "Decide only when sure": self.sure,
+            "Thresholds": self.thresholds,
+            "Compare methods": self.methods,
+            "Compare words": self.words,
+        }.items():
+            self.tabs.addTab(title)
+            self._tab_pages.addWidget(tab)
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.source.tested.changed.connect(self.invalidate)
+        self._parts = [Link() for _ in range(3)]
+        self._how = ElidedLabel(role="muted")
+        header = row(
+            *self._parts,
+            (self._how, 1),
+            Button("Change split…", split, icon="call-split"),
+            Button(
+                "Report…", self._report, icon="file-document-outline", tip="One web page, to send or print"
+            ),
+        )
+        self.set_content(header, row(self.tabs, STRETCH, self.source), (self._tab_pages, 1))
+
+    def refresh(self) -> None:
+        documents = self.session.state.documents
+        parts = (
+            ("for training", "Training documents", documents.training_rows),
+            ("held back", "Held-back documents", documents.held_back_rows),
+            ("in the test set", "Test documents", documents.test_rows),
+        )
+        for link, (words, title, rows) in zip(self._parts, parts, strict=True):
+            link.setText(f"{len(rows):,} {words}")
+            link.on_click = partial(self.session.show_documents, title, rows)
+            # The list of documents shows the rules' verdicts, and the test set is scored only on request.
+            link.setEnabled(
+                len(rows) > 0 and (rows is not documents.test_rows or bool(self.source.tested.value))
+            )
+        self._how.setText(describe_split(self.session.state))
+
+    def _show_tab(self, number: int) -> None:
+        self._tab_pages.setCurrentIndex(number)
+        self.source.setVisible(self._tab_pages.currentWidget() in (self.scores, self.mistakes))
+
+    def _report(self) -> None:
+        state = self.session.state
+        dialog = QDialog(self)
+        dialog.setWindowTitle("Write a report")
+        dialog.setMinimumWidth(460)
+        quote = QCheckBox("Quote some wrongly labelled documents")
+        contents = (
+            "The report is one web page with the settings, the scores, and the rules with their notes. It also "
+            "holds what you have measured on this page, unless the project has changed since."
+        )
+        parts = Label(contents, wrap=True), quote, dialogs.buttons(dialog, "Save as…")
+        dialog.setLayout(column(*parts, margin=theme.MARGIN))
+        if not dialogs.run(dialog):
+            return
+        texts = state.corpus.texts if quote.isChecked() else None
+        path = dialogs.save_path(
+            self, "Save the report", f"{state.corpus.name} evaluation", {".html": "Web page"}
+        )
+        if path is None:
+            return
+        measured = [
+            figures for each in (self.source.validated, self.source.tested) if (figures := each.fresh)
+        ]
+        comparisons = {
+            tab.title: found for tab in (self.methods, self.words) if (found := tab.measurement.fresh)
+        }
+        suggestion = self.thresholds.measurement.fresh
+
+        def write(progress: Progress) -> None:
+            report = project_report(state, measured, progress)
+            with suppress(BacaError):
+                report = replace(report, sureness=sureness(state, progress))
+            search = suggestion and suggestion.search
+            write_report(replace(report, texts=texts, comparisons=comparisons, search=search), path, progress)
+
+        self.session.worker.start(
+            f"report {path}", write, lambda _: self.said.emit(f"Wrote {path.name}."), "Writing the report"
+        )

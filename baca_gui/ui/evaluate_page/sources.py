@@ -1,0 +1,79 @@
+"""Choosing which documents the scores and the mistakes are of."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from baca_gui.project.experiments import cross_validated
+from baca_gui.project.figures import Figures, Source
+from baca_gui.project.report import caveat
+from baca_gui.project.splitting import score_test_set
+from baca_gui.ui.evaluate_page.controls import ResultArea, RunButton, choice, folds_box
+from baca_gui.ui.evaluate_page.results import Measurement
+from baca_gui.ui.session import Session
+from baca_gui.ui.widgets.layout import row
+from baca_gui.ui.widgets.plain import Handler, Label
+
+_LIVE, _VALIDATED, _TEST = range(3)
+_LIVE_NAMES = {
+    Source.HELD_BACK: "Held-back documents",
+    Source.CROSS_VALIDATION: "All documents, by live cross-validation",
+    Source.TRAINING: "Training documents",
+}
+
+
+class SourceBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session, change_split: Handler) -> None:
+        super().__init__()
+        self._session, self._change_split = session, change_split
+        self.validated = Measurement(session, self, "Cross-validating")
+        self.tested = Measurement(session, self, "Scoring the test set")
+        self.picker = choice("Measured on", [_LIVE_NAMES[Source.HELD_BACK], "Cross-validation", "Test set"])
+        self.picker.setSizeAdjustPolicy(self.picker.SizeAdjustPolicy.AdjustToContents)
+        self.folds = folds_box()
+        self._validate = RunButton(session, self.validated, "Cross-validate", self._cross_validate)
+        self._test = RunButton(
+            session, self.tested, "Score the test set", lambda: self.tested.run(score_test_set)
+        )
+        self.setLayout(row(Label("Measured on"), self.picker, self.folds, self._validate, self._test))
+        for signal in (self.picker.currentIndexChanged, self.validated.changed, self.tested.changed):
+            signal.connect(self.changed)
+        session.opened.connect(self._reset)
+
+    def figures_for(self, area: ResultArea) -> Figures | None:
+        """The chosen figures. If there are none, the area says what to do."""
+        state, chosen = self._session.state, self.picker.currentIndex()
+        has_test_set = bool(len(state.documents.test_rows))
+        self.picker.setItemText(_LIVE, _LIVE_NAMES[state.figures.source])
+        self.folds.setVisible(chosen == _VALIDATED)
+        self._validate.setVisible(chosen == _VALIDATED)
+        self._test.setVisible(chosen == _TEST and has_test_set)
+        if chosen == _LIVE:
+            area.show_content(caveat(state, state.figures.source))
+            return state.figures
+        if chosen == _VALIDATED:
+            purpose = (
+                "Every labelled document outside the test set is judged by rules that were learnt without it. "
+                "That is steadier than one held-back part. Press Cross-validate."
+            )
+            warning = caveat(state, Source.CROSS_VALIDATION)
+            area.present(self.validated, "Not cross-validated yet", purpose, warning)
+            return self.validated.value
+        if not has_test_set:
+            purpose = "A test set is kept from all training and editing, so that its score can be defended."
+            area.show_advice("There is no test set", purpose, "Set one aside…", self._change_split)
+            return None
+        purpose = (
+            "Score it when the rules are finished. Each change that you make after seeing its mistakes "
+            "makes its score a little less honest."
+        )
+        area.present(self.tested, "The test set is not scored yet", purpose)
+        return self.tested.value
+
+    def _cross_validate(self) -> None:
+        folds = self.folds.value()
+        self.validated.run(lambda state, progress: cross_validated(state, folds, progress))
+
+    def _reset(self) -> None:
+        self.picker.setCurrentIndex(_LIVE)
