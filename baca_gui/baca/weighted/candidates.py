@@ -104,6 +104,7 @@ def _screened(
     frequency = table.document_frequency
     usable = np.flatnonzero(lesson.allowed & (frequency >= floor))
     terms = in_fixed_order(usable, lesson.examples.index.terms, frequency)
+    progress.check()
     counts = class_word_counts(lesson, table, terms, classes, progress)
     banned = np.isin(terms, [term for term, _ in lesson.class_bans])
     singles = telling_words(counts, frequency[terms], banned, classes, progress)

@@ -10,12 +10,14 @@ from baca_gui.baca.weighted.postings import Floats
 from baca_gui.corpus.examples import Examples
 
 LEAST_EVIDENCE = 0.4
-RIDGE = 3.0
+RIDGE = 2.3
+# Evidence from this many documents is half trusted.
+FEW_HITS = 3
 # Among the many sets of words some always look good by chance, so each further word stiffens the ridge.
-RIDGE_PER_WORD = 5.0
+RIDGE_PER_WORD = 10.0
 # The expert's word counts for this many documents, and draws the weight towards this share of the evidence.
 VOUCHED_DOCUMENTS, VOUCHED_SHARE = 3, 0.5
-RARE_SUPPORT = 15
+RARE_SUPPORT = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,6 @@ def prior(
     """Each rule's evidence, the stiffness of its ridge, and the weight towards which the ridge draws it."""
     vouched = VOUCHED_DOCUMENTS * written
     evidence = classes.evidence(labels, hits + vouched, supports + vouched)
-    size = np.abs(evidence)
-    ridge = RIDGE / (0.2 + size * np.sqrt(size)) * np.where(written, 1, RIDGE_PER_WORD ** (lengths - 1.0))
+    doubt = 1 + (evidence > 0) * FEW_HITS / np.maximum(hits + vouched, 1)
+    ridge = RIDGE * doubt / (0.2 + evidence**2) * np.where(written, 1, RIDGE_PER_WORD ** (lengths - 1.0))
     return evidence, ridge, VOUCHED_SHARE * np.maximum(evidence, 0) * written

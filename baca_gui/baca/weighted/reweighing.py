@@ -21,7 +21,7 @@ from baca_gui.rules.strength import STRENGTH
 SAMPLE = 400
 HEAVIEST = 32.0
 # A refit takes about this share of its weight from a rule that a new one covers wholly.
-HANDED_OVER = 0.4
+HANDED_OVER = 0.5
 # An SVM puts its documents 1 from its line, which is as sure as this much in our scores.
 SVM_UNIT = MARGIN
 
@@ -52,7 +52,7 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     documents, counts = documents[known], counts[known]
     inside = examples.truth[documents, label]
     _, ridge, centre = prior(classes, label, inside.sum(), len(documents), 1, True)
-    gain = boost(len(documents))
+    gain, confidence = boost(len(documents)), inside.sum() / max(1, len(documents))
 
     step = 1 + len(documents) // SAMPLE
     documents, counts, inside = documents[::step], counts[::step], inside[::step]
@@ -60,7 +60,7 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     others = model.with_classes(examples.classes)
     others = others.with_rules(others.rules.take(~others.rules.among(rule.ids)))
     unit = 1.0 if model.length_factor == LENGTH_FACTOR else SVM_UNIT
-    scores = unit * _giving_way(others, label, sample, step).classify(sample).scores
+    scores = unit * _giving_way(others, label, sample, step, confidence).classify(sample).scores
     scores += line(classes) - MARGIN * examples.truth[documents]
     logits = scores[:, label]
     if classes.rivals:
@@ -78,10 +78,12 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     return float(gain * low * (factor.sum() / in_models_units if in_models_units else 1))
 
 
-def _giving_way(model: Model, label: int, sample: TextIndex, step: int) -> Model:
+def _giving_way(model: Model, label: int, sample: TextIndex, step: int, confidence: float) -> Model:
     """Without what the class's rules will hand over to a new rule that matches the documents of `sample`."""
     rules = model.rules
     rows = np.flatnonzero((rules.labels == label) & (rules.weight > 0) & ~rules.has(Flag.FIXED))
     shared = step * np.bincount(match(rules.take(rows), sample).rule, minlength=len(rows))
     overlap = (shared / rules.fires_on[rows].clip(min=1)).clip(max=1)
+    # A rule that is less often right is no substitute.
+    overlap *= (confidence / rules.confidence[rows].clip(min=1e-9)).clip(max=1) ** 2
     return model.with_rules(rules.changed(rows, weight=rules.weight[rows] * (1 - HANDED_OVER * overlap)))

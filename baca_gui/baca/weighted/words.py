@@ -88,6 +88,8 @@ def telling_words(
     surprise = (counts.hits - expected) ** 2 / (expected + 1)
     # Each also takes its share of the memory, so one ranking keeps within both limits.
     price = np.maximum(cost, most_cost / MOST_CANDIDATES)
-    order = np.argsort(-surprise / price, kind="stable")
+    progress.check()
+    # In 16 bits, which NumPy sorts in one quick pass.
+    order = np.argsort((-1000 * np.log(surprise / price + 1e-9)).astype(np.int16), kind="stable")
     progress.check()
     return counts.take(np.sort(order[np.cumsum(price[order]) <= most_cost]))

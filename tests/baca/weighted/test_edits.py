@@ -98,6 +98,10 @@ def test_a_sensible_rule_starts_with_a_useful_weight_near_its_last(model, text):
     assert weight_of(weighted.reweigh(added, lesson_of(EXAMPLES)), rule) == pytest.approx(first, rel=0.5)
 
 
+def test_a_vague_rule_starts_with_next_to_no_weight(model):
+    assert weighted.first_weight(model, written(EXAMPLES, "sea", "any*"), EXAMPLES) < 0.3
+
+
 def test_a_rule_for_a_word_that_training_never_saw_decides_new_documents(model):
     rule = written(EXAMPLES, "sea", "kraken")
     rule = rule.changed(weight=weighted.first_weight(model, rule, EXAMPLES))
