@@ -52,7 +52,7 @@ def _print_scores(figures: Figures, min_margin: float) -> None:
     print(f"Scored {counted(scores.documents, 'document')}.")
     if min_margin:
         print(
-            f"With a least margin of {min_margin:g}, the model decides on {1 - scores.no_label_share:.1%} of them."
+            f"With a least margin of {min_margin:g}, it decides on {1 - scores.no_label_share:.1%} of them."
         )
     print()
     for each in headlines(figures):

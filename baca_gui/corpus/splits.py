@@ -62,7 +62,9 @@ class Split:
 
     def with_test_file(self, plan: SplitPlan, documents: int) -> "Split":
         """For the corpus with that many documents appended, which are to be the whole test set."""
-        return Split(plan, np.repeat(np.uint8([_UNPLACED, Part.TEST]), [len(self.parts), documents]))
+        return Split(
+            plan, np.repeat(np.array([_UNPLACED, Part.TEST], np.uint8), [len(self.parts), documents])
+        )
 
     def covering(self, corpus: Corpus, examples: Examples) -> "Split":
         """With a part for each document that lacks one, and with duplicates in one part.

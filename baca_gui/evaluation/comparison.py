@@ -27,6 +27,8 @@ from baca_gui.wording import counted
 
 # Nearest neighbours take time by the square of the documents, so a larger corpus is sampled.
 MOST_DOCUMENTS = 20_000
+# In a document, on average.
+_FEWEST_REPEATED_WORDS = 3
 PUBLISHED = METHODS["paper"]
 JUDGES = (*BASELINES, PUBLISHED)
 
@@ -190,8 +192,7 @@ def _published_settings(examples: Examples, settings: Settings, edits: Edits) ->
     counting = (index.counts >= settings.word_repetition) & _allowed(examples, settings, edits)[
         index.term_ids
     ]
-    with_words = np.unique(np.searchsorted(index.starts, np.flatnonzero(counting), "right"))
-    if 2 * len(with_words) >= len(examples):
+    if counting.sum() >= _FEWEST_REPEATED_WORDS * len(examples):
         return published, ""
     return published.changed(
         word_repetition=1

@@ -10,6 +10,11 @@ from numpy.typing import NDArray
 from baca_gui.evaluation.metrics import rightly_labelled
 
 
+def none_name(multi_label: bool) -> str:
+    """Of the last row and column."""
+    return "extra or left out" if multi_label else "no label"
+
+
 class Pair(NamedTuple):
     actual: int
     given: int

@@ -31,15 +31,16 @@ def selections(
 ) -> dict[str, Mask]:
     """Each way's best words: as many as BACA keeps, or `most` if that is fewer and not 0."""
     own = baca_scores(examples, settings, allowed, progress)
-    size = min(np.count_nonzero(own), most or len(allowed))
-    dictionary = _tfp_dictionary(examples, settings, allowed, int(size), progress)
-    size = np.count_nonzero(dictionary) or size
+    size = min(int(np.count_nonzero(own)), most or len(allowed))
+    dictionary = _tfp_dictionary(examples, settings, allowed, size, progress)
+    size = int(np.count_nonzero(dictionary)) or size
 
     counts = counts_of(examples.index, allowed)
     tf_idf = np.asarray(ltc(counts, counts).sum(axis=0)).ravel()
     terms = np.flatnonzero(allowed)
     # Ties go by the word itself, because ids depend on the order of the documents.
-    alphabetical = np.argsort(sorted(range(len(terms)), key=lambda each: examples.index.terms[terms[each]]))
+    spelled = [examples.index.terms[term] for term in terms.tolist()]
+    alphabetical = np.argsort(sorted(range(len(terms)), key=spelled.__getitem__))
 
     def best(scores: NDArray[np.float64]) -> Mask:
         words = np.zeros(len(allowed), bool)

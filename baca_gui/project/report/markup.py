@@ -88,4 +88,5 @@ def share_curve(x: NDArray[np.float64], y: NDArray[np.float64], x_title: str, y_
         ),
     ]
     name = f"{y_title} against {x_title.lower()}"
-    return tag("svg", *parts, viewBox="0 0 640 244", class_="plot", role="img", aria_label=name)
+    drawing = tag("g", *parts, font_size=11, fill="#5c6677")
+    return tag("svg", drawing, viewBox="0 0 640 244", class_="plot", role="img", aria_label=name)

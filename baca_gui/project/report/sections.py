@@ -6,7 +6,7 @@ import numpy as np
 
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
-from baca_gui.evaluation.confusion import Confusion
+from baca_gui.evaluation.confusion import Confusion, none_name
 from baca_gui.evaluation.thresholds import Search
 from baca_gui.project.figures import Figures
 from baca_gui.project.headlines import headlines, span
@@ -67,7 +67,7 @@ def scores_section(figures: Figures, texts: Sequence[str] | None) -> Parts:
 
 def _mistakes(figures: Figures, texts: Sequence[str] | None) -> Parts:
     confusion = Confusion(figures.examples.truth, figures.verdicts.chosen)
-    names = [*map(own, figures.examples.classes), tag("i", "no label")]
+    names = [*map(own, figures.examples.classes), tag("i", none_name(figures.examples.multi_label))]
     down, across = confusion.axes(_MATRIX_CLASSES)
     number = {label: place for place, label in enumerate(down, 1)} | {confusion.none: "–"}
     totals = np.maximum(confusion.counts.sum(axis=1), 1)

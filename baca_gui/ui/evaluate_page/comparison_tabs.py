@@ -16,6 +16,7 @@ from baca_gui.ui.evaluate_page.controls import (
     RunButton,
     choice,
     export_button,
+    fitting_plot,
     folds_box,
     spin_box,
 )
@@ -25,7 +26,6 @@ from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, Item, column, row
 from baca_gui.ui.widgets.plain import ElidedLabel, IconButton, Label, as_html, shortened
-from baca_gui.ui.widgets.plot import Plot
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted
 
@@ -64,8 +64,7 @@ class _ComparisonTab(Page):
         self._description = ElidedLabel(role="muted")
         self.table = Table(self.title)
         self.view = choice("Plot", list(_VIEWS), f"By class, the plot shows the {_PLOTTED_CLASSES} largest.")
-        self.plot = Plot(self.title, y="%")
-        self.plot.setMinimumHeight(170)
+        self.plot = fitting_plot(self.title, "", "Score (%)")
         legend = self.plot.add_legend(colCount=len(_PATTERNS))
         legend.anchor((0.5, 0), (0.5, 0), (0, -8))
         save = IconButton("image-outline", "Save the plot as a picture…", self.plot.export)

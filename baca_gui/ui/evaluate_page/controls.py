@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSpinBox, QStackedWidget, QWidget
 
 from baca_gui.evaluation.cross_validation import FOLDS
 from baca_gui.ui.evaluate_page.results import Measurement
@@ -11,6 +11,7 @@ from baca_gui.ui.widgets.layout import Part, as_widget, column, scrolling
 from baca_gui.ui.widgets.panels import Banner, EmptyState
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, Handler, IconButton, set_tip
+from baca_gui.ui.widgets.plot import Plot
 from baca_gui.ui.widgets.table import Table
 
 MOST_FOLDS = 20
@@ -34,6 +35,14 @@ def choice(name: str, entries: Sequence[str], tip: str = "") -> Choice:
     made.addItems(entries)
     set_tip(made, tip)
     return made
+
+
+def fitting_plot(name: str, x: str, y: str) -> Plot:
+    """Takes the room that is left. With its own size hint, it would make the tab scroll."""
+    plot = Plot(name, x, y)
+    plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    plot.setMinimumHeight(170)
+    return plot
 
 
 def export_button(table: Table) -> IconButton:

@@ -10,7 +10,8 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from baca_gui.corpus.cells import unique_names
-from baca_gui.evaluation.confusion import Confusion
+from baca_gui.corpus.examples import Examples
+from baca_gui.evaluation.confusion import Confusion, none_name
 from baca_gui.ui import theme
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.pictures import export_picture
@@ -19,7 +20,6 @@ from baca_gui.ui.widgets.table_export import export_table
 from baca_gui.ui.widgets.table_model import Index
 from baca_gui.wording import counted
 
-NO_LABEL = "no label"
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _WIDEST_NAME, _WIDEST_CELL, _TALLEST_CELL = 190, 110, 56
@@ -103,7 +103,8 @@ class Matrix(QTableView):
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setStyleSheet(
             "QHeaderView::section, QTableCornerButton::section { border: none; background: transparent; }"
-            "QHeaderView::section:horizontal { padding: 5px 0; } QHeaderView::section:vertical { padding: 0 4px; }"
+            "QHeaderView::section:horizontal { padding: 5px 0; }"
+            "QHeaderView::section:vertical { padding: 0 4px; }"
         )
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -113,9 +114,9 @@ class Matrix(QTableView):
         self.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.clicked.connect(self._open)
 
-    def set_confusion(self, confusion: Confusion, classes: Sequence[str], most: int) -> None:
+    def set_confusion(self, confusion: Confusion, examples: Examples, most: int) -> None:
         self._cells.beginResetModel()
-        self.names, self.counts = [*classes, NO_LABEL], confusion.counts
+        self.names, self.counts = [*examples.classes, none_name(examples.multi_label)], confusion.counts
         self.down, self.across = confusion.axes(most)
         self._cells.endResetModel()
         self._fit()

@@ -9,7 +9,7 @@ from baca_gui.project.figures import Figures
 from baca_gui.project.rule_commands import write_rule
 from baca_gui.project.suggestions import SuggestedRule, suggest_rules
 from baca_gui.ui.evaluate_page.controls import ResultArea, export_button
-from baca_gui.ui.evaluate_page.matrix import NO_LABEL, Matrix
+from baca_gui.ui.evaluate_page.matrix import Matrix
 from baca_gui.ui.evaluate_page.results import Measurement
 from baca_gui.ui.evaluate_page.sources import SourceBar
 from baca_gui.ui.page import Page
@@ -48,12 +48,14 @@ class MistakesTab(Page):
         )
         pairs_heading = row(Label("Commonest mistakes", "heading"), STRETCH, export_button(self.pairs))
         rules_heading = row((self._rules_heading, 1), export_button(self.suggestions))
-        legend = ElidedLabel("Rows are true classes, columns the labels given. Click a cell.", "muted")
+        legend = ElidedLabel(
+            "Rows are true classes, columns the labels given (– is none). Click a cell.", "muted"
+        )
         advice = ElidedLabel("Select one to get rules against it.", "muted")
         parts = (
-            (column(matrix_heading, legend, (self.matrix, 1), gap=2), 42),
-            (column(pairs_heading, advice, (self.pairs, 1), gap=2), 29),
-            (column(rules_heading, self._rules_scope, (self.suggestions, 1), gap=2), 29),
+            (column(matrix_heading, legend, (self.matrix, 1), gap=2), 39),
+            (column(pairs_heading, advice, (self.pairs, 1), gap=2), 33),
+            (column(rules_heading, self._rules_scope, (self.suggestions, 1), gap=2), 28),
         )
         self._area = ResultArea(Splitter("mistakes", *parts))
         self.set_content((self._area, 1), margin=0)
@@ -84,17 +86,18 @@ class MistakesTab(Page):
         if self._measured:
             figures, confusion = self._measured
             most = confusion.none if self.all_classes.isChecked() else MATRIX_CLASSES
-            self.matrix.set_confusion(confusion, figures.examples.classes, most)
+            self.matrix.set_confusion(confusion, figures.examples, most)
 
     def _fill_pairs(self, figures: Figures, confusion: Confusion) -> None:
         names, pairs = [*figures.examples.classes, None], confusion.pairs()
         # Emptied meanwhile, so that a mistake which an edit has cured does not select another.
         self._pairs = []
-        named = partial(Column, kind=Kind.CLASS, stretch=True, blank=NO_LABEL)
+        named = partial(Column, kind=Kind.CLASS, stretch=True)
+        left_out = "left out" if figures.examples.multi_label else "no label"
         self.pairs.set_columns(
             [
-                named("True class", [names[pair.actual] for pair in pairs]),
-                named("Taken for", [names[pair.given] for pair in pairs]),
+                named("True class", [names[pair.actual] for pair in pairs], blank="extra label"),
+                named("Taken for", [names[pair.given] for pair in pairs], blank=left_out),
                 Column(
                     "Count",
                     [pair.documents for pair in pairs],
@@ -149,13 +152,15 @@ class MistakesTab(Page):
         self.suggestions.set_columns(self._rule_columns(rules))
 
     def _rule_columns(self, rules: list[SuggestedRule]) -> list[Column]:
-        def effect(title: str, tip: str, side: int) -> Column:
-            def show(place: int) -> None:
-                rule = rules[place]
-                self.session.show_documents(f"What {isolated(rule.text)} {title.lower()}", rule.effect[side])
+        def effect(title: str, tip: str) -> Column:
+            rows = [getattr(rule.effect, title.lower()) for rule in rules]
 
-            counts = [len(rule.effect[side]) for rule in rules]
-            return Column(title, counts, Kind.NUMBER, tip=tip, width=62, clicked=show)
+            def show(place: int) -> None:
+                self.session.show_documents(
+                    f"What {isolated(rules[place].text)} {title.lower()}", rows[place]
+                )
+
+            return Column(title, list(map(len, rows)), Kind.NUMBER, tip=tip, width=62, clicked=show)
 
         def about(place: int) -> str:
             text, rule, _ = rules[place]
@@ -168,7 +173,7 @@ class MistakesTab(Page):
             Column(
                 "Rule", [rule.text for rule in rules], cell_tip=about, tip="Mined from the training documents"
             ),
-            effect("Fixes", "Documents that the rule would put right", 0),
-            effect("Breaks", "Documents that the rule would put wrong", 1),
+            effect("Fixes", "Documents that the rule would put right"),
+            effect("Breaks", "Documents that the rule would put wrong"),
             Column("Add", ["Add"] * len(rules), width=48, clicked=add, tip="Make it one of your own rules"),
         ]

@@ -90,8 +90,8 @@ class EvaluatePage(Page):
         dialog.setMinimumWidth(460)
         quote = QCheckBox("Quote some wrongly labelled documents")
         contents = (
-            "The report is one web page with the settings, the scores, and the rules with their notes. It also "
-            "holds what you have measured on this page, unless the project has changed since."
+            "The report is one web page with the settings, the scores, and the rules with their notes. It "
+            "also holds what you have measured here, unless the project has changed since."
         )
         parts = Label(contents, wrap=True), quote, dialogs.buttons(dialog, "Save as…")
         dialog.setLayout(column(*parts, margin=theme.MARGIN))

@@ -54,7 +54,7 @@ class SourceBar(QWidget):
             return state.figures
         if chosen == _VALIDATED:
             purpose = (
-                "Every labelled document outside the test set is judged by rules that were learnt without it. "
+                "Every labelled document outside the test set is judged by rules learnt without it. "
                 "That is steadier than one held-back part. Press Cross-validate."
             )
             warning = caveat(state, Source.CROSS_VALIDATION)

@@ -139,8 +139,8 @@ def _read_test_file(
 
         if not isinstance(error, AmbiguousInput):
             session.failed.emit(str(error))
-        elif chosen := ask_import_options(parent, session, path):
-            _read_test_file(parent, session, plan, path, chosen)
+        elif chosen := ask_import_options(parent, session, path, options=options, problem=error):
+            _read_test_file(parent, session, plan, path, chosen.options)
 
     session.worker.start(
         "test file",

@@ -13,13 +13,12 @@ from baca_gui.project.commands import set_min_margin
 from baca_gui.project.experiments import Sureness, sureness
 from baca_gui.project.headlines import span
 from baca_gui.ui import theme
-from baca_gui.ui.evaluate_page.controls import ResultArea
+from baca_gui.ui.evaluate_page.controls import ResultArea, fitting_plot
 from baca_gui.ui.evaluate_page.results import Measurement, key_without_margin
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
 from baca_gui.ui.widgets.plain import Button, IconButton, Label, Link, set_tip
-from baca_gui.ui.widgets.plot import Plot
 from baca_gui.wording import counted
 
 _MOST_POINTS = 500
@@ -39,7 +38,7 @@ class SureTab(Page):
         self._now = Label(role="muted", wrap=True)
         self._apply = Button("Apply", primary=True, tip="Classify and baca predict will obey it")
         self._lift = Button("Decide on every document", lambda: session.apply(set_min_margin, 0.0))
-        self.plot = Plot("Precision by share routed", "Routed automatically (%)", "Precision (%)")
+        self.plot = fitting_plot("Precision by share routed", "Routed automatically (%)", "Precision (%)")
         card = Card(
             "",
             row(Label("Target precision"), self.target, STRETCH),
@@ -75,7 +74,7 @@ class SureTab(Page):
         self._lift.setVisible(bool(margin))
         now = found.tradeoff.at(margin)
         applied = f"a least margin of {margin:g}" if margin else "no least margin"
-        self._now.setText(f"In force: {applied}, which routes {now.share:.0%} at {now.precision:.1%}.")
+        self._now.setText(f"Now, with {applied}, {now.share:.0%} are routed at {now.precision:.1%}.")
 
     def _describe(self, found: Sureness, cut: Cut | None) -> None:
         figures, tradeoff = found
@@ -104,8 +103,8 @@ class SureTab(Page):
         unfamiliar = tradeoff.unfamiliar_at(cut.margin)
         if unfamiliar.decided >= FEWEST_DECIDED:
             why += (
-                f" The quarter of them that are least like any training document reach {unfamiliar.precision:.1%}:"
-                " as topics change, more documents are of that kind."
+                f" The quarter that are least like any training document reach {unfamiliar.precision:.1%}."
+                " As topics change, more documents are of that kind."
             )
         self._why.setText(why)
 

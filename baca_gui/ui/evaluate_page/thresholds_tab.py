@@ -39,7 +39,7 @@ class ThresholdsTab(Page):
         self._effect = EffectLinks(session, "the suggestion")
         self.table = Table("Scores by support")
         self.table.setMinimumHeight(130)
-        how = "Cross-validated inside the training documents. A row's best single support is green."
+        how = "Each column is one support for all classes, cross-validated inside the training documents."
         caption = row(Label(how, "muted"), STRETCH, self.measure, export_button(self.table))
         self._area = ResultArea(
             column(self.finding, row(self._apply, self._effect, STRETCH), caption, (self.table, 1))
@@ -114,6 +114,7 @@ class ThresholdsTab(Page):
                 format=PERCENT,
                 width=0 if title == "Suggested" else 62,
                 tone=partial(tone, number),
+                tip=f"Support: {title}. A row's best single support is green.",
                 clicked=partial(show_mistakes, title, trial),
             )
             for number, (title, trial) in enumerate(trials.items())

@@ -1,0 +1,139 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import LinearSVC
+
+from baca_gui.errors import BacaError, Cancelled
+from baca_gui.evaluation import baselines, comparison
+from baca_gui.evaluation.comparison import JUDGES, Protocol
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project import commands, experiments, jobs
+from baca_gui.project.rule_commands import write_rule
+from baca_gui.project.suggestions import suggest_rules
+from baca_gui.settings import SupportRange, Thresholds
+from tests.evaluation.corpora import CLASSES, started, topics, trained
+
+# A third, and three standard errors on 240 documents.
+CHANCE = 0.43
+TOO_HIGH = {"method": "paper", "paper_support": Thresholds(SupportRange(40, 40))}
+
+
+def with_held_back_labels_changed(state):
+    rows = state.documents.held_back_rows.tolist()
+    return jobs.settle(commands.relabel(state, dict.fromkeys(rows, CLASSES[:1])).state)
+
+
+@pytest.mark.parametrize("method", ["weighted", "paper", "tfp"])
+def test_shuffled_labels_score_at_chance_also_after_suggested_thresholds(method):
+    settings = {"method": method, "document_repetition": 5}
+    assert experiments.cross_validated(trained(topics(), **settings)).scores.accuracy > 0.7
+    state = trained(topics(shuffled=True), **settings)
+    assert experiments.cross_validated(state).scores.accuracy < CHANCE
+    if method != "tfp":
+        state = commands.set_thresholds(
+            state, experiments.suggest_thresholds(state).search.best.thresholds
+        ).state
+        assert experiments.cross_validated(state).scores.accuracy < CHANCE
+
+
+@pytest.mark.parametrize("as_published", [False, True])
+def test_every_contestant_learns_true_labels_and_not_shuffled_ones(as_published):
+    protocol = Protocol(as_published=as_published)
+
+    def entries(shuffled):
+        state = started(topics(shuffled=shuffled), paper_support=Thresholds(SupportRange(3, 2)))
+        words = experiments.compare_selections(state, protocol, JUDGES[0], 30).entries
+        assert len({entry.size for entry in words}) == 1
+        return experiments.compare_methods(state, protocol).entries + words
+
+    true = entries(False)
+    assert len(true) == 9
+    assert {entry.scores.documents for entry in true} == {720 if as_published else 240}
+    assert min(entry.scores.accuracy for entry in true) > CHANCE
+    assert max(entry.scores.accuracy for entry in entries(True)) < CHANCE
+
+
+def test_baselines_agree_with_scikit_learn():
+    documents = started(topics()).documents
+    taught, asked = documents.training, documents.checking.index
+    words = taught.index.document_frequency > 0
+    counts = [baselines.counts_of(index, words) for index in (taught.index, asked)]
+    weights = [baselines.ltc(each, counts[0]) for each in counts]
+    neighbours = KNeighborsClassifier(20, metric="cosine", weights=lambda distance: 1 - distance)
+    references = (LinearSVC(random_state=0), weights), (MultinomialNB(), counts), (neighbours, weights)
+    for ours, (theirs, (known, new)) in zip(baselines.BASELINES.values(), references, strict=True):
+        expected = theirs.fit(known, taught.truth.argmax(axis=1)).predict(new)
+        assert (ours(taught, asked, words, SILENT).argmax(axis=1) == expected).all()
+
+
+@pytest.mark.parametrize("judge", JUDGES)
+def test_several_labels_are_compared_too(judge):
+    found = experiments.compare_selections(
+        started(topics(multi_label=True), document_repetition=7), Protocol(), judge, 0
+    )
+    assert all(entry.scores.predicted.sum() > 240 and entry.scores.micro.f1 > 0.6 for entry in found.entries)
+
+
+def test_a_large_corpus_is_sampled_and_the_result_says_so(monkeypatch):
+    monkeypatch.setattr(comparison, "MOST_DOCUMENTS", 90)
+    found = experiments.compare_methods(started(topics()), Protocol())
+    assert found.description.startswith("90 of 240 documents")
+    assert found.entries[0].scores.actual.tolist() == [30, 30, 30]
+
+
+def test_suggested_thresholds_help_and_ignore_the_held_back_documents():
+    state = trained(topics(), **TOO_HIGH)
+    found = experiments.suggest_thresholds(state)
+    assert found.search.best.scores.accuracy >= found.search.best_single.scores.accuracy > 0.7
+    assert len(found.effect.fixes) > 25
+    again = experiments.suggest_thresholds(with_held_back_labels_changed(state))
+    assert again.search.best.thresholds == found.search.best.thresholds
+    assert (again.search.best.right == found.search.best.right).all()
+
+
+def test_suggested_rules_do_what_they_promise_and_ignore_the_held_back_documents():
+    state = trained(topics(), rules_per_class=3)
+    rules = suggest_rules(state, "alpha", "beta")
+    best = max(rules, key=lambda rule: len(rule.effect.fixes))
+    after = jobs.settle(write_rule(state, best.text, "alpha").state)
+    assert len(best.effect.fixes) > 0
+    assert after.figures.scores.right - state.figures.scores.right == len(best.effect.fixes) - len(
+        best.effect.breaks
+    )
+    assert best.text not in [rule.text for rule in suggest_rules(after, "alpha", "beta")]
+    again = suggest_rules(with_held_back_labels_changed(state), "alpha", "beta")
+    assert [rule.text for rule in again] == [rule.text for rule in rules]
+
+
+@pytest.mark.parametrize("size", [90, 600])
+def test_a_chosen_margin_gives_the_promised_figures_and_can_be_lowered_again(size):
+    state = trained(topics(size), rules_per_class=8)
+    cut = experiments.sureness(state).tradeoff.reaching(0.9)
+    state = jobs.settle(commands.set_min_margin(state, cut.margin).state)
+    assert (state.figures.scores.decided, state.figures.scores.right) == (cut.decided, cut.right)
+    assert 0 < cut.share < 1
+    assert experiments.sureness(state).tradeoff.at(0).share > cut.share
+
+
+def test_a_search_among_unlabelled_documents_is_not_cross_validated():
+    corpus = topics()
+    corpus = replace(corpus, labels=[each if each == ("alpha",) else () for each in corpus.labels])
+    with pytest.raises(BacaError, match="unlabelled"):
+        experiments.cross_validated(started(corpus, positive="alpha"))
+
+
+def test_a_comparison_reports_its_progress_and_can_be_cancelled():
+    fractions = []
+
+    def watch(stage, fraction):
+        fractions.append(fraction)
+        if fraction > 0.4:
+            progress.cancel()
+
+    progress = Progress(watch)
+    with pytest.raises(Cancelled):
+        experiments.compare_methods(started(topics()), Protocol(), progress)
+    assert (np.diff(fractions) >= 0).all() and fractions[-1] < 0.6
