@@ -1,6 +1,6 @@
 """Dividing documents into parts and folds: stratified, seeded, and with duplicates on one side."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import numpy as np
@@ -62,9 +62,9 @@ class Split:
 
     def with_test_file(self, plan: SplitPlan, documents: int) -> "Split":
         """For the corpus with that many documents appended, which are to be the whole test set."""
-        return Split(
-            plan, np.repeat(np.array([_UNPLACED, Part.TEST], np.uint8), [len(self.parts), documents])
-        )
+        unchanged = replace(plan, test_file="") == self.plan
+        parts = self.parts if unchanged else np.full_like(self.parts, _UNPLACED)
+        return Split(plan, np.pad(parts, (0, documents), constant_values=Part.TEST))
 
     def covering(self, corpus: Corpus, examples: Examples) -> "Split":
         """With a part for each document that lacks one, and with duplicates in one part.

@@ -12,7 +12,6 @@ from baca_gui.corpus.splits import SplitPlan
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
-from baca_gui.project.documents import Documents
 from baca_gui.project.figures import Figures, Source
 from baca_gui.project.scoring import scorable
 from baca_gui.project.state import Change, Due, State
@@ -52,7 +51,8 @@ def add_test_file(state: State, plan: SplitPlan, test: Corpus, progress: Progres
         replace(plan, test_share=0.0, test_file=test.name), len(test)
     )
     split = split.covering(corpus, Examples.of(index, corpus.labels))
-    state = state.edited(Due.RULES, documents=Documents(corpus, index, split, state.settings.positive))
+    documents = replace(state.documents, corpus=corpus, index=index, split=split, rule_classes=())
+    state = state.edited(Due.RULES, documents=documents)
     label = f"Add a test set of {counted(len(test), 'document')}"
     return Change(
         f"{label}, leaving out {' and '.join(remarks)}" if remarks else label, jobs.settle(state, progress)

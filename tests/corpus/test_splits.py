@@ -72,7 +72,7 @@ def test_dates_that_cannot_divide_are_refused(cell, message):
 
 
 def test_a_test_file_is_never_learnt_from_and_survives_new_splits_and_saving(tmp_path):
-    state, test = trained(topics()), topics(60, seed=1)
+    state, test = jobs.add_documents(trained(topics(180)), topics(60, seed=2)).state, topics(60, seed=1)
     texts, labels = [*test.texts, state.corpus.texts[0], "no label"], [*test.labels, ("alpha",), ()]
     file = Corpus("new", texts, [tuple(map(str.upper, each)) for each in labels])
     label, tested = splitting.add_test_file(state, SplitPlan(), file)
