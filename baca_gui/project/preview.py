@@ -18,6 +18,7 @@ from baca_gui.wording import listed
 MOST_COMPLETIONS = 8
 LONGEST_PHRASE = 3
 MOST_SELECTED_WORDS = 8
+_UNLIKELY = 0.25
 
 
 class Draft(NamedTuple):
@@ -59,7 +60,22 @@ def preview(state: State, draft: Draft) -> Preview:
         remarks.append(f"{listed([rule.label(0)])} is a new class.")
     elif rule.ids[0] != draft.replacing and state.model.rules.among(rule.ids).any():
         remarks.append("The model has this rule already: saving makes it your own.")
+    elif (
+        (likely := likely_class(state, draft.text))
+        and likely != rule.label(0)
+        and rule.confidence[0] < _UNLIKELY
+    ):
+        remarks.append(f"It matches more documents of {listed([likely])} than of its own class.")
     return Preview(rule, matching_rows(after, rule), after.checked.since(state.checked), remarks, change)
+
+
+def likely_class(state: State, text: str) -> str | None:
+    """The class of most of the training documents that a rule matches. A search has only one to offer."""
+    rule, examples = typed_rule(state, text, state.classes[0]), state.documents.training
+    if state.documents.positive or rule.has(Flag.OTHERWISE)[0]:
+        return None
+    sizes = examples.truth[match(rule, examples.index).document].sum(axis=0)
+    return examples.classes[int(sizes.argmax())] if sizes.any() else None
 
 
 def matching_rows(state: State, rule: RuleSet) -> NDArray[np.intp]:

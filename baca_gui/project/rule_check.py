@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +11,14 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.leaks import find_leaks
+from baca_gui.project.redundancy import LEAST_DOCUMENTS, OWN, Rows, twins, wider_rules
 from baca_gui.project.rule_commands import delete_rules, set_class
 from baca_gui.project.state import Change, State
-from baca_gui.rules.expression import And, Expression, Near, Or, Phrase, Term, canonical, conjuncts
 from baca_gui.rules.matching import Matcher, Matches, match
-from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
+from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
 from baca_gui.wording import counted, listed
 
-# Rare words share a few documents by chance.
-LEAST_DOCUMENTS = 5
 MOST_CHECKED = 50_000
-_OWN = Flag.WRITTEN | Flag.FIXED | Flag.ALWAYS
-Rows = NDArray[np.intp]
 
 
 class Kind(Enum):
@@ -74,7 +69,7 @@ def check_rules(state: State, progress: Progress = SILENT) -> list[Finding]:
     live = np.flatnonzero((fires_on > 0) & (rules.weight >= 0))
     rules, fingerprints = rules.take(live), fingerprints[live]
     findings += _leaks(rules, [state.corpus.texts[row] for row in rows.tolist()], examples, progress)
-    twin = _twins(rules, fingerprints, method)
+    twin = twins(rules, fingerprints, method)
     for kept, others in _grouped(twin):
         verb = "matches" if len(others) == 1 else "match"
         same, label = counted(int(rules.fires_on[kept]), "document"), listed([rules.label(kept)])
@@ -82,7 +77,7 @@ def check_rules(state: State, progress: Progress = SILENT) -> list[Finding]:
         findings.append(_against(Kind.DUPLICATE, rules, kept, others, reason))
     progress.check()
     rules = rules.take(twin < 0)
-    for wider, others in _grouped(_wider_rules(rules, method, progress)):
+    for wider, others in _grouped(wider_rules(rules, method, progress)):
         verb = "matches" if len(others) == 1 else "match"
         why = "always decides" if rules.flags[wider] & Flag.ALWAYS else "is at least as reliable"
         reason = f"{_named(rules, others)} {verb} only where {_named(rules, [wider])} does, which {why}."
@@ -104,9 +99,13 @@ def fix(state: State, findings: Sequence[Finding]) -> Change:
 
 
 def fix_leaks(state: State, findings: Sequence[Finding], progress: Progress = SILENT) -> Change:
+    """Slow, since the documents are read again. Any other findings are fixed in the same step."""
+    if quick := [finding for finding in findings if not finding.lines]:
+        state = fix(state, quick).state
     lines = [line for finding in findings for line in finding.lines]
     change = jobs.ignore_lines(state, tuple(dict.fromkeys([*state.edits.ignored_lines, *lines])), progress)
-    return Change(f"Ignore {counted(len(set(lines)), 'repeated line')}", change.state)
+    ignoring = f"Ignore {counted(len(set(lines)), 'repeated line')}"
+    return Change(f"Fix {counted(len(findings), 'finding')}" if quick else ignoring, change.state)
 
 
 def _named(rules: RuleSet, rows: Sequence[int] | Rows) -> str:
@@ -142,7 +141,7 @@ def _fingerprints(rules: RuleSet, examples: Examples, progress: Progress) -> tup
 
 def _contradictory(rules: RuleSet) -> Iterator[Finding]:
     """Mined rules may well share a word between classes, so one of the two must be the expert's."""
-    own, favouring = rules.has(_OWN), (rules.weight > 0) | rules.has(Flag.WRITTEN)
+    own, favouring = rules.has(OWN), (rules.weight > 0) | rules.has(Flag.WRITTEN)
     shared = np.flatnonzero(np.isin(rules.keys, rules.keys[own]) & favouring)
     shared = shared[np.lexsort((-rules.confidence[shared], ~own[shared], rules.keys[shared]))]
     _, firsts, group = np.unique(rules.keys[shared], return_index=True, return_inverse=True)
@@ -157,7 +156,7 @@ def _contradictory(rules: RuleSet) -> Iterator[Finding]:
 
 def _misfiled(rules: RuleSet, examples: Examples) -> Iterator[Finding]:
     """The expert's rules whose documents are nearly all of one other class."""
-    own = rules.take(rules.has(_OWN) & (rules.fires_on >= LEAST_DOCUMENTS) & (rules.weight >= 0)).compacted()
+    own = rules.take(rules.has(OWN) & (rules.fires_on >= LEAST_DOCUMENTS) & (rules.weight >= 0)).compacted()
     matches = match(own, examples.index)
     for row in range(len(own)):
         sizes = examples.truth[matches.document[matches.rule == row]].sum(axis=0)
@@ -190,89 +189,3 @@ def _leaks(rules: RuleSet, texts: list[str], examples: Examples, progress: Progr
         verb = "rests" if len(rows) == 1 else "rest"
         reason = f"{_named(rules, rows)} {verb} on a line that {documents:,} documents repeat: “{lines[0]}”"
         yield Finding(Kind.LEAK, rules.ids[rows], reason, tuple(lines))
-
-
-def _twins(rules: RuleSet, fingerprints: np.ndarray, method: str) -> Rows:
-    """For each rule, a better one of its class with the very same documents, or -1."""
-    signature = fingerprints + rules.labels.astype(np.uint64)
-    order = np.lexsort(
-        (-rules.weight, rules.lengths, ~rules.has(EXPERTS), ~rules.has(Flag.ALWAYS), signature)
-    )
-    _, firsts, group = np.unique(signature[order], return_index=True, return_inverse=True)
-    twin = np.empty(len(rules), np.intp)
-    twin[order] = order[firsts[group]]
-    telling = (rules.fires_on >= LEAST_DOCUMENTS) | rules.has(_OWN)
-    if method == "tfp":
-        # The SVM has shared a weight among such words, and would not make up for a deleted one.
-        telling &= rules.has(_OWN)
-    return np.where(telling & (twin != np.arange(len(rules))), twin, -1)
-
-
-def _wider_rules(rules: RuleSet, method: str, progress: Progress) -> Rows:
-    """For each rule, one of its class that its words imply and that makes it needless, or -1."""
-    wider = np.full(len(rules), -1)
-    always, own = rules.has(Flag.ALWAYS), rules.has(_OWN)
-
-    def offer(narrow: Rows, wide: Rows) -> None:
-        needless = ~always[narrow] & (rules.confidence[narrow] <= rules.confidence[wide])
-        if method != "paper":
-            # A fitted weight shows that a mined rule adds something to its own words.
-            needless &= own[narrow] & ((rules.weight[wide] > 0) | own[wide])
-        needless = (
-            (needless | always[wide]) & (wider[narrow] < 0) & (wider[wide] != narrow) & (narrow != wide)
-        )
-        wider[narrow[needless]] = wide[needless]
-
-    for narrow, wide in _word_subsets(rules):
-        progress.check()
-        offer(narrow, wide)
-    trees = np.flatnonzero(rules.lengths == 0).tolist()
-    needs = {row: _needed(rules.expressions[row]) for row in trees}
-    term_names = [canonical(Term(term, term)) for term in rules.terms] if trees else []
-    for row in trees:
-        progress.check()
-        peers = (rules.labels == rules.labels[row]) & (rules.lengths > 0)
-        needed = np.array([*(name in needs[row] for name in term_names), True])
-        parts = set(map(canonical, conjuncts(rules.expressions[row])))
-        narrow = np.flatnonzero(peers & _implying(rules, rules.expressions[row])).tolist()
-        narrow += [each for each in trees if rules.labels[each] == rules.labels[row] and parts <= needs[each]]
-        offer(np.array(narrow, np.intp), np.full(len(narrow), row))
-        wide = np.flatnonzero(peers & needed[rules.words].all(axis=1))
-        offer(np.full(len(wide), row), wide)
-    return wider
-
-
-def _word_subsets(rules: RuleSet) -> Iterator[tuple[Rows, Rows]]:
-    """Word sets, and rules of their class that have only some of their words; the shortest first."""
-    tickets = np.random.default_rng(0).integers(0, 2**64, len(rules.terms) + 1, np.uint64)
-    tickets[-1] = 0
-    words, labels = tickets[rules.words], rules.labels.astype(np.uint64)
-    signatures = words.sum(axis=1) + labels
-    order = np.argsort(signatures)
-    known = signatures[order]
-    for length in np.unique(rules.lengths).tolist():
-        rows = np.flatnonzero(rules.lengths == length)
-        for size in range(1, length):
-            for places in combinations(range(length), size):
-                wanted = words[np.ix_(rows, places)].sum(axis=1) + labels[rows]
-                found = order.take(np.searchsorted(known, wanted), mode="clip")
-                present = signatures[found] == wanted
-                yield rows[present], found[present]
-
-
-def _needed(node: Expression) -> set[str]:
-    """The expressions that must hold wherever this one does."""
-    parts = node.parts if isinstance(node, And | Phrase | Near) else ()
-    return {canonical(node)}.union(*map(_needed, parts))
-
-
-def _implying(rules: RuleSet, node: Expression) -> NDArray[np.bool_]:
-    """The word sets that make this expression hold."""
-    match node:
-        case Term(term):
-            return rules.holding([term])
-        case And(parts):
-            return np.logical_and.reduce([_implying(rules, part) for part in parts])
-        case Or(parts):
-            return np.logical_or.reduce([_implying(rules, part) for part in parts])
-    return np.zeros(len(rules), bool)

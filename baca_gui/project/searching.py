@@ -8,10 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.progress import SILENT, Progress
+from baca_gui.text.languages import PERSIAN_PREFIXES, PERSIAN_SUFFIXES
+from baca_gui.text.normalising import ZWNJ
 
 _PIECES = re.compile(r'"([^"]+)"|([^\s"]+)')
-_ALIKE = {letter: f"[{group}]" for group in ("یيى", "کك", "'’") for letter in group}
-_GAP = "[\\s\u200c]"
+_DIGITS = map("".join, zip("0123456789", "۰۱۲۳۴۵۶۷۸۹", "٠١٢٣٤٥٦٧٨٩", strict=True))
+_ALIKE = {letter: f"[{group}]" for group in ("یيى", "کك", "'’", *_DIGITS) for letter in group}
+_GAP = f"[\\s{ZWNJ}]"
+_ARABIC_LETTER = "[\u0621-\u064a\u067e-\u06d3]"
+# Between a Persian word and its plural ending or verb prefix, whatever was typed there.
+_JOINTS = re.compile(
+    "|".join(
+        [
+            rf"(?<={_ARABIC_LETTER}) ?(?=(?:{PERSIAN_SUFFIXES.replace(' ', '|')})\b)",
+            *(rf"(?<=\b{prefix}) ?(?={_ARABIC_LETTER})" for prefix in PERSIAN_PREFIXES.split()),
+        ]
+    ).replace("ی", _ALIKE["ی"])
+)
 _MOST_SPANS = 2_000
 
 
@@ -19,9 +32,8 @@ class Query:
     """Every word, or "quoted phrase", must occur: in any order, letter case or keyboard layout."""
 
     def __init__(self, typed: str) -> None:
-        pieces = (
-            phrase.strip() or word for phrase, word in _PIECES.findall(unicodedata.normalize("NFC", typed))
-        )
+        typed = _JOINTS.sub(ZWNJ, unicodedata.normalize("NFC", typed))
+        pieces = (phrase.strip() or word for phrase, word in _PIECES.findall(typed))
         self._patterns = [re.compile("".join(map(_pattern, each)), re.IGNORECASE) for each in pieces if each]
 
     def __bool__(self) -> bool:
@@ -52,11 +64,12 @@ class Query:
 
 
 def _pattern(character: str) -> str:
-    if character == "\u200c":
+    if character == ZWNJ:
         return _GAP + "?"
     if character.isspace():
         return _GAP + "+"
     decomposed = unicodedata.normalize("NFD", character)
     if decomposed != character:
         return f"(?:{re.escape(character)}|{re.escape(decomposed)})"
-    return _ALIKE.get(character) or re.escape(character)
+    pattern = _ALIKE.get(character) or re.escape(character)
+    return f"{pattern}{ZWNJ}?" if re.match(_ARABIC_LETTER, character) else pattern

@@ -12,7 +12,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.settings.text import TextSettings
 from baca_gui.text import languages
 from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets, sample
-from baca_gui.text.cleaning import GLUE, without_markup, without_quotes
+from baca_gui.text.cleaning import without_markup, without_quotes
 from baca_gui.text.lexicon import LexiconMemory
 from baca_gui.text.normalising import normalised
 from baca_gui.text.repeats import Passages, Tally, line_digests, repeated
@@ -117,20 +117,22 @@ class Analyzer:
 
         def tally(bounds: tuple[int, int]) -> Tally:
             progress.report("Finding repeated lines", bounds[0] / max(len(texts), 1))
-            chunk = texts[slice(*bounds)]
-            return Passages(*self._scan_all_lines(chunk, joined_offsets(chunk)), self.language).tally()
+            return self.passages(texts[slice(*bounds)]).tally()
 
         return repeated(map_threads(tally, chunk_bounds(joined_offsets(texts))), len(texts))
 
     def repeated_line_at(self, text: str, start: int, end: int, repeated_lines: frozenset[str]) -> str | None:
         """The repeated line or closing phrase that holds this span, as `for_texts` takes it to ignore it."""
-        words, ends = self._scan_all_lines([text], joined_offsets([text]))
-        passages = Passages(words, ends, self.language)
-        for first in passages.first_words(repeated_lines):
-            opening, closing = words.starts[first], words.ends[first : passages.ends[first]].max()
+        passages = self.passages([text])
+        for first in passages.first_words(repeated_lines).tolist():
+            opening, closing = passages.span(first)
             if opening <= start and end <= closing:
-                return " ".join(self._cleaned(text)[opening:closing].replace(GLUE, "").split())
+                return passages.text(first)
         return None
+
+    def passages(self, texts: Sequence[str]) -> Passages:
+        """Those that are ignored too."""
+        return Passages(*self._scan_all_lines(texts, joined_offsets(texts)), self.language)
 
     def _cleaned(self, text: str) -> str:
         if self.strip_html:

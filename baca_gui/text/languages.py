@@ -47,6 +47,9 @@ LANGUAGES = {
     "yi": "Yiddish",
 }
 UNSTEMMED = ("none", "zh", "ja", "th")
+# Persian writes these joined to their word, after a ZWNJ or after a space.
+PERSIAN_PREFIXES = "می نمی"
+PERSIAN_SUFFIXES = "ها های هایی هائی هایم هایت هایش هایمان هایتان هایشان هاست"
 
 
 def language_code(typed: str) -> str:

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel
-from baca_gui.text.characters import LETTER, LINE_BREAK, SENTENCE_END, character_kinds
+from baca_gui.text.characters import LETTER, LINE_BREAK, SENTENCE_END, character_kinds, decode
+from baca_gui.text.cleaning import GLUE
 from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Numbering
 from baca_gui.text.scanner import Hashes, Scan, mixed, scan, scan_lines
@@ -43,7 +44,7 @@ class Passages:
     """For each word of some documents, the passage from there to the end of its line."""
 
     def __init__(self, words: Scan, document_ends: NDArray[np.int64], language: str) -> None:
-        count = len(words.starts)
+        self._words, count = words, len(words.starts)
         kinds = character_kinds().take(words.codes)
         self._opens_line = _words_after(words, kinds == LINE_BREAK)
         self._opens_line[:1] = True
@@ -52,18 +53,18 @@ class Passages:
         self._lines = np.cumsum(self._opens_line) - 1
         self.ends = np.append(np.flatnonzero(self._opens_line)[1:], count)[self._lines]
         self._sizes = self.ends - np.arange(count)
-        self._documents = np.repeat(np.arange(len(document_ends)), np.diff(document_ends, prepend=0))
-        closes = self.ends == document_ends[self._documents]
+        self.documents = np.repeat(np.arange(len(document_ends)), np.diff(document_ends, prepend=0))
+        closes = self.ends == document_ends[self.documents]
         self._closing_sentence = closes & opens_sentence
         self._closing_phrase = closes & (self._sizes > 1) & (self._sizes <= LONGEST_PHRASE)
-        self._whole = closes & (np.diff(self._documents, prepend=-1) > 0)
+        self._whole = closes & (np.diff(self.documents, prepend=-1) > 0)
         self.digests = np.empty(count, np.uint64)
         _digest_to_line_ends(_form_hashes(words, language), self.ends, self.digests)
 
     def tally(self) -> Tally:
         def once_a_document(chosen: Mask) -> Hashes:
             digests = self.digests[chosen]
-            _, firsts = Numbering().add(digests + self._documents[chosen].astype(np.uint64))
+            _, firsts = Numbering().add(digests + self.documents[chosen].astype(np.uint64))
             return digests[firsts]
 
         phrases = np.flatnonzero(self._closing_phrase & ~self._whole)
@@ -82,6 +83,14 @@ class Passages:
         places = np.searchsorted(known, self.digests[possible])
         found = possible[np.searchsorted(known, self.digests[possible], "right") > places]
         return found[np.diff(self._lines[found], prepend=-1) > 0]
+
+    def span(self, first: int) -> tuple[int, int]:
+        """Of the passage that starts at this word."""
+        return int(self._words.starts[first]), int(self._words.ends[first : self.ends[first]].max())
+
+    def text(self, first: int) -> str:
+        """In a form that `line_digests` gives the same digest for."""
+        return " ".join(decode(self._words.codes[slice(*self.span(first))]).replace(GLUE, "").split())
 
     def outside(self, digests: frozenset[str]) -> Mask:
         """The words that lie in none of these passages."""

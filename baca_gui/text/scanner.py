@@ -23,6 +23,7 @@ from baca_gui.text.characters import (
     is_han,
     kinds_with_signs,
 )
+from baca_gui.text.languages import PERSIAN_PREFIXES, PERSIAN_SUFFIXES
 from baca_gui.text.segmenting import CUT, divided
 
 Hashes = NDArray[np.uint64]
@@ -33,10 +34,7 @@ _SEED = np.uint64(0x243F6A8885A308D3)
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _NO_HASHES = np.zeros(0, np.uint64)
 
-# Persian writes these joined to their word, after a ZWNJ or after a space.
-_PERSIAN_PREFIXES = "می نمی"
-_PERSIAN_SUFFIXES = "ها های هایی هائی هایم هایت هایش هایمان هایتان هایشان هاست"
-_HEH, _MEEM = 0x647, 0x645  # Few words get past a first look for these letters.
+_HEH, _MEEM = 0x647, 0x645  # A first look for a Persian affix, which few words get past.
 
 
 class Scan(NamedTuple):
@@ -129,7 +127,7 @@ def _persian_affixes() -> tuple[Hashes, Hashes]:
         on_any_keyboard = "".join(words.replace("ی", yeh) + " " for yeh in "یيى")
         return np.unique(scan_lines(on_any_keyboard.replace(" ", "\n")).hashes)
 
-    return hashes(_PERSIAN_PREFIXES), hashes(_PERSIAN_SUFFIXES)
+    return hashes(PERSIAN_PREFIXES), hashes(PERSIAN_SUFFIXES)
 
 
 @register_jitable

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QTabWidget
 from baca_gui.project.findings import Finding
 from baca_gui.ui.corpus_page.classes import ClassesPanel
 from baca_gui.ui.corpus_page.documents import DocumentsTab
+from baca_gui.ui.corpus_page.lines import LinesTab
 from baca_gui.ui.corpus_page.report import ReportTab
 from baca_gui.ui.corpus_page.words import WordsTab
 from baca_gui.ui.page import Page
@@ -31,10 +32,12 @@ class CorpusPage(Page):
         self.classes = ClassesPanel(session)
         self.documents = DocumentsTab(session)
         self.words = WordsTab(session)
+        self.lines = LinesTab(session)
         self.report = ReportTab(session)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.documents, "Documents")
         self.tabs.addTab(self.words, "Class words")
+        self.tabs.addTab(self.lines, "Repeated lines")
         self.tabs.addTab(self.report, "Import report")
         self.words.said.connect(self.said)
         self.classes.picked.connect(self._filter_by)

@@ -12,7 +12,7 @@ from baca_gui.project.rule_check import Finding
 from baca_gui.rules.model import Model
 from baca_gui.ui.page import Page
 from baca_gui.ui.rules_page.background import Background
-from baca_gui.ui.rules_page.effects import on_screen
+from baca_gui.ui.rules_page.sentences import on_screen
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.ui.widgets.layout import row
@@ -32,11 +32,7 @@ class CheckPanel(Page):
         self.kind = Choice("Kind of finding")
         self.kind.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.status = ElidedLabel(role="muted")
-        self.fix_all = Button(
-            "Fix all listed",
-            self._fix_listed,
-            tip="One step, which Undo takes back. Leaks are fixed on their own: choose a kind.",
-        )
+        self.fix_all = Button("Fix all listed", self._fix_listed, tip="One step, which Undo takes back.")
         self.table = Table("Findings")
         self.reason = Label(wrap=True)
         action(self.table, "Fix", lambda: self._fix(self.table.selected_rows().tolist()))
@@ -82,9 +78,7 @@ class CheckPanel(Page):
         self.status.setText(
             ("Select one to list its rules" if current else "Checking again…") * bool(findings)
         )
-        # Leaks are mended by reading the documents again, and the rest by editing rules: one step is either.
-        slow = {bool(findings[place].lines) for place in np.flatnonzero(shown).tolist()}
-        self.fix_all.setEnabled(current and len(slow) == 1)
+        self.fix_all.setEnabled(current and bool(shown.any()))
 
     def _check(self) -> None:
         state = self.session.state
@@ -127,8 +121,8 @@ class CheckPanel(Page):
             return
         findings = [self.findings[place] for place in places]
         self.table.clearSelection()
-        if quick := [finding for finding in findings if not finding.lines]:
-            self.session.apply(rule_check.fix, quick)
-        if leaks := [finding for finding in findings if finding.lines]:
-            self.session.transform(rule_check.fix_leaks, leaks, stage="Reading the documents again")
+        if any(finding.lines for finding in findings):
+            self.session.transform(rule_check.fix_leaks, findings, stage="Reading the documents again")
             self.refresh()
+        elif findings:
+            self.session.apply(rule_check.fix, findings)

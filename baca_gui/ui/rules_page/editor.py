@@ -1,20 +1,20 @@
 """The rule editor. It floats over the table, on the row that it edits."""
 
-from functools import partial
-
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QWidget
 
 from baca_gui.errors import BacaError
-from baca_gui.project.preview import Draft, Preview, preview, save_draft
+from baca_gui.progress import Progress
+from baca_gui.project.preview import Draft, Preview, likely_class, preview, save_draft
 from baca_gui.project.rule_commands import typed_rule
 from baca_gui.project.state import Change, State
 from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.syntax import RuleSyntaxError
 from baca_gui.ui import theme
-from baca_gui.ui.rules_page.effects import EffectLinks, on_screen
+from baca_gui.ui.rules_page.effects import EffectLinks
 from baca_gui.ui.rules_page.rule_field import RuleField
+from baca_gui.ui.rules_page.sentences import on_screen
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import STRETCH, column, row
 from baca_gui.ui.widgets.pickers import ClassPicker
@@ -23,7 +23,15 @@ from baca_gui.wording import counted
 
 _LANE = "rule preview"
 _HINT = 'Join words with AND, OR and NOT. Also: "a phrase", cancel* and late NEAR/5 parcel.'
+_CLASS_TIP = (
+    "The class that the rule stands for. Until you choose one, a new rule takes that of most of its "
+    "documents. Type a name to make a new class."
+)
 _MOST_REMARKS = 3
+
+
+def _with_likely_class(state: State, draft: Draft) -> Draft:
+    return draft._replace(label=likely_class(state, draft.text) or draft.label)
 
 
 class RuleEditor(QFrame):
@@ -37,7 +45,7 @@ class RuleEditor(QFrame):
         self._begun = Draft("", "")
         self._top = 0
         self._measured: tuple[State, Draft, Change] | None = None
-        self.active = False
+        self.active = self._guessing = False
         self.setProperty("role", "drop-active")
         self.setStyleSheet("RuleEditor { border-style: solid; border-width: 1px; border-radius: 6px; }")
         self.field = RuleField(session)
@@ -45,7 +53,7 @@ class RuleEditor(QFrame):
         self.picker.setEditable(True)
         self.picker.setMinimumContentsLength(18)
         self.picker.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        set_tip(self.picker, "The class that the rule stands for. Type a name to make a new class.")
+        set_tip(self.picker, _CLASS_TIP)
         self.always = QCheckBox("Always")
         set_tip(self.always, "Where the rule matches, it decides, whatever the other rules vote.")
         self.save_button = Button("Save", self.save, primary=True)
@@ -62,8 +70,10 @@ class RuleEditor(QFrame):
         )
         self.setLayout(column(controls, self._consequences, self.message, margin=theme.GAP, gap=4))
         self.field.entered.connect(self.save)
-        for changed in (self.field.textChanged, self.picker.currentTextChanged, self.always.toggled):
+        for changed in (self.field.textChanged, self.always.toggled):
             changed.connect(self.refresh)
+        for chosen in (self.picker.currentTextChanged, self.picker.activated):
+            chosen.connect(self._class_chosen)
         self.hide()
 
     @property
@@ -75,15 +85,13 @@ class RuleEditor(QFrame):
         return Draft(self.field.toPlainText(), self.picker.currentText(), self.always.isChecked(), replacing)
 
     def begin(self, draft: Draft, top: int) -> None:
+        """A draft without a class follows its documents until one is chosen."""
         self.active, self._begun, self._top = False, draft, top
         self.picker.set_classes(self._session.state.classes)
-        self.picker.choose(draft.label)
-        self.picker.setEditText(draft.label)
-        if name := self.picker.lineEdit():
-            name.setCursorPosition(0)
+        self._show_class(draft.label or self._session.state.classes[0])
         self.always.setChecked(draft.always)
         self.field.set_text(draft.text)
-        self.active = True
+        self.active, self._guessing = True, not draft.label
         self._consequences.hide()
         self.show()
         self.raise_()
@@ -100,8 +108,11 @@ class RuleEditor(QFrame):
         draft = self.draft
         if draft.replacing is not None and draft == self._begun:
             self.finish()
-        elif self._is_valid(draft) and self._session.apply(self._saved, draft):
-            self.finish(int(typed_rule(self._session.state, draft.text, draft.label).ids[0]))
+        elif self._is_valid(draft):
+            # Enter may come before the preview has named the class.
+            draft = _with_likely_class(self._session.state, draft) if self._guessing else draft
+            if self._session.apply(self._saved, draft):
+                self.finish(int(typed_rule(self._session.state, draft.text, draft.label).ids[0]))
 
     def finish(self, saved: int | None = None) -> None:
         was_active, self.active, self._measured = self.active, False, None
@@ -115,12 +126,17 @@ class RuleEditor(QFrame):
         if not self.active:
             return
         self._session.worker.cancel(_LANE)
-        state, draft = self._session.state, self.draft
+        state, draft, guessing = self._session.state, self.draft, self._guessing
+
+        def job(_: Progress) -> tuple[Draft, Preview]:
+            measured = _with_likely_class(state, draft) if guessing else draft
+            return measured, preview(state, measured)
+
         valid = self._is_valid(draft)
         self.save_button.setEnabled(valid)
         if valid:
             self._session.worker.start(
-                _LANE, lambda _: preview(state, draft), partial(self._show, state, draft), failed=self._refuse
+                _LANE, job, lambda result: self._show(state, *result), failed=self._refuse
             )
 
     def place(self) -> None:
@@ -141,6 +157,21 @@ class RuleEditor(QFrame):
                 self.save()
         else:
             super().keyPressEvent(event)
+
+    def _class_chosen(self) -> None:
+        self._guessing = False
+        self.refresh()
+
+    def _show_class(self, label: str) -> None:
+        with QSignalBlocker(self.picker):
+            self.picker.choose(label)
+            self.picker.setEditText(label)
+        if name := self.picker.lineEdit():
+            # Beside its dot, in any script.
+            name.setAlignment(
+                Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
+            )
+            name.setCursorPosition(0)
 
     def _saved(self, state: State, draft: Draft) -> Change:
         """The preview has usually done the work already."""
@@ -170,6 +201,8 @@ class RuleEditor(QFrame):
     def _show(self, state: State, draft: Draft, shown: Preview) -> None:
         self._measured = state, draft, shown.change
         rule = shown.rule
+        if draft.label != self.picker.currentText():
+            self._show_class(draft.label)
         self.matches.setText(f"Matches {counted(len(shown.matches), 'document')}")
         self.matches.setEnabled(bool(len(shown.matches)))
         self.matches.on_click = lambda: self._session.show_documents("What this rule matches", shown.matches)

@@ -1,6 +1,5 @@
 """Saying what an edit does: the documents that it fixes and breaks, and the rules that came and went."""
 
-import re
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -11,22 +10,13 @@ from baca_gui.rules.comparison import Comparison, compare
 from baca_gui.rules.model import Model
 from baca_gui.ui.rules_page.background import after_a_pause
 from baca_gui.ui.rules_page.listing import Show
+from baca_gui.ui.rules_page.sentences import on_screen
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import STRETCH, row
-from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link, isolated
+from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
 from baca_gui.wording import counted
 
 _LANE = "rule comparison"
-_QUOTED = re.compile(r'(?<=“)[^“”]+(?=”)|(?<=\s")[^"“”]+(?=")')
-
-
-def on_screen(sentence: str) -> str:
-    """Keeps the quoted words of a right-to-left language from reordering the sentence."""
-    return sentence if sentence.isascii() else _QUOTED.sub(lambda found: _apart(found[0]), sentence)
-
-
-def _apart(words: str) -> str:
-    return words if words.isascii() else isolated(words)
 
 
 class EffectLinks(QWidget):

@@ -12,8 +12,8 @@ from baca_gui.project.preview import matching_rows, rule_from_selection
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.ui.rules_page.background import after_a_pause
-from baca_gui.ui.rules_page.effects import on_screen
 from baca_gui.ui.rules_page.rule_actions import add_ban_actions
+from baca_gui.ui.rules_page.sentences import on_screen
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.documents import DocumentList
 from baca_gui.ui.widgets.layout import STRETCH, as_widget, column, row

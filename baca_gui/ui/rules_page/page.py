@@ -32,6 +32,7 @@ class RulesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._only: NDArray[np.uint64] | None = None
+        self._method = ""
         self.search = SearchBox("Filter by word or note…")
         self.class_filter = ClassPicker("All classes", "Class filter")
         self.showing = Choice("Rules to list")
@@ -90,7 +91,9 @@ class RulesPage(Page):
     def reset(self) -> None:
         self.editor.finish()
         self._forget_filters()
-        self.table.clearSelection()
+        # So that the columns are fitted to the new classes.
+        self.table.set_columns([])
+        self._method = ""
 
     def refresh(self) -> None:
         state = self.session.state
@@ -99,6 +102,10 @@ class RulesPage(Page):
         if self.side_tabs.isTabVisible(1) != (weighted := state.settings.method == "weighted"):
             self.side_tabs.setTabVisible(1, weighted)
         self._list_rules()
+        if state.settings.method != self._method:
+            # Other rules altogether: start at the top, with something to read below.
+            self._method = state.settings.method
+            self.table.select_rows(self.table.shown_rows()[:1])
         self.last_step.refresh()
         self.editor.refresh()
         if not self.editor.active:
@@ -108,7 +115,7 @@ class RulesPage(Page):
         if not self.session.trained:
             return
         if isinstance(target, ProposeRule):
-            self.open_editor(Draft(target.text, target.label or self._likely_class()))
+            self.open_editor(Draft(target.text, target.label or ""))
         elif isinstance(target, ShowRules) and target.rule_id is not None:
             self.select_rule(target.rule_id)
             self._turn_to_matches()
@@ -117,7 +124,7 @@ class RulesPage(Page):
 
     def add_rule(self) -> None:
         if self.session.trained:
-            self.open_editor(Draft("", self._likely_class()))
+            self.open_editor(Draft("", self.class_filter.current() or ""))
 
     def open_editor(self, draft: Draft) -> None:
         top, row = self.table.viewport().y(), self.table.current_row()
@@ -215,11 +222,6 @@ class RulesPage(Page):
         self.count.setText(counted(int(np.count_nonzero(shown)), "rule"))
         self.clear_link.setVisible(filtered)
 
-    def _likely_class(self) -> str:
-        rule = self.table.current_rule()
-        chosen = self.class_filter.current() or (rule.label(0) if rule else self.support.table.current_class)
-        return chosen or self.session.state.classes[0]
-
     def _show_matches(self) -> None:
         showing = self.lower_tabs.currentWidget() is self.matches
         if showing and self.session.trained:
@@ -242,4 +244,4 @@ class RulesPage(Page):
         if self.editor.active:
             self.editor.add_words(words)
         else:
-            self.open_editor(Draft(words, label or self._likely_class()))
+            self.open_editor(Draft(words, label or ""))

@@ -36,6 +36,10 @@ class RuleField(QTextEdit):
         self.setPlaceholderText('refund AND NOT "gift card"')
         set_tip(self, SYNTAX)
         self.setAcceptRichText(False)
+        # As in the table, in any script: mirrored, "a AND NOT b" would read "b AND NOT a".
+        option = self.document().defaultTextOption()
+        option.setTextDirection(Qt.LayoutDirection.LeftToRight)
+        self.document().setDefaultTextOption(option)
         self.setTabChangesFocus(True)
         self.setLineWrapMode(QTextEdit.LineWrapMode.NoWrap)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

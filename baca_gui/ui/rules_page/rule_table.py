@@ -24,7 +24,7 @@ _MARKS = {
     "always": ("gavel", "Decides whenever it matches, whatever the vote. Of two, the lower number wins."),
     "no effect": (
         "alert-outline",
-        "Its fitted weight is zero, so it changes nothing. Type a weight to force it.",
+        "Its fitted weight is about zero. Type a weight to force it.",
     ),
     "fixed": ("lock-outline", "You typed its weight, and the other weights are fitted around it."),
     "written": ("pencil-outline", "You wrote it. It outlives retraining."),
@@ -37,6 +37,7 @@ _FLAGS = {
     "written": Flag.WRITTEN,
     "pinned": Flag.PINNED,
 }
+_FAINT = 0.05
 _NO_VOTE = Flag.ALWAYS | Flag.OTHERWISE
 
 
@@ -47,7 +48,7 @@ def marks_of(rules: RuleSet, row: int) -> list[str]:
     found = {name for name, flag in _FLAGS.items() if flags & flag}
     if flags & (EXPERTS & ~Flag.PINNED):
         found.discard("pinned")
-    if flags & EXPERTS and not flags & (INACTIVE | _NO_VOTE | Flag.FIXED) and abs(rules.weight[row]) < 0.005:
+    if flags & EXPERTS and not flags & (INACTIVE | _NO_VOTE | Flag.FIXED) and abs(rules.weight[row]) < _FAINT:
         found.add("no effect")
     return [name for name in _MARKS if name in found]
 
@@ -75,11 +76,10 @@ class RuleTable(Table):
         columns = self._columns(rules)
         if earlier is not None:
             columns.insert(3, Column("Was", earlier.weight, Kind.NUMBER, tip="The weight before this step"))
-        if self._session.state.settings.method == "paper":
-            # Its rules are long and it has one more column, so these wait until they have something to say.
-            own = self._session.state.edits.rules
-            empty = {"Status": not own.has(EXPERTS | Flag.DELETED).any(), "Note": not any(own.notes)}
-            columns = [column for column in columns if not empty.get(column.title)]
+        # These wait until they have something to say. The published method's long rules need all the room.
+        own, paper = self._session.state.edits.rules, self._session.state.settings.method == "paper"
+        empty = {"Status": not own.has(EXPERTS | Flag.DELETED).any(), "Note": paper and not any(own.notes)}
+        columns = [column for column in columns if not empty.get(column.title)]
         if not editable:
             columns = [replace(column, edit=None) for column in columns[1:]]
         in_view = self.viewport().rect().intersects(self.visualRect(self.currentIndex()))
@@ -137,9 +137,11 @@ class RuleTable(Table):
         paper = state.settings.method == "paper"
         always = state.model.rules.ids[state.model.rules.has(Flag.ALWAYS)]
 
-        def marks_text(row: int) -> str:
-            place = "".join(f" {each + 1}" for each in np.flatnonzero(always == rules.ids[row]))
-            return ", ".join(name + place * (name == "always") for name in marks_of(rules, row))
+        def status(row: int) -> str:
+            """There is room for the most telling mark; the tip explains them all."""
+            name = next(iter(marks_of(rules, row)), "")
+            places = np.flatnonzero(always == rules.ids[row]) if name == "always" else ()
+            return name + "".join(f" {place + 1}" for place in places)
 
         def counts(title: str, values: np.ndarray, tip: str) -> Column:
             show = self.documents_wanted.emit
@@ -167,7 +169,7 @@ class RuleTable(Table):
                 "Class",
                 rules.label,
                 Kind.CLASS,
-                width=min(140, 48 + max(map(self.fontMetrics().horizontalAdvance, state.classes[:100]))),
+                width=min(190, 48 + max(map(self.fontMetrics().horizontalAdvance, state.classes[:100]))),
                 tip="The class that it votes for. Double-click to change it.",
                 sort_keys=lambda: listing.ranks(list(rules.classes))[rules.labels],
                 choices=state.classes,
@@ -197,8 +199,8 @@ class RuleTable(Table):
             *[counts("Fires on", rules.fires_on, fires_on)] * paper,
             Column(
                 "Status",
-                marks_text,
-                width=84 if paper else 100,
+                status,
+                width=96,
                 tip="What you have done to the rule",
                 sort_keys=lambda: -(rules.flags & np.uint8(EXPERTS)).astype(int),
                 icon=lambda row: next((_MARKS[name][0] for name in marks_of(rules, row)), ""),
@@ -211,6 +213,7 @@ class RuleTable(Table):
                 width=52,
                 tip="Double-click to write a note. A note pins its rule.",
                 sort_keys=lambda: listing.by_note(rules),
+                cell_tip=rules.notes.__getitem__,
                 edit=self._editing(rule_commands.set_note, rules),
             ),
         ]

@@ -14,7 +14,7 @@ from baca_gui.project.curves import SizePoint
 from baca_gui.ui import theme
 from baca_gui.ui.page import Page
 from baca_gui.ui.rules_page.background import Background
-from baca_gui.ui.rules_page.support_panel import logarithmic_ticks
+from baca_gui.ui.rules_page.support_plot import logarithmic_ticks
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import row
 from baca_gui.ui.widgets.plain import Label, set_tip

@@ -1,11 +1,8 @@
 """Support per class: the table of sliders, and the selected class's figures against its threshold."""
 
-import math
 from collections.abc import Hashable
 
-import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer
 
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
@@ -17,88 +14,16 @@ from baca_gui.ui import theme
 from baca_gui.ui.page import Page
 from baca_gui.ui.rules_page.background import Background
 from baca_gui.ui.rules_page.class_table import ClassTable
-from baca_gui.ui.rules_page.effects import on_screen
+from baca_gui.ui.rules_page.sentences import on_screen
+from baca_gui.ui.rules_page.support_plot import SupportPlot
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import Splitter, as_widget, column, row
 from baca_gui.ui.widgets.pickers import SearchBox
 from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
-from baca_gui.ui.widgets.plot import Plot
 
 _FEW_CLASSES = 8
 _MILLISECONDS_BEFORE_DRAWING = 120
-# Each line's name, its colour in the theme, and its dashes: colour is never the only cue.
-_LINES = {
-    "precision": ("Precision", "good", Qt.PenStyle.DashLine),
-    "recall": ("Recall", "bad", Qt.PenStyle.DashDotLine),
-    "f1": ("F1", "text", Qt.PenStyle.SolidLine),
-    "rules": ("Rules (right)", "faint", Qt.PenStyle.DotLine),
-}
-
-
-def logarithmic_ticks(low: float, high: float) -> list[list[tuple[float, str]]]:
-    """For an axis on which the logarithms are plotted."""
-    steps = (1, 2, 5) if high < 1000 * low else (1,)
-    values = (step * 10**power for power in range(10) for step in steps)
-    return [[(math.log(value), f"{value:,}") for value in values if low <= value <= high]]
-
-
-class SupportPlot(Plot):
-    dragged = Signal(int, object)
-    """To this support, in this gesture."""
-
-    def __init__(self) -> None:
-        super().__init__("Figures against support")
-        item = self.getPlotItem()
-        item.showAxis("right")
-        item.getAxis("right").setStyle(tickFont=theme.font(0.9))
-        item.getAxis("left").setTicks([[(share / 4, f"{share / 4:.0%}") for share in range(5)]])
-        item.setYRange(-0.07, 1.08, padding=0)
-        legend = self.add_legend(offset=None, colCount=len(_LINES), horSpacing=0, verSpacing=-4)
-        item.layout.addItem(legend, 4, 0, 1, 3)
-        legend.setEnabled(False)
-        self.curves = {field: item.plot(name=name) for field, (name, _, _) in _LINES.items()}
-        self.line = pg.InfiniteLine(movable=True)
-        self.line.addMarker("<|>", 0.08, 9)
-        self.line.setCursor(Qt.CursorShape.SizeHorCursor)
-        item.addItem(self.line, ignoreBounds=True)
-        self._gesture = object()
-        self._floor = 1
-        self.line.sigDragged.connect(self._drag)
-        self.line.sigPositionChangeFinished.connect(self._drop)
-
-    def draw(self, points: list[SupportPoint], reach: int, current: bool) -> None:
-        """A curve that is no longer `current` stays, faint, until the new one is measured."""
-        colours, item = theme.colours(), self.getPlotItem()
-        x, most = np.log([point.support for point in points]), max([1, *(point.rules for point in points)])
-        for field, (_, colour, dashes) in _LINES.items():
-            values = np.array([getattr(point, field) for point in points]) / (most if field == "rules" else 1)
-            pen = pg.mkPen(theme.tint(getattr(colours, colour), 1 if current else 0.3), width=2, style=dashes)
-            self.curves[field].setData(x, values, pen=pen)
-        for sample, label in item.legend.items:
-            sample.update()
-            label.setText(label.text)
-        item.setXRange(0, math.log(reach), padding=0.03)
-        item.getAxis("bottom").setTicks(logarithmic_ticks(1, reach))
-        right = item.getAxis("right")
-        right.setTicks([[(count / most, f"{count:,}") for count in {0, most // 2, most}]])
-        right.setPen(colours.faint)
-        right.setTextPen(colours.muted)
-        self.line.setBounds((0, math.log(reach)))
-        self.line.setPen(colours.accent, width=3)
-        self.line.setHoverPen(colours.accent, width=5)
-
-    def put_line(self, floor: int) -> None:
-        self._floor = floor
-        if not self.line.moving:
-            self.line.setValue(math.log(floor))
-
-    def _drag(self) -> None:
-        self.dragged.emit(round(math.exp(self.line.value())), self._gesture)
-
-    def _drop(self) -> None:
-        self._gesture = object()
-        self.put_line(self._floor)
 
 
 class SupportPanel(Page):

@@ -1,11 +1,12 @@
 """What a user does on the Rules page, by mouse and keys."""
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from baca_gui.ui.rules_page.class_table import SUPPORT, track_of
-from tests.project.desk import row_of, support_desk
+from tests.project.desk import support_desk
 from tests.ui.driving import button, cells, choose, click, click_cell, go_to, settle, wait_until
 
 Key = Qt.Key
@@ -47,7 +48,11 @@ def type_text(text, replacing=False):
     if replacing:
         press(Key.Key_A, CTRL)
     for character in text:
-        QTest.keyClicks(keyboard(), character)
+        if character.isascii():
+            QTest.keyClicks(keyboard(), character)
+        else:
+            # QTest has keys for ASCII alone.
+            QApplication.sendEvent(keyboard(), QKeyEvent(QEvent.Type.KeyPress, 0, PLAIN, character))
 
 
 def write_rule(page, text, label, always=False):
@@ -62,8 +67,8 @@ def write_rule(page, text, label, always=False):
 
 
 def pick(page, text, title="Rule", **how):
-    """Click in the row of the rule that reads so."""
-    click_cell(page.table, row_of(page.table.rules, text), title, **how)
+    """Click in the highest row of a rule that reads so."""
+    click_cell(page.table, page.table.shown_rows()[cells(page.table, "Rule").index(text)], title, **how)
 
 
 def cell(page, text, title):

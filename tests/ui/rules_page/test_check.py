@@ -29,3 +29,12 @@ def test_all_findings_of_a_kind_are_fixed_in_one_step(window):
     choose(page.check.kind, "Never matches: 2")
     click(button(page, "Fix all listed"))
     assert steps(page)[-1] == "Delete 2 rules" and "Never matches" not in run_check(page)
+
+
+def test_leaks_and_other_findings_are_fixed_in_one_step(window):
+    page = open_rules(window, signed=True)
+    write_rule(page, "qwxz", "Billing")
+    assert {"Suspected leak", "Never matches"} <= set(run_check(page))
+    click(button(page, "Fix all listed"))
+    settle(window)
+    assert len(steps(page)) == 2 and not {"Zorgphone", "qwxz"} & set(cells(page.table, "Rule"))

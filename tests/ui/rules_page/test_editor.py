@@ -106,7 +106,7 @@ def test_dead_and_stopped_words_are_pointed_out_and_a_useless_rule_is_marked(win
     assert "No document holds “qwxz”" in page.editor.message.text()
     press(Key.Key_Return)
     settle(window)
-    assert cell(page, "the AND parcel AND NOT qwxz", "Status") == "no effect, written"
+    assert cell(page, "the AND parcel AND NOT qwxz", "Status") == "no effect"
 
 
 def test_a_typed_class_becomes_a_new_one(window):
@@ -163,3 +163,33 @@ def test_saving_a_rule_unchanged_is_no_edit(window):
     assert page.editor.isVisible()
     press(Key.Key_Return)
     assert not page.editor.isVisible() and not steps(page)
+
+
+def test_a_new_rule_takes_the_class_of_its_documents_until_one_is_chosen(window):
+    page = open_rules(window)
+    editor = page.editor
+    click(button(page, "Add rule"))
+    type_text("parcel* ")
+    settle(window)
+    assert editor.picker.currentText() == "Delivery"
+    choose(editor.picker, "Account")
+    type_text(" ")
+    settle(window)
+    assert editor.picker.currentText() == "Account" and '"Delivery"' in editor.message.text()
+    press(Key.Key_Escape)
+    click(button(page, "Add rule"))
+    type_text("invoice*")
+    press(Key.Key_Return)
+    assert cell(page, "invoice*", "Class") == "Billing"
+
+
+def test_a_persian_rule_runs_from_left_to_right_in_the_editor_as_in_the_table(window):
+    open_trained(window, PERSIAN)
+    page = go_to(window, "Rules")
+    window.session.propose_rule("تیم AND NOT مجلس")
+    field = page.editor.field
+    cursor = field.textCursor()
+    cursor.setPosition(1)
+    first = field.cursorRect(cursor).x()
+    cursor.setPosition(len(field.toPlainText()) - 1)
+    assert first < field.cursorRect(cursor).x()

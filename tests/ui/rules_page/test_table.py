@@ -95,7 +95,7 @@ def test_weight_note_and_class_are_edited_in_place_and_outlive_training(window, 
     assert page.table.current_rule().text(0) == "invoice OR receipt"
     train(window, max_words=2)
     shown = [cell(page, "invoice OR receipt", title) for title in ("Class", "Weight", "Note", "Status")]
-    assert shown == ["Returns", "2.50", "From finance", "fixed, written"]
+    assert shown == ["Returns", "2.50", "From finance", "fixed"]
 
 
 def test_a_refit_neither_moves_rows_nor_closes_a_cell_being_edited(window):

@@ -1,0 +1,109 @@
+"""The lines that many documents repeat, and which of them are ignored."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from baca_gui.project.repeated_lines import RepeatedLine, repeated_lines, set_ignored
+from baca_gui.settings import SETTINGS
+from baca_gui.ui.page import Page
+from baca_gui.ui.session import Session
+from baca_gui.ui.training import change_settings
+from baca_gui.ui.widgets.columns import Column, Kind
+from baca_gui.ui.widgets.finding import TextSearch
+from baca_gui.ui.widgets.layout import STRETCH, row
+from baca_gui.ui.widgets.plain import Label, action, isolated, set_tip, shortened
+from baca_gui.ui.widgets.table import Table
+
+_LANE = "repeated lines"
+_ADVICE = (
+    "Sign-offs, signatures and headers say nothing about a topic. An ignored line counts as no words, "
+    "in new documents too, but still shows in the text."
+)
+
+
+class LinesTab(Page):
+    needs_model = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._lines: list[RepeatedLine] | None = None
+        self._texts: list[str] = []
+        self._basis: Any = None
+        self.search = TextSearch(session.worker, "Find a line…")
+        self.search.changed.connect(self.invalidate)
+        self.ignore_all = QCheckBox("Ignore them all")
+        set_tip(self.ignore_all, SETTINGS["strip_repeated"].help)
+        self.ignore_all.clicked.connect(self._set_ignoring_all)
+        self.table = Table("Repeated lines")
+        self.table.row_activated.connect(self._show_documents)
+        self._actions = [
+            action(self.table, text, partial(self._ignore_selected, ignored))
+            for text, ignored in (("Ignore", True), ("Stop ignoring", False))
+        ]
+        tools = row((self.search, 3), STRETCH, self.ignore_all)
+        self.set_content(Label(_ADVICE, "muted", wrap=True), tools, (self.table, 1), margin=0)
+
+    def reset(self) -> None:
+        self._lines, self._texts, self._basis = None, [], None
+        self.search.clear()
+
+    def refresh(self) -> None:
+        state = self.session.state
+        if state.documents.index is not self._basis:
+            job = partial(repeated_lines, state)
+            self.session.worker.start(_LANE, job, self._take, cancelled=self._forget_basis)
+            self._basis = state.documents.index
+        all_ignored, lines = state.settings.strip_repeated, self._lines or []
+        self.ignore_all.setChecked(all_ignored)
+        for each in self._actions:
+            each.setEnabled(not all_ignored)
+        columns = [
+            Column(
+                "Ignored",
+                [line.digest in state.analyzer.ignored_lines for line in lines],
+                Kind.CHECK,
+                edit=None if all_ignored else lambda place, ignored: self._ignore([lines[place]], ignored),
+            ),
+            Column("Line", self._texts, Kind.SNIPPET),
+            Column(
+                "Documents",
+                [len(line.rows) for line in lines],
+                Kind.BAR,
+                width=170,
+                bar_limit=len(state.corpus),
+                tip="The documents that hold the line. Click to read them.",
+                clicked=self._show_documents,
+            ),
+        ]
+        self.table.empty = "Looking for repeated lines…" if self._lines is None else "No repeated line."
+        keys = np.array([line.digest for line in lines], str)
+        self.table.set_columns(columns, keys, shown=self.search.rows_in(self._texts))
+
+    def _forget_basis(self) -> None:
+        self._basis = None
+
+    def _take(self, lines: list[RepeatedLine]) -> None:
+        self._lines, self._texts = lines, [line.text for line in lines]
+        self.invalidate()
+
+    def _set_ignoring_all(self, ignoring: bool) -> None:
+        # It shows the setting in use until the change has gone through.
+        self.ignore_all.setChecked(not ignoring)
+        change_settings(self.session, strip_repeated=ignoring)
+
+    def _ignore_selected(self, ignored: bool) -> None:
+        if self._lines and (places := self.table.selected_rows().tolist()):
+            self._ignore([self._lines[place] for place in places], ignored)
+
+    def _ignore(self, lines: list[RepeatedLine], ignored: bool) -> None:
+        self.session.transform(set_ignored, lines, ignored, stage="Reading the documents again")
+
+    def _show_documents(self, place: int) -> None:
+        assert self._lines is not None
+        text, _, rows = self._lines[place]
+        # Undo can take added documents away before the lines are counted again.
+        rows = rows[rows < len(self.session.state.corpus)]
+        self.session.show_documents(f"Documents with “{isolated(shortened(text, 60))}”", rows)
