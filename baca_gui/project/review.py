@@ -17,11 +17,15 @@ from baca_gui.corpus.writing import write_table
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import commands
 from baca_gui.project.state import Change, State
+from baca_gui.rules.explanation import explain
+from baca_gui.rules.marks import Mark
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import POINTS, Basis, Verdicts
 from baca_gui.tfp import method
 from baca_gui.tfp.negatives import PositiveWord
 from baca_gui.tfp.recall import Recall, estimate_recall
+
+_MARKED_CHARACTERS = 20_000
 
 
 class Judgement(Enum):
@@ -56,6 +60,25 @@ class Ranking:
     def found(self) -> NDArray[np.bool_]:
         return self.verdicts.label == 0
 
+    def reason(self, row: int) -> str:
+        """As `reasons`, but it says so where the rules speak against the class to find."""
+        against = self.verdicts.label[row] == 1 and self.verdicts.basis[row] == Basis.VOTE
+        return "against: " * bool(against) + self.reasons[row]
+
+    def marks(self, row: int, rules: int) -> list[Mark]:
+        """The words of the rules that speak most for the class to find, in the document's opening."""
+        explanation = explain(self.state.model, self.state.corpus.texts[row][:_MARKED_CHARACTERS])
+        lines = np.flatnonzero(explanation.rules.labels == 0)[:rules]
+        return explanation.passage.marks(explanation.rules.take(lines))
+
+
+def is_searching(state: State) -> bool:
+    """Whether there is a ranking to be had: of a pool, or of what has been judged of one."""
+    documents = state.documents
+    return state.working is not None and (
+        documents.has_pool or bool(documents.positive and documents.reviewed)
+    )
+
 
 def rank(state: State, progress: Progress = SILENT) -> Ranking:
     progress.report("Ranking the pool")
@@ -73,7 +96,7 @@ def rank(state: State, progress: Progress = SILENT) -> Ranking:
 def _steps(state: State, progress: Progress) -> Steps:
     candidates = state.mined and state.mined.candidates
     if not isinstance(candidates, method.TfpCandidates):
-        candidates = method.mine(Lesson.of(state.documents.training, state.settings), progress)
+        candidates = method.mine(Lesson.of(state.documents.training, state.settings, state.edits), progress)
     negatives, rows = candidates.negatives, state.documents.training_rows
     assert negatives is not None
     return Steps(
@@ -96,6 +119,11 @@ def judgement_of(state: State, row: int) -> Judgement | None:
     if labels := state.corpus.labels[row]:
         return Judgement.RELEVANT if state.settings.positive in labels else Judgement.NOT_RELEVANT
     return Judgement.UNSURE if row in state.unsure else None
+
+
+def marked(state: State) -> frozenset[int]:
+    """The rows that the reviewer has read."""
+    return state.documents.reviewed | state.unsure
 
 
 def judge(state: State, row: int, judgement: Judgement, found: bool) -> Change:

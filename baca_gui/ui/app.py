@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
 _CANNOT_START = 2
+_QT_FILES = ("libQt6", "libicu", "libpyside", "libshiboken", "libqxcb")
 _PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 "
     "libxcb-keysyms1 libxcb-shape0"
@@ -55,7 +56,10 @@ def _application() -> "QApplication":
 
 
 def _library_advice(error: Exception) -> str:
-    if sys.platform == "linux" and not isinstance(error, ModuleNotFoundError):
+    # The loader names the file that it lacks first.
+    lacking = Path(str(error).partition(": ")[0]).name
+    comes_with_qt = isinstance(error, ModuleNotFoundError) or lacking.startswith(_QT_FILES)
+    if sys.platform == "linux" and not comes_with_qt:
         remedy = f"on Debian or Ubuntu, run: sudo apt install {_PACKAGES}"
     else:
         remedy = "run: pip install --force-reinstall PySide6-Essentials"
@@ -65,13 +69,12 @@ def _library_advice(error: Exception) -> str:
 def _platform_advice(plugins: Path) -> str:
     if platform := os.environ.get("QT_QPA_PLATFORM", "").replace("xcb", ""):
         return f'BACA cannot open its window on the Qt platform "{platform}": unset QT_QPA_PLATFORM.'
-    if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+    if sys.platform == "linux" and (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         # Qt blames libxcb-cursor0 for any missing library; the system's loader names the right one.
-        for plugin in plugins.glob("platforms/libqxcb.*"):
-            try:
-                ctypes.CDLL(str(plugin))
-            except OSError as error:
-                return _library_advice(error)
+        try:
+            ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
+        except OSError as error:
+            return _library_advice(error)
     return (
         "BACA cannot open its window, because it finds no display: run baca-gui on a desktop or through "
         "ssh -X, or use the command line (baca --help)."

@@ -17,6 +17,7 @@ from baca_gui import __version__
 from baca_gui.errors import BacaError
 from baca_gui.project.recovery import recovery_folder
 from baca_gui.ui.widgets import dialogs
+from baca_gui.wording import without_flags
 
 _LARGEST_LOG = 1_000_000
 # An error in painting comes back as soon as its dialog has gone.
@@ -71,7 +72,7 @@ class CrashReporter(QObject):
 
     def _show(self, error: BaseException) -> None:
         if isinstance(error, BacaError):
-            self._tell(str(error))
+            self._tell(without_flags(str(error)))
             return
         report, now = described(error), time.monotonic()
         if now < self._shown_at.get(report, -_SECONDS_BEFORE_REPEAT) + _SECONDS_BEFORE_REPEAT:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from baca_gui.errors import BacaError
 from baca_gui.ui.theme import MARGIN
@@ -136,7 +136,5 @@ class RuleReportDialog(QDialog):
             )
             layout.addWidget(self.errors, 1)
             self.resize(880, 420)
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok)
-        close.accepted.connect(self.accept)
-        layout.addWidget(close)
+        layout.addWidget(dialogs.close_button(self))
         self.setLayout(layout)

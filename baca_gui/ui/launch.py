@@ -25,6 +25,8 @@ from baca_gui.ui.workspace import PAGES, page_module
 # Painting calls into Python hundreds of times, and each call waits this long for a busy worker's lock.
 _SWITCH_SECONDS = 0.0001
 _SECONDS_TO_STOP = 2.0
+_USUAL_WARM_UP_MS = 4000
+_STILL_COMPILING = "Getting ready: BACA is slower the first time after installing."
 _RULE_OF_EVERY_KIND = '("my order" OR refund* NEAR/5 card) AND NOT password'
 
 
@@ -50,7 +52,12 @@ def run(application: QApplication, path: Path | None) -> int:
     reporter.install()
     worker, exempt = window.session.worker, collector.exempt_survivors
 
+    def excuse() -> None:
+        if worker.busy(WARM_UP):
+            window.status.note.setText(_STILL_COMPILING)
+
     def warmed(_: None) -> None:
+        window.status.note.clear()
         exempt()
         # Building a page is a short stall, which is better had now than at the end of training.
         for wait, name in ((0, "Corpus"), (100, "Rules")):
@@ -61,6 +68,7 @@ def run(application: QApplication, path: Path | None) -> int:
         if path:
             window.opener.open_path(path)
         worker.start(WARM_UP, warm_up, warmed, cancelled=exempt)
+        QTimer.singleShot(_USUAL_WARM_UP_MS, window, excuse)
 
     application.processEvents()
     QTimer.singleShot(0, begin)

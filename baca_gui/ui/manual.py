@@ -17,13 +17,18 @@ from baca_gui.files import bundled
 from baca_gui.ui import theme
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.pickers import SearchBox
+from baca_gui.ui.workspace import PAGES
 
-_FIRST = "tutorial.md"
+_FIRST = list(dict.fromkeys(["tutorial", "window", *(page.topic for page in PAGES.values())]))
 _PICTURE_WIDTH = 720
 
 
 def _title(path: Path, text: str) -> str:
     return next((line[2:] for line in text.splitlines() if line.startswith("# ")), path.stem)
+
+
+def _place(path: Path, text: str) -> tuple[int, str]:
+    return _FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST), _title(path, text)
 
 
 class Manual(QDialog):
@@ -33,7 +38,7 @@ class Manual(QDialog):
         self.resize(1060, 660)
         self._folder = bundled("docs")
         texts = {path: path.read_text(encoding="utf-8") for path in self._folder.glob("*.md")}
-        self._texts = dict(sorted(texts.items(), key=lambda page: (page[0].name != _FIRST, _title(*page))))
+        self._texts = dict(sorted(texts.items(), key=lambda page: _place(*page)))
         self.search = SearchBox("Search the manual…")
         self.topics = QListWidget()
         self.topics.setAccessibleName("Topics")
@@ -50,6 +55,11 @@ class Manual(QDialog):
         self.text.anchorClicked.connect(self._follow)
         theme.events.changed.connect(self._show)
         self.topics.setCurrentRow(0)
+
+    def show_topic(self, name: str) -> None:
+        names = [path.stem for path in self._texts]
+        if name in names:
+            self.topics.setCurrentRow(names.index(name))
 
     def _show(self) -> None:
         if self.topics.currentRow() < 0:
@@ -100,9 +110,7 @@ class Manual(QDialog):
         if link.scheme() in ("http", "https"):
             QDesktopServices.openUrl(link)
             return
-        names = [path.name for path in self._texts]
-        if link.fileName() in names:
-            self.topics.setCurrentRow(names.index(link.fileName()))
+        self.show_topic(Path(link.fileName()).stem)
         for block in self._blocks():
             if block.blockFormat().headingLevel() and _letters(block.text()) == _letters(link.fragment()):
                 top = self.text.document().documentLayout().blockBoundingRect(block).top()

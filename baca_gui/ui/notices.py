@@ -12,12 +12,11 @@ from baca_gui.settings import SETTINGS
 from baca_gui.ui import theme
 from baca_gui.ui.opening import Opener
 from baca_gui.ui.session import Session
-from baca_gui.ui.training import change_settings, train
+from baca_gui.ui.training import change_settings
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import clear, column
 from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.plain import Button, Handler, isolated, shortened
-from baca_gui.wording import counted
 
 _MOST_BANNERS = 2
 _LONGEST = 400
@@ -30,6 +29,11 @@ class Notice(NamedTuple):
     button: str = ""
     on_click: Handler | None = None
     warning: bool = False
+
+    @property
+    def gist(self) -> str:
+        """Without its figures, which change at every refit: a dismissed notice stays away."""
+        return re.sub(r"[\d,]+", "", self.text)
 
 
 class _Strip(QWidget):
@@ -62,6 +66,7 @@ class Notices(_Strip):
     def post(self, notice: Notice) -> None:
         """A notice that lasts until the project next changes."""
         self._posted = [notice]
+        self._dismissed.discard(notice.gist)
         self._refresh()
 
     def _expire(self) -> None:
@@ -70,15 +75,6 @@ class Notices(_Strip):
 
     def _of_state(self) -> Iterator[Notice]:
         session, state = self._session, self._session.state
-        corpus = state.corpus
-        if not (session.trained or state.settings.positive) and len(corpus.classes) == 1:
-            (name,) = corpus.classes
-            if unlabelled := len(corpus) - corpus.class_sizes[name]:
-                text = (
-                    f'Only "{isolated(name)}" is labelled. BACA can look for more like these among the '
-                    f"{counted(unlabelled, 'unlabelled document')}."
-                )
-                yield Notice(text, "Find more", lambda: train(session, positive=name, method="tfp"))
         for text in (_PYTHON_NAME.sub("", each) for each in state.notices):
             if SETTINGS["word_repetition"].label in text and "short texts" in text:
                 yield Notice(
@@ -88,7 +84,7 @@ class Notices(_Strip):
                 yield Notice(text)
 
     def _refresh(self) -> None:
-        notices = [each for each in (*self._posted, *self._of_state()) if each.text not in self._dismissed]
+        notices = [each for each in (*self._posted, *self._of_state()) if each.gist not in self._dismissed]
         texts = [notice.text for notice in notices]
         if texts == self._shown:
             return
@@ -105,11 +101,11 @@ class Notices(_Strip):
         banner = Banner()
         banner.setParent(self)
         banner.say(shortened(notice.text, _LONGEST), notice.button, notice.on_click, warning=notice.warning)
-        banner.dismissed.connect(partial(self._dismiss, notice.text))
+        banner.dismissed.connect(partial(self.dismiss, notice))
         return banner
 
-    def _dismiss(self, text: str) -> None:
-        self._dismissed.add(text)
+    def dismiss(self, notice: Notice) -> None:
+        self._dismissed.add(notice.gist)
         self._refresh()
 
 
@@ -134,7 +130,7 @@ class Recoveries(_Strip):
     def _banner(self, work: Abandoned) -> Banner:
         banner = Banner()
         banner.setParent(self)
-        when = f"{work.saved_at:%d %B, %H:%M}"
+        when = f"{work.saved_at.day} {work.saved_at:%B, %H:%M}"
         text = f'BACA was stopped with unsaved work on "{isolated(work.name)}", from {when}.'
         banner.say(text, "Recover", lambda: self._opener.recover(work), warning=True)
         banner.add_button(Button("Discard", lambda: self._discard(work)))

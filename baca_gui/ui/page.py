@@ -71,6 +71,9 @@ class Page(QWidget):
     def reveal(self, target: object) -> None:
         """Serve one of the session's requests, such as `ShowRules`. The page is showing and refreshed."""
 
+    def enter(self) -> None:
+        """The user came here by a click or a shortcut. A page that is worked by keys takes the focus."""
+
     def obstacle(self) -> Advice | None:
         """What to show in place of the content. Extend it: `return super().obstacle() or ...`."""
         if self.session.history is None:

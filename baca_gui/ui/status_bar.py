@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from baca_gui.ui.widgets.layout import STRETCH, as_widget, row
-from baca_gui.ui.widgets.plain import ElidedLabel, Link
+from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
 from baca_gui.ui.worker import Worker
 
 _MESSAGE_MS = 8000
@@ -17,6 +17,7 @@ class StatusBar(QStatusBar):
         self._worker = worker
         self.stage = ElidedLabel()
         self.message = ElidedLabel(role="muted")
+        self.note = Label(role="muted")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.bar.setFixedWidth(160)
@@ -24,7 +25,7 @@ class StatusBar(QStatusBar):
         self._forget = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._forget.timeout.connect(self.message.clear)
         # Cancel comes first, so that it stays under the pointer while the stage's words change.
-        line = as_widget(row(4, self.bar, self.cancel, self.stage, self.message, STRETCH))
+        line = as_widget(row(4, self.bar, self.cancel, self.stage, self.message, STRETCH, self.note))
         line.setMinimumHeight(self.cancel.sizeHint().height())
         self.addWidget(line, 1)
         self.setSizeGripEnabled(False)

@@ -13,12 +13,15 @@ if TYPE_CHECKING:
 
 
 def train(session: Session, then: Handler | None = None, **settings: Any) -> None:
-    """With the project's settings, apart from those given."""
+    """With the project's settings, apart from those given. One class among unlabelled documents is sought."""
 
     def job(state: State, progress: Progress) -> Change:
         from baca_gui.project import jobs
 
-        return jobs.train(state, state.settings.changed(**settings), progress)
+        corpus, wanted = state.corpus, state.settings.changed(**settings)
+        if len(corpus.classes) == 1 and () in corpus.labels:
+            wanted = wanted.changed(positive=corpus.classes[0])
+        return jobs.train(state, wanted, progress)
 
     session.transform(job, then=then)
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from baca_gui.ui import theme, training
+from baca_gui.ui import tab_order, theme, training
 from baca_gui.ui.menus import Menus
 from baca_gui.ui.notices import Notice, Notices, Recoveries
 from baca_gui.ui.opening import Opener
@@ -21,11 +21,12 @@ from baca_gui.ui.toolbar import Toolbar
 from baca_gui.ui.welcome import Welcome
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import as_widget, column
-from baca_gui.ui.workspace import Workspace
+from baca_gui.ui.workspace import PAGES, Workspace
 from baca_gui.wording import counted, without_flags
 
 if TYPE_CHECKING:
     from baca_gui.rules.model import Model
+    from baca_gui.ui.manual import Manual
 
 _TITLE_BAR = 32
 
@@ -48,7 +49,8 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(session, self.notices)
         self.menus = Menus(self)
         self.toolbar = Toolbar(session, self.menus)
-        self._manual: QWidget | None = None
+        self._manual: Manual | None = None
+        self._searching = False
 
         self._views = QStackedWidget()
         self._views.addWidget(self.welcome)
@@ -90,6 +92,8 @@ class MainWindow(QMainWindow):
         from baca_gui.ui.manual import Manual
 
         self._manual = self._manual or Manual(self)
+        if page := PAGES.get(self.workspace.current_name):
+            self._manual.show_topic(page.topic)
         self._manual.show()
         self._manual.raise_()
         self._manual.activateWindow()
@@ -97,7 +101,7 @@ class MainWindow(QMainWindow):
     def _trained(self) -> None:
         self.status.say(f"Trained on {counted(len(self.session.state.documents.training_rows), 'document')}.")
         if self.workspace.current_name == "Corpus":
-            self.go_to("Rules")
+            self.go_to("Review" if self._searching else "Rules")
 
     def _finished(self, model: Model) -> None:
         documents = counted(len(self.session.state.documents.final_rows), "document")
@@ -114,14 +118,31 @@ class MainWindow(QMainWindow):
 
     def _land(self) -> None:
         state = self.session.state
-        self.go_to("Rules" if state.working or state.final else "Corpus")
         self.workspace.navigation.setFocus()
+        self.go_to("Review" if self._searching else "Rules" if state.working or state.final else "Corpus")
+        if len(state.corpus.classes) < 2 and len(set(state.corpus.labels)) == 1:
+            self._offer_search()
+
+    def _offer_search(self) -> None:
+        def accept() -> None:
+            self.notices.dismiss(notice)
+            self.go_to("Review")
+
+        text = "Are these all of a kind that you are looking for? BACA can find more of them in another file."
+        notice = Notice(text, "Find more like these", accept)
+        self.notices.post(notice)
 
     def _changed(self) -> None:
         state = self.session.state
-        # The corpus's own first, so that a search or a rule for a new class recolours nothing.
-        theme.set_classes(dict.fromkeys([*state.corpus.classes, *state.classes]))
+        # The corpus's own first, so that a search, a judgement or a rule for a new class recolours nothing.
+        opposite = state.classes[1:] if state.settings.positive else ()
+        own = [name for name in state.corpus.classes if name not in opposite]
+        theme.set_classes(dict.fromkeys([*own, *state.classes]))
         self._show_title()
+        searching = self.session.trained and state.documents.has_pool
+        began, self._searching = searching and not self._searching, searching
+        if began and self.workspace.current_name == "Corpus":
+            self.go_to("Review")
 
     def _show_title(self) -> None:
         # Qt takes "[*]" for the place of the unsaved mark, and a doubled one for itself.
@@ -149,6 +170,9 @@ class MainWindow(QMainWindow):
         shown = bool(stored.value("history", False, bool))
         self.menus.history.setChecked(shown)
         self.workspace.history.setVisible(shown)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return tab_order.move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.saver.may_leave(self.close):

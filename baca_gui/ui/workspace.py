@@ -18,16 +18,22 @@ from baca_gui.ui.widgets.plain import as_tip
 class PageEntry(NamedTuple):
     icon: str
     tip: str
+    topic: str
+    """Its page in the manual."""
 
 
 PAGES = {
-    "Corpus": PageEntry("text-box-multiple-outline", "The documents, their classes and their words"),
-    "Rules": PageEntry("format-list-checks", "Read and correct the rules"),
-    "Tree": PageEntry("file-tree-outline", "The TFP-trees, their patterns and the dictionary"),
-    "Explain": PageEntry("lightbulb-on-outline", "Why a document got its label"),
-    "Review": PageEntry("clipboard-check-outline", "Judge documents one by one"),
-    "Evaluate": PageEntry("chart-box-outline", "How well the rules do"),
-    "Classify": PageEntry("tag-arrow-right-outline", "Label new documents"),
+    "Corpus": PageEntry(
+        "text-box-multiple-outline", "The documents, their classes and their words", "corpus-and-classify"
+    ),
+    "Rules": PageEntry("format-list-checks", "Read and correct the rules", "workbench"),
+    "Tree": PageEntry("file-tree-outline", "The TFP-trees, their patterns and the dictionary", "tree"),
+    "Explain": PageEntry("lightbulb-on-outline", "Why a document got its label", "explain-and-review"),
+    "Review": PageEntry(
+        "clipboard-check-outline", "Find more documents like a few known ones", "explain-and-review"
+    ),
+    "Evaluate": PageEntry("chart-box-outline", "How well the rules do", "evaluation"),
+    "Classify": PageEntry("tag-arrow-right-outline", "Label new documents", "corpus-and-classify"),
 }
 
 
@@ -46,7 +52,7 @@ class Workspace(QWidget):
         # Or the largest page would decide how small the window, and every other page, can be.
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._stack.setMinimumSize(640, 300)
-        self._documents: Page | None = None
+        self.documents: Page | None = None
         self._below = column()
         self._split = Splitter("documents", (self._stack, 2), (self._below, 1), vertical=True)
         self._split.setHandleWidth(5)
@@ -65,6 +71,7 @@ class Workspace(QWidget):
             item.setSizeHint(QSize(0, self.fontMetrics().height() + 24))
         # Not the current item, which Qt sets as soon as the list gets the focus.
         self.navigation.itemSelectionChanged.connect(self._show)
+        self.navigation.itemClicked.connect(lambda item: self.go_to(item.text()))
         self.setLayout(
             row(self.navigation, (column(notices, (self._split, 1), gap=0), 1), self.history, gap=0)
         )
@@ -78,17 +85,18 @@ class Workspace(QWidget):
         self.navigation.setCurrentRow(
             list(PAGES).index(name), QItemSelectionModel.SelectionFlag.ClearAndSelect
         )
+        page.enter()
         return page
 
     def show_documents(self, request: ShowDocuments) -> None:
         from baca_gui.ui.documents_panel import DocumentsPanel
 
-        if self._documents is None:
-            self._documents = DocumentsPanel(self._session, self._hide_documents)
-            self._below.addWidget(self._documents)
+        if self.documents is None:
+            self.documents = DocumentsPanel(self._session, self._hide_documents)
+            self._below.addWidget(self.documents)
         self._split.show_part(1, True)
-        self._documents.show()
-        self._documents.reveal(request)
+        self.documents.show()
+        self.documents.reveal(request)
 
     def focus_search(self) -> None:
         if box := next((box for box in self._stack.findChildren(SearchBox) if box.isVisible()), None):

@@ -50,11 +50,15 @@ def test_no_display_gives_one_line_and_no_abort(tmp_path):
     assert ended.stderr.splitlines()[-1].startswith("BACA cannot open its window")
 
 
-def test_a_missing_library_is_named(tmp_path):
-    (tmp_path / "PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open shared object file')")
+@pytest.mark.parametrize(
+    ("library", "installer"),
+    [("libEGL.so.1", "apt" if sys.platform == "linux" else "pip"), ("libQt6Gui.so.6", "pip")],
+)
+def test_a_missing_library_is_named_with_the_line_that_installs_it(tmp_path, library, installer):
+    (tmp_path / "PySide6.py").write_text(f"raise ImportError('{library}: cannot open shared object file')")
     ended = python("-m", "baca_gui", PYTHONPATH=str(tmp_path))
     (line,) = ended.stderr.splitlines()
-    assert ended.returncode == 2 and "libEGL.so.1" in line and " install " in line
+    assert ended.returncode == 2 and library in line and f"{installer} install " in line
 
 
 def test_an_unexpected_error_is_shown_once_and_logged_without_its_text(window):

@@ -42,7 +42,7 @@ def reading_into(seen):
         seen.append(dialog.summary.text())
         if hasattr(dialog, "errors"):
             seen.extend(cells(dialog.errors, title) for title in ("Row", "Rule"))
-        click(button(dialog, "OK"))
+        click(button(dialog, "Close"))
 
     return read
 

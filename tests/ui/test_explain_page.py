@@ -115,7 +115,7 @@ def test_persian_reads_right_to_left_and_tfp_shows_the_dropped_words(window):
     page = go_to(window, "Explain")
     assert page.reader.document().defaultTextOption().textDirection() == Qt.LayoutDirection.RightToLeft
     dropped = [mark for mark in page.reader.marks if mark.faint]
-    assert dropped and marked(page) and f"{len(dropped)} greyed words" in page.remark.text()
+    assert dropped and marked(page) and f"{len(dropped)} words outside" in page.dropped.text()
 
 
 def test_a_long_document_is_explained_on_the_worker(window):

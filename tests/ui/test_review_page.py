@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from baca_gui import read_corpus
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import storage
+from baca_gui.ui.widgets.table import Table
 from tests.ui.driving import (
     SUPPORT,
     answer,
@@ -18,6 +19,7 @@ from tests.ui.driving import (
     messages,
     open_corpus,
     settle,
+    trigger,
     visible_text,
 )
 
@@ -52,7 +54,7 @@ def test_the_pool_is_ranked_with_each_step_shown(window, method):
     assert page.steps.negatives.number.text() == str(len(negatives))
     assert sum(row in DELIVERY for row in negatives) < 0.1 * len(negatives)
     words = []
-    answer(lambda dialog: words.extend(cells(dialog.findChild(type(page.table)), "Word")))
+    answer(lambda dialog: words.extend(cells(dialog.findChild(Table), "Word")))
     click(button(page, "dictionary words"))
     assert "parcel" in words and page.steps.dictionary.number.text() == str(len(words))
 
@@ -107,3 +109,26 @@ def test_too_few_positives_are_refused_with_what_to_change(window):
     answer("OK")
     page = start(window)
     assert "label at least" in messages[0] and page.setup.isVisible()
+
+
+def test_undo_returns_to_the_document_and_the_toolbar_ranks_again(window):
+    open_corpus(window, partly_labelled(KNOWN))
+    page = start(window)
+    first, second = page.table.source.keys[:2]
+    QTest.keyClicks(page.table, "rn")
+    window.session.undo()
+    assert page.document == second
+    trigger(window, "Train")
+    settle(window)
+    assert first not in page.table.source.keys and second in page.table.source.keys
+
+
+def test_space_scrolls_a_long_document(window):
+    corpus = partly_labelled(KNOWN)
+    open_corpus(window, Corpus("long", [text + "\n" * 200 + "." for text in corpus.texts], corpus.labels))
+    page = start(window)
+    document, bar = page.document, page.reader.verticalScrollBar()
+    QTest.keyClick(page.table, Qt.Key.Key_Space)
+    assert bar.value() > 0 and page.document == document
+    QTest.keyClick(page.table, Qt.Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
+    assert bar.value() == 0

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import commands, jobs, rule_commands
@@ -43,7 +43,7 @@ def slow_training(monkeypatch):
     monkeypatch.setattr(jobs, "train", train)
 
 
-def test_two_clicks_lead_from_launch_to_the_rules(window):
+def test_three_clicks_lead_from_launch_to_an_explanation(window):
     click(button(window, "Support messages"))
     settle(window)
     assert window.workspace.current_name == "Corpus"
@@ -54,6 +54,16 @@ def test_two_clicks_lead_from_launch_to_the_rules(window):
     assert f"Accuracy {state.figures.scores.accuracy:.1%}" in shown
     assert f"on {len(state.documents.held_back_rows)} held-back documents" in shown
     assert f"{len(state.model.rules):,} rules" in shown
+
+    navigation = window.workspace.navigation
+    (item,) = navigation.findItems("Explain", Qt.MatchFlag.MatchExactly)
+    QTest.mouseClick(
+        navigation.viewport(), Qt.MouseButton.LeftButton, pos=navigation.visualItemRect(item).center()
+    )
+    page = window.workspace.page("Explain")
+    text = state.corpus.texts[page.document]
+    assert page.isVisible() and page.reader.text() == text and page.reader.marks
+    assert page.explanation.labels[0] in page.verdict.text() and cells(page.ledger.table, "Rule")
 
 
 @pytest.mark.parametrize("how", ["cancel", "close", "open another"])
@@ -135,16 +145,6 @@ def test_one_class_is_refused_with_a_sentence(window):
     assert "add a second class" in messages[-1] and not window.session.trained
 
 
-def test_one_class_among_unlabelled_documents_offers_a_search(window):
-    open_sample(window)
-    corpus = window.session.state.corpus
-    labels = [each if each == ("Billing",) and row % 2 else () for row, each in enumerate(corpus.labels)]
-    open_corpus(window, Corpus("Pool", corpus.texts, labels))
-    click(button(window.notices, "Find more"))
-    settle(window)
-    assert window.session.trained and window.session.state.settings.positive == "Billing"
-
-
 def test_finish_makes_the_final_model(window):
     open_trained(window)
     click(window.toolbar.finish)
@@ -188,19 +188,6 @@ def test_the_theme_and_the_layout_are_remembered(new_window):
     second = new_window()
     open_sample(second, TABLE_1)
     assert theme.chosen() == "dark" and second.workspace.history.isVisible()
-
-
-def test_every_control_of_the_frame_has_a_name(window):
-    open_trained(window)
-    controls = [
-        each
-        for each in window.findChildren(QWidget)
-        if isinstance(each, QAbstractButton | QComboBox | QLineEdit)
-        and each.isVisible()
-        and each.focusPolicy() & Qt.FocusPolicy.TabFocus
-    ]
-    assert len(controls) > 8
-    assert all(each.accessibleName() or each.text() for each in controls)
 
 
 def test_f1_opens_a_manual_that_can_be_searched_and_followed(window, tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.votes import POINTS
 from baca_gui.ui.session import Session
+from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.pickers import ClassPicker
@@ -35,7 +36,9 @@ def rule_column(session: Session, rules: RuleSet) -> Column:
 
 
 def class_column(rules: RuleSet) -> Column:
-    return Column("Class", rules.label, Kind.CLASS, width=110, sort_keys=rules.labels)
+    return Column(
+        "Class", rules.label, Kind.CLASS, width=class_width(rules.classes, 100, 170), sort_keys=rules.labels
+    )
 
 
 class Scores(Table):
@@ -50,7 +53,11 @@ class Scores(Table):
         chosen, shape = explanation.verdict.chosen[0], score_format(explanation)
         columns = [
             Column(
-                "Class", classes, Kind.CLASS, width=135, icon=lambda label: "check" if chosen[label] else ""
+                "Class",
+                classes,
+                Kind.CLASS,
+                width=class_width(classes, most=220, icon=True),
+                icon=lambda label: "check" if chosen[label] else "",
             ),
             Column(
                 "Baseline",

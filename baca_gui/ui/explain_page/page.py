@@ -21,7 +21,7 @@ from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.marks import Highlight
 from baca_gui.ui.widgets.pickers import class_icon
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated, set_role, shortened
-from baca_gui.wording import listed
+from baca_gui.wording import counted, listed
 
 # A longer text is explained on the worker.
 _CHARACTERS_AT_ONCE = 20_000
@@ -41,6 +41,7 @@ class ExplainPage(Page):
         self.editor.setPlaceholderText("Type or paste any text. Its label appears as you type.")
         self._texts = QStackedWidget()
         self.verdict, self.remark = Label(role="heading", wrap=True), Label(role="muted", wrap=True)
+        self.dropped = Label(role="muted", wrap=True)
         self._place = ElidedLabel(role="muted")
         self.own_label = Button(
             on_click=self._relabel, tip="Its label in the corpus. Click to correct it (F2)."
@@ -67,6 +68,7 @@ class ExplainPage(Page):
             self.verdict,
             self.remark,
             (self._texts, 1),
+            self.dropped,
             row(self._own_label_row, STRETCH, self._make_rule),
         )
         right = Splitter("explain scores", (self.scores, 1), (self.tabs, 2), vertical=True)
@@ -187,6 +189,9 @@ class ExplainPage(Page):
         self.remark.setText(" ".join(self._remarks(explanation, own, wrong)))
         set_role(self.remark, "bad" if wrong else "muted")
         self.remark.setVisible(bool(self.remark.text()))
+        dropped = len(explanation.dropped)
+        self.dropped.setText(f"Greyed: {counted(dropped, 'word')} outside the dictionary, with no vote.")
+        self.dropped.setVisible(dropped > 0)
         self.scores.show_explanation(explanation)
         self.ledger.show_explanation(explanation)
         self.why_not.show_explanation(explanation, own)
@@ -205,8 +210,6 @@ class ExplainPage(Page):
             if set(given) != set(explanation.labels):
                 names = listed(map(isolated, given)) or "no label"
                 remarks.append(f"In cross-validation, rules learnt without it gave {names}.")
-        if dropped := len(explanation.dropped):
-            remarks.append(f"The {dropped:,} greyed words are not in the dictionary, so they do not count.")
         return remarks
 
     def _mark(self) -> None:

@@ -18,7 +18,7 @@ from baca_gui.ui.theme import MARGIN
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
 from baca_gui.ui.widgets.pickers import Choice, ClassPicker
-from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, set_tip
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, isolated, set_tip
 from baca_gui.wording import counted
 
 _PURPOSE = (
@@ -38,11 +38,12 @@ class Setup(QWidget):
         set_tip(
             self.method, "TFP-tree weighs every word of its dictionary. Weighted rules are fewer, to edit."
         )
-        self._pool_text = ElidedLabel()
+        self._known_text, self._pool_text = ElidedLabel(), ElidedLabel()
         self.start = Button("Rank the unread documents", self._start, primary=True)
         form = QFormLayout()
         form.addRow(Label("Class to find"), self.picker)
         form.addRow(Label("Method"), self.method)
+        form.addRow(Label("Known"), self._known_text)
         form.addRow(Label("Unread"), self._pool_text)
         adding = row(
             Button("Add unread from a file…", self._add_file), Button("From a folder…", self._add_folder)
@@ -57,6 +58,9 @@ class Setup(QWidget):
         )
         card.setFixedWidth(560)
         self.setLayout(column(STRETCH, row(STRETCH, card, STRETCH), STRETCH, STRETCH))
+        self._has_pool = False
+        self.picker.picked.connect(self.refresh)
+        session.worker.changed.connect(self._enable)
 
     def forget(self) -> None:
         self._pool = None
@@ -64,11 +68,21 @@ class Setup(QWidget):
     def refresh(self) -> None:
         corpus = self._session.state.corpus
         self.picker.set_classes(corpus.classes or (RELEVANT,))
+        if corpus.classes:
+            known = f"{counted(corpus.class_sizes[self.picker.currentText()], 'document')} with that label"
+        else:
+            known = f"All {counted(len(corpus), 'document')} of {isolated(corpus.name)}"
+        self._known_text.setText(known)
         unread = corpus.labels.count(()) if corpus.classes else 0
         sources = [f"{counted(unread, 'unlabelled document')} here"] * bool(unread)
         sources += [self._pool[0].name] if self._pool else []
         self._pool_text.setText(" and ".join(sources) or "None yet: add a file of them.")
-        self.start.setEnabled(bool(sources))
+        self._has_pool = bool(sources)
+        self._enable()
+
+    def _enable(self) -> None:
+        # A second press would add the pool twice.
+        self.start.setEnabled(self._has_pool and not self._session.transforming)
 
     def _add_file(self) -> None:
         self._add(dialogs.open_path(self, "Unread documents", {"Documents": READABLE_SUFFIXES}))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtWidgets import QDialog, QDialogButtonBox
+from PySide6.QtWidgets import QDialog
 
 from baca_gui.project.review import Ranking, judged_finds
 from baca_gui.tfp.recall import Recall
@@ -42,11 +42,11 @@ class StepsCard(Card):
         self.dictionary = _Figure(
             "dictionary words", "The words of the frequent patterns", self._list_dictionary
         )
-        self.found = _Figure("likely relevant", "Unread documents that the model accepts", self._list_found)
+        self.found = _Figure("likely relevant", "Unread documents that score above 0", self._list_found)
         self.recall = _Figure("recall", "", self._list_known)
         self.precision = _Figure(
             "precision",
-            "Of the documents that the model had accepted when you judged them, the share that was relevant. "
+            "Of the likely documents that you have judged, the share that was relevant. "
             "You read from the top, so expect less further down.",
             self._list_judged,
         )
@@ -107,7 +107,7 @@ class StepsCard(Card):
 
     def _list_judged(self) -> None:
         right, wrong = judged_finds(self._session.state)
-        self._session.show_documents("Accepted by the model, then judged", [*wrong, *right])
+        self._session.show_documents("Likely to be relevant, then judged", [*wrong, *right])
 
     def _list_words(self) -> None:
         if self._ranking:
@@ -129,9 +129,9 @@ class StepsCard(Card):
         index, dialog, table = self._ranking.state.documents.index, QDialog(self), Table(title)
         words = Column("Word", lambda place: index.spelling(int(terms[place])))
         table.set_columns([words, *columns], terms)
-        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        close.rejected.connect(dialog.reject)
         dialog.setWindowTitle(title)
-        dialog.setLayout(column(Label(about, "muted"), (table, 1), close, margin=theme.MARGIN))
+        dialog.setLayout(
+            column(Label(about, "muted"), (table, 1), dialogs.close_button(dialog), margin=theme.MARGIN)
+        )
         dialog.resize(520, 560)
         dialogs.run(dialog)

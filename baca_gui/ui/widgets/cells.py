@@ -1,11 +1,20 @@
 """Painting and editing a table's cells and header."""
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractItemModel, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyle, QStyledItemDelegate, QToolTip, QWidget
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QToolTip,
+    QWidget,
+)
 
 from baca_gui.errors import BacaError
 from baca_gui.ui import theme
@@ -25,6 +34,7 @@ _LEFT, _RIGHT = _ONE_LINE | int(_ALIGN.AlignLeft), _ONE_LINE | int(_ALIGN.AlignR
 _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
 _ELIDE, _NO_PEN, _SMOOTH = Qt.TextElideMode.ElideRight, Qt.PenStyle.NoPen, QPainter.RenderHint.Antialiasing
 _ICON = 16
+_AROUND_CHIP = 28
 
 
 def paint_text(painter: QPainter, area: QRect, text: str, right: bool = False) -> None:
@@ -36,7 +46,7 @@ def paint_chip(painter: QPainter, area: QRect, name: str) -> int:
     """A class's dot and name on a pill, at the left of `area`. Returns its width."""
     colour, metrics, pen = theme.class_colour(name), painter.fontMetrics(), painter.pen()
     height, middle = metrics.height() + 2, area.top() + area.height() / 2
-    width = min(metrics.horizontalAdvance(name) + 28, area.width())
+    width = min(metrics.horizontalAdvance(name) + _AROUND_CHIP, area.width())
     painter.setPen(_NO_PEN)
     painter.setBrush(theme.tint(colour, 0.16))
     painter.drawRoundedRect(QRectF(area.left(), middle - height / 2, width, height), height / 2, height / 2)
@@ -47,12 +57,18 @@ def paint_chip(painter: QPainter, area: QRect, name: str) -> int:
     return width
 
 
+def class_width(names: Iterable[str], least: int = 130, most: int = 260, icon: bool = False) -> int:
+    """For a column that shows any one of these classes whole."""
+    longest = max(map(QFontMetrics(QApplication.font()).horizontalAdvance, names), default=0)
+    return min(most, max(least, longest + _AROUND_CHIP + 2 * PADDING + (_ICON + 4) * icon + 2))
+
+
 def _paint_chips(painter: QPainter, area: QRect, names: tuple[str, ...]) -> None:
     metrics = painter.fontMetrics()
     for place, name in enumerate(names):
         # Room to say how many more there are.
         reserved = metrics.horizontalAdvance("+99") if place < len(names) - 1 else 0
-        if place and metrics.horizontalAdvance(name) + 28 + reserved > area.width():
+        if place and metrics.horizontalAdvance(name) + _AROUND_CHIP + reserved > area.width():
             paint_text(painter, area, f"+{len(names) - place}")
             return
         area.setLeft(area.left() + paint_chip(painter, area.adjusted(0, 0, -reserved, 0), name) + 4)

@@ -60,6 +60,13 @@ def buttons(dialog: QDialog, accept: str = "OK") -> QDialogButtonBox:
     return box
 
 
+def close_button(dialog: QDialog) -> QDialogButtonBox:
+    """For a dialog that only shows something."""
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    box.rejected.connect(dialog.reject)
+    return box
+
+
 def ask(parent: QWidget | None, title: str, text: str, choices: Sequence[str], details: str = "") -> str:
     """The choice that was pressed. The first is the default; Escape gives the harmless last one."""
     box = QMessageBox(parent)

@@ -12,6 +12,7 @@ from baca_gui.corpus.labels import Labels
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.finding import ClassFilter, Mask, Subset, TextSearch, passing
 from baca_gui.ui.widgets.label_dialog import NO_LABEL, LabelDialog
@@ -168,12 +169,11 @@ class DocumentBrowser(Page):
             if labels != self.labels[document]:
                 self.relabel({document: labels})
 
-        longest = max(map(self.fontMetrics().horizontalAdvance, self.classes), default=0)
         return Column(
             self._label_title,
             self.labels,
             Kind.CLASS,
-            width=220 if self.several else min(260, max(130, longest + 66)),
+            width=220 if self.several else class_width(self.classes, icon=True),
             tip="Double-click a label to change it.",
             blank=self._without_label,
             edit=edit if self.classes and not self.several else None,

@@ -12,6 +12,7 @@ from baca_gui.project.state import State
 from baca_gui.rules.marks import Passage
 from baca_gui.rules.votes import Verdicts
 from baca_gui.ui.session import Session
+from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.marks import Marks
 from baca_gui.ui.widgets.plain import action
@@ -108,7 +109,13 @@ class DocumentList(Table):
                 "No.", rows + 1, Kind.NUMBER, tip="The document's place in the corpus", tone=lambda _: "muted"
             ),
             Column("Document", lambda place: corpus.texts[rows[place]], Kind.SNIPPET, marks=marks_at),
-            Column("Class", lambda place: corpus.labels[rows[place]], Kind.CLASS, blank="unlabelled"),
+            Column(
+                "Class",
+                lambda place: corpus.labels[rows[place]],
+                Kind.CLASS,
+                width=class_width(corpus.classes),
+                blank="unlabelled",
+            ),
         ]
         if self._predicts:
             columns.append(
@@ -116,7 +123,7 @@ class DocumentList(Table):
                     "Predicted",
                     known.labels if known else lambda _: (),
                     Kind.CLASS,
-                    width=150,
+                    width=class_width(self._state.classes, icon=True),
                     tip="The class that the rules give. A cross marks a mistake.",
                     blank="no label" if known else "…",
                     icon=lambda place: "close" if known and known.wrong[place] else "",

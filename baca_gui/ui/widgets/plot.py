@@ -59,6 +59,9 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(colours.muted)
         if item.legend is not None:
             item.legend.setLabelTextColor(colours.text.name())
+            # A label takes its new colour only with its next text.
+            for _, label in item.legend.items:
+                label.setText(label.text)
             item.legend.setBrush(theme.tint(colours.surface, 0.8))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

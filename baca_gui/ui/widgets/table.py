@@ -57,6 +57,7 @@ class Table(QTableView):
         self._order: NDArray[np.intp] = np.empty(0, np.intp)
         self._arranging = False
         self._stretching: list[int] = []
+        self._widths: list[tuple[str, int]] = []
         self._delegate = CellDelegate(self)
         self.setAccessibleName(name)
         self.setHorizontalHeader(Header(self))
@@ -95,13 +96,13 @@ class Table(QTableView):
         if keys is None:
             keys = np.arange(next((len(each.values) for each in columns if not callable(each.values)), 0))
         keys = np.asarray(keys)
-        renamed = [each.title for each in columns] != [each.title for each in self.source.columns]
+        widths = [(each.title, self._width_of(each)) for each in columns]
         self._shown, self.dimmed = shown, dimmed
         self.acts_on_cells = any(each.edit or each.clicked for each in columns)
         self._sort(columns, len(keys))
         self._arrange(columns, keys)
-        if renamed:
-            self._set_widths()
+        if widths != self._widths:
+            self._set_widths(widths)
 
     def set_filter(self, shown: NDArray[np.bool_] | None) -> None:
         self._shown = shown
@@ -190,13 +191,23 @@ class Table(QTableView):
             selection.append(QItemSelectionRange(index(top, 0), index(bottom, last)))
         self.selectionModel().select(selection, _SELECT.ClearAndSelect)
 
-    def _set_widths(self) -> None:
-        columns, metrics = self.source.columns, self.fontMetrics()
-        for section, column in enumerate(columns):
-            title = (
-                metrics.horizontalAdvance(column.title) + (2 if column.kind is Kind.CHECK else 4) * PADDING
-            )
-            self.setColumnWidth(section, column.width or max(_WIDTHS[column.kind], title))
+    def _width_of(self, column: Column) -> int:
+        advance, values = self.fontMetrics().horizontalAdvance, column.values
+        title = advance(column.title) + (2 if column.kind is Kind.CHECK else 4) * PADDING
+        width = column.width or max(_WIDTHS[column.kind], title)
+        if column.kind is Kind.NUMBER and isinstance(values, np.ndarray) and values.dtype.kind in "iu":
+            # A number that is cut short reads as another.
+            longest = len(column.text(int(values.argmax()))) if len(values) else 0
+            return max(width, longest * advance("0") + 2 * PADDING)
+        return width
+
+    def _set_widths(self, widths: list[tuple[str, int]]) -> None:
+        """The widths that the user has dragged stay, unless a column's own need has changed."""
+        columns, before, self._widths = self.source.columns, self._widths, widths
+        renamed = [title for title, _ in widths] != [title for title, _ in before]
+        for section, (_, width) in enumerate(widths):
+            if renamed or width != before[section][1]:
+                self.setColumnWidth(section, width)
         wordy = [section for section, each in enumerate(columns) if each.kind is Kind.SNIPPET]
         wordy += [section for section, each in enumerate(columns) if each.kind is Kind.TEXT]
         self._stretching = [section for section, each in enumerate(columns) if each.stretch] or wordy[:1]

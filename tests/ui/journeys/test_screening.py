@@ -1,0 +1,133 @@
+"""A reviewer knows a few messages about deliveries, and screens the unread rest for more."""
+
+import csv
+import shutil
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from baca_gui import read_corpus
+from baca_gui.project.recovery import recovery_folder
+from baca_gui.ui import theme
+from baca_gui.ui.workspace import PAGES
+from tests.ui.driving import (
+    SUPPORT,
+    answer,
+    button,
+    cells,
+    choose,
+    click,
+    go_to,
+    settle,
+    trigger,
+    visible_text,
+)
+
+WHOLE = read_corpus(SUPPORT.path)
+RELEVANT = {row for row, labels in enumerate(WHOLE.labels) if labels == ("Delivery",)}
+KNOWN = sorted(RELEVANT)[::3]
+UNREAD = [row for row in range(len(WHOLE)) if row not in KNOWN]
+
+
+def written(path, rows, labelled=False):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, ["ticket", "text", *["label"] * labelled], extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(
+            {"ticket": row, "text": WHOLE.texts[row], "label": "Delivery" * (row in KNOWN)} for row in rows
+        )
+    return path
+
+
+def open_file(window, path):
+    answer(path)
+    click(button(window.welcome, "Open a file…"))
+    settle(window)
+
+
+def from_one_file(window, folder):
+    open_file(window, written(folder / "all.csv", range(len(WHOLE)), labelled=True))
+    click(window.toolbar.train)
+
+
+def from_two_files(window, folder):
+    open_file(window, written(folder / "known.csv", KNOWN))
+    click(button(window.notices, "Find more like these"))
+    assert f"All {len(KNOWN)} documents" in visible_text(window)
+    answer(written(folder / "unread.csv", UNREAD))
+    click(button(window, "Add unread from a file…"))
+    start = button(window, "Rank the unread documents")
+    click(start)
+    assert not start.isEnabled()
+
+
+def press(key):
+    QTest.keyClick(QApplication.focusWidget(), key)
+
+
+@pytest.mark.parametrize("begin", [from_one_file, from_two_files])
+def test_from_a_few_known_documents_to_a_ranked_list(window, tmp_path, begin):
+    begin(window, tmp_path)
+    settle(window)
+    assert window.workspace.current_name == "Review"
+    page, state = go_to(window, "Review"), window.session.state
+    tickets, colour = list(map(int, state.corpus.columns["ticket"])), theme.class_colour(state.classes[0])
+
+    click(button(page, "reliable negatives"))
+    negatives = [tickets[row] for row in page.table.source.keys]
+    assert len(RELEVANT.intersection(negatives)) < 0.15 * len(negatives)
+    assert cells(page.table, "Reasons")[-1].startswith(("against: ", "otherwise"))
+
+    choose(page.choice, "Unread, likeliest first")
+    judged = {}
+    for _ in range(40):
+        ticket = tickets[page.document]
+        assert page.reader.text() == WHOLE.texts[ticket]
+        judged[ticket] = "relevant" if ticket in RELEVANT else "not relevant"
+        press(Qt.Key.Key_R if ticket in RELEVANT else Qt.Key.Key_N)
+    found = len(RELEVANT.intersection(judged))
+    by_chance = 40 * (len(RELEVANT) - len(KNOWN)) / len(UNREAD)
+    assert 2 * by_chance < found < 40 and f"40 of {len(UNREAD)} read" in visible_text(page)
+    assert theme.class_colour(state.classes[0]) == colour
+
+    place = page.document
+    for name in PAGES:
+        go_to(window, name)
+    trigger(window, "Review")
+    assert page.document == place and page.table.hasFocus()
+
+    click(button(page, "Retrain and rank again"))
+    settle(window)
+    assert len(page.table.source.keys) == len(UNREAD) - 40
+    assert page.steps.known.number.text() == str(len(KNOWN) + found)
+
+    answer(tmp_path / "ranked.csv")
+    click(button(page, "Export…"))
+    settle(window)
+    with (tmp_path / "ranked.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    scores = [float(row["score"]) for row in rows]
+    assert sorted(int(row["ticket"]) for row in rows) == UNREAD and scores == sorted(scores, reverse=True)
+    assert {int(row["ticket"]): row["judged"] for row in rows if row["judged"]} == judged
+
+
+def test_judgements_outlive_a_window_that_is_killed(new_window, tmp_path):
+    first = new_window()
+    from_one_file(first, tmp_path)
+    settle(first)
+    for key in (Qt.Key.Key_R, Qt.Key.Key_N, Qt.Key.Key_U):
+        press(key)
+    settle(first)
+    first.saver.autosave_now()
+    settle(first)
+    # What a killed process leaves: the autosave, without its owner's lock.
+    (folder,) = (each for each in recovery_folder().iterdir() if each.is_dir())
+    shutil.copytree(folder, folder.with_name(folder.name + "0"))
+
+    second = new_window()
+    second.recoveries.look()
+    click(button(second, "Recover"))
+    settle(second)
+    assert second.workspace.current_name == "Review" and f"3 of {len(UNREAD)} read" in visible_text(second)
