@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
 from baca_gui.corpus.report import ImportReport
@@ -37,7 +38,7 @@ class Corpus:
 
     @cached_property
     def class_sizes(self) -> dict[str, int]:
-        return dict(sorted(Counter(label for labels in self.labels for label in labels).items()))
+        return dict(sorted(Counter(chain.from_iterable(self.labels)).items()))
 
     def relabelled(self, changes: Mapping[int, Iterable[str]]) -> "Corpus":
         labels = list(self.labels)

@@ -8,23 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.labels import Labels
 
 
 def opposite(positive: str) -> str:
     return f"not {positive}"
 
 
-def truth_table(labels: Sequence[Sequence[str]], classes: Sequence[str]) -> NDArray[np.bool_]:
+def truth_table(labels: Sequence[Labels], classes: Sequence[str]) -> NDArray[np.bool_]:
     """Documents by classes. An unlabelled document's row is all false, as is a label outside `classes`."""
     column = {name: number for number, name in enumerate(classes)}
-    kinds: dict[tuple[str, ...], int] = {}
-    kind_of = np.fromiter(
-        (kinds.setdefault(tuple(each), len(kinds)) for each in labels), np.intp, len(labels)
-    )
-    table = np.zeros((len(kinds), len(classes)), bool)
-    for row, names in enumerate(kinds):
+    number = {kind: row for row, kind in enumerate(dict.fromkeys(labels))}
+    table = np.zeros((len(number), len(classes)), bool)
+    for names, row in number.items():
         table[row, [column[name] for name in names if name in column]] = True
-    return table[kind_of]
+    return table.take(np.fromiter(map(number.__getitem__, labels), np.intp, len(labels)), axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +35,17 @@ class Examples:
 
     @classmethod
     def of(
-        cls, index: TextIndex, labels: Sequence[Sequence[str]], positive: str = "", extra: Iterable[str] = ()
+        cls, index: TextIndex, labels: Sequence[Labels], positive: str = "", extra: Iterable[str] = ()
     ) -> "Examples":
         """`extra` names classes that only rules have. With a `positive` class to find there are two
         classes, it and then its opposite, which takes every document that is labelled otherwise."""
+        kinds = set(labels)
         if positive:
             sides = (positive, opposite(positive))
-            sided = [each and (sides[positive not in each],) for each in labels]
-            return cls(index, sides, truth_table(sided, sides))
-        classes = tuple(sorted({name for each in labels for name in each}.union(extra)))
-        return cls(index, classes, truth_table(labels, classes), any(len(each) > 1 for each in labels))
+            side_of = {each: each and (sides[positive not in each],) for each in kinds}
+            return cls(index, sides, truth_table(list(map(side_of.__getitem__, labels)), sides))
+        classes = tuple(sorted({name for each in kinds for name in each}.union(extra)))
+        return cls(index, classes, truth_table(labels, classes), any(len(each) > 1 for each in kinds))
 
     def __len__(self) -> int:
         return len(self.truth)

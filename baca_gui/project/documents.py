@@ -52,8 +52,7 @@ class Documents:
     @cached_property
     def final_rows(self) -> NDArray[np.intp]:
         """What the final model learns from: everything but the test set."""
-        labelled = self.examples.labelled
-        return np.flatnonzero(np.where(labelled, self.split.parts != Part.TEST, self.has_pool))
+        return np.flatnonzero((self.examples.labelled | self.has_pool) & (self.split.parts != Part.TEST))
 
     @cached_property
     def held_back_rows(self) -> NDArray[np.intp]:

@@ -42,14 +42,14 @@ def scratch_window():
         window.session.worker.join(30)
 
 
-def time_and_stall(window, gesture):
-    """Seconds until all that the gesture set off has ended, and the window's longest pause meanwhile."""
+def time_and_stall(window, gesture, done):
+    """Seconds from a gesture until `done()`, and the window's longest pause meanwhile."""
     ticks = [time.perf_counter()]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
     gesture()
-    driving.wait_until(lambda: window.session.idle, seconds=1200)
+    driving.wait_until(done, seconds=1200)
     QApplication.processEvents()
     ticks.append(time.perf_counter())
     return ticks[-1] - ticks[0], float(np.diff(ticks).max())

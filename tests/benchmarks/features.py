@@ -32,7 +32,7 @@ CASES = {
 
 
 def window_steps(window, source, folder):
-    """Each is a name and a gesture; they run in this order."""
+    """Each is a name, a gesture, and perhaps what to wait for besides the jobs that the user waits for."""
     session, project = window.session, folder / f"{source.stem}.baca"
 
     def answering(gesture, *replies):
@@ -69,7 +69,7 @@ def window_steps(window, source, folder):
         lambda: session.apply(commands.set_support, session.state.classes[0], SupportRange(5, 5)),
     )
     yield "Relabel a document", lambda: session.apply(commands.relabel, {0: session.state.classes[:1]})
-    yield "Rule check", lambda: rules().lower_tabs.setCurrentIndex(1)
+    yield "Rule check", lambda: rules().lower_tabs.setCurrentIndex(1), lambda: rules().check.current
     rules().lower_tabs.setCurrentIndex(0)
     yield "Explain a document", partial(session.explain, 1)
     yield "Cross-validate", cross_validate
@@ -109,6 +109,12 @@ def python_steps(source, corpus):
     yield "`rules_`", lambda: model.rules_
 
 
+def at_rest(session, awaited):
+    """Curves are measured in the background, and give way to everything else."""
+    waited_for = [lane for lane in session.worker._jobs if not lane.startswith("background")]
+    return not (waited_for or (session.history and session.state.pending)) and all(done() for done in awaited)
+
+
 def main(corpora, *cases):
     cases, results = cases or list(CASES), defaultdict(list)
     stock = read_corpus(Path(corpora) / "bbc.train.jsonl.gz")
@@ -117,8 +123,8 @@ def main(corpora, *cases):
         for case in cases:
             corpus, source = recombined(stock, **CASES[case][1]), folder / f"{case}.csv"
             write_table(source, {"text": corpus.texts, "label": single_labels(corpus)})
-            for name, gesture in window_steps(window, source, folder):
-                took, stall = time_and_stall(window, gesture)
+            for name, gesture, *awaited in window_steps(window, source, folder):
+                took, stall = time_and_stall(window, gesture, partial(at_rest, window.session, awaited))
                 results[name].append(f"{took:.2f} ({1000 * stall:.0f})")
                 assert not driving.unexpected, driving.unexpected
             for name, job in (*command_steps(source, folder), *python_steps(source, corpus)):
