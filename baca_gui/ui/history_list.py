@@ -20,7 +20,6 @@ class HistoryList(Page):
         self.list = QListWidget()
         self.list.setAccessibleName("History")
         self.list.setWordWrap(True)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._go_to)
         self.set_content(Label("History", "heading"), (self.list, 1))

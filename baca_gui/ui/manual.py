@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
-    QImageReader,
+    QImage,
     QTextBlock,
     QTextCursor,
     QTextFrameFormat,
@@ -20,7 +20,7 @@ from baca_gui.ui.widgets.pickers import SearchBox
 from baca_gui.ui.workspace import PAGES
 
 _FIRST = list(dict.fromkeys(["tutorial", "window", *(page.topic for page in PAGES.values())]))
-_PICTURE_WIDTH = 720
+_PICTURE_WIDTH = 690
 
 
 def _title(path: Path, text: str) -> str:
@@ -31,20 +31,30 @@ def _place(path: Path, text: str) -> tuple[int, str]:
     return _FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST), _title(path, text)
 
 
+class _Reader(QTextBrowser):
+    def loadResource(self, _kind: int, name: QUrl | str) -> QImage:
+        """A picture, made to fit here: Qt's own scaling garbles the words in a screenshot."""
+        picture, ratio = QImage(str(bundled("docs") / QUrl(name).path())), self.devicePixelRatioF()
+        if not picture.isNull():
+            width = round(ratio * min(picture.width(), _PICTURE_WIDTH))
+            picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+            picture.setDevicePixelRatio(ratio)
+        return picture
+
+
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("BACA manual")
         self.resize(1060, 660)
-        self._folder = bundled("docs")
-        texts = {path: path.read_text(encoding="utf-8") for path in self._folder.glob("*.md")}
+        texts = {path: path.read_text(encoding="utf-8") for path in bundled("docs").glob("*.md")}
         self._texts = dict(sorted(texts.items(), key=lambda page: _place(*page)))
         self.search = SearchBox("Search the manual…")
         self.topics = QListWidget()
         self.topics.setAccessibleName("Topics")
         self.topics.setWordWrap(True)
         self.topics.addItems([_title(*page) for page in self._texts.items()])
-        self.text = QTextBrowser(openLinks=False, searchPaths=[str(self._folder)])
+        self.text = _Reader(openLinks=False)
         self.text.setAccessibleName("Manual")
         self.text.setFont(theme.font(1.05))
         for widget in (self.search, self.topics):
@@ -64,7 +74,9 @@ class Manual(QDialog):
     def _show(self) -> None:
         if self.topics.currentRow() < 0:
             return
-        self.text.setMarkdown(list(self._texts.values())[self.topics.currentRow()])
+        text = list(self._texts.values())[self.topics.currentRow()]
+        # Qt spoils the first cell of a table that comes straight after code.
+        self.text.setMarkdown(text.replace("```\n\n|", "```\n\n&nbsp;\n\n|"))
         document = self.text.document()
         document.setDocumentMargin(2 * theme.MARGIN)
         for table in document.rootFrame().childFrames():
@@ -86,14 +98,6 @@ class Manual(QDialog):
             look.setBackground(theme.colours().hover)
             look.setNonBreakableLines(False)
         cursor.setBlockFormat(look)
-        for span in block.textFormats():
-            if span.format.isImageFormat():
-                picture = span.format.toImageFormat()
-                size = QImageReader(str(self._folder / picture.name())).size()
-                picture.setWidth(min(size.width(), _PICTURE_WIDTH))
-                cursor.setPosition(block.position() + span.start)
-                cursor.setPosition(cursor.position() + span.length, QTextCursor.MoveMode.KeepAnchor)
-                cursor.setCharFormat(picture)
 
     def _find(self, words: str) -> None:
         """Lists the topics that hold the words, and goes to their next place."""

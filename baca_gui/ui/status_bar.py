@@ -25,7 +25,7 @@ class StatusBar(QStatusBar):
         self._forget = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._forget.timeout.connect(self.message.clear)
         # Cancel comes first, so that it stays under the pointer while the stage's words change.
-        line = as_widget(row(4, self.bar, self.cancel, self.stage, self.message, STRETCH, self.note))
+        line = as_widget(row(4, self.bar, self.cancel, self.stage, self.message, STRETCH, self.note, 8))
         line.setMinimumHeight(self.cancel.sizeHint().height())
         self.addWidget(line, 1)
         self.setSizeGripEnabled(False)

@@ -3,6 +3,7 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -192,7 +193,8 @@ def test_the_theme_and_the_layout_are_remembered(new_window):
 
 def test_f1_opens_a_manual_that_can_be_searched_and_followed(window, tmp_path, monkeypatch):
     (tmp_path / "tutorial.md").write_text("# Start\n\nSee [apples](apples.md).")
-    (tmp_path / "apples.md").write_text("# Apples\n\nA russet.")
+    (tmp_path / "apples.md").write_text("# Apples\n\nA russet. ![](apple.png)")
+    QImage(2000, 1000, QImage.Format.Format_RGB32).save(str(tmp_path / "apple.png"))
     monkeypatch.setattr("baca_gui.ui.manual.bundled", lambda _: tmp_path)
     QTest.keyClick(window, Qt.Key.Key_F1)
     QApplication.processEvents()
@@ -200,5 +202,7 @@ def test_f1_opens_a_manual_that_can_be_searched_and_followed(window, tmp_path, m
     assert manual.text.toPlainText().startswith("Start")
     manual.text.anchorClicked.emit(QUrl("apples.md"))
     assert manual.text.toPlainText().startswith("Apples")
+    picture = manual.text.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("apple.png"))
+    assert 400 < picture.width() < manual.text.width()
     QTest.keyClicks(manual.search, "see\r")
     assert manual.text.textCursor().selectedText() == "See"

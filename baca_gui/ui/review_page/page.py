@@ -117,7 +117,7 @@ class ReviewPage(Page):
         fresh = self.ranking is not None and self.ranking.state.model is state.model
         if not (fresh or self._holding or state.pending or self._awaited is state.model):
             self._rank()
-        self._stop_link.setEnabled(len(state.corpus.classes) > 1)
+        self._stop_link.setVisible(len(state.corpus.classes) > 1)
         before, self._marked = self._marked, review.marked(state)
         self._list()
         if len(undone := before - self._marked) == 1:
