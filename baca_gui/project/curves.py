@@ -12,7 +12,7 @@ from baca_gui.project.commands import set_rules_per_class, set_support
 from baca_gui.project.jobs import settle, with_mined
 from baca_gui.project.state import Due, State
 from baca_gui.rules.model import Model
-from baca_gui.rules.rule_set import INACTIVE
+from baca_gui.rules.rule_set import EXPERTS, INACTIVE
 from baca_gui.settings import SupportRange
 
 # A point of `paper` needs no fit, and its rules die out early along the scale.
@@ -51,6 +51,14 @@ def moved_to(support: SupportRange, floor: int) -> SupportRange:
 def support_reach(state: State) -> np.ndarray:
     """The highest support worth offering for each class: its number of training documents."""
     return np.maximum(state.documents.training.class_sizes, LEAST_REACH)
+
+
+def curve_reach(state: State, label: str, points: list[SupportPoint]) -> int:
+    """Once a class has no mined rule left, a higher support changes nothing."""
+    rules, number = state.model.rules, state.classes.index(label)
+    exempt = np.count_nonzero(rules.has(EXPERTS) & ~rules.has(INACTIVE) & (rules.labels == number))
+    ends = (point.support for point in points if point.rules <= exempt)
+    return next(ends, int(support_reach(state)[number]))
 
 
 def supports_to_measure(state: State, label: str) -> list[int]:

@@ -1,5 +1,6 @@
 """What a rule would do, worked out while it is being typed."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -125,7 +126,8 @@ def completions(state: State, typed: str) -> list[tuple[str, int]]:
 
 def rule_from_selection(state: State, selected: str) -> str:
     """A few words make a phrase. From a longer stretch, the rarest words are joined by AND."""
-    words = state.analyzer.typed_words(selected)
+    # The Han characters that follow a word share its span, and are no further words of the selection.
+    words = [next(same) for _, same in groupby(state.analyzer.typed_words(selected), lambda word: word.start)]
     spelled = [selected[word.start : word.end] for word in words]
     if 1 < len(words) <= LONGEST_PHRASE:
         return f'"{" ".join(spelled)}"'

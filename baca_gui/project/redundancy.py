@@ -58,9 +58,11 @@ def wider_rules(rules: RuleSet, method: str, progress: Progress) -> Rows:
         peers = (rules.labels == rules.labels[row]) & (rules.lengths > 0)
         needed = np.array([*(name in needs[row] for name in term_names), True])
         parts = set(map(canonical, conjuncts(rules.expressions[row])))
-        narrow = np.flatnonzero(peers & _implying(rules, rules.expressions[row])).tolist()
-        narrow += [each for each in trees if rules.labels[each] == rules.labels[row] and parts <= needs[each]]
-        offer(np.array(narrow, np.intp), np.full(len(narrow), row))
+        implying = np.flatnonzero(peers & _implying(rules, rules.expressions[row])).tolist()
+        implying += [
+            each for each in trees if rules.labels[each] == rules.labels[row] and parts <= needs[each]
+        ]
+        offer(np.array(implying, np.intp), np.full(len(implying), row))
         wide = np.flatnonzero(peers & needed[rules.words].all(axis=1))
         offer(np.full(len(wide), row), wide)
     return wider
@@ -78,7 +80,7 @@ def _word_subsets(rules: RuleSet) -> Iterator[tuple[Rows, Rows]]:
         rows = np.flatnonzero(rules.lengths == length)
         for size in range(1, length):
             for places in combinations(range(length), size):
-                wanted = words[np.ix_(rows, places)].sum(axis=1) + labels[rows]
+                wanted = words[np.ix_(rows, np.array(places))].sum(axis=1) + labels[rows]
                 found = order.take(np.searchsorted(known, wanted), mode="clip")
                 present = signatures[found] == wanted
                 yield rows[present], found[present]

@@ -1,7 +1,16 @@
 import pytest
 
-from baca_gui.project import commands
-from baca_gui.project.preview import Draft, completions, preview, rule_from_selection, save_draft
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.project import commands, jobs
+from baca_gui.project.preview import (
+    Draft,
+    completions,
+    matching_rows,
+    preview,
+    rule_from_selection,
+    save_draft,
+)
+from baca_gui.project.rule_commands import typed_rule
 from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.syntax import parse
 from tests.project.desk import SETTINGS, row_of, support_desk
@@ -60,3 +69,9 @@ def test_completions_start_as_typed_and_the_commonest_is_first():
 def test_selected_words_make_a_rule_that_parses(selected, rule):
     assert rule_from_selection(support_desk(), selected) == rule
     parse(rule, support_desk().analyzer)
+
+
+def test_selected_chinese_words_are_each_named_once():
+    state = jobs.start(Corpus("headlines", ["股票市场上涨", "球队赢得比赛"], [("股",), ("球",)]))
+    assert rule_from_selection(state, "股票市场") == '"股票 市场"'
+    assert matching_rows(state, typed_rule(state, '"股票 市场"', "股")).tolist() == [0]

@@ -3,10 +3,13 @@
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QButtonGroup, QMenu, QSpinBox
 
 from baca_gui.project import commands
+from baca_gui.project.word_marks import word_marks
 from baca_gui.project.word_steps import EVERY_CLASS, WordList, WordSteps, word_steps
+from baca_gui.rules.expression import written_word
 from baca_gui.rules.marks import Mark
 from baca_gui.settings import SETTINGS
 from baca_gui.ui.page import Advice, Page
@@ -28,7 +31,6 @@ _STEPS = {
     "stop_words": "Stop words dropped",
 }
 _LANE = "class words"
-_MARKED_CHARACTERS = 20_000
 
 
 class WordsTab(Page):
@@ -91,9 +93,8 @@ class WordsTab(Page):
         state = self.session.state
         settings, edits = state.settings, state.edits
         repetition = (settings.method != "paper" and self._own_repetition) or settings.word_repetition
-        self.repetition.blockSignals(True)
-        self.repetition.setValue(repetition)
-        self.repetition.blockSignals(False)
+        with QSignalBlocker(self.repetition):
+            self.repetition.setValue(repetition)
         limits = repetition, settings.document_repetition, settings.stop_word_share
         basis = state.documents, limits, edits.bans, edits.stop_words_added, edits.stop_words_removed
         if basis != self._basis:
@@ -251,8 +252,7 @@ class WordsTab(Page):
 
     def _make_rule(self) -> None:
         words, label = self._selection()
-        # In lower case, "and", "or" and "not" are words like any other.
-        text = " OR ".join(word.lower() if word in ("AND", "OR", "NOT", "NEAR") else word for word in words)
+        text = " OR ".join(map(written_word, words))
         if self.session.trained:
             self.session.propose_rule(text, label)
         else:
@@ -266,10 +266,7 @@ class WordsTab(Page):
         label = "" if number == EVERY_CLASS else steps.examples.classes[number]
 
         def marks(document: int) -> list[Mark]:
-            found = (
-                index.analyzer.words(texts[document][:_MARKED_CHARACTERS]) if document < len(texts) else []
-            )
-            return [Mark(word.start, word.end, label, -1) for word in found if word.term == term]
+            return word_marks(texts[document], index.analyzer, {term}, label) if document < len(texts) else []
 
         title = f"Training documents{f' of {isolated(label)}' if label else ''} with "
         title += f"“{isolated(steps.spellings[words.terms[place]])}”"

@@ -88,7 +88,7 @@ class SupportPanel(Page):
 
     def _draw(self) -> None:
         if self.session.trained and self._label in (state := self.session.state).classes:
-            reach = int(curves.support_reach(state)[state.classes.index(self._label)])
+            reach = curves.curve_reach(state, self._label, self.points)
             self.plot.draw(self.points, reach, current=self._base is not None)
             self.status.setText("Measuring…" if self._left else "Drag the line")
 

@@ -75,8 +75,7 @@ class SupportPlot(Plot):
         right.setTextPen(colours.muted)
         self.line.setPen(colours.accent, width=3)
         self.line.setHoverPen(colours.accent, width=5)
-        # Once the class has no rule left, a higher support changes nothing.
-        self._reach_to(max(self._floor, next((point.support for point in points if not point.rules), reach)))
+        self._reach_to(max(self._floor, reach))
 
     def put_line(self, floor: int) -> None:
         self._floor = floor

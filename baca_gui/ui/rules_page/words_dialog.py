@@ -72,6 +72,7 @@ class WordsDialog(QDialog):
         )
         self.setLayout(column(self.tabs, self.fault, dialogs.buttons(self, "Apply"), margin=theme.MARGIN))
         self._list_bans()
+        self.word.setFocus()
 
     def accept(self) -> None:
         """With a word in the box, Enter bans it and leaves the dialog open for more."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from baca_gui.corpus.index import TextIndex
+from baca_gui.project.word_marks import word_marks
 from baca_gui.rules.expression import written_word
 from baca_gui.rules.marks import Mark
 from baca_gui.tfp.paragraphs import Numbers
@@ -63,9 +64,7 @@ class Selection:
         return cls(terms, words, path, term, figure.rows_so_far(rows), summary, title)
 
     def marks(self, text: str, index: TextIndex, label: str | None) -> list[Mark]:
-        terms = {index.terms[term] for term in self.terms}
-        words = index.analyzer.words(text) if terms else []
-        return [Mark(word.start, word.end, label or "", 0) for word in words if word.term in terms]
+        return word_marks(text, index.analyzer, {index.terms[term] for term in self.terms}, label or "")
 
     @property
     def rule(self) -> str:

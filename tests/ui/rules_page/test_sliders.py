@@ -17,6 +17,7 @@ from tests.ui.rules_page.gestures import (
     slider_point,
     steps,
     type_text,
+    write_rule,
 )
 
 
@@ -117,3 +118,11 @@ def test_one_of_500_classes_is_found_by_name(window):
     type_text("queue 437")
     press(Key.Key_Return)
     assert cells(panel.table, "Class") == ["queue 437"] and panel.table.current_class == "queue 437"
+
+
+def test_the_plot_ends_where_only_the_experts_rules_are_left(window):
+    page = open_rules(window, "paper")
+    write_rule(page, "login*", page.support.table.current_class)
+    wait_until(lambda: page.support.status.text() == "Drag the line")
+    last = next(point.support for point in page.support.points if point.rules == 1)
+    assert page.support.plot.line.bounds()[1] == math.log(last) and last < page.support.points[-1].support
