@@ -42,7 +42,7 @@ def scratch_window():
         window.session.worker.join(30)
 
 
-def time_and_stall(window, gesture, done):
+def time_and_stall(gesture, done):
     """Seconds from a gesture until `done()`, and the window's longest pause meanwhile."""
     ticks = [time.perf_counter()]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)

@@ -124,7 +124,7 @@ def main(corpora, *cases):
             corpus, source = recombined(stock, **CASES[case][1]), folder / f"{case}.csv"
             write_table(source, {"text": corpus.texts, "label": single_labels(corpus)})
             for name, gesture, *awaited in window_steps(window, source, folder):
-                took, stall = time_and_stall(window, gesture, partial(at_rest, window.session, awaited))
+                took, stall = time_and_stall(gesture, partial(at_rest, window.session, awaited))
                 results[name].append(f"{took:.2f} ({1000 * stall:.0f})")
                 assert not driving.unexpected, driving.unexpected
             for name, job in (*command_steps(source, folder), *python_steps(source, corpus)):

@@ -1,11 +1,12 @@
 """Launch to a painted window, beside a bare PySide6 + pyqtgraph window."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
+
+from tests.benchmarks.measuring import print_header, print_row, side_by_side
 
 RUNS = 9
 _END = "\napplication.processEvents()\nwindow.repaint()\nimport os\nos._exit(0)"
@@ -26,19 +27,13 @@ window = open_window(application)""",
 
 
 def main():
-    times = {name: [] for name in PROGRAMS}
     with tempfile.TemporaryDirectory() as home:
-        environment = os.environ | {"XDG_CONFIG_HOME": home}
-        for _ in range(RUNS):
-            for name, program in PROGRAMS.items():
-                start = time.perf_counter()
-                subprocess.run([sys.executable, "-c", program + _END], env=environment, check=True)
-                times[name].append(time.perf_counter() - start)
-    bare = statistics.median(next(iter(times.values())))
-    print("| Window | Median (s) | Best (s) | Times the bare window |\n|---|---|---|---|")
-    for name, seconds in times.items():
-        median = statistics.median(seconds)
-        print(f"| {name} | {median:.2f} | {min(seconds):.2f} | {median / bare:.2f} |")
+        run = partial(subprocess.run, env=os.environ | {"XDG_CONFIG_HOME": home}, check=True)
+        launches = [partial(run, [sys.executable, "-c", program + _END]) for program in PROGRAMS.values()]
+        times = side_by_side(launches, RUNS)
+    print_header("Launch", "Seconds", "Times the bare window")
+    for name, seconds in zip(PROGRAMS, times, strict=True):
+        print_row(name, f"{seconds:.2f}", f"{seconds / times[0]:.2f}")
 
 
 if __name__ == "__main__":

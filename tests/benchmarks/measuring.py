@@ -1,5 +1,6 @@
 """What the benchmarks share: corpora, clocks and tables."""
 
+import gc
 import random
 import re
 import time
@@ -39,6 +40,13 @@ def side_by_side(jobs, runs=5):
     return [
         median(times) for times in zip(*([seconds(job) for job in jobs] for _ in range(runs)), strict=True)
     ]
+
+
+def megabytes():
+    import psutil
+
+    gc.collect()
+    return psutil.Process().memory_info().rss / 1e6
 
 
 def print_row(*cells):

@@ -19,10 +19,10 @@ from statistics import median
 import numpy as np
 
 from baca_gui import mine_word_sets, read_corpus
+from tests.benchmarks.measuring import print_header, print_row
 
 CASES = [("bbc", 30), ("bbc", 15), ("r8", 25), ("20ng", 150)]
 LENGTHS = [3, 5]
-TARGETS = {1: 3, 2: 5}
 PEERS = ["pyfim Eclat", "pyfim FP-growth", "rusket Eclat", "rusket FP-growth"]
 # A miner that takes this many seconds is far behind, and is run only once.
 SLOW = 5
@@ -82,19 +82,19 @@ def print_rows(matrices, threads, runs):
             lead = min(seconds[1:]) / seconds[0]
             times = [f"{each:.3f}" for each in seconds]
             cells = [name, support, length, f"{counts[0]:,}", threads, *times, f"{lead:.1f}×"]
-            print("|", " | ".join(map(str, [*cells, f"{TARGETS[threads]}×"])), "|", flush=True)
+            print_row(*cells)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--runs", type=int, default=3, help="the median of this many runs is shown")
-    parser.add_argument("--threads", type=int, nargs="+", choices=list(TARGETS), default=list(TARGETS))
+    parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     options = parser.parse_args()
     matrices = {name: stem_presence(options.corpora / f"{name}.train.jsonl.gz") for name in dict(CASES)}
     times = [f"{name} (s)" for name in ("BACA", *PEERS)]
-    header = ["Corpus", "Support", "Length", "Sets", "Threads", *times, "Lead over the fastest", "Target"]
-    print("|", " | ".join(header), "|\n" + "|---" * len(header) + "|", flush=True)
+    header = ["Corpus", "Support", "Length", "Sets", "Threads", *times, "Lead over the fastest"]
+    print_header(*header)
     for threads in options.threads:
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             process.submit(print_rows, matrices, threads, options.runs).result()

@@ -4,29 +4,26 @@ python -m tests.benchmarks.positive_unlabelled CORPORA_DIR [--corpora bbc r8] [-
 """
 
 import argparse
-import time
 from collections import Counter, defaultdict
 from functools import partial
 from itertools import product
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 from pulearn import BaggingPuClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score, f1_score
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
-from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from baca_gui import training
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
-from baca_gui.corpus.reading import read_corpus
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.tfp.patterns import strongest_patterns
 from baca_gui.tfp.tree import Tree
+from tests.benchmarks.measuring import corpus_pair, print_header, print_row, side_by_side, svm_pipeline
 
 LABELLED = {"30%": lambda size: round(0.3 * size), "50": lambda size: min(50, size)}
 OURS = {
@@ -34,7 +31,6 @@ OURS = {
     "TFP, 1-DNFC": Settings(method="tfp", negatives="1-dnfc"),
     "Weighted rules": Settings(),
 }
-RUNS = 3
 
 
 def indexed(texts):
@@ -102,9 +98,9 @@ def quality(train, test):
 
 
 def print_table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
-    print()
+    print_header(*header)
+    for row in rows:
+        print_row(*row)
 
 
 def print_quality(corpora):
@@ -121,22 +117,12 @@ def print_quality(corpora):
     print_table(["", *corpora], [["Dictionary, of the vocabulary", *shares]])
 
 
-def seconds(job):
-    """The median of several warm runs."""
-    times = []
-    for _ in range(RUNS + 1):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return median(times[1:])
-
-
 def train_tfp(texts, labels, positive):
     training.train(Examples.of(indexed(texts), labels, positive), Settings(method="tfp", positive=positive))
 
 
 def print_speed(corpora):
-    rows, pipeline = [], make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC())
+    rows, pipeline = [], svm_pipeline()
     for name, (train, _) in corpora.items():
         texts, labels = train.texts, np.array([each[0] for each in train.labels])
         known = known_positives(labels == Counter(labels).most_common(1)[0][0], LABELLED["30%"])
@@ -154,7 +140,7 @@ def print_speed(corpora):
             lambda i=index, p=paragraph: Tree.build(i, p, 1).child_table,
             partial(strongest_patterns, tree),
         ]
-        rows.append([name, *(f"{seconds(job):.3f}" for job in jobs), f"{len(tree):,}"])
+        rows.append([name, *(f"{each:.3f}" for each in side_by_side(jobs)), f"{len(tree):,}"])
     header = ["One class: TFP", "SVM pipeline", "All classes: TFP", "SVM pipeline", "Tree", "200 patterns"]
     print_table(["Seconds", *header, "Nodes"], rows)
 
@@ -165,10 +151,7 @@ def main():
     parser.add_argument("--corpora", nargs="+", default=["bbc", "r8", "isna", "20ng"])
     parser.add_argument("--only", choices=["quality", "speed"])
     options = parser.parse_args()
-    corpora = {
-        name: [read_corpus(options.folder / f"{name}.{part}.jsonl.gz") for part in ("train", "test")]
-        for name in options.corpora
-    }
+    corpora = {name: corpus_pair(options.folder, name) for name in options.corpora}
     if options.only != "speed":
         print_quality(corpora)
     if options.only != "quality":

@@ -13,12 +13,12 @@ import time
 from pathlib import Path
 
 from baca_gui import read_corpus
-from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import jobs, rule_commands, storage
 from baca_gui.project.recovery import Autosave
 from baca_gui.project.rule_import import import_rules
 from baca_gui.project.rule_table import write_rules
 from baca_gui.settings import Settings
+from tests.benchmarks.measuring import print_header, print_row, recombined
 from tests.project.storage.kills import kill_while_saving
 
 
@@ -32,18 +32,8 @@ def row(name, job):
         worker.join(0.002)
         now = time.perf_counter()
         stall, last = max(stall, now - last), now
-    print(f"| {name} | {last - start:.3f} | {1000 * stall:.0f} |", flush=True)
+    print_row(name, f"{last - start:.3f}", f"{1000 * stall:.0f}")
     return results[0]
-
-
-def recombined(corpus, size):
-    """Each document is eight sentences of one class."""
-    chance, sentences = random.Random(0), {}
-    for text, labels in zip(corpus.texts, corpus.labels, strict=True):
-        sentences.setdefault(labels, []).extend(text.split(". "))
-    labels = chance.choices(list(sentences), k=size)
-    texts = [". ".join(chance.choices(sentences[each], k=8)) for each in labels]
-    return Corpus("large", texts, labels, {"id": list(map(str, range(size)))})
 
 
 def trained(corpus, settings):
@@ -89,14 +79,14 @@ def main(corpora, documents=100_000, kills=50):
     many_rules = trained(read_corpus(Path(corpora, "r8.train.jsonl.gz")), Settings(method="paper"))
     # As in the window, no collection runs on a worker.
     gc.disable()
-    print("| Job | Seconds | Stall, ms |\n|---|--:|--:|")
+    print_header("Job", "Seconds", "Stall, ms")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["BACA_RECOVERY_FOLDER"] = str(folder / "recovery")
         for state in (small, many_rules):
             time_project(state, folder)
             time_rules(state, folder)
-        time_project(trained(recombined(bbc, int(documents)), Settings()), folder)
+        time_project(trained(recombined(bbc, int(documents), sentences=8), Settings()), folder)
         whole = survivals(small, folder, int(kills))
         print(f"\nAfter {kills} kills during saves, the project opened {whole} times.")
 

@@ -3,15 +3,12 @@
 Needs a display, or QT_QPA_PLATFORM=offscreen. The tree is one long paragraph of bbc's news.
 """
 
-import gc
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QApplication
 
 from baca_gui import read_corpus
 from baca_gui.project import jobs
@@ -19,14 +16,12 @@ from baca_gui.ui import theme
 from baca_gui.ui.session import Session
 from baca_gui.ui.tree_page import TreePage
 from baca_gui.ui.tree_page.painting import SMALLEST_TEXT_ZOOM
+from tests.benchmarks.desktop import scratch_application
+from tests.benchmarks.measuring import megabytes, print_header, print_row
 from tests.ui.driving import button, click, settle
 
 FRAMES = 100
 DOCUMENTS = 750
-
-
-def row(name, figure):
-    print(f"| {name} | {figure} |", flush=True)
 
 
 def seconds(page, step):
@@ -51,11 +46,6 @@ def frame_rate(canvas, zoom, box):
     return f"{1 / np.mean(times):.0f} frames a second"
 
 
-def megabytes():
-    gc.collect()
-    return psutil.Process().memory_info().rss / 1e6
-
-
 def main(corpora, rebuilds=200):
     theme.apply("light")
     session = Session()
@@ -72,35 +62,33 @@ def main(corpora, rebuilds=200):
     ):
         seconds(page, step)
 
-    print("| Tree page | Measured |\n|---|---|")
+    print_header("Tree page", "Measured")
     opening = seconds(page, lambda: controls.length.setValue(DOCUMENTS))
     canvas = page.pane.canvas
-    row(f"Growing and opening a tree of {len(canvas.figure.tree):,} nodes", f"{opening:.2f} s")
-    row("Panning as it opens", frame_rate(canvas, 1, 0))
-    row("Opening every node", f"{seconds(page, lambda: click(button(page, 'Open everything'))):.2f} s")
+    print_row(f"Growing and opening a tree of {len(canvas.figure.tree):,} nodes", f"{opening:.2f} s")
+    print_row("Panning as it opens", frame_rate(canvas, 1, 0))
+    print_row("Opening every node", f"{seconds(page, lambda: click(button(page, 'Open everything'))):.2f} s")
     canvas.fit()
     whole, layout = canvas.camera.zoom, canvas.figure.layout
-    row(
+    print_row(
         "Panning, all open and all in view",
         frame_rate(canvas, whole, int(np.argsort(layout.row)[-len(layout) // 20])),
     )
     busiest = int(np.flatnonzero(layout.row == np.bincount(layout.row).argmax())[0])
     for zoom in (0.05, 0.2, SMALLEST_TEXT_ZOOM + 0.001, 0.6, 1):
-        row(f"Panning, all open, at {zoom:.0%} zoom", frame_rate(canvas, zoom, busiest))
+        print_row(f"Panning, all open, at {zoom:.0%} zoom", frame_rate(canvas, zoom, busiest))
 
     memory = []
     for rebuild in range(1, int(rebuilds) + 1):
         seconds(page, lambda more=rebuild % 2: controls.length.setValue(DOCUMENTS + more))
         if rebuild % 10 == 0:
             memory.append(megabytes())
-    row(
+    print_row(
         f"Memory after 10 and after {rebuilds} rebuilds",
         f"{memory[0]:.0f} MB, {memory[-1]:.0f} MB (most {max(memory):.0f} MB)",
     )
 
 
 if __name__ == "__main__":
-    application = QApplication([])
-    # As in the application: a collection on a worker would destroy Qt objects there.
-    gc.disable()
-    main(*sys.argv[1:])
+    with scratch_application():
+        main(*sys.argv[1:])

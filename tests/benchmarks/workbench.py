@@ -3,21 +3,21 @@
 Each median runs from a click or key until the new figures are painted. It needs a display, such as Xvfb.
 """
 
-import gc
-import os
 import sys
-import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from baca_gui.settings import SupportRange, Thresholds
-from baca_gui.ui import launch, training
+from baca_gui.ui import training
+from tests.benchmarks.desktop import scratch_window, time_and_stall
+from tests.benchmarks.measuring import print_header, print_row
 from tests.ui import driving
 from tests.ui.rules_page.gestures import slider_point
 
@@ -40,14 +40,9 @@ def milliseconds(window, gesture, *arguments):
 
 
 def longest_stall(window, settings):
-    """The longest wait between two ticks of a timer, from pressing Train until the new rules are painted."""
-    ticks, loop = [time.perf_counter()], QEventLoop()
-    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    timer.start()
-    training.train(window.session, lambda: QTimer.singleShot(200, loop.quit), **settings)
-    loop.exec()
-    return 1000 * np.diff(ticks).max()
+    """From pressing Train until the new rules are painted."""
+    press = partial(training.train, window.session, **settings)
+    return 1000 * time_and_stall(press, lambda: window.session.idle)[1]
 
 
 def edits(window, table):
@@ -90,23 +85,13 @@ def measure(window, corpus, settings):
 
 
 def main(corpora):
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["BACA_RECOVERY_FOLDER"] = home
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
-        application = QApplication([])
-        gc.disable()
-        sys.setswitchinterval(launch._SWITCH_SECONDS)
-        window = launch.open_window(application)
-        window.resize(1366, 740)
-        print("| Model | Rules | Edit, ms | Slider, ms | New rule, ms | Longest stall in training, ms |")
-        print("|---|--:|--:|--:|--:|--:|")
+    print_header(
+        "Model", "Rules", "Edit (ms)", "Slider (ms)", "New rule (ms)", "Longest stall in training (ms)"
+    )
+    with scratch_window() as (window, _):
         for name, settings in MODELS.items():
             rules, *times = measure(window, corpora / "20ng.train.jsonl.gz", settings)
-            print(f"| `{name}` | {rules:,} | {' | '.join(f'{each:.0f}' for each in times)} |", flush=True)
-        window.session.stop()
-        window.session.worker.join(30)
-        application.quit()
+            print_row(f"`{name}`", f"{rules:,}", *(f"{each:.0f}" for each in times))
 
 
 if __name__ == "__main__":
