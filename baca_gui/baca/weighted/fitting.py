@@ -68,16 +68,24 @@ class Entrants(NamedTuple):
         return cls(labels, hits, columns, weight, pull, reach, ridge, centre, lowest, highest, curvature)
 
     @classmethod
-    def of_rules(cls, rules: RuleSet, postings: Postings, classes: Classes, progress: Progress) -> "Entrants":
-        """A rule's column is its row in `rules`. It starts at its present weight, and keeps that sign."""
-        rows = np.lexsort((rules.keys, -postings.supports, rules.labels))
-        weight, fixed = (rules.weight / boost(postings.supports))[rows], rules.has(Flag.FIXED)[rows]
+    def of_rules(
+        cls,
+        rules: RuleSet,
+        postings: Postings,
+        columns: NDArray[np.intp],
+        classes: Classes,
+        progress: Progress,
+    ) -> tuple["Entrants", NDArray[np.intp]]:
+        """The entrants and their rows in `rules`. Each starts at its present weight and keeps that sign."""
+        supports = postings.supports[columns]
+        rows = np.lexsort((rules.keys, -supports, rules.labels))
+        weight, fixed = (rules.weight / boost(supports))[rows], rules.has(Flag.FIXED)[rows]
         written = rules.has(Flag.WRITTEN)[rows] & (weight >= 0)
         lengths = rules.lengths[rows].clip(min=1)
-        entrants = cls.of(postings, rows, rules.labels[rows], lengths, classes, progress, written)
+        entrants = cls.of(postings, columns[rows], rules.labels[rows], lengths, classes, progress, written)
         bounds = _bounds(np.where(weight == 0, entrants.against, weight < 0))
         lowest, highest = (np.where(fixed, weight, bound) for bound in bounds)
-        return entrants._replace(weight=weight, lowest=lowest, highest=highest)
+        return entrants._replace(weight=weight, lowest=lowest, highest=highest), rows
 
     @property
     def against(self) -> NDArray[np.bool_]:

@@ -68,7 +68,7 @@ class Postings(NamedTuple):
     def supports(self) -> NDArray[np.int64]:
         return np.diff(self.starts)
 
-    def documents_of(self, columns: NDArray[np.int64]) -> NDArray[np.uint32]:
+    def documents_of(self, columns: NDArray[np.integer]) -> NDArray[np.uint32]:
         """Those of each column in turn."""
         spans = map(slice, self.starts[columns].tolist(), self.starts[columns + 1].tolist())
         return np.concatenate([self.documents[span] for span in spans])

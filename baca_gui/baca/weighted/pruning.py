@@ -82,7 +82,9 @@ class _Pruner:
         postings, entrants = candidates.postings, self._admitted()
         if len(self._kept):
             kept = Postings.of_rules(self._kept, self._lesson.examples.index, candidates.factor, progress)
-            own = Entrants.of_rules(self._kept, kept, candidates.classes, progress)
+            own, _ = Entrants.of_rules(
+                self._kept, kept, np.arange(len(self._kept)), candidates.classes, progress
+            )
             postings = postings.joined(kept)
             entrants = own._replace(columns=own.columns + self._first_kept).joined(entrants)
         fit = Fit.fresh(postings, entrants, candidates.classes)

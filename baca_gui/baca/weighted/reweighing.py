@@ -32,12 +32,12 @@ def reweigh(model: Model, lesson: Lesson, progress: Progress = SILENT) -> Model:
     index, classes = lesson.examples.index, Classes.of(lesson.examples)
     rows = np.flatnonzero(model.rules.voting)
     rules = model.rules.take(rows)
-    postings = Postings.of_rules(rules, index, model.length_factors(index), progress)
-    fit = Fit(
-        postings, Entrants.of_rules(rules, postings, classes, progress), classes, model.baselines.copy()
-    )
+    _, distinct, columns = np.unique(rules.keys, return_index=True, return_inverse=True)
+    postings = Postings.of_rules(rules.take(distinct), index, model.length_factors(index), progress)
+    entrants, order = Entrants.of_rules(rules, postings, columns, classes, progress)
+    fit = Fit(postings, entrants, classes, model.baselines.copy())
     fit.improve(progress)
-    return replace(model, rules=fit.weighed(model.rules, rows[fit.entrants.columns]), baselines=fit.baselines)
+    return replace(model, rules=fit.weighed(model.rules, rows[order]), baselines=fit.baselines)
 
 
 def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:

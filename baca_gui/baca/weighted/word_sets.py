@@ -52,7 +52,8 @@ def telling_sets(
     index = lesson.examples.index
     postings = Postings.of_words(index, terms[used], supports[used], np.ones(len(index)), progress)
     search = Search(
-        _inside_own_class(items._replace(columns=columns), postings, classes, progress), LEAST_HITS
+        _inside_own_class(items._replace(columns=columns.astype(np.int32)), postings, classes, progress),
+        LEAST_HITS,
     )
     (found,) = mine_within_budget([search], max_words, MOST_SETS, progress)
     notices: tuple[str, ...] = ()
@@ -62,7 +63,7 @@ def telling_sets(
             f"so no mined rule has more than {counted(found.max_length, 'word')}: lower the words per rule.",
         )
 
-    labels = items.labels[found.words[:, 0]]
+    labels = items.labels[found.words[:, 0]].astype(np.int64)
     rows = np.flatnonzero(found.supports >= LEAST_SHARE_OF_CLASS * classes.sizes[labels])
     labels, hits, members = labels[rows], found.supports[rows], found.words[rows]
     # A set's key is its class, then one bit for each of the class's words.
@@ -90,7 +91,7 @@ def _ambiguous_words(counts: WordCounts, supports: NDArray[np.int32], classes: C
     return counts.take(_best_of_each_class(counts.labels, marking, WORDS_PER_CLASS))
 
 
-def _best_of_each_class(labels: NDArray[np.int64], worth: NDArray[Any], most: int) -> NDArray[np.intp]:
+def _best_of_each_class(labels: NDArray[Any], worth: NDArray[Any], most: int) -> NDArray[np.intp]:
     """`labels` is sorted, and so are the rows returned."""
     places = np.arange(len(labels)) - np.searchsorted(labels, labels)
     return np.sort(np.lexsort((-worth, labels))[places < most])

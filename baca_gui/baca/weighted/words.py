@@ -20,9 +20,9 @@ MOST_CANDIDATES = 2_000_000
 class WordCounts(NamedTuple):
     """Words are columns, numbered commonest first. The rows are sorted by class, then by column."""
 
-    labels: NDArray[np.int64]
-    columns: NDArray[np.int64]
-    hits: NDArray[np.int64]
+    labels: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    hits: NDArray[np.int32]
 
     def take(self, rows: NDArray[np.intp] | NDArray[np.bool_] | slice) -> "WordCounts":
         return WordCounts._make(column[rows] for column in self)
@@ -59,7 +59,7 @@ def class_word_counts(
             wanted[: np.searchsorted(rarity, -1 / classes.shares[label], "right")] = True
         wanted[column_of[bans[bans[:, 1] == label, 0]]] = False
         columns = np.flatnonzero(wanted[:-1])
-        parts.append((np.full(len(columns), label), columns, hits[columns]))
+        parts.append((np.full(len(columns), label, np.int32), columns.astype(np.int32), hits[columns]))
     return WordCounts._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
