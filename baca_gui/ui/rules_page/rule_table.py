@@ -169,7 +169,7 @@ class RuleTable(Table):
                 "Class",
                 rules.label,
                 Kind.CLASS,
-                width=min(190, 48 + max(map(self.fontMetrics().horizontalAdvance, state.classes[:100]))),
+                width=min(168, 48 + max(map(self.fontMetrics().horizontalAdvance, state.classes[:100]))),
                 tip="The class that it votes for. Double-click to change it.",
                 sort_keys=lambda: listing.ranks(list(rules.classes))[rules.labels],
                 choices=state.classes,
