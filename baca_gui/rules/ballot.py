@@ -26,7 +26,7 @@ class Ballot(NamedTuple):
     """In points, and 0 for an "always" rule."""
     confidence: NDArray[np.int64]
     votes: NDArray[np.bool_]
-    """By group: whether any of its rules votes."""
+    """By group: whether any of its rules votes for a class. Votes against alone would leave only a guess."""
     ruling: NDArray[np.intp]
     """By group: the row of its earliest "always" rule, or `NO_RULE`."""
     strength: NDArray[np.float64]
@@ -53,7 +53,7 @@ class Ballot(NamedTuple):
             rules.labels[rows],
             weight[rows],
             np.rint(rules.confidence[rows] * 1e9).astype(np.int64),
-            np.logical_or.reduceat(~always[rows], firsts),
+            np.logical_or.reduceat(weight[rows] > 0, firsts),
             np.minimum.reduceat(np.where(always[rows], rows, NO_RULE), firsts),
             STRENGTH if by_strength else _NO_STRENGTH,
             np.rint(baselines * POINTS).astype(np.int64),

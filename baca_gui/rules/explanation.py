@@ -110,12 +110,14 @@ class Explanation:
         """`name` wraps the user's words, which a screen must keep apart from the sentence around them."""
         labels = listed(map(name, self.labels), most=20)
         match self.basis:
+            case Basis.NO_MATCH if len(self.rules):
+                return "Only votes against matched, so there is no label."
             case Basis.NO_MATCH:
                 return "No rule matched, so there is no label."
             case Basis.UNSURE:
                 return f"No label: a margin of {self.margin:g} is below the {self.model.min_margin:g} needed."
             case Basis.OTHERWISE:
-                return f"Labelled {labels} by the OTHERWISE rule, as no other rule matched."
+                return f"Labelled {labels} by the OTHERWISE rule, as no rule voted for a class."
             case Basis.ALWAYS:
                 return f"Labelled {labels} by the “always” rule {name(self.rules.text(0))}."
             case Basis.TIE if len(self.labels) == 1:
@@ -176,5 +178,9 @@ def explain(model: Model, text: str) -> Explanation:
     order = np.lexsort((rows, -points, weight != 0))
     rows, counts, points = rows[order], counts[order], points[order]
     if verdict.basis[0] == Basis.OTHERWISE:
-        rows, counts, points = np.array([ballot.otherwise]), np.ones(1, np.uint16), np.zeros(1, np.int64)
+        rows, counts, points = (
+            np.insert(rows, 0, ballot.otherwise),
+            np.insert(counts, 0, 1),
+            np.insert(points, 0, 0),
+        )
     return Explanation(model, passage, verdict, float(factor[0]), model.rules.take(rows), counts, points)

@@ -163,6 +163,15 @@ class RuleSet:
         """Words in each plain word set; 0 for any other rule."""
         return (self.words >= 0).sum(axis=1)
 
+    @property
+    def influence(self) -> NDArray[np.float64]:
+        """For ordering. By weight alone, rare names would come before the rules that do the work."""
+        return (
+            self.weight
+            * np.where(self.weight < 0, 1 - self.confidence, self.confidence)
+            * np.sqrt(self.support)
+        )
+
     def has(self, flags: Flag) -> NDArray[np.bool_]:
         """Which rules have any of these flags."""
         return (self.flags & np.uint8(flags)) != 0
@@ -281,5 +290,5 @@ class RuleSet:
         return self.take(np.sort(np.unique(self.ids, return_index=True)[1]))
 
     def ranked(self) -> "RuleSet":
-        """In a total order: by class, strongest first."""
-        return self.take(np.lexsort((self.keys, -self.support, -self.confidence, -self.weight, self.labels)))
+        """In a total order: by class, the most influential first."""
+        return self.take(np.lexsort((self.keys, -self.influence, self.labels)))

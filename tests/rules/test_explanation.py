@@ -46,6 +46,11 @@ def test_no_matching_rule_gives_no_label_whatever_the_baselines():
     assert (explanation.label, explanation.basis) == (None, Basis.NO_MATCH)
 
 
+def test_votes_against_alone_give_no_label():
+    model = model_of([("ant", "a"), ("bee", "b")], weighted=True, weight=[-1, 0.1], baselines=[9, 0])
+    assert model.label_names(model.classify_texts(["ant", "ant bee"])) == [(), ("a",)]
+
+
 def test_a_tie_goes_to_the_larger_confidence_or_to_both_classes():
     rules = [("ant", "a"), ("bee", "b")]
     tie = explain(model_of(rules, confidence=[0.6, 0.9]), "ant bee")

@@ -165,7 +165,7 @@ class _Pruner:
     def _otherwise(self, fit: Fit) -> RuleSet:
         """A rule for the class of most of the documents that match nothing, if there are many."""
         names, classes = self._candidates.names, fit.classes
-        unmatched = fit.postings.without(fit.entrants.columns[fit.entrants.weight != 0], classes.documents)
+        unmatched = fit.postings.without(fit.entrants.columns[fit.entrants.weight > 0], classes.documents)
         support = np.count_nonzero(unmatched)
         hits = np.diff(np.concatenate(([0], np.cumsum(unmatched[classes.members])))[classes.member_starts])
         if support < max(2, MANY_UNMATCHED * classes.documents) or 2 * hits.max() <= support:
