@@ -86,10 +86,10 @@ def warm_up(progress: Progress) -> None:
     from baca_gui.project import jobs, rule_commands
     from baca_gui.rules.marks import Passage
 
-    state = jobs.start(read_corpus(SAMPLES[0].path), progress=progress)
     for name in PAGES:
         progress.check()
         import_module(page_module(name))
+    state = jobs.start(read_corpus(SAMPLES[0].path), progress=progress)
     state = jobs.train(state, state.settings, progress).state
     # An edit runs kernels on the UI thread, where compiling them would freeze the window.
     state = rule_commands.write_rule(state, _RULE_OF_EVERY_KIND, state.classes[0]).state

@@ -1,22 +1,16 @@
-"""The banners above the pages: what training had to say, and work that a killed window left."""
+"""The banners above the pages: what training had to say, and what to do next."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QWidget
-
-from baca_gui.project.recovery import Abandoned, abandoned_autosaves
 from baca_gui.settings import SETTINGS
-from baca_gui.ui import theme
-from baca_gui.ui.opening import Opener
 from baca_gui.ui.session import Session
 from baca_gui.ui.training import change_settings
 from baca_gui.ui.widgets import dialogs
-from baca_gui.ui.widgets.layout import clear, column
-from baca_gui.ui.widgets.panels import Banner
-from baca_gui.ui.widgets.plain import Button, Handler, isolated, shortened
+from baca_gui.ui.widgets.panels import Banner, BannerStrip
+from baca_gui.ui.widgets.plain import Button, Handler, shortened
 
 _MOST_BANNERS = 2
 _LONGEST = 400
@@ -36,24 +30,7 @@ class Notice(NamedTuple):
         return re.sub(r"[\d,]+", "", self.text)
 
 
-class _Strip(QWidget):
-    """Takes no room while it is empty."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._box = column(gap=theme.GAP // 2)
-        self._box.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, 0)
-        self.setLayout(self._box)
-        self.hide()
-
-    def fill(self, banners: Sequence[Banner]) -> None:
-        clear(self._box)
-        for banner in banners:
-            self._box.addWidget(banner)
-        self.setVisible(bool(banners))
-
-
-class Notices(_Strip):
+class Notices(BannerStrip):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -107,41 +84,3 @@ class Notices(_Strip):
     def dismiss(self, notice: Notice) -> None:
         self._dismissed.add(notice.gist)
         self._refresh()
-
-
-class Recoveries(_Strip):
-    """Offers the newest abandoned autosave. One that is dismissed is offered again at the next launch."""
-
-    def __init__(self, opener: Opener) -> None:
-        super().__init__()
-        self._opener = opener
-        self._waiting: list[Abandoned] = []
-        self._box.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP)
-        opener.finished.connect(self._refresh)
-
-    def look(self) -> None:
-        self._waiting = abandoned_autosaves()
-        self._refresh()
-
-    def _refresh(self) -> None:
-        self._waiting = [each for each in self._waiting if each.folder.exists()]
-        self.fill([self._banner(each) for each in self._waiting[:1]])
-
-    def _banner(self, work: Abandoned) -> Banner:
-        banner = Banner()
-        banner.setParent(self)
-        when = f"{work.saved_at.day} {work.saved_at:%B, %H:%M}"
-        text = f'BACA was stopped with unsaved work on "{isolated(work.name)}", from {when}.'
-        banner.say(text, "Recover", lambda: self._opener.recover(work), warning=True)
-        banner.add_button(Button("Discard", lambda: self._discard(work)))
-        banner.dismissed.connect(self._skip)
-        return banner
-
-    def _skip(self) -> None:
-        del self._waiting[0]
-        self._refresh()
-
-    def _discard(self, work: Abandoned) -> None:
-        if dialogs.confirm(self, "Discard", f'Delete the unsaved work on "{work.name}" for good?', "Delete"):
-            work.discard()
-            self._skip()

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from baca_gui.ui import tab_order, theme, training
 from baca_gui.ui.menus import Menus
-from baca_gui.ui.notices import Notice, Notices, Recoveries
+from baca_gui.ui.notices import Notice, Notices
 from baca_gui.ui.opening import Opener
 from baca_gui.ui.page import Page
+from baca_gui.ui.recoveries import Recoveries
 from baca_gui.ui.saving import Saver
 from baca_gui.ui.session import ExplainDocument, Session, ShowDocuments
 from baca_gui.ui.status_bar import StatusBar

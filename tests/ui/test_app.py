@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QApplication
@@ -28,17 +29,58 @@ launch.open_window = watched
 sys.exit(app.main(sys.argv[1:2]))
 """
 
+# A kernel's first call takes numba's lock, whether it is compiled then or read from the cache.
+FIRST_CALLS = """
+import os, sys, threading, traceback
+from numba.core import event
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+from baca_gui.project import rule_commands
+from baca_gui.ui import launch
+from tests.ui.driving import *
+
+class Listener(event.Listener):
+    def on_start(self, _):
+        on_ui_thread.append(threading.current_thread() is threading.main_thread())
+        if on_ui_thread[-1]:
+            traceback.print_stack()
+
+    def on_end(self, _):
+        pass
+
+QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[1])
+on_ui_thread, window = [], launch.open_window(QApplication([]))
+event.register("numba:compiler_lock", Listener())
+window.session.worker.start("warm-up", launch.warm_up, lambda _: None)
+settle(window)
+window.opener.open_sample(SUPPORT)
+settle(window)
+for settings in ({}, {"method": "paper"}, {"method": "tfp"}):
+    train(window, **settings)
+    window.session.apply(rule_commands.write_rule, '"my parcel" AND NOT card*', "Billing")
+    for name in launch.PAGES:
+        go_to(window, name)
+print(sorted(set(on_ui_thread)), flush=True)
+os._exit(0)
+"""
+
 
 def python(*arguments, **variables):
     environment = {name: value for name, value in (os.environ | variables).items() if value}
     command = [sys.executable, "-X", "utf8", *map(str, arguments)]
-    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=60)
+    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=180)
 
 
 def test_the_window_shows_before_any_heavy_import_and_opens_its_file(desktop):
     ended = python("-c", LAUNCH, TABLE_1.path, desktop)
     assert ended.returncode == 0, ended.stderr
     assert ended.stdout.splitlines() == ["[]", "paper-table-1[*] – BACA"]
+
+
+def test_no_kernel_is_compiled_on_the_ui_thread(desktop):
+    ended = python("-c", FIRST_CALLS, desktop, PYTHONPATH=str(Path(__file__).parents[2]))
+    assert ended.stdout.strip() == "[False]", ended.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display")

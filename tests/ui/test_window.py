@@ -106,6 +106,17 @@ def test_a_document_list_predicts_as_the_model_does(window):
     assert cells(window.findChild(DocumentsPanel).list, "Predicted") == expected
 
 
+def test_a_document_list_has_room_for_long_class_names(window):
+    name = "Credit card or prepaid card"
+    open_corpus(window, Corpus("Two", ["red apple", "red pear"], [(name,), ("Other",)]))
+    window.session.show_documents("Both", [0, 1])
+    table = window.workspace.documents.list
+    assert (
+        table.visualRect(table.index_of(0, "Class")).width()
+        > table.fontMetrics().horizontalAdvance(name) + 40
+    )
+
+
 def test_an_edit_shows_its_change_and_the_history_takes_it_back(window):
     open_trained(window)
     session, board = window.session, window.toolbar.scoreboard

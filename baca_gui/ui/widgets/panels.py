@@ -1,10 +1,12 @@
 """Panels that speak to the user: what to do next, and what they should know."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from baca_gui.ui import theme
-from baca_gui.ui.widgets.layout import STRETCH, column, row
+from baca_gui.ui.widgets.layout import STRETCH, clear, column, row
 from baca_gui.ui.widgets.plain import Button, Handler, IconButton, Label, set_role
 
 
@@ -87,3 +89,20 @@ class Banner(QFrame):
     def _dismiss(self) -> None:
         self.hide()
         self.dismissed.emit()
+
+
+class BannerStrip(QWidget):
+    """Takes no room while it is empty."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._box = column(gap=theme.GAP // 2)
+        self._box.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, 0)
+        self.setLayout(self._box)
+        self.hide()
+
+    def fill(self, banners: Sequence[Banner]) -> None:
+        clear(self._box)
+        for banner in banners:
+            self._box.addWidget(banner)
+        self.setVisible(bool(banners))

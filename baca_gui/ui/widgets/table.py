@@ -18,14 +18,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QMenu, QTableView, QWidget
 
 from baca_gui.ui import theme
-from baca_gui.ui.widgets.cells import PADDING, CellDelegate, Header
+from baca_gui.ui.widgets.cells import CellDelegate, Header
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.plain import action
 from baca_gui.ui.widgets.table_export import copy_rows, export_table
 from baca_gui.ui.widgets.table_model import Index, TableModel
+from baca_gui.ui.widgets.widths import Widths
 
-_WIDTHS = {Kind.TEXT: 140, Kind.NUMBER: 64, Kind.BAR: 130, Kind.CLASS: 130, Kind.CHECK: 40, Kind.SNIPPET: 300}
-_NARROWEST_STRETCH = 140
 _SELECT = QItemSelectionModel.SelectionFlag
 
 
@@ -56,8 +55,7 @@ class Table(QTableView):
         self._shown: NDArray[np.bool_] | None = None
         self._order: NDArray[np.intp] = np.empty(0, np.intp)
         self._arranging = False
-        self._stretching: list[int] = []
-        self._widths: list[tuple[str, int]] = []
+        self._widths = Widths(self)
         self._delegate = CellDelegate(self)
         self.setAccessibleName(name)
         self.setHorizontalHeader(Header(self))
@@ -96,13 +94,11 @@ class Table(QTableView):
         if keys is None:
             keys = np.arange(next((len(each.values) for each in columns if not callable(each.values)), 0))
         keys = np.asarray(keys)
-        widths = [(each.title, self._width_of(each)) for each in columns]
         self._shown, self.dimmed = shown, dimmed
         self.acts_on_cells = any(each.edit or each.clicked for each in columns)
         self._sort(columns, len(keys))
         self._arrange(columns, keys)
-        if widths != self._widths:
-            self._set_widths(widths)
+        self._widths.fit(columns)
 
     def set_filter(self, shown: NDArray[np.bool_] | None) -> None:
         self._shown = shown
@@ -191,36 +187,6 @@ class Table(QTableView):
             selection.append(QItemSelectionRange(index(top, 0), index(bottom, last)))
         self.selectionModel().select(selection, _SELECT.ClearAndSelect)
 
-    def _width_of(self, column: Column) -> int:
-        advance, values = self.fontMetrics().horizontalAdvance, column.values
-        title = advance(column.title) + (2 if column.kind is Kind.CHECK else 4) * PADDING
-        width = column.width or max(_WIDTHS[column.kind], title)
-        if column.kind is Kind.NUMBER and isinstance(values, np.ndarray) and values.dtype.kind in "iu":
-            # A number that is cut short reads as another.
-            longest = len(column.text(int(values.argmax()))) if len(values) else 0
-            return max(width, longest * advance("0") + 2 * PADDING)
-        return width
-
-    def _set_widths(self, widths: list[tuple[str, int]]) -> None:
-        """The widths that the user has dragged stay, unless a column's own need has changed."""
-        columns, before, self._widths = self.source.columns, self._widths, widths
-        renamed = [title for title, _ in widths] != [title for title, _ in before]
-        for section, (_, width) in enumerate(widths):
-            if renamed or width != before[section][1]:
-                self.setColumnWidth(section, width)
-        wordy = [section for section, each in enumerate(columns) if each.kind is Kind.SNIPPET]
-        wordy += [section for section, each in enumerate(columns) if each.kind is Kind.TEXT]
-        self._stretching = [section for section, each in enumerate(columns) if each.stretch] or wordy[:1]
-        self.horizontalHeader().setStretchLastSection(not self._stretching)
-        self._stretch()
-
-    def _stretch(self) -> None:
-        """Unlike Qt's stretch mode, this leaves the column resizable, and never squeezes it to nothing."""
-        taken = self.horizontalHeader().length() - sum(map(self.columnWidth, self._stretching))
-        for section in self._stretching:
-            share = (self.viewport().width() - taken) // len(self._stretching)
-            self.setColumnWidth(section, max(_NARROWEST_STRETCH, share))
-
     def _use_cell(self, index: Index) -> None:
         column, row = self.source.cell(index)
         if column.kind is Kind.CHECK and column.edit:
@@ -289,7 +255,7 @@ class Table(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._stretch()
+        self._widths.stretch()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -56,3 +56,13 @@ def test_a_plot_is_saved_as_png_and_svg(desktop, qtbot, tmp_path):
     assert QImage(str(tmp_path / "curve v1.2.png")).width() == 2 * plot.viewport().width()
     assert QSvgRenderer(str(tmp_path / "curve.svg")).isValid()
     assert "#ff0000" in (tmp_path / "curve.svg").read_text()
+
+
+def test_a_legend_follows_the_theme(desktop, qtbot):
+    plot = Plot("Lines")
+    qtbot.addWidget(plot)
+    legend = plot.add_legend()
+    plot.plot([1, 2], name="Recall")
+    theme.apply("dark")
+    ((_, label),) = legend.items
+    assert theme.colours().text.name() in label.item.toHtml()
