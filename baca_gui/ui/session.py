@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     # The engine is imported on first use, so that the window shows without waiting for it.
     from numpy.typing import ArrayLike
 
+    from baca_gui.evaluation.judged import Judged
     from baca_gui.progress import Progress
     from baca_gui.project.history import History
     from baca_gui.project.state import Change, State
@@ -33,6 +34,8 @@ class ShowDocuments:
     rows: ArrayLike
     marks: Callable[[int], list[Mark]] | None = None
     """The words to mark in a corpus row."""
+    judged: Judged | None = None
+    """The labels behind the number that was clicked, unless they are the live model's."""
 
 
 @dataclass(frozen=True)
@@ -175,9 +178,13 @@ class Session(QObject):
             self._announce()
 
     def show_documents(
-        self, title: str, rows: ArrayLike, marks: Callable[[int], list[Mark]] | None = None
+        self,
+        title: str,
+        rows: ArrayLike,
+        marks: Callable[[int], list[Mark]] | None = None,
+        judged: Judged | None = None,
     ) -> None:
-        self.navigated.emit(ShowDocuments(title, rows, marks))
+        self.navigated.emit(ShowDocuments(title, rows, marks, judged))
 
     def explain(self, document: int | str, final: bool = False) -> None:
         self.navigated.emit(ExplainDocument(document, final))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baca_gui.evaluation.judged import Judged
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.progress import Progress
 from baca_gui.project.state import State
@@ -28,6 +29,7 @@ class _Predicted(NamedTuple):
     labels: list[tuple[str, ...]]
     wrong: NDArray[np.bool_]
     reasons: NDArray[np.int32]
+    judged: Judged | None = None
 
 
 class DocumentList(Table):
@@ -55,10 +57,11 @@ class DocumentList(Table):
         extra: Sequence[Column] = (),
         shown: NDArray[np.bool_] | None = None,
         predicted: bool = True,
+        judged: Judged | None = None,
     ) -> None:
         """`marks(corpus_row)` is called for rows in view; by default the prediction's reasons are marked.
 
-        Predictions come from the worker, and agree with the live figures.
+        Predictions come from the worker, and agree with the live figures, or else with `judged`.
         """
         state = self._state = self._session.state
         wanted = self._rows = np.asarray(rows, np.intp)
@@ -66,12 +69,14 @@ class DocumentList(Table):
         self._predicts = predicted and state.working is not None
         known = self._predicted
         if known and not (
-            np.array_equal(known.rows, wanted) and known.state.corpus.texts is state.corpus.texts
+            np.array_equal(known.rows, wanted)
+            and known.state.corpus.texts is state.corpus.texts
+            and known.judged is judged
         ):
             known = self._predicted = None
         if self._predicts and not (known and known.state is state):
             self._session.worker.start(
-                self._lane, lambda progress: _predict(state, wanted, progress), self._take
+                self._lane, lambda progress: _predict(state, wanted, judged, progress), self._take
             )
         else:
             self._session.worker.cancel(self._lane)
@@ -120,7 +125,7 @@ class DocumentList(Table):
         if self._predicts:
             columns.append(
                 Column(
-                    "Predicted",
+                    "Given in that run" if known and known.judged else "Predicted",
                     known.labels if known else lambda _: (),
                     Kind.CLASS,
                     width=class_width(self._state.classes, icon=True),
@@ -133,7 +138,10 @@ class DocumentList(Table):
         return [*columns, *self._extra]
 
 
-def _predict(state: State, rows: NDArray[np.intp], progress: Progress) -> _Predicted:
+def _predict(state: State, rows: NDArray[np.intp], judged: Judged | None, progress: Progress) -> _Predicted:
+    if judged:
+        labels, right = judged.answers(rows)
+        return _Predicted(state, rows, labels, ~right, np.empty((len(rows), 0), np.int32), judged)
     examples, model, figures = state.documents.examples, state.model, state.figures
     # The live figures may be cross-validated, and the list must agree with them.
     others = np.setdiff1d(rows, figures.rows)
