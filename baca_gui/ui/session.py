@@ -83,6 +83,8 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history: History | None = None
+        self.open_document: int | str | None = None
+        """The corpus row or typed text that was last read or explained."""
         self.worker = Worker(self)
         self.worker.failed.connect(self.failed)
         self._refit_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_REFIT)
@@ -111,6 +113,7 @@ class Session(QObject):
 
         self.stop(sparing)
         self.history = History(Change(label, state))
+        self.open_document = None
         self.opened.emit()
         self._announce()
 

@@ -42,8 +42,9 @@ def class_column(rules: RuleSet) -> Column:
 
 
 class Scores(Table):
-    def __init__(self) -> None:
+    def __init__(self, brief: bool = False) -> None:
         super().__init__("Scores")
+        self._brief = brief
         self.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.sort_by("Score", descending=True)
 
@@ -79,7 +80,9 @@ class Scores(Table):
                 bar_class=classes.__getitem__,
             ),
         ]
-        if explanation.model.length_factor is None:
+        if self._brief:
+            columns = [columns[0], columns[3]]
+        elif explanation.model.length_factor is None:
             del columns[1:3]
         self.set_columns(columns, np.array(classes, object))
 

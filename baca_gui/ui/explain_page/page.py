@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget
 from baca_gui.corpus.splits import Part
 from baca_gui.project import commands
 from baca_gui.project.preview import rule_from_selection
-from baca_gui.rules.explanation import Explanation, explain
+from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Basis
+from baca_gui.ui.explain_page.explaining import CHARACTERS_AT_ONCE, READING, explain_to
 from baca_gui.ui.explain_page.ledger import Ledger, Scores
 from baca_gui.ui.explain_page.queue import Queue
 from baca_gui.ui.explain_page.why_not import WhyNotPanel
@@ -22,10 +23,6 @@ from baca_gui.ui.widgets.marks import Highlight
 from baca_gui.ui.widgets.pickers import class_icon
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated, set_role, shortened
 from baca_gui.wording import counted, listed
-
-# A longer text is explained on the worker.
-_CHARACTERS_AT_ONCE = 20_000
-_LANE = "explain"
 
 
 class ExplainPage(Page):
@@ -142,19 +139,10 @@ class ExplainPage(Page):
             self.own_label.setIcon(class_icon(next(iter(labels), None)))
         self._offer_rule()
         text = self.text.text()
-        self.session.worker.cancel(_LANE)
-        if len(text) <= _CHARACTERS_AT_ONCE:
-            self._show(explain(model, text))
-            return
-
-        def explained(_progress: object) -> Explanation:
-            explanation = explain(model, text)
-            _ = explanation.marks
-            return explanation
-
-        self.explanation = None
-        self.verdict.setText("Reading a long document…")
-        self.session.worker.start(_LANE, explained, self._show)
+        self.session.open_document = text if typing else self.document
+        if not explain_to(self._show, model, text, self.session.worker):
+            self.explanation = None
+            self.verdict.setText(READING)
 
     def _describe_place(self, document: int) -> str:
         state = self.session.state
@@ -219,7 +207,7 @@ class ExplainPage(Page):
         rules, lines = explanation.rules, self.ledger.table.selected_rows()
         marks = [Highlight(word.start, word.end, faint=True) for word in explanation.dropped]
         marks += [Highlight(start, end, label, line) for start, end, label, line in explanation.marks]
-        if len(lines) and len(explanation.text) <= _CHARACTERS_AT_ONCE:
+        if len(lines) and len(explanation.text) <= CHARACTERS_AT_ONCE:
             chosen = explanation.passage.marks(rules.take(lines))
             marks += [
                 Highlight(start, end, label, int(lines[line]), strong=True)

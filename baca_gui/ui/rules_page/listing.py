@@ -51,11 +51,10 @@ def _holding(rules: RuleSet, piece: str, analyzer: Analyzer) -> NDArray[np.bool_
     return holds
 
 
-def strength(rules: RuleSet, weight: NDArray[np.float64]) -> NDArray[np.int64]:
-    """Highest for the "always" rules and OTHERWISE; then by weight, then by the documents got right."""
-    hits = (rules.support * rules.confidence**2).astype(np.int64).clip(max=2**16 - 1)
-    packed = np.rint(weight.clip(-1000, 1000) * 1000).astype(np.int64) << 32 | hits << 16
-    packed |= (rules.keys >> np.uint64(48)).astype(np.int64)
+def standing(rules: RuleSet, values: NDArray[np.float64]) -> NDArray[np.int64]:
+    """Highest for the "always" rules and OTHERWISE; then by value. Equal values go by a hash of the rule."""
+    packed = np.rint(values.clip(-1e6, 1e6) * 1000).astype(np.int64) << 20
+    packed |= (rules.keys >> np.uint64(44)).astype(np.int64)
     packed[rules.has(Flag.OTHERWISE)] = 2 ** (_EXACT_BITS - 1) - 1
     always = np.flatnonzero(rules.has(Flag.ALWAYS))
     packed[always] = 2**_EXACT_BITS - always

@@ -118,6 +118,7 @@ class MatchesPanel(QWidget):
         for section, each in enumerate(self.list.source.columns):
             self.list.setColumnHidden(section, document is not None and each.title in _HIDDEN_WHILE_READING)
         if document is not None:
+            self._session.open_document = document
             marks = self._marks_in(document)
             self.text.show_text(self._session.state.corpus.texts[document], marks)
             if marks:

@@ -11,6 +11,7 @@ from baca_gui.ui.page import Page
 from baca_gui.ui.rules_page.check_panel import CheckPanel
 from baca_gui.ui.rules_page.editor import RuleEditor
 from baca_gui.ui.rules_page.effects import LastStep
+from baca_gui.ui.rules_page.explanation_panel import ExplanationPanel
 from baca_gui.ui.rules_page.listing import SHOWN_FLAGS, Show, holding_text
 from baca_gui.ui.rules_page.matches import MatchesPanel
 from baca_gui.ui.rules_page.rule_actions import RuleActions
@@ -46,6 +47,7 @@ class RulesPage(Page):
         self._table_holder = as_widget(column(self.table))
         self.editor = RuleEditor(session, self._table_holder)
         self.matches, self.check = MatchesPanel(session), CheckPanel(session)
+        self.explanation = ExplanationPanel(session)
         self.support, self.size_panel = SupportPanel(session), SizePanel(session)
         self.last_step = LastStep(session)
         self.lower_tabs, self.side_tabs = QTabWidget(), QTabWidget()
@@ -55,6 +57,7 @@ class RulesPage(Page):
     def _lay_out(self) -> None:
         self.lower_tabs.addTab(self.matches, "Documents")
         self.lower_tabs.addTab(self.check, "Rule check")
+        self.lower_tabs.addTab(self.explanation, "Explanation")
         self.lower_tabs.setCornerWidget(self.matches.summary, Qt.Corner.TopRightCorner)
         self.side_tabs.addTab(self.support, "Support per class")
         self.side_tabs.addTab(self.size_panel, "Number of rules")
@@ -93,6 +96,7 @@ class RulesPage(Page):
         self._forget_filters()
         # So that the columns are fitted to the new classes.
         self.table.set_columns([])
+        self.table.sort_by(None)
         self._method = ""
 
     def refresh(self) -> None:

@@ -1,6 +1,6 @@
 """The table of rules: its columns, and editing a cell in place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -61,7 +61,6 @@ class RuleTable(Table):
         self._session = session
         self.rules = self._sorted_as = RuleSet.empty()
         self.editable = True
-        self.sort_by(WEIGHT, descending=True)
         self.horizontalHeader().sectionClicked.connect(self._sort_afresh)
 
     def show_rules(
@@ -118,11 +117,16 @@ class RuleTable(Table):
             self._sorted_as = self.rules
             self.sort_by(*self.sorting)
 
-    def _strength(self) -> NDArray[np.int64]:
+    def _sort(self, columns: Sequence[Column], size: int) -> None:
+        if self.sorting[0] is None and size:
+            self._order = np.argsort(-self._standing(self._sorted_as.influence))
+        else:
+            super()._sort(columns, size)
+
+    def _standing(self, values: NDArray[np.float64]) -> NDArray[np.int64]:
+        """`values` are those of the rules as they were when they were last sorted."""
         rules, basis = self.rules, self._sorted_as
-        return listing.strength(
-            rules, rules.weight if basis is rules else basis.weight[basis.rows_of(rules.ids)]
-        )
+        return listing.standing(rules, values if basis is rules else values[basis.rows_of(rules.ids)])
 
     def _editing(self, command: Callable[..., Any], rules: RuleSet) -> Callable[[int, Any], object]:
         return lambda row, value: self._session.apply(command, rules.ids[[row]], value)
@@ -181,7 +185,7 @@ class RuleTable(Table):
                 Kind.BAR,
                 width=72 if paper else 96,
                 tip="How much its vote counts. Double-click to type a weight, which then stays fixed.",
-                sort_keys=self._strength,
+                sort_keys=lambda: self._standing(self._sorted_as.weight),
                 bar_class=rules.label,
                 edit=self._set_weight,
             ),

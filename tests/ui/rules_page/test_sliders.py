@@ -126,3 +126,18 @@ def test_the_plot_ends_where_only_the_experts_rules_are_left(window):
     wait_until(lambda: page.support.status.text() == "Drag the line")
     last = next(point.support for point in page.support.points if point.rules == 1)
     assert page.support.plot.line.bounds()[1] == math.log(last) and last < page.support.points[-1].support
+
+
+@pytest.mark.parametrize("method", ["weighted", "paper"])
+def test_the_open_explanation_follows_a_drag(window, method):
+    page = open_rules(window, method)
+    state, table = window.session.state, page.support.table
+    window.session.explain(state.corpus.labels.index(state.classes[1:2]))
+    go_to(window, "Rules")
+    open_tab(page.lower_tabs, 2)
+    assert page.explanation.text.text() == state.corpus.texts[window.session.open_document]
+    before = cells(page.explanation.scores, "Score")
+    QTest.mousePress(table.viewport(), LEFT, PLAIN, slider_point(table, 1, table.share(1)))
+    QTest.mouseMove(table.viewport(), point := slider_point(table, 1, 0.99))
+    assert cells(page.explanation.scores, "Score") != before
+    QTest.mouseRelease(table.viewport(), LEFT, PLAIN, point)

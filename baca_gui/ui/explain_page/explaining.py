@@ -1,0 +1,28 @@
+"""Explaining a text without stalling the window."""
+
+from collections.abc import Callable
+
+from baca_gui.progress import Progress
+from baca_gui.rules.explanation import Explanation, explain
+from baca_gui.rules.model import Model
+from baca_gui.ui.worker import Worker
+
+CHARACTERS_AT_ONCE = 20_000
+READING = "Reading a long document…"
+_LANE = "explain"
+
+
+def explain_to(show: Callable[[Explanation], object], model: Model, text: str, worker: Worker) -> bool:
+    """Whether it was shown at once; a long text is explained on the worker."""
+
+    def job(_progress: Progress) -> Explanation:
+        explanation = explain(model, text)
+        _ = explanation.marks, explanation.dropped
+        return explanation
+
+    worker.cancel(_LANE)
+    if len(text) > CHARACTERS_AT_ONCE:
+        worker.start(_LANE, job, show)
+        return False
+    show(explain(model, text))
+    return True
