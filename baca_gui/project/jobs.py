@@ -16,10 +16,12 @@ from baca_gui.project.documents import Documents
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
-from baca_gui.settings import METHODS, Settings, Thresholds
+from baca_gui.settings import METHODS, SETTINGS, Settings, Thresholds
 from baca_gui.settings.text import TextSettings
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.wording import counted, listed
+
+_SWITCH = {"True": "on", "False": "off", "": "none"}
 
 
 def start(corpus: Corpus, settings: Settings | None = None, progress: Progress = SILENT) -> State:
@@ -36,7 +38,12 @@ def train(state: State, settings: Settings, progress: Progress = SILENT) -> Chan
 
 def change_settings(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
     """Trains again if there is a model, so that the model always answers to the settings."""
-    return Change("Change settings", settle(_with_settings(state, settings, progress), progress))
+    changed = [name for name in SETTINGS if getattr(settings, name) != getattr(state.settings, name)]
+    label = "Change settings"
+    if len(changed) == 1:
+        value = METHODS[settings.method] if changed == ["method"] else getattr(settings, changed[0])
+        label = f"{SETTINGS[changed[0]].label}: {_SWITCH.get(str(value), value)}"
+    return Change(label, settle(_with_settings(state, settings, progress), progress))
 
 
 def add_documents(state: State, more: Corpus, progress: Progress = SILENT) -> Change:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from baca_gui.progress import Progress
 from baca_gui.rules.explanation import Explanation, explain
 from baca_gui.rules.model import Model
+from baca_gui.ui.widgets.marks import Highlight
 from baca_gui.ui.worker import Worker
 
 CHARACTERS_AT_ONCE = 20_000
@@ -26,3 +27,16 @@ def explain_to(show: Callable[[Explanation], object], model: Model, text: str, w
         return False
     show(explain(model, text))
     return True
+
+
+def highlights_of(explanation: Explanation) -> list[Highlight]:
+    """Each word that counted, keyed by its line in the ledger; and, greyed, those that TFP dropped."""
+    rules, points = explanation.rules, explanation.points
+    tips = {
+        line: f"{rules.text(line)}: {'against' if points[line] < 0 else 'for'} {rules.label(line)}"
+        for line in {mark.rule for mark in explanation.marks}
+    }
+    return [
+        *(Highlight(word.start, word.end, faint=True) for word in explanation.dropped),
+        *(Highlight(*mark, tips[mark.rule], against=points[mark.rule] < 0) for mark in explanation.marks),
+    ]

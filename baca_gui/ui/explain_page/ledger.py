@@ -1,5 +1,7 @@
 """Each class's score, and the ledger of the rules that add up to it."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -81,7 +83,7 @@ class Scores(Table):
             ),
         ]
         if self._brief:
-            columns = [columns[0], columns[3]]
+            columns = [replace(columns[0], stretch=True), columns[3]]
         elif explanation.model.length_factor is None:
             del columns[1:3]
         self.set_columns(columns, np.array(classes, object))

@@ -9,7 +9,7 @@ from baca_gui.project.preview import rule_from_selection
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Basis
-from baca_gui.ui.explain_page.explaining import CHARACTERS_AT_ONCE, READING, explain_to
+from baca_gui.ui.explain_page.explaining import CHARACTERS_AT_ONCE, READING, explain_to, highlights_of
 from baca_gui.ui.explain_page.ledger import Ledger, Scores
 from baca_gui.ui.explain_page.queue import Queue
 from baca_gui.ui.explain_page.why_not import WhyNotPanel
@@ -205,8 +205,7 @@ class ExplainPage(Page):
         if explanation is None or explanation.text != self.text.text():
             return
         rules, lines = explanation.rules, self.ledger.table.selected_rows()
-        marks = [Highlight(word.start, word.end, faint=True) for word in explanation.dropped]
-        marks += [Highlight(start, end, label, line) for start, end, label, line in explanation.marks]
+        marks = highlights_of(explanation)
         if len(lines) and len(explanation.text) <= CHARACTERS_AT_ONCE:
             chosen = explanation.passage.marks(rules.take(lines))
             marks += [

@@ -3,13 +3,12 @@
 from PySide6.QtGui import QShowEvent
 
 from baca_gui.rules.explanation import Explanation
-from baca_gui.ui.explain_page.explaining import READING, explain_to
+from baca_gui.ui.explain_page.explaining import READING, explain_to, highlights_of
 from baca_gui.ui.explain_page.ledger import Scores
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
-from baca_gui.ui.widgets.marks import Highlight
 from baca_gui.ui.widgets.plain import ElidedLabel, Link, isolated
 
 
@@ -43,9 +42,5 @@ class ExplanationPanel(Page):
 
     def _show(self, explanation: Explanation) -> None:
         self.verdict.setText(explanation.summary_naming(isolated))
-        rules = explanation.rules
-        marks = [
-            Highlight(*mark[:3], tip=f"{rules.text(mark.rule)}: {mark.label}") for mark in explanation.marks
-        ]
-        self.text.show_text(explanation.text, marks)
+        self.text.show_text(explanation.text, highlights_of(explanation))
         self.scores.show_explanation(explanation)

@@ -24,6 +24,8 @@ class Highlight(NamedTuple):
     """Stands out from the other marks, as the words of a selected rule do."""
     faint: bool = False
     """Greys the word instead: it did not count."""
+    against: bool = False
+    """Only underlines the word, in a wave: it voted against its class."""
 
 
 Marks = Sequence[tuple[Any, ...]]
@@ -39,6 +41,10 @@ def mark_format(mark: Highlight) -> QTextCharFormat:
     look = QTextCharFormat()
     if mark.faint:
         look.setForeground(theme.colours().faint)
+        return look
+    if mark.against:
+        look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+        look.setUnderlineColor(colour)
         return look
     look.setBackground(theme.tint(colour, 0.55 if mark.strong else 0.27))
     if mark.strong:
