@@ -134,13 +134,15 @@ class MainWindow(QMainWindow):
         self.notices.post(notice)
 
     def _changed(self) -> None:
+        from baca_gui.project.review import is_searching
+
         state = self.session.state
         # The corpus's own first, so that a search, a judgement or a rule for a new class recolours nothing.
         opposite = state.classes[1:] if state.settings.positive else ()
         own = [name for name in state.corpus.classes if name not in opposite]
         theme.set_classes(dict.fromkeys([*own, *state.classes]))
         self._show_title()
-        searching = self.session.trained and state.documents.has_pool
+        searching = is_searching(state)
         began, self._searching = searching and not self._searching, searching
         if began and self.workspace.current_name == "Corpus":
             self.go_to("Review")

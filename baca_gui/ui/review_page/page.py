@@ -205,7 +205,9 @@ class ReviewPage(Page):
         following = self.table.following()
         self._holding = True
         self.session.apply(review.judge, document, judgement, bool(ranking.found[document]))
-        if following is not None:
+        if following is None:
+            self.said.emit("That was the last document of this list.")
+        else:
             self.table.go_to(following)
         self.enter()
 
@@ -215,7 +217,7 @@ class ReviewPage(Page):
 
     def _retrain(self) -> None:
         self.choice.setCurrentText(UNREAD)
-        self._list_from_top()
+        self._list()
         train(self.session)
 
     def _export(self) -> None:
