@@ -21,6 +21,17 @@ BLOCK = 64
 SLAB = 32
 
 
+def as_bits(mask: NDArray[np.bool_]) -> bitarray:
+    """A set of documents, to combine with others by & and ~."""
+    bits = bitarray(endian="little")
+    bits.pack(mask.tobytes())
+    return bits
+
+
+def as_rows(documents: bitarray) -> NDArray[np.intp]:
+    return np.flatnonzero(np.frombuffer(documents.unpack(), bool))
+
+
 class ClassCounts(NamedTuple):
     """For each word and class that meet, the documents of the class that have the word. Grouped by class."""
 
@@ -76,9 +87,7 @@ class BitTable:
         blocks[np.searchsorted(self.block_starts, entries, "right") - 1] = self.bits[entries]
         held = np.zeros(len(self.rows), bool)
         held[self.rows] = np.unpackbits(blocks.view(np.uint8), count=len(held), bitorder="little")
-        documents = bitarray(len(held), endian="little")
-        np.frombuffer(documents, np.uint8)[:] = np.packbits(held, bitorder="little")  # type: ignore[call-overload]
-        return documents
+        return as_bits(held)
 
     def positions_of(self, label: int) -> NDArray[np.int64]:
         """The bit positions of a class's documents, ascending."""

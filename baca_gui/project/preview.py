@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.bit_table import as_bits, as_rows
+from baca_gui.corpus.splits import Part
 from baca_gui.project.figures import Effect
 from baca_gui.project.rule_commands import rewrite_rule, set_always, typed_rule, write_rule
 from baca_gui.project.state import Change, State
 from baca_gui.rules.edits import terms_of
 from baca_gui.rules.expression import Expression, Prefix, Term, leaves, written_word
-from baca_gui.rules.matching import match
+from baca_gui.rules.matching import documents_matching, match
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.votes import Basis
 from baca_gui.wording import listed
@@ -84,10 +86,10 @@ def matching_rows(state: State, rule: RuleSet) -> NDArray[np.intp]:
     documents = state.documents
     if rule.has(Flag.OTHERWISE)[0]:
         basis = state.model.classify(documents.index).basis
-        rows = np.flatnonzero((basis == Basis.OTHERWISE) | (basis == Basis.NO_MATCH))
+        matched = as_bits((basis == Basis.OTHERWISE) | (basis == Basis.NO_MATCH))
     else:
-        rows = match(rule.compacted(), documents.index).document.astype(np.intp)
-    return np.setdiff1d(rows, documents.test_rows, assume_unique=True)
+        matched = documents_matching(rule, documents.index)
+    return as_rows(matched & ~as_bits((documents.split.parts == Part.TEST) & documents.examples.labelled))
 
 
 def word_remarks(state: State, expression: Expression) -> list[str]:

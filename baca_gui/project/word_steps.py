@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from baca_gui.baca.class_words import class_words
 from baca_gui.baca.learning import Lesson
+from baca_gui.corpus.bit_table import BitTable, as_bits, as_rows
 from baca_gui.corpus.examples import Examples
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.state import State
@@ -36,6 +37,8 @@ class WordSteps:
     examples: Examples
     rows: NDArray[np.intp]
     """The corpus row of each example."""
+    tables: dict[int, BitTable]
+    """By repetition."""
     vocabulary: WordList
     frequent: WordList
     class_words: WordList
@@ -51,12 +54,10 @@ class WordSteps:
 
     def documents_of(self, words: WordList, row: int) -> NDArray[np.intp]:
         """The corpus rows behind a count."""
-        index, label = self.examples.index, words.labels[row]
-        entries = np.flatnonzero(index.term_ids == words.terms[row])
-        holders = (
-            np.searchsorted(index.starts, entries[index.counts[entries] >= words.repetition], "right") - 1
-        )
-        return self.rows[holders if label == EVERY_CLASS else holders[self.examples.truth[holders, label]]]
+        documents = self.tables[words.repetition].documents(words.terms[row])
+        if words.labels[row] != EVERY_CLASS:
+            documents &= as_bits(self.examples.truth[:, words.labels[row]])
+        return self.rows[as_rows(documents)]
 
 
 def word_steps(state: State, repetition: int, progress: Progress = SILENT) -> WordSteps:
@@ -90,6 +91,7 @@ def word_steps(state: State, repetition: int, progress: Progress = SILENT) -> Wo
     return WordSteps(
         examples,
         rows,
+        {1: BitTable.of(examples, 1, progress), repetition: found.table},
         in_all_classes(found.vocabulary, 1),
         in_all_classes(found.frequent, repetition),
         ranked(*found.kept, repetition),

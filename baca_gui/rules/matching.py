@@ -7,6 +7,7 @@ import numpy as np
 from bitarray import bitarray
 from numpy.typing import NDArray
 
+from baca_gui.corpus.bit_table import as_bits
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel, lowest_bit, popcount
@@ -169,9 +170,7 @@ def documents_matching(rules: RuleSet, index: TextIndex) -> bitarray:
     """The documents that any of these rules matches."""
     holds = np.zeros(len(index), bool)
     holds[match(rules.compacted(), index).document] = True
-    documents = bitarray(endian="little")
-    documents.pack(holds.tobytes())
-    return documents
+    return as_bits(holds)
 
 
 def with_counts(rules: RuleSet, examples: Examples, repetition: int = 1) -> RuleSet:
