@@ -4,6 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from baca_gui.ui.widgets.dialogs import start_beside
+
 _MOST = 8
 
 
@@ -15,6 +17,7 @@ def recent_paths() -> list[Path]:
 
 def remember(path: Path) -> None:
     path = path.resolve()
+    start_beside(path)
     _store([path, *(each for each in recent_paths() if each != path)][:_MOST])
 
 

@@ -141,6 +141,11 @@ def save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]
         name = path.name
 
 
+def start_beside(path: Path) -> None:
+    """The next file dialog opens in this file's folder."""
+    QSettings().setValue("folder", str(path.parent))
+
+
 def dropped_paths(event: QDropEvent) -> list[Path]:
     return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
@@ -158,5 +163,5 @@ def _file_dialog(parent: QWidget, title: str) -> QFileDialog:
 def _chosen(answer: str) -> Path | None:
     if not answer:
         return None
-    QSettings().setValue("folder", str(Path(answer).parent))
+    start_beside(Path(answer))
     return Path(answer)
