@@ -3,13 +3,17 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit, types
+import numpy as np
 from numba import extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Untyped, because the compiler supplies each intrinsic's first argument.
 intrinsic: Any = extending.intrinsic
+# For indices: numba checks a signed one for counting from the end, and then cannot vectorise.
+unsigned: Any = np.uint64
 
 
 def kernel(function: Function) -> Function:

@@ -8,16 +8,14 @@ set grows by ANDing its bits with those of the siblings before it. Bits lie bloc
 sibling `s` is at `b * siblings + s`), so that the processor handles many siblings in one instruction.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.kernels import is_set, kernel, popcount
+from baca_gui.kernels import is_set, kernel, popcount, unsigned
 
 Ints = NDArray[np.int32]
-# numba checks a signed index for wrapping, and then cannot vectorise.
-unsigned: Any = np.uint64
 NEXT_ROOT, LEVEL, BLOCKS = range(3)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.bit_table import as_bits
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
-from baca_gui.kernels import kernel, lowest_bit, popcount
+from baca_gui.kernels import kernel, lowest_bit, popcount, unsigned
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.positions import WordPositions
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -20,6 +20,8 @@ Result = TypeVar("Result")
 
 # Few enough that a batch's bit rows stay in the cache and its matches in little memory.
 BATCH = 2048
+# Matches a document, in the first buffer.
+_FIRST_ROOM = 128
 MOST_COUNT = np.iinfo(np.uint16).max
 
 
@@ -34,77 +36,73 @@ def _joined(parts: list[Matches]) -> Matches:
 
 
 @kernel
-def _match_word_sets(
-    starts: Any, term_ids: Any, counts: Any, word_of: Any, word_count: int, words: Any, counting: bool
-) -> Any:
-    one = np.uint64(1)
+def _bit_rows(starts: Any, term_ids: Any, counts: Any, word_of: Any, word_count: int, counting: bool) -> Any:
+    """A row of bits for each word. Its counts lie in the order of its bits, so a bit's rank finds its count."""
     documents = len(starts) - 1
-    blocks = (documents + 63) // 64
-    bits = np.zeros((word_count, blocks), np.uint64)
+    # The spare last row takes the words that no rule has, which is quicker than a branch.
+    bits = np.zeros((word_count + 1, (documents + 63) // 64), np.uint64)
     for document in range(documents):
-        bit = one << np.uint64(document & 63)
-        for entry in range(starts[document], starts[document + 1]):
-            word = word_of[term_ids[entry]]
-            if word >= 0:
-                bits[word, document >> 6] |= bit
+        bit, block = np.uint64(1) << np.uint64(document & 63), unsigned(document >> 6)
+        for entry in range(unsigned(starts[document]), unsigned(starts[document + 1])):
+            bits[unsigned(word_of[unsigned(term_ids[entry])]), block] |= bit
 
-    # A word's counts lie in the order of its bits, so a bit's rank finds its count.
-    rank = np.empty((word_count, blocks), np.int64)
-    cursor = np.empty(word_count, np.int64)
+    rank = np.empty(bits.shape, np.int64)
+    cursor = np.empty(word_count + 1, np.int64)
     total = 0
-    for word in range(word_count):
+    for word in range(word_count * counting):
         cursor[word] = total
-        for block in range(blocks):
+        for block in range(bits.shape[1]):
             rank[word, block] = total
             total += popcount(bits[word, block])
-    ranked_counts = np.empty(total, np.uint16)
-    for entry in range(starts[0], starts[documents]):
-        word = word_of[term_ids[entry]]
-        if word >= 0:
-            ranked_counts[cursor[word]] = counts[entry]
-            cursor[word] += 1
+    cursor[word_count] = total
+    ranked_counts = np.empty(total + 1, np.uint16)
+    for entry in range(unsigned(starts[0]), unsigned(starts[documents] * counting)):
+        word = word_of[unsigned(term_ids[entry])]
+        ranked_counts[unsigned(cursor[unsigned(word)])] = counts[entry]
+        cursor[unsigned(word)] += word < word_count
+    return bits, rank, ranked_counts
 
-    shared = np.empty(blocks, np.uint64)
+
+@kernel
+def _match_word_sets(table: Any, words: Any, counting: bool, first_rule: int, out: Any) -> Any:
+    """Stops when `out` may have no room for another rule. Gives the next rule and the number of matches."""
+    bits, rank, ranked_counts = table
+    blocks, one = unsigned(bits.shape[1]), np.uint64(1)
+    shared, busy = np.empty(blocks, np.uint64), np.empty(bits.shape[1] + 1, np.uint64)
     found = 0
-    out_document, out_rule, out_count = np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.uint16)
-    for filling in range(2):
-        if filling:
-            out_document, out_rule = np.empty(found, np.int32), np.empty(found, np.int32)
-            out_count = np.empty(found, np.uint16)
-            found = 0
-        for rule in range(len(words)):
-            length = 0
-            while length < words.shape[1] and words[rule, length] >= 0:
-                row = bits[words[rule, length]]
-                if length:
-                    for block in range(blocks):
-                        shared[block] &= row[block]
-                else:
-                    for block in range(blocks):
-                        shared[block] = row[block]
-                length += 1
-            if not length:
-                continue
-            if not filling:
-                for block in range(blocks):
-                    found += popcount(shared[block])
-                continue
+    for rule in range(first_rule, len(words)):
+        if found + 64 * bits.shape[1] > len(out.rule):
+            return rule, found
+        if words[rule, 0] < 0:
+            continue
+        word = unsigned(words[rule, 0])
+        for block in range(blocks):
+            shared[block] = bits[word, block]
+        length = 1
+        while length < words.shape[1] and words[rule, length] >= 0:
+            word = unsigned(words[rule, length])
             for block in range(blocks):
-                left = shared[block]
-                while left:
-                    below = (left - one) & ~left
-                    least: Any = MOST_COUNT if counting else 1
-                    for place in range(length * counting):
-                        word = words[rule, place]
-                        least = min(
-                            least, ranked_counts[rank[word, block] + popcount(bits[word, block] & below)]
-                        )
-                    out_document[found] = block * 64 + lowest_bit(left)
-                    out_rule[found] = rule
-                    out_count[found] = least
-                    found += 1
-                    left &= left - one
-    return out_document, out_rule, out_count
+                shared[block] &= bits[word, block]
+            length += 1
+        filled = unsigned(0)
+        for block in range(blocks):
+            busy[filled] = block
+            filled += unsigned(shared[block] != 0)
+        for each in range(filled):
+            block = busy[each]
+            left = shared[block]
+            while left:
+                below = (left - one) & ~left
+                least: Any = MOST_COUNT if counting else 1
+                for place in range(length * counting):
+                    word = unsigned(words[rule, place])
+                    least = min(least, ranked_counts[rank[word, block] + popcount(bits[word, block] & below)])
+                out.document[found] = np.int64(block) * 64 + lowest_bit(left)
+                out.rule[found] = rule
+                out.counts[found] = least
+                found += 1
+                left &= left - one
+    return len(words), found
 
 
 class Matcher:
@@ -122,7 +120,7 @@ class Matcher:
         self._index, self._words, self._word_count = index, rules.words.take(rows, 0), len(rules.terms)
         term_ids = index.term_ids_of(rules.terms)
         # The spare last place takes the terms that the index lacks.
-        self._word_of = np.full(len(index.terms) + 1, -1, np.int32)
+        self._word_of = np.full(len(index.terms) + 1, len(term_ids), np.int32)
         self._word_of[term_ids] = np.arange(len(term_ids))
         places = np.flatnonzero((self._words[:, 0] < 0) & ~rules.has(Flag.OTHERWISE)[rows])
         self._trees = dict(zip(places.tolist(), rules.expressions[rows[places]], strict=True))
@@ -131,9 +129,14 @@ class Matcher:
         """Documents are numbered from `start`."""
         index = self._index
         table = index.starts[start : stop + 1], index.term_ids, index.counts
-        parts = [
-            Matches(*_match_word_sets(*table, self._word_of, self._word_count, self._words, self._counting))
-        ]
+        bit_rows = _bit_rows(*table, self._word_of, self._word_count, self._counting)
+        parts: list[Matches] = []
+        done, room = 0, _FIRST_ROOM * (stop - start + 1)
+        while done < len(self._words) or not parts:
+            out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint16))
+            done, found = _match_word_sets(bit_rows, self._words, self._counting, done, out)
+            parts.append(Matches._make(column[:found] for column in out))
+            room *= 2
         if self._trees:
             positions = WordPositions(self._trees.values(), index, start, stop)
             for row, tree in self._trees.items():

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.kernels import kernel
+from baca_gui.kernels import kernel, unsigned
 from baca_gui.rules.ballot import NO_RULE, POINTS, Ballot
 from baca_gui.rules.matching import Matches
 
@@ -70,13 +70,12 @@ _earned = kernel(earned)
 def _tally(matches: Any, factor: Any, ballot: Any, points: Any, voted: Any, ruling: Any) -> None:
     starts, labels, weight = ballot.starts, ballot.labels, ballot.weight
     for entry in range(len(matches.rule)):
-        document, group = np.uint32(matches.document[entry]), np.uint32(matches.rule[entry])
+        document, group = unsigned(matches.document[entry]), unsigned(matches.rule[entry])
         strength, length_factor = ballot.strength[matches.counts[entry]], factor[document]
         voted[document] |= ballot.votes[group]
         ruling[document] = min(ruling[document], ballot.ruling[group])
-        # Unsigned, because a signed index is checked for counting from the end.
-        for rule in range(np.uint64(starts[group]), np.uint64(starts[group + 1])):
-            points[document, np.uint32(labels[rule])] += _earned(weight[rule], strength, length_factor)
+        for rule in range(unsigned(starts[group]), unsigned(starts[group + unsigned(1)])):
+            points[document, unsigned(labels[rule])] += _earned(weight[rule], strength, length_factor)
 
 
 @kernel
@@ -86,8 +85,8 @@ def _strongest(
     worth = np.zeros(reasons.shape, np.int64)
     starts, labels = ballot.starts, ballot.labels
     for entry in range(len(matches.rule)):
-        document, group = np.uint32(matches.document[entry]), np.uint32(matches.rule[entry])
-        rule, end, wanted = starts[group], starts[group + 1], first_chosen[document]
+        document, group = unsigned(matches.document[entry]), unsigned(matches.rule[entry])
+        rule, end, wanted = starts[group], starts[group + unsigned(1)], first_chosen[document]
         left = end - rule
         while left > 1:
             half = left >> 1
