@@ -24,14 +24,14 @@ def teachable(classified: Classified, corrections: Mapping[int, Labels]) -> dict
 
 
 def untaught(state: State, classified: Classified, corrections: Mapping[int, Labels]) -> dict[str, int]:
-    """Those of them that the project does not yet learn from with these labels. So Undo brings them back."""
+    """Those of them that the project does not yet have with these labels. So Undo brings them back."""
     wanted = teachable(classified, corrections)
     corpus, parts = state.corpus, state.documents.split.parts
     taught = {
         text
         for row, text in enumerate(corpus.texts if wanted else ())
         if text in wanted
-        and parts[row] == Part.TRAINING
+        and parts[row] != Part.HELD_BACK
         and _agree(corpus.labels[row], corrections[wanted[text]], state.documents.positive)
     }
     return {text: row for text, row in wanted.items() if text not in taught}
@@ -40,17 +40,24 @@ def untaught(state: State, classified: Classified, corrections: Mapping[int, Lab
 def teach(
     state: State, classified: Classified, corrections: Mapping[int, Labels], progress: Progress = SILENT
 ) -> Change:
-    """A document that the project already has is relabelled, not added again. None is held back."""
+    """A document that the project already has is relabelled, not added again.
+
+    None is held back, but the test set keeps its documents and gets their copies, so that it stays unseen.
+    """
     wanted, documents, corpus = untaught(state, classified, corrections), state.documents, state.corpus
     known = {row: corrections[wanted[text]] for row, text in enumerate(corpus.texts) if text in wanted}
     new = sorted({*wanted.values()} - {wanted[corpus.texts[row]] for row in known})
     relabelled = {
         row: to for row, to in known.items() if not _agree(corpus.labels[row], to, documents.positive)
     }
+    added = [classified.texts[row] for row in new]
+    prints = fingerprints(TextIndex.build([*added, *wanted], state.analyzer, progress))
+    present = np.concatenate([fingerprints(documents.index), prints[: len(added)]])
+    parts = np.pad(documents.split.parts, (0, len(added)), constant_values=Part.TRAINING)
+    tested = np.intersect1d(prints, present[parts == Part.TEST])
     # Their copies come along, or the rules would be measured on what they were taught.
-    prints = fingerprints(TextIndex.build(list(wanted), state.analyzer, progress))
-    parts = np.pad(documents.split.parts, (0, len(new)), constant_values=Part.TRAINING)
-    parts[: len(corpus)][np.isin(fingerprints(documents.index), prints)] = Part.TRAINING
+    parts[np.isin(present, prints)] = Part.TRAINING
+    parts[np.isin(present, tested)] = Part.TEST
     documents = replace(
         documents,
         corpus=corpus.relabelled(relabelled),
@@ -61,7 +68,7 @@ def teach(
     if new:
         more = Corpus(
             classified.source.name,
-            [classified.texts[row] for row in new],
+            added,
             [corrections[row] for row in new],
             {
                 name: [cells[row] for row in new]
@@ -72,7 +79,9 @@ def teach(
         state = jobs.add_documents(replace(state, documents=documents), more, progress).state
     else:
         state = jobs.settle(state.edited(Due.RULES, documents=documents), progress)
-    return Change(f"Learn from {counted(len(wanted), 'corrected document')}", state)
+    untrained = int(np.isin(prints[len(added) :], tested).sum())
+    label = f"Learn from {counted(len(wanted) - untrained, 'corrected document')}"
+    return Change(f"{label}, and correct {untrained:,} in the test set" if untrained else label, state)
 
 
 def _agree(one: Labels, other: Labels, positive: str) -> bool:

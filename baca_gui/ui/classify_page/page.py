@@ -24,6 +24,7 @@ from baca_gui.ui.classify_page.files import (
     run_over,
     written,
 )
+from baca_gui.ui.classify_page.keeping import Keeper
 from baca_gui.ui.classify_page.results import Results
 from baca_gui.ui.import_dialog import ask_import_options
 from baca_gui.ui.page import Advice, Page
@@ -74,7 +75,8 @@ class ClassifyPage(Page):
         header = row(self.title, self.summary, self.unlabelled, STRETCH, self.add_button, more, export)
         self._shown = as_widget(column(header, self.stale, self.notices, (self.tabs, 1)))
         self._invitation = self._make_invitation()
-        self.set_content((self._shown, 1), (self._invitation, 1))
+        self.keeper = Keeper(self, self.results, lambda source, then: self.classify(source, then=then))
+        self.set_content(self.keeper, (self._shown, 1), (self._invitation, 1))
         self._last_state = session.state if session.history else None
         session.changed.connect(self._remember_state)
 
@@ -107,6 +109,7 @@ class ClassifyPage(Page):
 
     def refresh(self) -> None:
         classified, state = self.results.classified, self.session.state
+        self.keeper.offer()
         self._invitation.setVisible(classified is None)
         self._shown.setVisible(classified is not None)
         if classified is None:
@@ -129,9 +132,9 @@ class ClassifyPage(Page):
             "" if state.final is classified.model else changed, "Classify again", self._again, warning=True
         )
 
-    def classify(self, source: Path, options: ReadOptions | None = None) -> None:
+    def classify(self, source: Path, options: ReadOptions | None = None, then: Handler | None = None) -> None:
         """Until the new results are there, the old ones stay."""
-        if not self._may_drop_corrections(lambda: self.classify(source, options)):
+        if not self._may_drop_corrections(lambda: self.classify(source, options, then)):
             return
         given_up = self.results.corrections
 
@@ -143,6 +146,10 @@ class ClassifyPage(Page):
             self.documents.reset()
             self.results.replace(classified)
             self.notices.say(" ".join(map(without_flags, classified.notices)))
+            if self.isVisible():
+                self.documents.table.setFocus()
+            if then:
+                then()
 
         run_over(self, _LANE, source, options, lambda model, *rest: Classified.of(model, source, *rest), done)
 
@@ -213,8 +220,11 @@ class ClassifyPage(Page):
             )
             if not dialogs.confirm(self, "New class", question, "Add"):
                 return
-        said = f"The rules now learn from {counted(len(rows), 'corrected document')}. Undo takes it back."
-        self.session.transform(teach, classified, corrections, then=lambda: self.said.emit(said))
+        self.session.transform(teach, classified, corrections, then=self._say_added)
+
+    def _say_added(self) -> None:
+        assert self.session.history is not None
+        self.said.emit(f"Done: {self.session.history.step.label}. Undo takes it back.")
 
     def _show_rows(self, label: str | None, title: str = "", rows: list[int] | None = None) -> None:
         self.documents.only_corrected.setChecked(False)
@@ -240,9 +250,11 @@ class ClassifyPage(Page):
         self.window().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Close and not self._may_drop_corrections(self.window().close):
-            event.ignore()
-            return True
+        if event.type() == QEvent.Type.Close:
+            if not self._may_drop_corrections(self.window().close):
+                event.ignore()
+                return True
+            self.keeper.give_up()
         return False
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -7,8 +8,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from baca_gui.corpus.reading import read_corpus, read_table
+from baca_gui.corpus.splits import SplitPlan
 from baca_gui.project import classified, commands
 from baca_gui.project.classifying import classify_file
+from baca_gui.project.kept_corrections import abandoned_corrections
+from baca_gui.project.splitting import replan
 from baca_gui.ui.session import ExplainDocument
 from tests.ui.browsing import MARKUP, open_tab, read_csv, renders_no_markup, search, set_label, write_csv
 from tests.ui.driving import (
@@ -271,3 +275,41 @@ def test_a_class_to_find(window, source):
     set_label(window, page.documents, [0], "not Billing")
     documents = add_corrected(window, page).documents
     assert documents.examples.truth[-1].tolist() == [False, True] and not page.add_button.isEnabled()
+
+
+def test_a_corrected_test_document_stays_in_the_test_set(window, tmp_path):
+    open_trained(window)
+    window.session.transform(replan, SplitPlan(test_share=0.2))
+    settle(window)
+    before = window.session.state.documents
+    row = next(row for row in before.test_rows.tolist() if before.corpus.labels[row] != ("Billing",))
+    text = before.corpus.texts[row]
+    page = classify(window, write_csv(tmp_path / "new.csv", [["text"], [text], [text.upper()], [NEW[4][2]]]))
+    set_label(window, page.documents, [0, 1, 2], "Billing")
+    after, size = add_corrected(window, page).documents, len(before.corpus)
+    assert after.test_rows.tolist() == [*before.test_rows, size] and size + 1 in after.training_rows
+    assert after.corpus.labels[row] == ("Billing",) and not page.add_button.isEnabled()
+    assert "1 corrected document, and correct 2 in the test set" in window.session.history.step.label
+
+
+def test_corrections_outlive_a_crash_and_follow_their_documents(
+    window, new_window, page, source, desktop, tmp_path
+):
+    set_label(window, page.documents, [0], "Technical")
+    assert not abandoned_corrections(), "Their window is still running"
+    # What a kill leaves: the file, and nobody holding its lock.
+    (kept,) = (desktop / "recovery").glob("corrections-*.json")
+    shutil.copy(kept, kept.with_stem("corrections-killed"))
+    export(window, page, tmp_path / "out.csv", "OK")
+    assert not kept.exists()
+
+    write_csv(source, [NEW[0], *NEW[:0:-1]])
+    later = new_window()
+    open_trained(later)
+    again = go_to(later, "Classify")
+    assert "1 corrected label" in visible_text(again)
+    click(button(again, "Recover"))
+    settle(later)
+    assert again.results.corrections == {3: ("Technical",)} and not again.keeper.isVisible()
+    answer("Discard")
+    assert later.close() and not list((desktop / "recovery").glob("corrections-*"))
