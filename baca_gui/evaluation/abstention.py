@@ -6,20 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from baca_gui.corpus.fingerprints import fingerprints
-from baca_gui.corpus.index import TextIndex
-from baca_gui.evaluation.baselines import counts_of, ltc
 from baca_gui.evaluation.metrics import interval, rightly_labelled
-from baca_gui.progress import Progress
 from baca_gui.rules.votes import Verdicts
 from baca_gui.settings import SETTINGS
 
 # A precision measured on fewer decided documents says next to nothing.
 FEWEST_DECIDED = 20
-_MOST_COMPARED = 4_000
-_SIMILARITIES_AT_ONCE = 2_000_000
-# Lighter words hardly decide which document is nearest, and being common they take most of the time.
-_LEAST_WEIGHT = 0.05
 
 
 class Cut(NamedTuple):
@@ -98,21 +90,3 @@ class Tradeoff:
             right / decided >= np.minimum(target + np.sqrt(target * (1 - target) / decided), 1)
         )
         return self.at(float(margins[good[-1]])) if len(good) else None
-
-
-def least_familiar(index: TextIndex, taught: TextIndex, progress: Progress) -> NDArray[np.intp]:
-    """The quarter of the documents, or of a sample, whose nearest neighbour in `taught` is farthest away."""
-    rows = np.arange(0, len(index), len(index) // _MOST_COMPARED + 1)
-    words = taught.document_frequency > 0
-    counts = counts_of(taught, words)
-    known, asked = ltc(counts, counts).T.tocsr(), ltc(counts_of(index.take(rows), words), counts)
-    asked.data[asked.data < _LEAST_WEIGHT] = 0
-    asked.eliminate_zeros()
-    # Under cross-validation a document is among the taught, and must not be its own neighbour.
-    own, others = fingerprints(index)[rows], fingerprints(taught)
-    nearest, step = np.zeros(len(rows)), _SIMILARITIES_AT_ONCE // len(taught) + 1
-    for start in range(0, len(rows), step):
-        progress.check()
-        part = slice(start, start + step)
-        nearest[part] = ((asked[part] @ known).toarray() * (own[part, None] != others)).max(axis=1)
-    return rows[np.argsort(nearest, kind="stable")[: len(rows) // 4]]

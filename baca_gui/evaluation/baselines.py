@@ -21,12 +21,12 @@ Classifier = Callable[[Examples, TextIndex, Mask, Progress], Mask]
 
 def ltc(counts: Any, taught: Any) -> Any:
     """`(1 + ln count) * ln(N / documents)`, at unit length. Only `taught` says how rare a word is."""
-    from sklearn.preprocessing import normalize
-
     rarity = np.log(taught.shape[0] / np.maximum(taught.getnnz(axis=0), 1))
     weights = counts.copy()
     weights.data = (1 + np.log(weights.data)) * rarity[weights.indices]
-    return normalize(weights, copy=False)
+    lengths = np.sqrt(weights.power(2) @ np.ones(weights.shape[1]))
+    weights.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(weights.indptr))
+    return weights
 
 
 def counts_of(index: TextIndex, words: Mask) -> Any:

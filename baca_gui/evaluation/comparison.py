@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from baca_gui import training
 from baca_gui.baca import paper
@@ -17,7 +16,8 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.splits import sample
 from baca_gui.evaluation.baselines import BASELINES, Classifier, Mask
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
-from baca_gui.evaluation.metrics import Scores, interval, rightly_labelled
+from baca_gui.evaluation.judged import Judged
+from baca_gui.evaluation.metrics import Scores, interval
 from baca_gui.evaluation.selection import baca_scores, selections
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
@@ -60,19 +60,14 @@ class Entry:
     """On average over the folds."""
     unit: str
     """What `size` counts: "rule" or "word"."""
-    rows: NDArray[np.intp]
-    right: Mask
+    judged: Judged
     scores: Scores
 
     @cached_property
     def accuracy_interval(self) -> tuple[float, float]:
-        documents = len(np.unique(self.rows))
+        documents = len(np.unique(self.judged.rows))
         low, high = interval(self.scores.accuracy * documents, documents)
         return float(low), float(high)
-
-    @property
-    def wrong_rows(self) -> NDArray[np.intp]:
-        return np.unique(self.rows[~self.right])
 
 
 class Comparison(NamedTuple):
@@ -88,7 +83,7 @@ class Comparison(NamedTuple):
             (each for each in self.entries[1:] if each.unit == "word"), key=lambda each: each.scores.right
         )
         lead = first.scores.accuracy - rival.scores.accuracy
-        error = np.sqrt((first.right != rival.right).mean() / len(np.unique(first.rows)))
+        error = np.sqrt((first.judged.right != rival.judged.right).mean() / len(np.unique(first.judged.rows)))
         doubt = " A gap this small can be chance." if abs(lead) <= 2 * error else ""
         return (
             f"{first.name}: {first.scores.accuracy:.1%} right, {abs(100 * lead):.1f} points "
@@ -159,22 +154,22 @@ def _run(
     used, scope = np.arange(len(examples)), counted(len(examples), "document")
     if len(examples) > MOST_DOCUMENTS:
         used, scope = sample(examples, MOST_DOCUMENTS, settings.seed), f"{MOST_DOCUMENTS:,} of {scope}"
-    judged, given = [], defaultdict(list)
+    tested, given = [], defaultdict(list)
     for fold, sides in enumerate(fold_rows(examples.take(used), protocol.folds, settings.seed)):
         taught, asked = (used[rows] for rows in (sides[::-1] if protocol.as_published else sides))
-        judged.append(asked)
+        tested.append(asked)
         stage = f"Comparing, fold {fold + 1} of {protocol.folds}"
         progress.report(stage, fold / protocol.folds)
         for done, answer in enumerate(answers(examples.take(taught), examples.index.take(asked)), 1):
             given[answer.name].append(answer)
             progress.report(stage, (fold + done / contestants) / protocol.folds)
-    rows = np.concatenate(judged)
+    rows = np.concatenate(tested)
     truth, entries = examples.truth[rows], []
     for name, folds in given.items():
         chosen = np.concatenate([answer.chosen for answer in folds])
         size = round(np.mean([answer.size for answer in folds]))
-        right, scores = rightly_labelled(truth, chosen), Scores.of(examples.classes, truth, chosen)
-        entries.append(Entry(name, size, folds[0].unit, rows, right, scores))
+        judged = Judged.of(rows, examples.classes, truth, chosen)
+        entries.append(Entry(name, size, folds[0].unit, judged, Scores.of(examples.classes, truth, chosen)))
     return Comparison(entries, f"{scope} in {protocol}, seed {settings.seed}. {remarks}")
 
 

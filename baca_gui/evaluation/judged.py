@@ -1,6 +1,6 @@
 """The labels that a measurement gave, kept so that its documents can be listed as they were counted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,10 @@ class Judged:
         chosen: NDArray[np.bool_],
     ) -> "Judged":
         return cls(rows, rightly_labelled(truth, chosen), classes, np.packbits(chosen, axis=1))
+
+    def among(self, rows: NDArray[np.intp]) -> "Judged":
+        """For a measurement on these rows of a corpus: with the corpus's own row numbers."""
+        return replace(self, rows=rows[self.rows])
 
     @property
     def wrong_rows(self) -> NDArray[np.intp]:

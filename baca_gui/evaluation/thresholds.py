@@ -1,6 +1,7 @@
 """The BACA paper's Table 8 and a search for each class's support, by cross-validation in the examples."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,27 +9,34 @@ from numpy.typing import NDArray
 
 from baca_gui import training
 from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
-from baca_gui.evaluation.metrics import Scores, rightly_labelled
+from baca_gui.evaluation.judged import Judged
+from baca_gui.evaluation.metrics import Scores
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.settings import Settings, SupportRange, Thresholds
+from baca_gui.threads import map_threads
 
 # Each trial of the weighted method is a whole fit, so it gets fewer.
 _MOST_COMBINATIONS = {"paper": 60, "weighted": 8}
+_MOST_IN_VAIN = {"paper": 60, "weighted": 3}
 _MOST_ROWS = {"paper": 12, "weighted": 7}
 _PAPER_RANGES = ("3:2", "4:3", "5:4", "6:5", "8:6")
+# Once the folds so far judge this many documents, the rest would add time and little certainty.
+_ENOUGH_JUDGED = 5_000
 
 
 class Trial(NamedTuple):
     thresholds: Thresholds
     scores: Scores
-    right: NDArray[np.bool_]
+    judged: Judged
 
     def beats(self, other: "Trial", standard_errors: float = 1) -> bool:
         """By more than chance would, so that the search does not follow luck."""
-        fixes, breaks = int((self.right & ~other.right).sum()), int((other.right & ~self.right).sum())
+        own, others = self.judged.right, other.judged.right
+        fixes, breaks = int((own & ~others).sum()), int((others & ~own).sum())
         return bool(fixes - breaks > standard_errors * np.sqrt(fixes + breaks))
 
 
@@ -88,10 +96,13 @@ def search_thresholds(
     # The paper's own combination: each class's best row.
     own_best = np.argmax([trial.scores.f1 for trial in single], axis=0)
     moves = [own_best - rungs, *_moves(best.scores)]
-    while moves and len(bench.trials) < most_trials:
+    patience = _MOST_IN_VAIN[settings.method]
+    last_gain = len(bench.trials)
+    while moves and len(bench.trials) < min(most_trials, last_gain + patience):
         moved = (rungs + moves.pop(0)).clip(0, len(ladder) - 1)
         if (trial := trial_at(moved)).beats(best):
             best, rungs, moves = trial, moved, list(_moves(trial.scores))
+            last_gain = len(bench.trials)
     # The best of many trials has had its share of luck, so the bar is higher for changing anything.
     return Search(single, present, best if best.beats(present, 2) else present)
 
@@ -114,27 +125,28 @@ class _Bench:
         self, examples: Examples, settings: Settings, edits: Edits, most_trials: int, progress: Progress
     ) -> None:
         self.trials: dict[Thresholds, Trial] = {}
-        self._examples, self._edits, self._progress = examples, edits, progress
+        self._edits, self._progress = edits, progress
         self._settings, self._most_trials = settings.changed(min_margin=0.0), most_trials
         # Other folds than those of cross-validation, which would otherwise be scored on the search's luck.
-        self._folds = [
-            (examples.take(outside), inside, examples.index.take(inside))
-            for outside, inside in fold_rows(examples, FOLDS, settings.seed + 1, progress.quiet())
-        ]
+        self._folds: list[tuple[Examples, TextIndex]] = []
+        self._rows = np.empty(0, np.intp)
+        for outside, inside in fold_rows(examples, FOLDS, settings.seed + 1, progress.quiet()):
+            if len(self._rows) < _ENOUGH_JUDGED:
+                self._folds.append((examples.take(outside), examples.index.take(inside)))
+                self._rows = np.concatenate([self._rows, inside])
+        self._classes, self._truth = examples.classes, examples.truth[self._rows]
         self._mined: dict[int, training.Mined] = {}
 
     def trial(self, thresholds: Thresholds) -> Trial:
-        if thresholds in self.trials:
-            return self.trials[thresholds]
-        examples, edits, quiet = self._examples, self._edits, self._progress.quiet()
-        settings = self._settings.with_thresholds(thresholds)
-        chosen = np.zeros_like(examples.truth)
-        for fold, (taught, rows, asked) in enumerate(self._folds):
-            self._progress.report("Trying thresholds", (len(self.trials) + fold / FOLDS) / self._most_trials)
-            if fold not in self._mined or not self._mined[fold].serves(taught, settings, edits):
-                self._mined[fold] = training.mine(taught, settings, edits, quiet)
-            model = training.fit(self._mined[fold], settings, edits, quiet).model
-            chosen[rows] = model.classify(asked, quiet).chosen
-        scores = Scores.of(examples.classes, examples.truth, chosen)
-        self.trials[thresholds] = Trial(thresholds, scores, rightly_labelled(examples.truth, chosen))
+        if thresholds not in self.trials:
+            self._progress.report("Trying thresholds", len(self.trials) / self._most_trials)
+            judge = partial(self._chosen, self._settings.with_thresholds(thresholds))
+            answers = self._classes, self._truth, np.concatenate(map_threads(judge, range(len(self._folds))))
+            self.trials[thresholds] = Trial(thresholds, Scores.of(*answers), Judged.of(self._rows, *answers))
         return self.trials[thresholds]
+
+    def _chosen(self, settings: Settings, fold: int) -> NDArray[np.bool_]:
+        (taught, asked), edits, quiet = self._folds[fold], self._edits, self._progress.quiet()
+        if fold not in self._mined or not self._mined[fold].serves(taught, settings, edits):
+            self._mined[fold] = training.mine(taught, settings, edits, quiet)
+        return training.fit(self._mined[fold], settings, edits, quiet).model.classify(asked, quiet).chosen

@@ -11,9 +11,10 @@ from baca_gui import training
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
 from baca_gui.evaluation import comparison
-from baca_gui.evaluation.abstention import Tradeoff, least_familiar
+from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison, Protocol
 from baca_gui.evaluation.cross_validation import FOLDS, cross_validate
+from baca_gui.evaluation.familiarity import least_familiar
 from baca_gui.evaluation.thresholds import Search, search_thresholds
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.commands import set_min_margin, set_thresholds
@@ -111,4 +112,6 @@ def _labelled(state: State) -> tuple[NDArray[np.intp], Examples]:
 
 
 def _in_corpus(found: Comparison, rows: NDArray[np.intp]) -> Comparison:
-    return found._replace(entries=[replace(entry, rows=rows[entry.rows]) for entry in found.entries])
+    return found._replace(
+        entries=[replace(entry, judged=entry.judged.among(rows)) for entry in found.entries]
+    )

@@ -1,12 +1,14 @@
 """The main figures in the words of the window, the report and the command line."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.evaluation.metrics import Average, kappa
-from baca_gui.project.figures import Figures
+from baca_gui.project.figures import Figures, Source
+from baca_gui.project.state import State
 from baca_gui.wording import counted
 
 
@@ -21,6 +23,22 @@ class Headline(NamedTuple):
 
 def span(low: float, high: float) -> str:
     return f"{low:.1%} to {high:.1%}"
+
+
+def caveats(state: State, source: Source) -> Iterator[str]:
+    """Why these figures may look better or worse than the rules are."""
+    if source is Source.TRAINING:
+        yield "These are the documents that the rules were learnt from, so new documents will score lower."
+    if source is Source.CROSS_VALIDATION and (len(state.edits.rules) or state.settings.thresholds.by_class):
+        yield (
+            "Cross-validation keeps your own rules and thresholds in every fold. They were chosen with these "
+            "documents in view, so only a test set can confirm them."
+        )
+    if state.settings.min_margin:
+        yield (
+            "The rules decide only when sure. Documents left for a person count as wrong in accuracy, recall "
+            "and F1; precision is of the rest."
+        )
 
 
 def headlines(figures: Figures) -> list[Headline]:

@@ -91,7 +91,7 @@ def test_suggested_thresholds_help_and_ignore_the_held_back_documents():
     assert len(found.effect.fixes) > 25
     again = experiments.suggest_thresholds(with_held_back_labels_changed(state))
     assert again.search.best.thresholds == found.search.best.thresholds
-    assert (again.search.best.right == found.search.best.right).all()
+    assert (again.search.best.judged.right == found.search.best.judged.right).all()
 
 
 def test_suggested_rules_do_what_they_promise_and_ignore_the_held_back_documents():

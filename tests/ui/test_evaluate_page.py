@@ -176,3 +176,27 @@ def test_the_report_holds_what_was_measured_with_several_labels(window, evaluate
     text = html.parse(tmp_path / "report.html").getroot().text_content()
     assert page.methods.finding.text() in text and page.words.finding.text() in text
     assert any(document in text for document in window.session.state.corpus.texts) == quoting
+
+
+def test_a_list_shows_the_labels_that_its_number_counted(window, evaluate):
+    def listed():
+        settle(window)
+        table = window.workspace.documents.list
+        return list(zip(cells(table, "Class"), cells(table, "Given in that run"), strict=True))
+
+    page = evaluate("Scores")
+    choose(page.source.picker, "Cross-validation")
+    press(window, page, "Cross-validate")
+    click_cell(page.scores.table, 1, "Precision")
+    assert {given for _, given in listed()} == {"beta"}
+
+    open_tab(window, page, "Compare methods")
+    choose(page.methods.protocol, "The BACA paper's protocol")
+    press(window, page.methods, "Compare")
+    click_cell(page.methods.table, 3, "Accuracy")
+    assert listed() and all(actual != given for actual, given in listed())
+
+    open_tab(window, page, "Thresholds")
+    press(window, page, "Suggest thresholds")
+    click_cell(page.thresholds.table, 1, "Now")
+    assert listed() and all(actual == "alpha" != given for actual, given in listed())

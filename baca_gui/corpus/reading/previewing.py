@@ -1,12 +1,13 @@
 """A quick look at a file, for an import dialog."""
 
 import os
+from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from baca_gui.corpus.cells import cell_texts
-from baca_gui.corpus.labels import Labels
+from baca_gui.corpus.labels import Labels, class_spellings, mapped
 from baca_gui.corpus.reading.columns import Columns, joined_texts
 from baca_gui.corpus.reading.formats import no_documents, open_table
 from baca_gui.corpus.reading.label_cells import detect_label_separator, labels_in
@@ -80,6 +81,8 @@ def preview(
         )
     else:
         resolved_label, resolved_separator = label, separator
+    labels = [labels_in(cell, separator) for cell in label_cells]
+    merged = class_spellings(Counter(name for own in labels for name in own))
     return Preview(
         replace(resolved, text_columns=text, label_column=resolved_label, label_separator=resolved_separator),
         table.adjustable,
@@ -87,6 +90,6 @@ def preview(
         tuple(cells),
         [cell_texts(row) for _, row in rows[:_SHOWN_ROWS]],
         joined_texts(cells, text)[:_SHOWN_ROWS],
-        [labels_in(cell, separator) for cell in label_cells[:_SHOWN_ROWS]],
+        mapped(labels[:_SHOWN_ROWS], merged),
         tuple(ambiguities),
     )

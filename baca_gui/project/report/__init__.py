@@ -12,11 +12,13 @@ from baca_gui.evaluation.thresholds import Search
 from baca_gui.files import bundled, replacing
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
-from baca_gui.project.figures import Figures, Source
+from baca_gui.project.figures import Figures
+from baca_gui.project.headlines import caveats
 from baca_gui.project.report import sections
 from baca_gui.project.report.markup import Html, note, own, table, tag
 from baca_gui.project.splitting import describe_split
 from baca_gui.project.state import State
+from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
 from baca_gui.wording import counted
@@ -57,28 +59,28 @@ def project_report(state: State, measured: Sequence[Figures] = (), progress: Pro
         "Parts": ", ".join(parts),
         "Split": f"{describe_split(state)} Duplicates stay on one side.",
     }
+    facts |= _left_out(state.edits)
     notices = list(state.notices)
     if documents.holds_back:
         notices.append(
             "The held-back scores are of rules learnt without those documents. The codebook lists the final "
             f"rules, learnt from all {counted(len(documents.final_rows), 'document')} outside the test set."
         )
-    notices += [caveat(state, figures.source) for figures in (state.figures, *measured)]
+    notices += [text for figures in (state.figures, *measured) for text in caveats(state, figures.source)]
     figures = {each.source: each for each in (state.figures, *measured)}
-    shown = list(filter(None, dict.fromkeys(notices)))
+    shown = list(dict.fromkeys(notices))
     return Report(corpus.name, facts, state.settings, state.final, list(figures.values()), shown)
 
 
-def caveat(state: State, source: Source) -> str:
-    """Why these figures may be too good, if they may."""
-    if source is Source.TRAINING:
-        return "These are the documents that the rules were learnt from, so new documents will score lower."
-    if source is Source.CROSS_VALIDATION and (len(state.edits.rules) or state.settings.thresholds.by_class):
-        return (
-            "Cross-validation keeps your own rules and thresholds in every fold. They were chosen with these "
-            "documents in view, so only a test set can confirm them."
-        )
-    return ""
+def _left_out(edits: Edits) -> dict[str, str]:
+    """Ignored lines are only counted, since they quote the documents."""
+    facts = {
+        "Banned words": ", ".join(f"{word} (from {label})" if label else word for word, label in edits.bans),
+        "Added to the stop list": ", ".join(edits.stop_words_added),
+        "Taken off the stop list": ", ".join(edits.stop_words_removed),
+        "Ignored lines": f"{len(edits.ignored_lines):,}" if edits.ignored_lines else "",
+    }
+    return {name: fact for name, fact in facts.items() if fact}
 
 
 def write_report(report: Report, path: str | os.PathLike[str], progress: Progress = SILENT) -> None:

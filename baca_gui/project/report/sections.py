@@ -24,6 +24,8 @@ _QUOTES_A_PAIR = 2
 _QUOTED_CHARACTERS = 400
 _TARGETS = (0.9, 0.95, 0.98, 0.99)
 _STANDING = {Flag.ALWAYS: "always decides", Flag.WRITTEN: "written", Flag.FIXED: "weight typed"}
+_IN_WORDS = {"True": "yes", "False": "no", "": "none", "class-words": "class words"}
+_OF_A_SEARCH = ("positive", "negatives", "positive_word_rate")
 
 Parts = Iterator[Html]
 
@@ -31,13 +33,14 @@ Parts = Iterator[Html]
 def settings_section(settings: Settings, model: Model) -> Parts:
     values = {name: getattr(settings, name) for name in SETTINGS}
     values |= {"method": METHODS[settings.method], "language": LANGUAGES.get(model.analyzer.language, "none")}
+    unused = () if settings.positive or settings.method == "tfp" else _OF_A_SEARCH
     rows = [
         (
             setting.label,
-            own({"True": "yes", "False": "no", "": "none"}.get(str(values[name]), str(values[name]))),
+            own(_IN_WORDS.get(str(values[name]), str(values[name]))),
         )
-        for name, setting in SETTINGS.items()
-        if not setting.methods or settings.method in setting.methods
+        for name, setting in ({"method": SETTINGS["method"]} | SETTINGS).items()
+        if name not in unused and (not setting.methods or settings.method in setting.methods)
     ]
     if settings.method != "tfp":
         exceptions = (joined(["; ", own(name), f": {each}"]) for name, each in settings.thresholds.by_class)
@@ -53,7 +56,7 @@ def scores_section(figures: Figures, texts: Sequence[str] | None) -> Parts:
     lines = (
         (each.name, tag("b", each.value), each.detail, note(each.meaning)) for each in headlines(figures)
     )
-    yield table((), lines, text=(0, 2, 3))
+    yield tag("div", table((), lines, text=(0, 2, 3)), class_="headlines")
     yield tag("h3", "By class")
     yield note(
         "Precision: how many of those given the class have it. Recall: how many of the class are found."
@@ -184,7 +187,7 @@ def codebook_section(model: Model) -> Parts:
                 )
                 if shown.lengths[row]
                 else own(texts[row]),
-                f"{shown.weight[row]:.2f}",
+                "–" if shown.flags[row] & Flag.ALWAYS else f"{shown.weight[row]:.2f}",
                 int(shown.support[row]),
                 float(shown.confidence[row]),
                 joined(

@@ -94,8 +94,10 @@ class _ComparisonTab(Page):
 
     def _columns(self, entries: list[Entry]) -> list[Column]:
         def show_mistakes(place: int) -> None:
-            entry = entries[place]
-            self.session.show_documents(f"Labelled wrongly in the comparison: {entry.name}", entry.wrong_rows)
+            name, judged = entries[place].name, entries[place].judged
+            self.session.show_documents(
+                f"Labelled wrongly in the comparison: {name}", judged.wrong_rows, judged=judged
+            )
 
         share = partial(Column, kind=Kind.NUMBER, format=PERCENT, clicked=show_mistakes)
         averages = np.transpose([_averages(entry) for entry in entries])

@@ -10,7 +10,7 @@ from baca_gui.project.rule_commands import write_rule
 from baca_gui.project.suggestions import SuggestedRule, suggest_rules
 from baca_gui.ui.evaluate_page.controls import ResultArea, export_button
 from baca_gui.ui.evaluate_page.matrix import Matrix
-from baca_gui.ui.evaluate_page.results import Measurement
+from baca_gui.ui.evaluate_page.results import Measurement, show_counted
 from baca_gui.ui.evaluate_page.sources import SourceBar
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
@@ -75,11 +75,14 @@ class MistakesTab(Page):
         if figures is None:
             return
         if not self._measured or self._measured[0] is not figures:
+            first_look = self._measured is None
             confusion = Confusion(figures.examples.truth, figures.verdicts.chosen)
             self._measured = figures, confusion
             self.all_classes.setVisible(int(figures.scores.seen.sum()) > MATRIX_CLASSES)
             self._fill_matrix()
             self._fill_pairs(figures, confusion)
+            if first_look and self._pairs:
+                self.pairs.select_rows([0])
         self._fill_rules()
 
     def _fill_matrix(self) -> None:
@@ -115,7 +118,9 @@ class MistakesTab(Page):
         figures, confusion = self._measured
         self.pairs.select_key(actual * (confusion.none + 1) + given)
         title = f"{self.matrix.describe(actual, given)}, on {figures.source.value}"
-        self.session.show_documents(f"\u200e{title}", figures.rows[confusion.documents(actual, given)])
+        show_counted(
+            self.session, figures, f"\u200e{title}", figures.rows[confusion.documents(actual, given)]
+        )
 
     def _select(self) -> None:
         place = self.pairs.current_row()

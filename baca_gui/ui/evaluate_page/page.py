@@ -1,19 +1,13 @@
-"""The page's frame: the parts of the corpus, the tabs, and the report."""
+"""The page's frame: the parts of the corpus, and the tabs."""
 
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from baca_gui.errors import BacaError
-from baca_gui.progress import Progress
-from baca_gui.project.experiments import sureness
-from baca_gui.project.report import project_report, write_report
 from baca_gui.project.splitting import describe_split
-from baca_gui.ui import theme
 from baca_gui.ui.evaluate_page.comparison_tabs import MethodsTab, WordsTab
 from baca_gui.ui.evaluate_page.mistakes_tab import MistakesTab
+from baca_gui.ui.evaluate_page.reporting import export_report
 from baca_gui.ui.evaluate_page.scores_tab import ScoresTab
 from baca_gui.ui.evaluate_page.sources import SourceBar
 from baca_gui.ui.evaluate_page.split_dialog import change_split
@@ -21,9 +15,8 @@ from baca_gui.ui.evaluate_page.sure_tab import SureTab
 from baca_gui.ui.evaluate_page.thresholds_tab import ThresholdsTab
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
-from baca_gui.ui.widgets import dialogs
-from baca_gui.ui.widgets.layout import STRETCH, column, row
-from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, Link
+from baca_gui.ui.widgets.layout import STRETCH, row
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Link
 
 
 class EvaluatePage(Page):
@@ -84,40 +77,8 @@ class EvaluatePage(Page):
         self.source.setVisible(self._tab_pages.currentWidget() in (self.scores, self.mistakes))
 
     def _report(self) -> None:
-        state = self.session.state
-        dialog = QDialog(self)
-        dialog.setWindowTitle("Write a report")
-        dialog.setMinimumWidth(460)
-        quote = QCheckBox("Quote some wrongly labelled documents")
-        contents = (
-            "The report is one web page with the settings, the scores, and the rules with their notes. It "
-            "also holds what you have measured here, unless the project has changed since."
-        )
-        parts = Label(contents, wrap=True), quote, dialogs.buttons(dialog, "Save as…")
-        dialog.setLayout(column(*parts, margin=theme.MARGIN))
-        if not dialogs.run(dialog):
-            return
-        texts = state.corpus.texts if quote.isChecked() else None
-        path = dialogs.save_path(
-            self, "Save the report", f"{state.corpus.name} evaluation", {".html": "Web page"}
-        )
-        if path is None:
-            return
-        measured = [
-            figures for each in (self.source.validated, self.source.tested) if (figures := each.fresh)
-        ]
-        comparisons = {
+        measured = [found for each in (self.source.validated, self.source.tested) if (found := each.fresh)]
+        compared = {
             tab.title: found for tab in (self.methods, self.words) if (found := tab.measurement.fresh)
         }
-        suggestion = self.thresholds.measurement.fresh
-
-        def write(progress: Progress) -> None:
-            report = project_report(state, measured, progress)
-            with suppress(BacaError):
-                report = replace(report, sureness=sureness(state, progress))
-            search = suggestion and suggestion.search
-            write_report(replace(report, texts=texts, comparisons=comparisons, search=search), path, progress)
-
-        self.session.worker.start(
-            f"report {path}", write, lambda _: self.said.emit(f"Wrote {path.name}."), "Writing the report"
-        )
+        export_report(self, measured, compared, self.thresholds.measurement.fresh)

@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from baca_gui.errors import BacaError
+from baca_gui.evaluation.judged import Judged
 from baca_gui.progress import Progress
+from baca_gui.project.figures import Figures
 from baca_gui.project.state import State
 from baca_gui.ui.session import Session
 
@@ -20,6 +24,14 @@ def model_key(state: State) -> object:
 
 def key_without_margin(state: State) -> object:
     return state.documents, state.settings.changed(min_margin=0.0), state.edits
+
+
+def show_counted(session: Session, figures: Figures, title: str, rows: NDArray[np.intp]) -> None:
+    """Lists documents with the labels that these figures counted."""
+    judged, examples = None, figures.examples
+    if figures is not session.state.figures:
+        judged = Judged.of(figures.rows, examples.classes, examples.truth, figures.verdicts.chosen)
+    session.show_documents(title, rows, judged=judged)
 
 
 class _Outcome(NamedTuple):

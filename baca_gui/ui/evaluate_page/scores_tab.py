@@ -10,6 +10,7 @@ from baca_gui.project.figures import Figures
 from baca_gui.project.headlines import Headline, headlines
 from baca_gui.ui import theme
 from baca_gui.ui.evaluate_page.controls import PERCENT, ResultArea, export_button
+from baca_gui.ui.evaluate_page.results import show_counted
 from baca_gui.ui.evaluate_page.sources import SourceBar
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
@@ -46,13 +47,13 @@ class ScoresTab(Page):
         self._shown = figures
         clear(self._tiles)
         for headline in headlines(figures):
-            self._tiles.addWidget(self._tile(headline), 1)
+            self._tiles.addWidget(self._tile(figures, headline), 1)
         self._scope.setText(f"{counted(len(figures.rows), 'document')}. Click a number to read them.")
         self.table.set_columns(self._columns(figures), shown=figures.scores.seen)
 
-    def _tile(self, headline: Headline) -> Card:
+    def _tile(self, figures: Figures, headline: Headline) -> Card:
         title = "Documents with no label" if headline.name == "No label" else "Documents labelled wrongly"
-        value = Link(headline.value, partial(self.session.show_documents, title, headline.rows))
+        value = Link(headline.value, partial(show_counted, self.session, figures, title, headline.rows))
         value.setFont(theme.font(1.8, bold=True))
         value.setAccessibleName(headline.name)
         value.setEnabled(bool(len(headline.rows)))
@@ -67,7 +68,7 @@ class ScoresTab(Page):
         def opening(title: str, select: Callable[[Mask, Mask], Mask]) -> Callable[[int], None]:
             def show(label: int) -> None:
                 rows = figures.rows[select(truth[:, label], chosen[:, label])]
-                self.session.show_documents(title.format(isolated(scores.classes[label])), rows)
+                show_counted(self.session, figures, title.format(isolated(scores.classes[label])), rows)
 
             return show
 

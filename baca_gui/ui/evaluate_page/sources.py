@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from baca_gui.project.experiments import cross_validated
 from baca_gui.project.figures import Figures, Source
-from baca_gui.project.report import caveat
+from baca_gui.project.headlines import caveats
 from baca_gui.project.splitting import score_test_set
 from baca_gui.ui.evaluate_page.controls import ResultArea, RunButton, choice, folds_box
 from baca_gui.ui.evaluate_page.results import Measurement
@@ -50,14 +50,14 @@ class SourceBar(QWidget):
         self._validate.setVisible(chosen == _VALIDATED)
         self._test.setVisible(chosen == _TEST and has_test_set)
         if chosen == _LIVE:
-            area.show_content(caveat(state, state.figures.source))
+            area.show_content(" ".join(caveats(state, state.figures.source)))
             return state.figures
         if chosen == _VALIDATED:
             purpose = (
                 "Every labelled document outside the test set is judged by rules learnt without it. "
                 "That is steadier than one held-back part. Press Cross-validate."
             )
-            warning = caveat(state, Source.CROSS_VALIDATION)
+            warning = " ".join(caveats(state, Source.CROSS_VALIDATION))
             area.present(self.validated, "Not cross-validated yet", purpose, warning)
             return self.validated.value
         if not has_test_set:
@@ -68,7 +68,9 @@ class SourceBar(QWidget):
             "Score it when the rules are finished. Each change that you make after seeing its mistakes "
             "makes its score a little less honest."
         )
-        area.present(self.tested, "The test set is not scored yet", purpose)
+        area.present(
+            self.tested, "The test set is not scored yet", purpose, " ".join(caveats(state, Source.TEST))
+        )
         return self.tested.value
 
     def _cross_validate(self) -> None:

@@ -14,7 +14,7 @@ from baca_gui.project.experiments import Sureness, sureness
 from baca_gui.project.headlines import span
 from baca_gui.ui import theme
 from baca_gui.ui.evaluate_page.controls import ResultArea, fitting_plot
-from baca_gui.ui.evaluate_page.results import Measurement, key_without_margin
+from baca_gui.ui.evaluate_page.results import Measurement, key_without_margin, show_counted
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
@@ -69,12 +69,14 @@ class SureTab(Page):
         )
         self._describe(found, cut)
         self._draw(found, cut)
+        self._apply.setText("Applied" if cut and margin and cut.margin == margin else "Apply")
         self._apply.setEnabled(cut is not None and cut.margin != margin and not self.measurement.stale)
         self._apply.on_click = cut and partial(self.session.apply, set_min_margin, cut.margin)
         self._lift.setVisible(bool(margin))
         now = found.tradeoff.at(margin)
         applied = f"a least margin of {margin:g}" if margin else "no least margin"
-        self._now.setText(f"Now, with {applied}, {now.share:.0%} are routed at {now.precision:.1%}.")
+        cost = " Accuracy is lower meanwhile, because it counts the rest as wrong." if margin else ""
+        self._now.setText(f"Now, with {applied}, {now.share:.0%} are routed at {now.precision:.1%}.{cost}")
 
     def _describe(self, found: Sureness, cut: Cut | None) -> None:
         figures, tradeoff = found
@@ -95,13 +97,20 @@ class SureTab(Page):
             "left for a person": ~decided,
         }
         for link, (words, chosen) in zip(self.links, groups.items(), strict=True):
-            link.setText(f"{counted(int(chosen.sum()), 'document')} {words}")
+            part = words == "routed wrongly"
+            link.setText(
+                f"{chosen.sum():,} of them wrongly"
+                if part
+                else f"{counted(int(chosen.sum()), 'document')} {words}"
+            )
             link.setEnabled(bool(chosen.any()))
-            link.on_click = partial(self.session.show_documents, f"Documents {words}", figures.rows[chosen])
+            link.on_click = partial(
+                show_counted, self.session, figures, f"Documents {words}", figures.rows[chosen]
+            )
         self._expect.setText(f"On new documents, expect {span(*tradeoff.to_expect(cut.margin))}.")
         why = f"Measured on {figures.source.value}, the 95% interval is {span(*cut.interval)}."
         unfamiliar = tradeoff.unfamiliar_at(cut.margin)
-        if unfamiliar.decided >= FEWEST_DECIDED:
+        if unfamiliar.decided >= FEWEST_DECIDED and unfamiliar.precision < cut.precision:
             why += (
                 f" The quarter that are least like any training document reach {unfamiliar.precision:.1%}."
                 " As topics change, more documents are of that kind."

@@ -39,7 +39,7 @@ class ThresholdsTab(Page):
         self._effect = EffectLinks(session, "the suggestion")
         self.table = Table("Scores by support")
         self.table.setMinimumHeight(130)
-        how = "Each column is one support for all classes, cross-validated inside the training documents."
+        how = "A numbered column is that support for all classes, cross-validated on training documents."
         caption = row(Label(how, "muted"), STRETCH, self.measure, export_button(self.table))
         self._area = ResultArea(
             column(self.finding, row(self._apply, self._effect, STRETCH), caption, (self.table, 1))
@@ -93,14 +93,13 @@ class ThresholdsTab(Page):
         winners = values[: len(search.single)].argmax(axis=0)
 
         def show_mistakes(title: str, trial: Trial, place: int) -> None:
-            wrong, whose = ~trial.right, "Documents"
+            judged = trial.judged.among(found.documents.training_rows)
+            rows, whose = judged.wrong_rows, "Documents"
             if place:
-                wrong, whose = (
-                    wrong & found.documents.training.truth[:, place - 1],
-                    f"Documents of {isolated(classes[place - 1])}",
-                )
+                rows = rows[found.documents.examples.truth[rows, place - 1]]
+                whose = f"Documents of {isolated(classes[place - 1])}"
             self.session.show_documents(
-                f"{whose} labelled wrongly in the search ({title})", found.documents.training_rows[wrong]
+                f"{whose} labelled wrongly in the search ({title})", rows, judged=judged
             )
 
         def tone(number: int, place: int) -> str:

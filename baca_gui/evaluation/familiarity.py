@@ -1,0 +1,38 @@
+"""Which documents are least like any that a model has learnt from."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.fingerprints import fingerprints
+from baca_gui.corpus.index import TextIndex
+from baca_gui.evaluation.baselines import counts_of, ltc
+from baca_gui.progress import Progress
+
+_MOST_COMPARED = 4_000
+_SIMILARITIES_AT_ONCE = 4_000_000
+# Lighter and commoner words hardly decide which document is nearest, and would take most of the time.
+_LEAST_WEIGHT = 0.05
+_MOST_DOCUMENTS_A_WORD = 2_000
+
+
+def least_familiar(index: TextIndex, taught: TextIndex, progress: Progress) -> NDArray[np.intp]:
+    """The quarter of the documents, or of a sample, whose nearest neighbour in `taught` is farthest away."""
+    rows = np.arange(0, len(index), len(index) // _MOST_COMPARED + 1)
+    words = taught.document_frequency > 0
+    counts = counts_of(taught, words)
+    telling = np.flatnonzero(taught.document_frequency[words] <= _MOST_DOCUMENTS_A_WORD)
+    known = ltc(counts, counts)[:, telling].T.tocsr()
+    asked = ltc(counts_of(index.take(rows), words), counts)[:, telling]
+    asked.data[asked.data < _LEAST_WEIGHT] = 0
+    asked.eliminate_zeros()
+    own, others = fingerprints(index)[rows], fingerprints(taught)
+    nearest, step = np.zeros(len(rows)), _SIMILARITIES_AT_ONCE // len(taught) + 1
+    for start in range(0, len(rows), step):
+        progress.check()
+        similar = asked[start : start + step] @ known
+        sizes = np.diff(similar.indptr)
+        # Under cross-validation a document is among the taught, and must not be its own neighbour.
+        similar.data[others[similar.indices] == np.repeat(own[start : start + step], sizes)] = 0
+        found = np.flatnonzero(sizes)
+        nearest[start + found] = np.maximum.reduceat(similar.data, similar.indptr[found])
+    return rows[np.argsort(nearest, kind="stable")[: len(rows) // 4]]
