@@ -1,0 +1,109 @@
+"""Takes the manual's pictures by following the tutorial: python -m tests.screenshots, under a display."""
+
+import time
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from baca_gui.ui import theme
+from tests.benchmarks.desktop import scratch_window
+from tests.ui.driving import (
+    SUPPORT,
+    answer,
+    button,
+    cells,
+    choose,
+    click,
+    click_cell,
+    go_to,
+    open_trained,
+    settle,
+    wait_until,
+)
+from tests.ui.rules_page.gestures import Key, press, type_text
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+SIZE = (1366, 740)
+MESSAGE = "The courier left my parcel in the rain and I want a refund"
+RULE = "refund AND NOT parcel"
+
+
+def shoot(window, name):
+    # Some work starts only after a pause in typing.
+    for _ in range(2):
+        later = time.monotonic() + 0.5
+        wait_until(lambda later=later: time.monotonic() > later and window.session.idle)
+    window.status.say("")
+    picture = window.grab().toImage()
+    picture.convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"), quality=0)
+
+
+def select_class(page, name):
+    table = page.support.table
+    click_cell(table, table.shown_rows()[cells(table, "Class").index(name)], "Class")
+
+
+def rules(window):
+    page = go_to(window, "Rules")
+    in_view = [int(each) for each in cells(page.table, "Support")[:6]]
+    place = in_view.index(max(in_view))
+    click_cell(page.table, page.table.shown_rows()[place], "Rule")
+    select_class(page, cells(page.table, "Class")[place])
+    page.table.setFocus()
+    shoot(window, "rules")
+
+
+def explanation(window):
+    page = go_to(window, "Explain")
+    click(button(page, "Try your own text"))
+    QTest.keyClick(page.editor, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClicks(page.editor, MESSAGE)
+    shoot(window, "explain")
+
+
+def new_rule(window):
+    page = go_to(window, "Rules")
+    click(button(page, "Add rule"))
+    choose(page.editor.picker, "Returns")
+    page.editor.field.setFocus()
+    type_text(RULE)
+    shoot(window, "new-rule")
+    press(Key.Key_Return)
+    settle(window)
+
+
+def tree(window):
+    page = go_to(window, "Tree")
+    choose(page.controls.name, "Delivery")
+    settle(window)
+    click_cell(page.lists.patterns, 0, "Pattern")
+    shoot(window, "tree")
+
+
+def mistakes(window):
+    tabs = go_to(window, "Evaluate").tabs
+    QTest.mouseClick(tabs, Qt.MouseButton.LeftButton, pos=tabs.tabRect(1).center())
+    shoot(window, "mistakes")
+
+
+def classified(window):
+    page = go_to(window, "Classify")
+    answer(SUPPORT.path)
+    click(button(page, "Choose a file…"))
+    shoot(window, "classify")
+
+
+def main():
+    IMAGES.mkdir(exist_ok=True)
+    with scratch_window() as (window, _):
+        theme.apply("light")
+        window.resize(*SIZE)
+        open_trained(window)
+        for step in (rules, explanation, new_rule, tree, mistakes, classified):
+            step(window)
+
+
+if __name__ == "__main__":
+    main()
