@@ -75,7 +75,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def _verdicts(self, X: Any) -> Verdicts:
         check_is_fitted(self)
-        return self.model_.classify_texts(as_texts(X))
+        return self.model_.classify_texts(as_texts(X), reasons=False)
 
     def _fallback(self) -> Any:
         if isinstance(self.fallback, str) and self.fallback == COMMONEST:

@@ -47,18 +47,21 @@ class Model:
         baselines = np.array([known.get(name, self.baselines.min()) for name in classes])
         return replace(self, rules=self.rules.with_classes(classes), baselines=baselines)
 
-    def classify(self, index: TextIndex, progress: Progress = SILENT) -> Verdicts:
+    def classify(self, index: TextIndex, progress: Progress = SILENT, reasons: bool = True) -> Verdicts:
+        """Without `reasons`, the strongest rules are not looked for, which is quicker."""
         factor = self.length_factors(index)
 
         def count(start: int, stop: int, matches: Matches) -> Verdicts:
-            return self.count(matches, factor[start:stop])
+            return self.count(matches, factor[start:stop], reasons)
 
         return Verdicts.joined(
             self.matcher(index, self.length_factor is not None).map_batches(count, progress)
         )
 
-    def classify_texts(self, texts: Sequence[str], progress: Progress = SILENT) -> Verdicts:
-        return self.classify(TextIndex.build(texts, self.analyzer, progress), progress)
+    def classify_texts(
+        self, texts: Sequence[str], progress: Progress = SILENT, reasons: bool = True
+    ) -> Verdicts:
+        return self.classify(TextIndex.build(texts, self.analyzer, progress), progress, reasons)
 
     def length_factors(self, index: TextIndex) -> NDArray[np.float64]:
         return self.length_factor.of(index) if self.length_factor else np.ones(len(index))
@@ -67,9 +70,9 @@ class Model:
         """Its matches name the groups of the ballot."""
         return Matcher(self.rules, index, self.ballot.rows[self.ballot.starts[:-1]], counting)
 
-    def count(self, matches: Matches, factor: NDArray[np.float64]) -> Verdicts:
+    def count(self, matches: Matches, factor: NDArray[np.float64], reasons: bool = True) -> Verdicts:
         several = "never" if not self.multi_label else "above zero" if self.length_factor else "tied"
-        return count_votes(matches, factor, self.ballot, several, self.min_margin)
+        return count_votes(matches, factor, self.ballot, several, self.min_margin, reasons)
 
     @cached_property
     def ballot(self) -> Ballot:

@@ -131,7 +131,12 @@ def _leaders(
 
 
 def count_votes(
-    matches: Matches, factor: NDArray[np.float64], ballot: Ballot, several: str, min_margin: float
+    matches: Matches,
+    factor: NDArray[np.float64],
+    ballot: Ballot,
+    several: str,
+    min_margin: float,
+    with_reasons: bool,
 ) -> Verdicts:
     """`several` says when a document gets more than one label: "never", "tied" or "above zero"."""
     size = len(factor)
@@ -169,8 +174,9 @@ def count_votes(
     chosen[given, label[given]] = True
 
     reasons = np.full((size, REASONS), -1, np.int32)
-    first_chosen = label if several == "never" else chosen.argmax(axis=1).astype(np.int32)
-    _strongest(matches, factor, ballot, chosen, first_chosen, several != "never", reasons)
+    if with_reasons:
+        first_chosen = label if several == "never" else chosen.argmax(axis=1).astype(np.int32)
+        _strongest(matches, factor, ballot, chosen, first_chosen, several != "never", reasons)
     reasons[basis == Basis.OTHERWISE, 0] = ballot.otherwise
     reasons[ruled] = -1
     reasons[ruled, 0] = ruling[ruled]
