@@ -1,12 +1,11 @@
 """What all compiled kernels share."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit, types
-import numpy as np
-from numba import extending
+from numba import extending, njit, types
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,7 +17,11 @@ unsigned: Any = np.uint64
 
 def kernel(function: Function) -> Function:
     """Compile to serial code that frees the GIL: numba's own threading aborts when entered twice."""
-    return cast(Function, njit(nogil=True, cache=True, error_model="numpy")(function))
+    compiled = njit(nogil=True, error_model="numpy")(function)
+    # With neither the install nor a home folder writable, there is no cache, and each run compiles anew.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 @intrinsic

@@ -19,7 +19,7 @@ from baca_gui.ui.widgets.plain import Handler
 if TYPE_CHECKING:
     from baca_gui.project.storage import Stamp
 
-AUTOSAVE_MS = 4000
+AUTOSAVE_MS = 2000
 SAVE, _AUTOSAVE = "save", "autosave"
 
 

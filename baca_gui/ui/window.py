@@ -16,12 +16,14 @@ from baca_gui.ui.opening import Opener
 from baca_gui.ui.page import Page
 from baca_gui.ui.recoveries import Recoveries
 from baca_gui.ui.saving import Saver
-from baca_gui.ui.session import ExplainDocument, Session, ShowDocuments
+from baca_gui.ui.session import ExplainDocument, ProposeRule, Session, ShowDocuments
 from baca_gui.ui.status_bar import StatusBar
 from baca_gui.ui.toolbar import Toolbar
 from baca_gui.ui.welcome import Welcome
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import as_widget, column
+from baca_gui.ui.widgets.marks import is_right_to_left
+from baca_gui.ui.widgets.plain import isolated
 from baca_gui.ui.workspace import PAGES, Workspace
 from baca_gui.wording import counted, without_flags
 
@@ -149,7 +151,8 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         # Qt takes "[*]" for the place of the unsaved mark, and a doubled one for itself.
-        self.setWindowTitle(f"{self.saver.name.replace('[*]', '[*][*]')}[*] – BACA")
+        name = self.saver.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{isolated(name) if is_right_to_left(name) else name}[*] – BACA")
         self.setWindowModified(self.saver.unsaved)
 
     def _complain(self, sentence: str) -> None:
@@ -161,8 +164,11 @@ class MainWindow(QMainWindow):
     def _navigate(self, request: object) -> None:
         if isinstance(request, ShowDocuments):
             self.workspace.show_documents(request)
-        else:
-            self.go_to("Explain" if isinstance(request, ExplainDocument) else "Rules").reveal(request)
+            return
+        if isinstance(request, ProposeRule):
+            # The editor needs the room.
+            self.workspace.hide_documents()
+        self.go_to("Explain" if isinstance(request, ExplainDocument) else "Rules").reveal(request)
 
     def _restore_layout(self) -> None:
         stored = QSettings()

@@ -56,9 +56,9 @@ class Workspace(QWidget):
         self._below = column()
         self._split = Splitter("documents", (self._stack, 2), (self._below, 1), vertical=True)
         self._split.setHandleWidth(5)
-        self._hide_documents()
+        self.hide_documents()
         self.history = HistoryList(session)
-        session.opened.connect(self._hide_documents)
+        session.opened.connect(self.hide_documents)
         self.navigation = QListWidget()
         self.navigation.setObjectName("navigation")
         self.navigation.setAccessibleName("Pages")
@@ -92,7 +92,7 @@ class Workspace(QWidget):
         from baca_gui.ui.documents_panel import DocumentsPanel
 
         if self.documents is None:
-            self.documents = DocumentsPanel(self._session, self._hide_documents)
+            self.documents = DocumentsPanel(self._session, self.hide_documents)
             self._below.addWidget(self.documents)
         self._split.show_part(1, True)
         self.documents.show()
@@ -103,7 +103,7 @@ class Workspace(QWidget):
             box.setFocus()
             box.selectAll()
 
-    def _hide_documents(self) -> None:
+    def hide_documents(self) -> None:
         self._split.show_part(1, False)
 
     def page(self, name: str) -> Page:

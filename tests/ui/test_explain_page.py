@@ -126,3 +126,11 @@ def test_a_long_document_is_explained_on_the_worker(window):
     window.session.explain(0)
     settle(window)
     assert page.explanation.label == "<img>" and len(page.reader.marks) >= 20_000
+
+
+def test_the_arrow_keys_choose_a_label_from_the_search_box(window, page):
+    classes, (before,) = page.session.state.classes, page.session.state.corpus.labels[page.document]
+    step, key = (1, Qt.Key.Key_Down) if before != classes[-1] else (-1, Qt.Key.Key_Up)
+    answer(lambda dialog: (QTest.keyClick(dialog.search, key), click(button(dialog, "Set label"))))
+    click(page.own_label)
+    assert page.session.state.corpus.labels[page.document] == (classes[classes.index(before) + step],)

@@ -93,7 +93,7 @@ class CorpusPage(Page):
             self.next_step.say(
                 f"Only {listed(classes)} is labelled. Next step: look for more of it among the rest.",
                 "Train to find it",
-                lambda: self._train(positive=classes[0]),
+                self._train,
             )
         else:
             self.next_step.say(
@@ -101,9 +101,9 @@ class CorpusPage(Page):
                 warning=True,
             )
 
-    def _train(self, **settings: str) -> None:
+    def _train(self) -> None:
         if not self.session.transforming:
-            train(self.session, self._show_rules, **settings)
+            train(self.session, self._show_rules)
 
     def _show_rules(self) -> None:
         if self.isVisible():

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QMenu
 
-from baca_gui.errors import BacaError
 from baca_gui.project import commands, rule_commands
 from baca_gui.project.preview import Draft
 from baca_gui.rules.expression import Term, leaves
@@ -17,6 +16,7 @@ from baca_gui.ui import theme
 from baca_gui.ui.rules_page.rule_table import RuleTable
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.cells import typed_number
 from baca_gui.ui.widgets.layout import column
 from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import Handler, Label, action, as_caption, isolated
@@ -43,7 +43,7 @@ class RuleActions(QObject):
         self.menu = QMenu(table)
         self._add("Edit", self.edit, "", lambda rules: len(rules) == 1 and table.editable)
         self._add("Duplicate…", self._duplicate, "Ctrl+D", lambda rules: table.editable or len(rules) == 1)
-        self._add("Move to class…", self._move, "Ctrl+M")
+        self._add("Move to class…", self._move, "Ctrl+Shift+M")
         self._add("Set weight…", self._ask_weight, "Ctrl+K")
         self._add(
             "Fit the weight again",
@@ -150,11 +150,7 @@ class RuleActions(QObject):
         typed = dialogs.ask_text(self._table, "Set weight", prompt, f"{rules.weight[0]:.2f}")
         if typed is None:
             return
-        try:
-            weight = float(typed.replace(",", "."))
-        except ValueError:
-            raise BacaError(f'"{typed}" is not a number: type one such as 1.5.') from None
-        self._session.apply(rule_commands.set_weight, rules.ids, weight)
+        self._session.apply(rule_commands.set_weight, rules.ids, typed_number(typed))
 
     def _ask_note(self) -> None:
         rules = self._table.selected_rules()

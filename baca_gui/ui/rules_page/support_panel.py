@@ -60,7 +60,10 @@ class SupportPanel(Page):
         state = self.session.state
         self.search.setVisible(len(state.classes) > _FEW_CLASSES or bool(self.search.text()))
         self.table.refresh(self.search.text().strip())
-        self.source.setText(f"Figures on {state.figures.source.value}" + ", provisional" * state.pending)
+        source = f"Figures on {state.figures.source.value}" + ", provisional" * state.pending
+        self.source.setText(
+            "Figures on judged documents only: see Review" if state.documents.has_pool else source
+        )
         for part in (self._plot_part, self.set_all):
             part.setVisible(state.settings.method != "tfp")
         self._follow_class()

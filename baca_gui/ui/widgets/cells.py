@@ -178,7 +178,7 @@ class CellDelegate(QStyledItemDelegate):
             return
         self._committing = True
         try:
-            column.edit(row, _number(value) if column.numeric and not column.editor else value)
+            column.edit(row, typed_number(value) if column.numeric and not column.editor else value)
         except BacaError as error:
             self.refused = True
             set_role(editor, "bad")
@@ -188,13 +188,13 @@ class CellDelegate(QStyledItemDelegate):
             self._committing = False
 
 
-def _number(typed: str) -> float:
+def typed_number(typed: str) -> float:
     try:
         number = float(typed.replace(",", ".").replace("٫", ".").replace("−", "-"))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        raise BacaError(f'"{typed}" is not a number: type one such as 1.5, or press Escape.')
+        raise BacaError(f'"{typed}" is not a number: type one such as 1.5.')
     return number
 
 

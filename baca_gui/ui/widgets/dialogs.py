@@ -122,6 +122,8 @@ def save_path(parent: QWidget, title: str, name: str, formats: Mapping[str, str]
     """A file to write, ending in one of `formats`, such as `{".png": "PNG"}`. `name` has no suffix."""
     suffixes = {_filter(kind, [suffix]): suffix for suffix, kind in formats.items()}
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "-", name)[:100]
+    if len(formats) == 1:
+        name += next(iter(formats))
     while True:
         dialog = _file_dialog(parent, title)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from baca_gui.corpus.labels import Labels, spelling_key
@@ -66,6 +67,12 @@ class LabelDialog(QDialog):
             for own in set(self._present)
         }
         return [changed[own] for own in self._present]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and not self.list.hasFocus():
+            self.list.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def accept(self) -> None:
         if self._several or any(not item.isHidden() for item in self.list.selectedItems()):
