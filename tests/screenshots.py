@@ -3,6 +3,7 @@
 import time
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -36,8 +37,20 @@ def shoot(window, name):
         later = time.monotonic() + 0.5
         wait_until(lambda later=later: time.monotonic() > later and window.session.idle)
     window.status.say("")
-    picture = window.grab().toImage()
-    picture.convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"), quality=0)
+    picture = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    small = picture.convertToFormat(QImage.Format.Format_Indexed8, palette(picture))
+    assert small.save(str(IMAGES / f"{name}.png"), quality=0)
+
+
+def palette(picture):
+    """256 colours, each in turn the one that is most missed."""
+    colours, counts = np.unique(np.frombuffer(picture.constBits(), np.uint32), return_counts=True)
+    channels = colours.view(np.uint8).reshape(-1, 4).astype(int)
+    chosen, distance = [], np.full(len(colours), 3 * 255**2)
+    for _ in range(256):
+        chosen.append(int((counts * distance).argmax()))
+        distance = np.minimum(distance, ((channels - channels[chosen[-1]]) ** 2).sum(axis=1))
+    return colours[chosen].tolist()
 
 
 def select_class(page, name):
@@ -76,7 +89,7 @@ def new_rule(window):
 
 def tree(window):
     page = go_to(window, "Tree")
-    choose(page.controls.name, "Delivery")
+    choose(page.controls.name, "Billing")
     settle(window)
     click_cell(page.lists.patterns, 0, "Pattern")
     shoot(window, "tree")

@@ -12,6 +12,7 @@ from baca_gui.settings import SETTINGS
 
 # A precision measured on fewer decided documents says next to nothing.
 FEWEST_DECIDED = 20
+_MOST_POINTS = 500
 
 
 class Cut(NamedTuple):
@@ -79,6 +80,12 @@ class Tradeoff:
         margins[-1:] = 0
         enough = decided >= FEWEST_DECIDED
         return np.abs(margins[enough]), decided[enough], right[enough]
+
+    def points(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """As much of the curve as a plot needs: how many are decided, and how many rightly."""
+        _, decided, right = self.curve()
+        shown = np.linspace(0, len(decided) - 1, min(len(decided), _MOST_POINTS)).round().astype(int)
+        return decided[shown], right[shown]
 
     def reaching(self, target: float) -> Cut | None:
         """The cut that decides on most documents while it reaches the target with room to spare.

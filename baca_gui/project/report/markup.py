@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 INK, WRONG, GRID = "#2458c5", "#d55e00", "#d8dce4"
-_MOST_POINTS = 400
 
 
 class Html(str):
@@ -66,11 +65,7 @@ def share_curve(x: NDArray[np.float64], y: NDArray[np.float64], x_title: str, y_
     """One share against another. The upright axis starts a little below the lowest point."""
     left, right, top, bottom = 64, 620, 12, 200
     lowest = max(0.0, np.ceil(y.min() * 25 - 1) / 25)
-    shown = np.unique(np.linspace(0, len(x) - 1, _MOST_POINTS).astype(int))
-    across, up = (
-        left + (right - left) * x[shown],
-        bottom - (bottom - top) * (y[shown] - lowest) / (1 - lowest),
-    )
+    across, up = (left + (right - left) * x, bottom - (bottom - top) * (y - lowest) / (1 - lowest))
     parts = []
     for step in np.linspace(0, 1, 5).tolist():
         height, place = bottom - (bottom - top) * step, left + (right - left) * step

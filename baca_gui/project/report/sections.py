@@ -112,7 +112,7 @@ def _quote(text: str) -> Html:
 
 
 def sureness_section(figures: Figures, tradeoff: Tradeoff) -> Parts:
-    _, decided, right = tradeoff.curve()
+    decided, right = tradeoff.points()
     if len(decided) < 2:
         return
     yield tag("h2", "Deciding only when sure")

@@ -128,7 +128,9 @@ class CountsTab(Page):
     def _by_class(self, tally: Tally) -> list[Column]:
         counts = tally.counts[0]
         return [
-            Column("Class", [name or NO_LABEL for name in tally.classes]),
+            Column(
+                "Class", [name or None for name in tally.classes], Kind.CLASS, blank=NO_LABEL, stretch=True
+            ),
             Column(
                 "Documents", counts, Kind.NUMBER, clicked=lambda place: self._open(0, [tally.classes[place]])
             ),

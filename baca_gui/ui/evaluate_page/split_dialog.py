@@ -14,6 +14,7 @@ from baca_gui.project.state import State
 from baca_gui.settings import SETTINGS
 from baca_gui.ui import theme
 from baca_gui.ui.evaluate_page.controls import choice, spin_box
+from baca_gui.ui.import_dialog import ask_import_options
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import column
@@ -135,8 +136,6 @@ def _read_test_file(
     expected = ReadOptions(text_columns=corpus.text_columns, label_column=corpus.label_column)
 
     def failed(error: BacaError) -> None:
-        from baca_gui.ui.import_dialog import ask_import_options
-
         if not isinstance(error, AmbiguousInput):
             session.failed.emit(str(error))
         elif chosen := ask_import_options(parent, session, path, options=options, problem=error):

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox
@@ -20,8 +19,6 @@ from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
 from baca_gui.ui.widgets.plain import Button, IconButton, Label, Link, set_tip
 from baca_gui.wording import counted
-
-_MOST_POINTS = 500
 
 
 class SureTab(Page):
@@ -91,22 +88,17 @@ class SureTab(Page):
             return
         self.headline.setText(f"Routes {cut.share:.0%} automatically at {cut.precision:.1%}")
         decided = tradeoff.decided(cut.margin)
-        groups = {
-            "routed automatically": decided,
-            "routed wrongly": decided & ~tradeoff.right,
-            "left for a person": ~decided,
-        }
-        for link, (words, chosen) in zip(self.links, groups.items(), strict=True):
-            part = words == "routed wrongly"
-            link.setText(
-                f"{chosen.sum():,} of them wrongly"
-                if part
-                else f"{counted(int(chosen.sum()), 'document')} {words}"
-            )
+        wrong, left = decided & ~tradeoff.right, ~decided
+        groups = (
+            (f"{counted(cut.decided, 'document')} routed automatically", "routed automatically", decided),
+            (f"{wrong.sum():,} of them wrongly", "routed wrongly", wrong),
+            (f"{left.sum():,} left for a person", "left for a person", left),
+        )
+        for link, (text, words, chosen) in zip(self.links, groups, strict=True):
+            link.setText(text)
             link.setEnabled(bool(chosen.any()))
-            link.on_click = partial(
-                show_counted, self.session, figures, f"Documents {words}", figures.rows[chosen]
-            )
+            title = f"Documents {words}"
+            link.on_click = partial(show_counted, self.session, figures, title, figures.rows[chosen])
         self._expect.setText(f"On new documents, expect {span(*tradeoff.to_expect(cut.margin))}.")
         why = f"Measured on {figures.source.value}, the 95% interval is {span(*cut.interval)}."
         unfamiliar = tradeoff.unfamiliar_at(cut.margin)
@@ -119,12 +111,10 @@ class SureTab(Page):
 
     def _draw(self, found: Sureness, cut: Cut | None) -> None:
         colours, target = theme.colours(), self.target.value()
-        _, decided, right = found.tradeoff.curve()
+        decided, right = found.tradeoff.points()
         self.plot.clear()
         if not len(decided):
             return
-        shown = np.unique(np.linspace(0, len(decided) - 1, _MOST_POINTS).astype(int))
-        decided, right = decided[shown], right[shown]
         share, precision = 100 * decided / len(found.tradeoff.right), 100 * right / decided
         low, high = (pg.PlotDataItem(share, 100 * bound) for bound in interval(right, decided))
         self.plot.addItem(pg.FillBetweenItem(low, high, theme.tint(colours.accent, 0.15)))
