@@ -119,9 +119,10 @@ def reweigh(
     if settings.method == "weighted":
         return _method("weighted").reweigh(model, lesson, progress)
     if settings.method == "tfp":
-        # The SVM's own weights stand, and each written rule is fitted on top of them.
+        # The SVM's own weights stand, and each written or unweighed rule is fitted on top of them.
         rules = model.rules
-        rows = np.flatnonzero(rules.voting & rules.has(Flag.WRITTEN) & ~rules.has(Flag.FIXED))
+        on_top = (rules.has(Flag.WRITTEN) & (rules.weight > 0)) | (rules.weight == 0)
+        rows = np.flatnonzero(on_top & rules.voting & ~rules.has(Flag.FIXED))
         model = model.with_rules(rules.changed(rows, weight=0))
         for row in rows.tolist():
             progress.check()

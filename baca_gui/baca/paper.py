@@ -98,7 +98,9 @@ def fit(candidates: PaperCandidates, lesson: Lesson, progress: Progress = SILENT
     if not candidates.serves(settings):
         raise BacaError("These settings need word sets that were not mined: train again.")
     chosen = _chosen(candidates, settings)
-    kept = lesson.kept.changed(~lesson.kept.has(Flag.FIXED), weight=1.0)
+    # A vote against, pinned under another method, stays one.
+    untyped = ~lesson.kept.has(Flag.FIXED)
+    kept = lesson.kept.changed(untyped, weight=np.where(lesson.kept.weight[untyped] < 0, -1.0, 1.0))
     chosen[candidates.rows_among(np.concatenate([lesson.barred, kept.ids]))] = False
     rules = candidates.rules.take(chosen).joined(kept)
     baselines = np.zeros(len(examples.classes))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.corpus import Corpus
-from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.splits import Part, Split
 
@@ -89,8 +89,12 @@ class Documents:
         """`rows` ascend."""
         return self.examples if len(rows) == len(self.corpus) else self.examples.take(rows)
 
+    def admits(self, name: str) -> bool:
+        """Whether a rule can add this class. Rules of a search's other side wait for the next search."""
+        return not self.positive and name not in map(opposite, self.corpus.classes)
+
     def with_rule_classes(self, names: list[str]) -> "Documents":
-        wanted = () if self.positive else tuple(name for name in names if name not in self.corpus.classes)
+        wanted = tuple(name for name in names if name not in self.corpus.class_sizes and self.admits(name))
         return self if wanted == self.rule_classes else replace(self, rule_classes=wanted)
 
     def forget_copies(self) -> None:

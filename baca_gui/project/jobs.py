@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 
 from baca_gui import training
 from baca_gui.corpus.corpus import Corpus
-from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.splits import Split
 from baca_gui.errors import BacaError
@@ -71,12 +71,15 @@ def ignore_lines(state: State, lines: tuple[str, ...], progress: Progress = SILE
 
 def map_classes(state: State, names: Mapping[str, str | None], progress: Progress = SILENT) -> Change:
     """Renames or merges classes, or drops those mapped to None. Edits and thresholds follow."""
+    # So do those of the other side of a search for any of them.
+    sides = {opposite(old): new and opposite(new) for old, new in names.items()}
+    moves = {old: new for old, new in sides.items() if old not in state.corpus.classes} | dict(names)
 
     def followed(thresholds: Thresholds) -> Thresholds:
         result = Thresholds(thresholds.default)
         # A class that others are merged into keeps its own threshold, so it goes last.
-        for old, support in sorted(thresholds.by_class, key=lambda each: each[0] not in names):
-            if new := names.get(old, old):
+        for old, support in sorted(thresholds.by_class, key=lambda each: each[0] not in moves):
+            if new := moves.get(old, old):
                 result = result.with_class(new, support)
         return result
 
@@ -88,7 +91,7 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     )
     corpus = state.corpus.with_classes_mapped(names)
     documents = _split(replace(state.documents, corpus=corpus, positive=settings.positive))
-    edits = state.edits.with_classes_mapped(names)
+    edits = state.edits.with_classes_mapped(moves)
     state = settle(state.edited(Due.RULES, documents=documents, settings=settings, edits=edits), progress)
     targets = sorted({name for name in names.values() if name})
     label = f"Rename {listed(names)} to {listed(targets)}" if targets else f"Drop {listed(names)}"

@@ -9,6 +9,7 @@ from baca_gui import training
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
 from baca_gui.project.state import Change, Due, State
+from baca_gui.rules.edits import joined_notes
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
 from baca_gui.rules.syntax import parse
 from baca_gui.wording import counted, listed
@@ -25,7 +26,7 @@ def write_rule(state: State, text: str, label: str, always: bool = False) -> Cha
 
 
 def rewrite_rule(state: State, rule_id: int, text: str, label: str | None = None) -> Change:
-    """The old rule is deleted; its note, its switch and a typed weight pass to the new one."""
+    """The old rule is deleted; its note, its switch, its sign and a typed weight pass to the new one."""
     old = _chosen(state, [rule_id])
     new = typed_rule(state, text, label or old.label(0))
     new = new.changed(notes=old.notes, weight=old.weight).flagged(add=int(old.flags[0]) & ~Flag.OTHERWISE)
@@ -36,6 +37,8 @@ def set_class(state: State, ids: ArrayLike, label: str, copy: bool = False) -> C
     old = _chosen(state, ids)
     label = class_named(state, label)
     new = replace(old, classes=(label,), labels=np.zeros_like(old.labels)).distinct()
+    # A vote against one class says nothing about another.
+    new = new.changed(~new.has(Flag.FIXED) & (new.weight < 0), weight=1)
     state = with_written(state, new, replacing=None if copy else old)
     return Change(f"{'Copy' if copy else 'Move'} {_named(old)} to {listed([label])}", state)
 
@@ -44,10 +47,11 @@ def set_weight(state: State, ids: ArrayLike, weight: float | None) -> Change:
     """A typed weight is fixed. None hands it back to be fitted."""
     rules = _chosen(state, ids)
     if weight is None:
+        due = Due.RULES if state.settings.method == "tfp" else Due.WEIGHTS
+        # A fit keeps a weight's sign, so it must not start from the typed one.
+        rules = rules.changed(rules.has(Flag.FIXED), weight=float(state.model.length_factor is None))
         rules = rules.flagged(add=Flag.PINNED, remove=Flag.FIXED)
-        if state.model.length_factor is None:
-            rules = rules.changed(weight=1)
-        return Change(f"Fit the weight of {_named(rules)}", recorded(state, rules))
+        return Change(f"Fit the weight of {_named(rules)}", recorded(state, rules, due))
     if not -HEAVIEST <= weight <= HEAVIEST:
         raise BacaError(f"A weight is a number from {-HEAVIEST:g} to {HEAVIEST:g}.")
     rules = rules.changed(weight=weight).flagged(add=Flag.FIXED)
@@ -129,7 +133,8 @@ def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None)
     model = state.model
     examples = state.mined.lesson.examples if state.mined else state.documents.training
     rules = training.counted_on(rules.with_classes(model.classes), examples, state.settings)
-    unweighed = np.flatnonzero(~rules.among(present.ids) & ~rules.has(Flag.FIXED))
+    # A first weight is never negative, so a vote against keeps its own until the refit.
+    unweighed = np.flatnonzero(~rules.among(present.ids) & ~rules.has(Flag.FIXED) & (rules.weight >= 0))
     if len(unweighed) <= _MOST_FITTED_AT_ONCE:
         weights = [training.first_weight(model, rules.take([row]), examples) for row in unweighed.tolist()]
         rules = rules.changed(unweighed, weight=weights)
@@ -141,7 +146,7 @@ def _keeping_work_on(rules: RuleSet, present: RuleSet) -> RuleSet:
     twins = present.rows_of(rules.ids)
     rows = np.flatnonzero(twins >= 0)
     new, old = rules.take(rows), present.take(twins[rows])
-    notes = ["\n".join(dict.fromkeys(filter(None, both))) for both in zip(old.notes, new.notes, strict=True)]
+    notes = list(map(joined_notes, zip(old.notes, new.notes, strict=True)))
     weight = np.where(new.has(Flag.FIXED), new.weight, old.weight)
     return rules.changed(
         rows, notes=notes, weight=weight, flags=new.flags | old.flagged(remove=INACTIVE).flags
@@ -180,7 +185,7 @@ def class_named(state: State, label: str) -> str:
     if label in state.classes:
         return label
     known = {spelling_key(name): name for name in state.classes}.get(spelling_key(label))
-    if known is None and (not label or state.documents.positive):
+    if known is None and (not label or not state.documents.admits(label)):
         raise BacaError(f"Choose the rule's class: {listed(state.classes)}.")
     return known or label
 

@@ -77,9 +77,7 @@ class Edits:
         columns = {name: getattr(old, name) for name in ("weight", "flags", "notes")}
         expressions = [_parsed_or_dead(text, analyzer) for text in old.texts()]
         rules = RuleSet.from_expressions(old.classes, old.labels, expressions, **columns)
-        # Two rules can become one, and then what was written counts for more than what was deleted.
-        rules = rules.take(np.argsort(rules.has(Flag.DELETED), kind="stable"))
-        return replace(self, rules=rules.distinct())
+        return replace(self, rules=_merged(rules))
 
     def with_classes_mapped(self, mapping: Mapping[str, str | None]) -> "Edits":
         """After classes were renamed, merged or, if mapped to None, dropped."""
@@ -88,12 +86,24 @@ class Edits:
             for word, label in self.bans
             if label is None or mapping.get(label, label)
         )
-        return replace(self, rules=classes_mapped(self.rules, mapping), bans=tuple(dict.fromkeys(bans)))
+        names = tuple(mapping.get(name, name) or "" for name in self.rules.classes)
+        rules = replace(self.rules, classes=names).with_classes(sorted(set(names) - {""}))
+        return replace(self, rules=_merged(rules), bans=tuple(dict.fromkeys(bans)))
 
 
-def classes_mapped(rules: RuleSet, mapping: Mapping[str, str | None]) -> RuleSet:
-    names = tuple(mapping.get(name, name) or "" for name in rules.classes)
-    return replace(rules, classes=names).with_classes(sorted(set(names) - {""})).distinct()
+def joined_notes(notes: Iterable[str]) -> str:
+    return "\n".join(dict.fromkeys(filter(None, notes)))
+
+
+def _merged(rules: RuleSet) -> RuleSet:
+    """Where rules have become one, the one that has most say stays, with the notes of all that stood."""
+    deleted = rules.has(Flag.DELETED)
+    order = np.lexsort((~rules.has(Flag.FIXED), ~rules.has(Flag.ALWAYS), rules.has(Flag.OFF), deleted))
+    merged = rules.take(np.sort(order[np.unique(rules.ids[order], return_index=True)[1]]))
+    notes = [[note] for note in merged.notes]
+    for row, note in zip(merged.rows_of(rules.ids[~deleted]), rules.notes[~deleted], strict=True):
+        notes[row].append(note)
+    return merged.changed(notes=list(map(joined_notes, notes)))
 
 
 def _parsed_or_dead(text: str, analyzer: Analyzer) -> Expression:

@@ -11,6 +11,7 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
+from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.settings import Settings
 from baca_gui.settings.tfp import TfpSettings
 from baca_gui.tfp.negatives import Negatives, find_negatives, no_reliable_negatives
@@ -102,9 +103,10 @@ def fit(candidates: TfpCandidates, lesson: Lesson, progress: Progress = SILENT) 
     coefficients, baselines = class_coefficients(planes, len(examples.classes))
     baselines[0] -= candidates.cut
     mined = weighted_rules(projection, examples.classes, coefficients, candidates.inside, candidates.support)
-    mined = mined.take(~mined.among(np.r_[lesson.barred, lesson.kept.ids])).ranked()
+    kept = _with_svm_weights(lesson.kept, mined)
+    mined = mined.take(~mined.among(np.r_[lesson.barred, kept.ids])).ranked()
     model = Model(
-        mined.joined(lesson.kept),
+        mined.joined(kept),
         examples.index.analyzer,
         baselines,
         projection.length_factor,
@@ -236,6 +238,15 @@ def _fit_each(
         next(planes) if each else Plane(np.zeros(len(projection.terms)), 1.0 if size else -1.0)
         for each, size in zip(contests, examples.class_sizes, strict=False)
     ]
+
+
+def _with_svm_weights(kept: RuleSet, mined: RuleSet) -> RuleSet:
+    """A pinned rule takes the SVM's weight. A vote for a class that the SVM lacks gets 0, to be fitted."""
+    rows = np.flatnonzero(~kept.has(Flag.FIXED | Flag.WRITTEN))
+    source = mined.rows_of(kept.ids[rows])
+    weight = kept.weight[rows].clip(max=0)
+    weight[source >= 0] = mined.weight[source[source >= 0]]
+    return kept.changed(rows, weight=weight)
 
 
 def _forbidden(projection: Projection, lesson: Lesson) -> NDArray[np.bool_]:
