@@ -13,8 +13,7 @@ from baca_gui.files import same_file
 from baca_gui.progress import Progress
 from baca_gui.project import jobs, storage
 from baca_gui.project.pool import with_pool
-from baca_gui.project.state import State
-from baca_gui.project.storage.overwriting import holds_work
+from baca_gui.project.state import Due, State
 from baca_gui.settings import SETTINGS, Settings, SupportRange
 from baca_gui.training import known_class, with_support
 from baca_gui.wording import counted
@@ -30,7 +29,7 @@ def run(options: Namespace) -> None:
             state, options.output, progress=progress
         )
     assert state.final is not None
-    notify([*state.corpus.report.sentences()[1:], *state.notices])
+    notify([*state.corpus.report.sentences()[1:], *_idle_flags(options, state.settings), *state.notices])
     rules, classes = counted(len(state.final.rules), "rule"), counted(len(state.classes), "class", "classes")
     documents = counted(len(state.documents.final_rows), "document")
     print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
@@ -38,6 +37,12 @@ def run(options: Namespace) -> None:
 
 def _chosen(options: Namespace) -> dict[str, Any]:
     return {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
+
+
+def _idle_flags(options: Namespace, settings: Settings) -> list[str]:
+    names = [name for name in _chosen(options) if not settings.uses(name)]
+    names += ["support"] if options.support and settings.method == "tfp" else []
+    return [f"--{name.replace('_', '-')} has no effect on the {settings.method} method." for name in names]
 
 
 def _is_project(path: Path) -> bool:
@@ -48,8 +53,14 @@ def _check_output(options: Namespace) -> None:
     output: Path = options.output
     if not _is_project(output):
         raise BacaError(f"The output is a project: end its name in .baca, not {output.name}.")
-    keeps_work = same_file(output, options.corpus) and not options.model_only
-    if output.is_file() and not (options.force or keeps_work) and holds_work(output):
+    if not output.resolve().parent.is_dir():
+        raise BacaError(f"There is no folder {output.parent}: make it, or choose another.")
+    if options.force:
+        return
+    if same_file(output, options.corpus):
+        if options.model_only:
+            raise BacaError(f"{output} would lose its documents: choose another name, or add --force.")
+    elif storage.holds_work(output):
         raise BacaError(f"{output} may hold edits that would be lost: choose another name, or add --force.")
 
 
@@ -65,7 +76,11 @@ def _project(options: Namespace, progress: Progress) -> State:
             "A pool is added to a project in the window: with --pool, give the file of positives."
         )
     state = storage.load_project(options.corpus, progress)
-    return jobs.change_settings(state, _settings(state.settings, options, state.corpus), progress).state
+    settings = _settings(state.settings, options, state.corpus)
+    if state.working is None and state.final is not None:
+        # Never saved from the window, so it needs no working model, which would mark it as worked on.
+        return jobs.change_settings(replace(state, due=Due.NOTHING), settings, progress).state
+    return jobs.train(state, settings, progress).state
 
 
 def _settings(base: Settings, options: Namespace, corpus: Corpus) -> Settings:

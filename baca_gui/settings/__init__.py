@@ -62,6 +62,12 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
                 raise BacaError(f"Only the paper method takes a range: give one number, not {support}.")
         return replace(self, weighted_support=thresholds)
 
+    def uses(self, name: str) -> bool:
+        """Whether that setting can affect the chosen method, which may borrow the TFP-tree's steps."""
+        methods = SETTINGS[name].methods
+        borrowed = "tfp" in methods and (bool(self.positive) or self.features == "tfp")
+        return not methods or self.method in methods or borrowed
+
     def changed(self, **values: Any) -> "Settings":
         return replace(self, **values)
 

@@ -30,7 +30,7 @@ class Setting:
             wanted = f"a whole number from {self.low:,} to {self.high:,}"
         elif kind is float:
             valid = isinstance(value, Real) and self.low <= float(value) <= self.high
-            wanted = f"a number from {self.low:g} to {self.high:g}"
+            wanted = f"a number from {self.low:,} to {self.high:,}"
         else:
             valid, wanted = isinstance(value, kind), "true or false" if kind is bool else "text"
         if not valid:

@@ -1,3 +1,4 @@
+import io
 import json
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import pytest
 from baca_gui import BacaClassifier, load_model, read_corpus
 from baca_gui.cli import main
 from baca_gui.corpus.samples import SAMPLES
-from baca_gui.project import jobs, rule_commands, storage
+from baca_gui.project import commands, jobs, rule_commands, storage
 
 SUPPORT, PERSIAN, TABLE_1 = (sample.path for sample in SAMPLES)
 
@@ -73,6 +74,48 @@ def test_a_project_that_was_worked_on_is_trained_again_but_not_overwritten(baca,
     baca("train", project, "-o", project, "--rules-per-class", "3")
     rules = [rule["rule"] for rule in rules_of(baca, project)]
     assert "zebra" in rules and len(rules) <= 6 * 3 + 1
+
+
+def test_labels_given_in_an_untrained_project_stay_protected_after_training(baca, refusal, tmp_path):
+    project = tmp_path / "p.baca"
+    storage.save_project(commands.relabel(jobs.start(read_corpus(SUPPORT)), {0: ["Other"]}).state, project)
+    baca("train", project, "-o", project)
+    assert "--force" in refusal("train", SUPPORT, "-o", project)
+
+
+def test_a_project_that_only_the_command_line_trained_may_be_replaced(baca, refusal, tmp_path):
+    project = tmp_path / "p.baca"
+    baca("train", SUPPORT, "-o", project)
+    baca("train", project, "-o", project, "--rules-per-class", "3")
+    assert len(rules_of(baca, project)) <= 6 * 3
+    assert "lose its documents" in refusal("train", project, "-o", project, "--model-only")
+    baca("train", SUPPORT, "-o", project)
+
+
+def test_a_missing_output_folder_is_refused_before_anything_is_read(refusal, tmp_path):
+    assert "no folder" in refusal("train", tmp_path / "in.csv", "-o", tmp_path / "absent" / "p.baca")
+
+
+@pytest.mark.parametrize(
+    ("flags", "idle"),
+    [
+        (["--word-repetition", "1", "--max-words", "2"], ["--word-repetition"]),
+        (["--method", "tfp", "--support", "9"], ["--support"]),
+        (["--features", "tfp", "--paragraph-length", "20"], []),
+    ],
+)
+def test_a_flag_of_another_method_is_pointed_out(capsys, tmp_path, flags, idle):
+    assert main(["train", str(SUPPORT), "-o", str(tmp_path / "p.baca"), *flags]) == 0
+    assert [line.split()[0] for line in capsys.readouterr().err.splitlines() if "no effect" in line] == idle
+
+
+def test_standard_input_is_utf_8_whatever_the_system_says(baca, refusal, support_model, monkeypatch):
+    def pipe(encoding):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("“parcel”".encode(encoding)), "latin-1"))
+        return "explain", support_model, "--text", "-"
+
+    assert baca(*pipe("utf-8")) == baca("explain", support_model, "--text", "“parcel”")
+    assert "not UTF-8" in refusal(*pipe("cp1252"))
 
 
 @pytest.mark.parametrize(
