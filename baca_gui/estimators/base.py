@@ -8,10 +8,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from baca_gui import training
+from baca_gui.corpus.cells import cell_texts
 from baca_gui.corpus.examples import Examples, opposite, truth_table
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
-from baca_gui.estimators.inputs import Targets, as_texts, class_array, support_choices
+from baca_gui.estimators.inputs import Targets, as_texts, class_array, name_of, support_choices
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.project.rule_table import rule_columns
 from baca_gui.rules.explanation import Explanation, explain
@@ -44,7 +45,8 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         targets = Targets.of(y, len(texts))
         values = targets.classes
         settings, names = self._lesson(targets)
-        settings = training.with_support(settings, support_choices(getattr(self, "support", None)), values)
+        choices = support_choices(getattr(self, "support", None), values)
+        settings = training.with_support(settings, choices, values)
         index = TextIndex.build(texts, Analyzer.for_texts(texts, settings))
         examples = Examples.of(index, names, settings.positive, map(str, values))
         mined = training.mine(examples, settings, training.NO_EDITS)
@@ -56,11 +58,13 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         return self
 
     def _lesson(self, targets: Targets) -> tuple[Settings, list[tuple[str, ...]]]:
-        return self._settings(), targets.names
+        return self._settings(targets), targets.names
 
-    def _settings(self, **fixed: Any) -> Settings:
+    def _settings(self, targets: Targets, **fixed: Any) -> Settings:
         chosen = {name: value for name, value in self.get_params().items() if name in SETTINGS}
-        chosen["positive"] = "" if chosen["positive"] is None else str(chosen["positive"])
+        chosen["positive"] = (
+            "" if chosen["positive"] is None else name_of(chosen["positive"], targets.classes)
+        )
         return Settings(**chosen | fixed)
 
     def _keep(self, mined: training.Mined) -> None:
@@ -109,6 +113,12 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         """The share of labelled documents for which `predict` gives all their labels and no other."""
         predicted = self.predict(X)
         truth, given = (Targets.of(each, len(predicted)).labels for each in (y, predicted))
+        if self._values.dtype.kind == "U":
+            # A saved model's classes are text, even where its file had numbers.
+            truth = [tuple(cell_texts(each)) for each in truth]
+        if getattr(self, "positive", None) not in (None, "") and not self._as_matrix:
+            found, rest = self._values.tolist()
+            truth = [each and (found if found in each else rest,) for each in truth]
         classes = list({value for each in {*truth, *given} for value in each})
         table = truth_table(truth, classes)
         weights = table.any(axis=1) * (1.0 if sample_weight is None else np.asarray(sample_weight))

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from baca_gui.corpus.examples import opposite
 from baca_gui.estimators.base import COMMONEST, RuleEstimator
-from baca_gui.estimators.inputs import Targets
+from baca_gui.estimators.inputs import Targets, name_of
 from baca_gui.settings import SETTINGS, Settings
 from baca_gui.training import Mined
 
@@ -91,10 +91,10 @@ class TfpClassifier(RuleEstimator):
         values = targets.classes
         flags = not targets.columns and (set(values) <= {0, 1} or set(values) <= {-1, 1})
         if not flags or self.positive not in (None, 1):
-            return self._settings(method="tfp"), targets.names
-        positive = next((str(value) for value in values if value == 1), "1")
+            return self._settings(targets, method="tfp"), targets.names
+        positive = name_of(1, values)
         names: list[tuple[str, ...]] = [(positive,) if 1 in each else () for each in targets.labels]
-        return self._settings(method="tfp", positive=positive), names
+        return self._settings(targets, method="tfp", positive=positive), names
 
     def _keep(self, mined: Mined) -> None:
         terms = cast(Any, mined.candidates).dictionary.terms

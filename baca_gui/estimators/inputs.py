@@ -47,7 +47,7 @@ class Targets:
     def of(cls, y: Any, documents: int) -> "Targets":
         if isinstance(y, str) or not isinstance(y, Iterable):
             raise BacaError("Pass a label for each document as y.")
-        given: Any = y
+        given: Any = np.array(y) if _is_nested_table(y) else y
         shape: tuple[int, ...] = getattr(given, "shape", ())
         if len(shape) == 2 and shape[1] > 1 and _is_indicator(given):
             matrix = given.toarray() if issparse(given) else np.asarray(given)
@@ -76,6 +76,12 @@ class Targets:
         return [named[each] for each in self.labels]
 
 
+def _is_nested_table(y: Any) -> bool:
+    """A 0/1 matrix as a list of rows, which would otherwise be read as the labels 0 and 1."""
+    rows = isinstance(y, list) and all(isinstance(row, list | np.ndarray) for row in y)
+    return rows and len(set(map(len, y))) == 1 and _is_indicator(y)
+
+
 def _is_indicator(matrix: Any) -> bool:
     values = matrix.tocsr().data if issparse(matrix) else np.asarray(matrix)
     return values.dtype.kind in "biuf" and bool(np.isin(values, (0, 1)).all())
@@ -87,12 +93,17 @@ def class_array(values: Sequence[Any]) -> NDArray[Any]:
     return np.array(values, object if len(kinds) > 1 else None)
 
 
-def support_choices(support: Any) -> list[tuple[str | None, SupportRange]]:
+def name_of(label: Any, values: Sequence[Any]) -> str:
+    """The name of the class that equals `label`: in a column with gaps, 1 has become 1.0."""
+    return str(next((value for value in values if value == label), label))
+
+
+def support_choices(support: Any, values: Sequence[Any]) -> list[tuple[str | None, SupportRange]]:
     """From `6`, `"6:5"`, `(6, 5)`, or a mapping of classes to those, in which None stands for the rest."""
     by_class = support if isinstance(support, Mapping) else {} if support is None else {None: support}
     return [
         (
-            None if label is None else str(label),
+            None if label is None else name_of(label, values),
             SupportRange.parse(":".join(map(str, value)) if isinstance(value, tuple | list) else str(value)),
         )
         for label, value in by_class.items()

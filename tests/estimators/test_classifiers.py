@@ -2,6 +2,7 @@ import pickle
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,8 +15,9 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MultiLabelBinarizer
 
-from baca_gui import BacaClassifier, BacaError, TfpClassifier, read_corpus
+from baca_gui import BacaClassifier, BacaError, TfpClassifier, load_model, read_corpus
 from baca_gui.corpus.samples import SAMPLES
+from baca_gui.project import jobs, storage
 from baca_gui.settings import SETTINGS
 
 CORPUS = read_corpus(SAMPLES[0].path)
@@ -114,6 +116,32 @@ def test_zero_means_unlabelled_to_the_tfp_classifier():
     assert model.predict([PARCEL, CHARGE, "zzz"]).tolist() == [1, 0, 0]
     assert model.predict(TEXTS)[delivery & ~known].mean() > 0.5
     assert "parcel" in model.dictionary_ and model.decision_function([PARCEL])[0] > 0
+
+
+def test_a_numbered_class_is_found_in_a_column_with_gaps():
+    labels = pd.Series([CORPUS.classes.index(label) for label in LABELS]).mask(lambda each: each.index > 250)
+    delivery = CORPUS.classes.index("Delivery")
+    model = BacaClassifier(positive=delivery, support={delivery: 3}).fit(TEXTS, labels)
+    assert model.predict([PARCEL])[0] == delivery
+
+
+def test_other_classes_are_scored_as_the_opposite_of_the_class_to_find():
+    model = BacaClassifier(positive="Billing").fit(TEXTS, LABELS)
+    sides = [label if label == "Billing" else "not Billing" for label in LABELS]
+    assert model.score(TEXTS, LABELS) == accuracy_score(sides, model.predict(TEXTS)) > 0.9
+
+
+def test_a_matrix_of_labels_may_be_a_list_of_rows():
+    matrix = MultiLabelBinarizer().fit_transform(CORPUS.labels)
+    model = BacaClassifier().fit(TEXTS, matrix.tolist())
+    assert model.predict([PARCEL]).tolist() == [[name == "Delivery" for name in CORPUS.classes]]
+
+
+def test_a_saved_model_is_scored_against_the_numbers_that_its_file_had(tmp_path):
+    numbers = list(map(CORPUS.classes.index, LABELS))
+    corpus = replace(CORPUS, labels=[(str(number),) for number in numbers])
+    storage.save_model(jobs.start(corpus), tmp_path / "m.baca")
+    assert load_model(tmp_path / "m.baca").score(TEXTS, numbers) > 0.9
 
 
 def test_the_python_interface_imports_no_qt():
