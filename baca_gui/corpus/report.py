@@ -87,10 +87,6 @@ class ImportReport:
     def to_json(self) -> dict[str, Any]:
         return {column.name: getattr(self, column.name) for column in fields(self)}
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "ImportReport":
-        return cls(**data)
-
 
 def named_places(places: Sequence[Place], unit: str) -> str:
     """`rows 3, 7 and 9`, or the names of files."""

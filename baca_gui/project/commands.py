@@ -58,11 +58,6 @@ def ban_words(state: State, words: Sequence[str], label: str | None = None) -> C
     return Change(f"Ban {listed(words)}{scope}", _with_word_limits(state, replace(state.edits, bans=bans)))
 
 
-def lift_bans(state: State, bans: Sequence[Ban]) -> Change:
-    edits = replace(state.edits, bans=tuple(ban for ban in state.edits.bans if ban not in bans))
-    return Change(f"Allow {listed(ban.word for ban in bans)}", _with_word_limits(state, edits))
-
-
 def set_stop_words(state: State, words: Iterable[str]) -> Change:
     """`words` is the whole list. It is kept as its difference from the language's own."""
     wanted, default = set(words), set(state.analyzer.stop_words)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.rules.ballot import POINTS
 from baca_gui.rules.rule_set import RuleSet
-from baca_gui.rules.votes import POINTS
 from baca_gui.tfp.paragraphs import Numbers
 from baca_gui.tfp.svm import Floats, Plane, Projection
 

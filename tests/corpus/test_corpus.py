@@ -43,7 +43,7 @@ def test_labels_are_respelled_as_known_classes():
 
 def test_a_report_survives_json():
     report = ImportReport.of(["a", "a", ""], [("x",), ("y",), ()], [2, 3, 4], skipped={"a.png": "a picture"})
-    assert ImportReport.from_json(json.loads(json.dumps(report.to_json()))) == report
+    assert ImportReport(**json.loads(json.dumps(report.to_json()))) == report
     assert report.sentences() == [
         "Read 3 documents.",
         "1 document has no label: row 4.",
