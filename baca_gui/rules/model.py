@@ -16,7 +16,6 @@ from baca_gui.rules.strength import LengthFactor
 from baca_gui.rules.votes import Basis, Verdicts, count_votes
 from baca_gui.text.analyzer import Analyzer
 
-_WITHOUT_RULE = {Basis.NO_MATCH: "no rule matched", Basis.UNSURE: "too close to call"}
 _PREFIXES = {Basis.ALWAYS: "always: ", Basis.TIE: "tie: "}
 
 
@@ -92,9 +91,14 @@ class Model:
         """For each document, one line that says why."""
         rows = np.unique(verdicts.reasons[verdicts.reasons >= 0])
         text = dict(zip(rows.tolist(), self.rules.take(rows).texts(), strict=True))
-        return [
-            _WITHOUT_RULE.get(basis)
-            or _PREFIXES.get(basis, "")
-            + ("; ".join([text[row] for row in reasons if row >= 0]) or "baseline")
+        lines = [
+            _PREFIXES.get(basis, "") + ("; ".join([text[row] for row in reasons if row >= 0]) or "baseline")
             for basis, reasons in zip(verdicts.basis.tolist(), verdicts.reasons.tolist(), strict=True)
         ]
+        for row in np.flatnonzero(verdicts.basis == Basis.NO_MATCH).tolist():
+            lines[row] = "no rule matched"
+        unsure = np.flatnonzero(verdicts.basis == Basis.UNSURE)
+        leaders = np.argsort(-verdicts.points[unsure], axis=1, kind="stable")[:, :2]
+        for row, labels in zip(unsure.tolist(), leaders.tolist(), strict=True):
+            lines[row] = f"too close to call: {' or '.join(self.classes[label] for label in labels)}"
+        return lines

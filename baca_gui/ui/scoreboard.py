@@ -58,7 +58,10 @@ class Scoreboard(QWidget):
         state = self._session.state
         figures = state.figures
         scores, source = figures.scores, figures.source
-        self.accuracy.setText(f"Accuracy {scores.accuracy:.1%}")
+        # With a least margin, documents go to a person by design, and plain accuracy would look like damage.
+        routing = state.settings.min_margin > 0
+        routes = f"Routes {1 - scores.no_label_share:.0%} at {scores.decided_accuracy:.1%}"
+        self.accuracy.setText(routes if routing else f"Accuracy {scores.accuracy:.1%}")
         set_tip(
             self.accuracy,
             f"{scores.right:,} of {scores.documents:,} are labelled exactly right, and {scores.no_label:,} "
@@ -72,6 +75,8 @@ class Scoreboard(QWidget):
         set_tip(self.source, flattering if source is Source.TRAINING else fair)
         self.rules.setText(counted(int(np.count_nonzero(~state.model.rules.has(INACTIVE))), "rule"))
         self._show_change(figures)
+        if routing:
+            self.change.hide()
         if state.documents.has_pool:
             # Accuracy on the few judged documents says nothing of a search; Review has its figures.
             for link in (self.accuracy, self.source, self.change):

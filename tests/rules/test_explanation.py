@@ -63,7 +63,7 @@ def test_the_earliest_always_rule_overrides_the_vote():
     model = model_of(rules, flags=[Flag.ALWAYS, Flag.ALWAYS, 0], weight=[1, 1, 99], min_margin=500)
     verdicts = model.classify_texts(["ant fraud sue", "ant fraud", "ant"])
     assert model.label_names(verdicts) == [("legal",), ("b",), ()]
-    assert model.reason_texts(verdicts) == ["always: sue", "always: fraud", "too close to call"]
+    assert model.reason_texts(verdicts) == ["always: sue", "always: fraud", "too close to call: a or b"]
     assert json.loads(json.dumps(explain(model, "sue").to_json(), allow_nan=False))["basis"] == "always"
 
 

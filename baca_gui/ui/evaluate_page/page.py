@@ -13,7 +13,7 @@ from baca_gui.ui.evaluate_page.sources import SourceBar
 from baca_gui.ui.evaluate_page.split_dialog import change_split
 from baca_gui.ui.evaluate_page.sure_tab import SureTab
 from baca_gui.ui.evaluate_page.thresholds_tab import ThresholdsTab
-from baca_gui.ui.page import Page
+from baca_gui.ui.page import Advice, Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Link
@@ -55,6 +55,13 @@ class EvaluatePage(Page):
             ),
         )
         self.set_content(header, row(self.tabs, STRETCH, self.source), (self._tab_pages, 1))
+
+    def obstacle(self) -> Advice | None:
+        advice = super().obstacle()
+        if advice is None and self.session.state.documents.has_pool:
+            why = "Most documents have no label to score against. Review estimates recall and precision."
+            return Advice("A search is measured on the Review page", why)
+        return advice
 
     def refresh(self) -> None:
         documents = self.session.state.documents
