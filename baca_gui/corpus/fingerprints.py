@@ -1,6 +1,7 @@
 """A number for each document that depends on its words alone, not on its row or on term ids."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel
+
+_known: WeakKeyDictionary[TextIndex, NDArray[np.uint64]] = WeakKeyDictionary()
 
 
 def scrambled(numbers: NDArray[np.uint64], seed: int = 0) -> NDArray[np.uint64]:
@@ -27,6 +30,12 @@ def _sum_rows(starts: Any, term_ids: Any, counts: Any, term_hashes: Any, sums: A
 
 def fingerprints(index: TextIndex) -> NDArray[np.uint64]:
     """Equal for duplicates: documents that have the same words, equally often."""
+    if index not in _known:
+        _known[index] = _computed(index)
+    return _known[index]
+
+
+def _computed(index: TextIndex) -> NDArray[np.uint64]:
     used = np.flatnonzero(index.document_frequency)
     terms = index.terms
     hashes = np.zeros(len(terms), np.uint64)

@@ -17,10 +17,11 @@ from baca_gui.corpus.writing import write_table
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import commands
 from baca_gui.project.state import Change, State
+from baca_gui.rules.ballot import POINTS
 from baca_gui.rules.explanation import explain
 from baca_gui.rules.marks import Mark
 from baca_gui.rules.model import Model
-from baca_gui.rules.votes import POINTS, Basis, Verdicts
+from baca_gui.rules.votes import Basis, Verdicts
 from baca_gui.tfp import method
 from baca_gui.tfp.negatives import PositiveWord
 from baca_gui.tfp.recall import Recall, estimate_recall

@@ -75,8 +75,8 @@ def import_rules(state: State, path: str | os.PathLike[str], progress: Progress 
     gone = missing & (not wanted.untraced)
     rows = list(wanted.changed)
     edited = rules.changed(rows, **_columns(list(wanted.changed.values()))) if rows else rules
-    if final.length_factor is None:
-        edited = edited.changed(~edited.has(Flag.FIXED) & rules.has(Flag.FIXED), weight=1)
+    released = rules.has(Flag.FIXED) & ~edited.has(Flag.FIXED)
+    edited = edited.changed(released, weight=float(final.length_factor is None))
     new = _new_rules(wanted.new)
     after, final = state, final.with_rules(edited.take(~gone))
     if len(new):
@@ -99,6 +99,9 @@ def import_rules(state: State, path: str | os.PathLike[str], progress: Progress 
     if report.has_changes:
         final = final.with_classes(after.classes)
         state = replace(after, final=final.with_rules(after.edits.applied_to(final.rules)))
+        if final.length_factor and released.any():
+            # The table cannot know their weights, so both models are fitted again.
+            state = state.edited(Due.RULES)
     return Imported(Change(f"Import rules from {Path(path).name}", state), report)
 
 

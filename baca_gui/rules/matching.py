@@ -37,7 +37,7 @@ def _joined(parts: list[Matches]) -> Matches:
 
 @kernel
 def _bit_rows(starts: Any, term_ids: Any, counts: Any, word_of: Any, word_count: int, counting: bool) -> Any:
-    """A row of bits for each word. Its counts lie in the order of its bits, so a bit's rank finds its count."""
+    """A row of bits for each word. Counts lie in the order of the bits, so a bit's rank finds its count."""
     documents = len(starts) - 1
     # The spare last row takes the words that no rule has, which is quicker than a branch.
     bits = np.zeros((word_count + 1, (documents + 63) // 64), np.uint64)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from baca_gui.baca.learning import Learned, Lesson
 from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.fingerprints import fingerprints
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
@@ -15,7 +16,7 @@ from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.settings import Settings
 from baca_gui.settings.tfp import TfpSettings
 from baca_gui.tfp.negatives import Negatives, find_negatives, no_reliable_negatives
-from baca_gui.tfp.paragraphs import Numbers, document_hashes
+from baca_gui.tfp.paragraphs import Numbers
 from baca_gui.tfp.pattern_words import Dictionary, supports
 from baca_gui.tfp.sides import Sides
 from baca_gui.tfp.spies import best_cut, unseen_scores
@@ -218,7 +219,7 @@ def _one_versus_all(examples: Examples, settings: Settings) -> list[Contest | No
             "find among unlabelled documents."
         )
     # Copies of one text can differ in their labels, so those break ties.
-    order = np.lexsort((*np.packbits(examples.truth, axis=1).T, document_hashes(examples.index)))
+    order = np.lexsort((*np.packbits(examples.truth, axis=1).T, fingerprints(examples.index)))
     order = order[examples.labelled[order]]
     one_svm = len(examples.classes) == 2 and not examples.multi_label
     return [

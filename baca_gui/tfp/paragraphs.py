@@ -3,45 +3,21 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baca_gui.corpus.fingerprints import fingerprints
 from baca_gui.corpus.index import TextIndex
-from baca_gui.kernels import kernel
 
 Numbers = NDArray[np.int64]
-
-_hashes: WeakKeyDictionary[TextIndex, NDArray[np.uint64]] = WeakKeyDictionary()
-
-
-def document_hashes(index: TextIndex) -> NDArray[np.uint64]:
-    """Of each document's terms and counts. Documents that share one are alike to every step of the method."""
-    if index not in _hashes:
-        codes = (crc32(term.encode("utf-8", "surrogatepass")) for term in index.terms)
-        hashes = np.zeros(len(index), np.uint64)
-        _hash_rows(index.starts, index.term_ids, index.counts, np.fromiter(codes, np.uint64), hashes)
-        _hashes[index] = hashes
-    return _hashes[index]
-
-
-@kernel
-def _hash_rows(starts: Any, term_ids: Any, counts: Any, codes: Any, hashes: Any) -> None:
-    for row in range(len(hashes)):
-        for entry in range(starts[row], starts[row + 1]):
-            bits = (codes[term_ids[entry]] << np.uint64(16)) + np.uint64(counts[entry])
-            bits *= np.uint64(0x9E3779B97F4A7C15)
-            bits = (bits ^ (bits >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-            hashes[row] += bits ^ (bits >> np.uint64(29))
 
 
 def in_hash_order(index: TextIndex, rows: ArrayLike) -> Numbers:
     """The rows (numbers or a mask) in an order that depends only on their words."""
     rows = np.asarray(rows)
     rows = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.int64)
-    return rows[np.argsort(document_hashes(index)[rows], kind="stable")]
+    return rows[np.argsort(fingerprints(index)[rows], kind="stable")]
 
 
 def paragraphs(index: TextIndex, rows: ArrayLike, length: int) -> list[Numbers]:

@@ -9,8 +9,10 @@ among those that end within the limit.
 
 import argparse
 import json
+import resource
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -74,14 +76,13 @@ def save_features(train, test, folder):
 
 def peer_cell(peer, folder, truth, rules, options):
     command = [options.peer_python, Path(__file__).with_name("accuracy_peers.py"), peer, folder, str(rules)]
-    try:
-        run = subprocess.run(command, capture_output=True, timeout=options.limit, check=False)
-    except subprocess.TimeoutExpired as late:
-        output, ending = late.stdout or b"", f"over {options.limit} s"
-    else:
-        output, ending = run.stdout, "failed" if run.returncode else ""
-        if run.returncode:
-            print(f"{peer}: {run.stderr.decode()[-300:]}", file=sys.stderr)
+    # Processor time, so that a busy machine does not cut a peer short.
+    limit = partial(resource.setrlimit, resource.RLIMIT_CPU, (options.limit, options.limit))
+    run = subprocess.run(command, capture_output=True, preexec_fn=limit, check=False)
+    output, ending = run.stdout, f"over {options.limit} s" if run.returncode < 0 else ""
+    if run.returncode > 0:
+        ending = "failed"
+        print(f"{peer}: {run.stderr.decode()[-300:]}", file=sys.stderr)
     lines = [line for line in output.splitlines() if line.startswith(b"[") and line.endswith(b"]")]
     if not lines:
         return ending
@@ -126,7 +127,7 @@ def main():
     parser.add_argument("--corpora", nargs="+", default=SIX)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     parser.add_argument("--sizes", nargs="+", type=int, default=[20, 50, 100])
-    parser.add_argument("--limit", type=int, default=300, help="seconds for one peer, corpus and size")
+    parser.add_argument("--limit", type=int, default=60, help="CPU seconds for one peer, corpus and size")
     parser.add_argument("--peer-python", default=sys.executable, help="the Python that has the peers")
     options = parser.parse_args()
     corpora = {name: corpus_pair(options.folder, name) for name in options.corpora}

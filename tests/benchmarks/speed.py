@@ -1,4 +1,4 @@
-"""Training and classifying raw text, beside TF-IDF + LinearSVC: python -m tests.benchmarks.speed CORPORA_DIR"""
+"""Training and classifying beside TF-IDF + LinearSVC: python -m tests.benchmarks.speed CORPORA_DIR"""
 
 import os
 import subprocess

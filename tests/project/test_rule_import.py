@@ -185,6 +185,16 @@ def test_always_rules_follow_their_priority_and_an_empty_weight_is_released(tmp_
             assert model.label_names(model.classify_texts(["cancel my order, says my lawyer"])) == [(label,)]
 
 
+def test_a_released_weight_is_fitted_again_whatever_was_typed(tmp_path):
+    state = support_desk("weighted")
+    best = state.model.rules.take([0])
+    state = jobs.finish(rule_commands.set_weight(state, best.ids, -9).state)
+    rows = rows_of(state.final)
+    by_name(rows)[best.text(0), best.label(0)]["weight"] = None
+    state = jobs.finish(jobs.settle(imported(state, rows, tmp_path)[0]))
+    assert all(each.rules.weight[each.rules.among(best.ids)] > 0 for each in (state.model, state.final))
+
+
 def test_the_last_rule_of_a_class_takes_the_class_along(tmp_path):
     rows = [row for row in rows_of(worked_on().final) if row["class"] != "Courts"]
     after, _ = imported(worked_on(), rows, tmp_path)

@@ -36,12 +36,9 @@ def desktop(qtbot, tmp_path_factory, monkeypatch):
             fail(kind, error, trace)
 
     sys.excepthook = show_or_fail
-    # As in the application: a collection on a worker would destroy Qt objects there.
-    gc.disable()
     yield home
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(0)
-    gc.enable()
     sys.excepthook = fail
     assert not driving.unexpected, "Dialogs that the test did not answer"
     assert not driving.answers, "Answers that no dialog asked for"

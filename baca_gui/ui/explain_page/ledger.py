@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from baca_gui.rules.ballot import POINTS
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.rule_set import Flag, RuleSet
-from baca_gui.rules.votes import POINTS
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind

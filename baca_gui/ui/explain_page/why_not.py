@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from baca_gui.rules.ballot import POINTS
 from baca_gui.rules.explanation import Explanation
-from baca_gui.rules.votes import POINTS
 from baca_gui.rules.why_not import WhyNot
 from baca_gui.ui.explain_page.ledger import class_column, rule_column, score_format
 from baca_gui.ui.session import Session
