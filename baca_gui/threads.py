@@ -1,14 +1,17 @@
 """Running `nogil` kernels side by side."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 8
+# Kept, because starting a thread takes as long as classifying a few thousand short texts.
+_pool = ThreadPoolExecutor(4 * MOST_THREADS, "kernels")
 
 
 def thread_count() -> int:
@@ -25,5 +28,28 @@ def map_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> li
     workers = min(thread_count(), len(items))
     if workers <= 1:
         return [function(item) for item in items]
-    with ThreadPoolExecutor(workers, "baca") as pool:
-        return list(pool.map(function, items))
+    results: list[Any] = [None] * len(items)
+    waiting = deque(range(len(items)))
+
+    def work() -> None:
+        while True:
+            try:
+                number = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                results[number] = function(items[number])
+            except BaseException:
+                waiting.clear()
+                raise
+
+    # The caller works too and waits only for helpers that began, so a busy pool can never block it.
+    helpers = [_pool.submit(work) for _ in range(workers - 1)]
+    try:
+        work()
+    finally:
+        begun = [helper for helper in helpers if not helper.cancel()]
+        wait(begun)
+    for helper in begun:
+        helper.result()
+    return results

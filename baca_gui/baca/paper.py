@@ -22,7 +22,14 @@ from baca_gui.settings import SETTINGS, Settings
 from baca_gui.wording import counted
 
 # Besides the floors, what decides which sets are mined.
-MINING_SETTINGS = ("word_repetition", "document_repetition", "stop_word_share", "max_words", "most_word_sets")
+MINING_SETTINGS = (
+    "word_repetition",
+    "document_repetition",
+    "stop_word_share",
+    "min_confidence",
+    "max_words",
+    "most_word_sets",
+)
 # How many budgets' worth of sets are counted, so that a slider can move far before mining is needed again.
 SURPLUS = 4
 
@@ -45,8 +52,10 @@ class PaperCandidates:
     rules: RuleSet
     """Each class's word sets that reach its floor, in ranked order."""
     longest: int
-    groups: NDArray[np.intp]
-    """Each candidate's cell in a table of classes by lengths."""
+    by_support: NDArray[np.intp]
+    """The rows of the confident candidates: by class, then by length, then the best supported first."""
+    places: NDArray[np.int64]
+    """Their `_place`, ascending, so that a threshold is a search and not a pass over all of them."""
     set_numbers: NDArray[np.intp]
     """Equal for candidates with the same words."""
     by_id: NDArray[np.intp]
@@ -87,9 +96,13 @@ def mine(lesson: Lesson, progress: Progress = SILENT) -> PaperCandidates:
     has_words = np.zeros(len(examples), bool)
     has_words[columns.indices] = True
     notices = _emptiness_notices(settings, has_words) + (_budget_notice(settings, longest),) * cut
-    groups = rules.labels * np.intp(longest) + rules.lengths - 1
+    places = _place(rules.labels * np.int64(longest) + rules.lengths - 1, rules.support)
+    confident = np.flatnonzero(rules.confidence >= settings.min_confidence)
+    by_support = confident[np.argsort(places[confident])]
     by_id = np.argsort(rules.ids)
-    return PaperCandidates(settings, rules, longest, groups, set_numbers, by_id, overflow, notices)
+    return PaperCandidates(
+        settings, rules, longest, by_support, places[by_support], set_numbers, by_id, overflow, notices
+    )
 
 
 def fit(candidates: PaperCandidates, lesson: Lesson, progress: Progress = SILENT) -> Learned:
@@ -114,18 +127,27 @@ def _ranges(settings: Settings, classes: Sequence[str]) -> NDArray[np.int64]:
     return np.array([[each.start for each in ranges], [each.floor for each in ranges]], np.int64)
 
 
+def _place(cell: NDArray[np.integer], support: NDArray[np.integer] | int) -> NDArray[np.int64]:
+    """`cell` is a position in a table of classes by lengths."""
+    return (cell.astype(np.int64) << 32) - support
+
+
 def _chosen(candidates: PaperCandidates, settings: Settings) -> NDArray[np.bool_]:
-    rules, groups = candidates.rules, candidates.groups
+    rules, places = candidates.rules, candidates.places
     starts, floors = _ranges(settings, rules.classes)[:, :, None]
-    supports = rules.support * (rules.confidence >= settings.min_confidence)
-    best = np.zeros((len(rules.classes), candidates.longest), np.int32)
-    np.maximum.at(best.ravel(), groups, supports)
+    cells = np.arange(len(rules.classes) * candidates.longest)
+    firsts, ends = places.searchsorted(_place(cells - 1, 0)), places.searchsorted(_place(cells, 0))
+    best = np.zeros(len(cells), np.int64)
+    best[firsts < ends] = rules.support[candidates.by_support[firsts[firsts < ends]]]
     # A class's threshold drops until a length has a rule, never below the floor, and never rises again.
-    thresholds = np.minimum.accumulate(best.clip(floors, starts), axis=1).astype(np.int32)
-    chosen = supports >= thresholds.take(groups)
+    thresholds = np.minimum.accumulate(best.reshape(len(floors), -1).clip(floors, starts), axis=1)
+    lasts = places.searchsorted(_place(cells, thresholds.ravel()), "right")
+    rows = np.concatenate(
+        [candidates.by_support[first:last] for first, last in zip(firsts, lasts, strict=True)]
+    )
     # Only now are the sets that several classes claim deleted: they have already set the thresholds.
-    rows = np.flatnonzero(chosen)
     claimed = candidates.set_numbers[rows]
+    chosen = np.zeros(len(rules), bool)
     chosen[rows] = np.bincount(claimed)[claimed] == 1
     return chosen
 

@@ -179,6 +179,7 @@ def test_always_rules_follow_their_priority_and_an_empty_weight_is_released(tmp_
         row["priority"] = row["priority"] and 3 - row["priority"]
         row["weight"] = None if row["fixed"] else row["weight"]
     after, report = imported(worked_on(), rows, tmp_path)
+    after = jobs.finish(jobs.settle(after))
     assert report.changed == 3 and not any(row["fixed"] for row in rows_of(after.final))
     for state, label in ((worked_on(), "Courts"), (after, "Billing")):
         for model in (state.final, state.working):
