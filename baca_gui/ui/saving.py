@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,9 @@ from baca_gui.ui.widgets.plain import Handler
 if TYPE_CHECKING:
     from baca_gui.project.storage import Stamp
 
-AUTOSAVE_MS = 2000
+# Autosave waits for a pause, since it would make a drag stutter; but steady work must be saved too.
+AUTOSAVE_MS = 1000
+_MOST_SECONDS_UNSAVED = 8
 SAVE, _AUTOSAVE = "save", "autosave"
 
 
@@ -36,6 +39,7 @@ class Saver(QObject):
         self._autosave = Autosave()
         self._waiting: list[Handler] = []
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
+        self._put_off_until = 0.0
         self._timer.timeout.connect(self.autosave_now)
         session.opened.connect(self._start_afresh)
         session.changed.connect(self._schedule)
@@ -116,8 +120,10 @@ class Saver(QObject):
     def _schedule(self) -> None:
         if not self.unsaved:
             self.discard_autosave()
-        elif not self._timer.isActive():
-            # Not restarted by later edits, or steady work would never be saved.
+            return
+        if not self._timer.isActive():
+            self._put_off_until = time.monotonic() + _MOST_SECONDS_UNSAVED
+        if time.monotonic() < self._put_off_until:
             self._timer.start()
 
     def _write(self, path: Path, then: Handler | None, overwrite: bool = False) -> None:
