@@ -71,7 +71,7 @@ class TextIndex:
 
     def term_ids_of(self, terms: tuple[str, ...]) -> NDArray[np.intp]:
         """`term_id` of each. The array is shared, so it must not be changed."""
-        return self._vocabulary.term_ids(terms)
+        return self._vocabulary.lexicon.terms.numbers(terms)
 
     def spelling(self, term_id: int) -> str:
         """The commonest way in which the term is written. Typed in a rule, it gives that term again."""

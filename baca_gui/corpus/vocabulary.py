@@ -1,18 +1,14 @@
 """The words of an index: looking them up, and how to show them to people."""
 
 from collections import Counter
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.text.lexicon import Lexicon
 from baca_gui.text.normalising import presentable
-from baca_gui.text.numbering import Ids, StringTable
-
-
-def _numbers(table: StringTable, strings: tuple[str, ...]) -> NDArray[np.intp]:
-    return np.fromiter(map(table.number, strings), np.intp, len(strings))
+from baca_gui.text.numbering import Ids
 
 
 class Vocabulary:
@@ -23,8 +19,6 @@ class Vocabulary:
         self._occurrences = occurrences
         self._shown: dict[int, str] = {}
         self._prefixed: dict[str, Ids] = {}
-        # A model's terms are looked up again after every edit.
-        self.term_ids = lru_cache(maxsize=4)(partial(_numbers, lexicon.terms))
 
     def forms_with_prefix(self, prefix: str) -> Ids:
         if prefix not in self._prefixed:

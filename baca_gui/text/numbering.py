@@ -71,6 +71,7 @@ class StringTable:
         self._base = base
         self._numbering: Numbering = base._numbering.copy() if base else Numbering()
         self._pieces: list[str] = []
+        self._last_asked: tuple[tuple[str, ...], NDArray[np.intp]] = ((), np.empty(0, np.intp))
 
     def __len__(self) -> int:
         return self._numbering.size
@@ -93,6 +94,16 @@ class StringTable:
         if self._base is not None and (found := self._base._own_numbers.get(string)) is not None:
             return found
         return self._own_numbers.get(string, -1)
+
+    def numbers(self, strings: tuple[str, ...]) -> NDArray[np.intp]:
+        """The last answer is kept: a model asks for its terms after every edit, and for every new text."""
+        asked, numbers = self._last_asked
+        if asked != strings:
+            numbers = self._base.numbers(strings).copy() if self._base else np.full(len(strings), -1)
+            if len(unknown := np.flatnonzero(numbers < 0).tolist()):
+                numbers[unknown] = [self._own_numbers.get(strings[place], -1) for place in unknown]
+            self._last_asked = strings, numbers
+        return numbers
 
     def starting_with(self, prefix: str) -> Ids:
         """Searching the text is quicker than sorting the strings, for the few prefixes that rules have."""
