@@ -66,7 +66,8 @@ def slides(window, table):
     row = int(np.bincount(state.model.rules.labels).argmin())
     QTest.mousePress(table.viewport(), LEFT, PLAIN, slider_point(table, row, table.share(row)))
     driving.settle(window)
-    for share in np.linspace(0.5, 0.98, REPEATS):
+    # To and fro, for long enough that an autosave in its course does not decide the median.
+    for share in np.tile(np.linspace(0.5, 0.98, REPEATS), 4):
         point = slider_point(table, row, share)
         yield milliseconds(window, QTest.mouseMove, table.viewport(), point)
     QTest.mouseRelease(table.viewport(), LEFT, PLAIN, point)
