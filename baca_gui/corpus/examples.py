@@ -58,6 +58,10 @@ class Examples:
     def class_sizes(self) -> NDArray[np.int64]:
         return self.truth.sum(axis=0)
 
-    def take(self, rows: NDArray[np.integer]) -> "Examples":
-        """These documents, with the same classes and term ids; a class may be left with no document."""
-        return Examples(self.index.take(rows), self.classes, self.truth[rows], self.multi_label)
+    def take(self, rows: NDArray[np.integer], index: TextIndex | None = None) -> "Examples":
+        """These documents, with the same classes and term ids; a class may be left with no document.
+
+        `index` is that of these very documents, if it is at hand.
+        """
+        index = self.index.take(rows) if index is None else index
+        return Examples(index, self.classes, self.truth[rows], self.multi_label)

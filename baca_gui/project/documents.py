@@ -1,6 +1,6 @@
 """A corpus made ready for learning: indexed, and split into parts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +26,8 @@ class Documents:
     """Classes that the expert's rules name, which may have no document."""
     reviewed: frozenset[int] = frozenset()
     """Rows that were labelled in a review. They ranked high, so they are no fair sample of their class."""
+    _copies: dict[str, tuple[TextIndex, NDArray[np.intp], TextIndex]] = field(default_factory=dict)
+    """Shared with those made from this one, so that a new label does not copy each part's words again."""
 
     @cached_property
     def examples(self) -> Examples:
@@ -79,11 +81,18 @@ class Documents:
 
     @cached_property
     def training(self) -> Examples:
-        return self.subset(self.training_rows)
+        return self._part("training", self.training_rows)
 
     @cached_property
     def checking(self) -> Examples:
-        return self.subset(self.checking_rows)
+        return self._part("checking", self.checking_rows)
+
+    def _part(self, name: str, rows: NDArray[np.intp]) -> Examples:
+        source, taken_rows, taken = self._copies.get(name, (None, rows, None))
+        same = source is self.index and np.array_equal(taken_rows, rows)
+        part = self.examples.take(rows, taken) if same and len(rows) < len(self.corpus) else self.subset(rows)
+        self._copies[name] = self.index, rows, part.index
+        return part
 
     def subset(self, rows: NDArray[np.intp]) -> Examples:
         """`rows` ascend."""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.tfp.paragraphs import Numbers, in_hash_order
 from baca_gui.tfp.svm import Contest
@@ -29,8 +30,8 @@ class ReviewedExamples(Examples):
     def marking(cls, examples: Examples, reviewed: NDArray[np.bool_]) -> "ReviewedExamples":
         return cls(examples.index, examples.classes, examples.truth, examples.multi_label, reviewed=reviewed)
 
-    def take(self, rows: NDArray[np.integer]) -> "ReviewedExamples":
-        return self.marking(super().take(rows), self.reviewed[rows])
+    def take(self, rows: NDArray[np.integer], index: TextIndex | None = None) -> "ReviewedExamples":
+        return self.marking(super().take(rows, index), self.reviewed[rows])
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from baca_gui.progress import Progress
 Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_REPORTS = 0.05
+_NO_MEMORY = "There is not enough memory for this: close other programs, or use fewer documents."
 
 
 @dataclass(eq=False)
@@ -111,18 +112,19 @@ class Worker(QObject):
         return report
 
     def _run(self, job: Job, function: Callable[[Progress], object]) -> None:
-        result = None
-        error: Exception | None = None
+        def end(result: object, error: Exception | None) -> None:
+            if not job.progress.cancel_flag[0]:
+                self._ended.emit(job, _Box(result), error)
+
+        # The error is not kept in this frame: that cycle would hold on to all of a cancelled job's arrays.
         try:
             result = function(job.progress)
         except MemoryError:
-            error = BacaError(
-                "There is not enough memory for this: close other programs, or use fewer documents."
-            )
-        except Exception as raised:
-            error = raised
-        if not job.progress.cancel_flag[0]:
-            self._ended.emit(job, _Box(result), error)
+            end(None, BacaError(_NO_MEMORY))
+        except Exception as error:
+            end(None, error)
+        else:
+            end(result, None)
 
     def _show(self, job: Job, stage: str, fraction: float | None) -> None:
         if self._jobs.get(job.lane) is job:
@@ -136,6 +138,9 @@ class Worker(QObject):
             self.cancel(job.lane)
             return
         del self._jobs[job.lane]
+        if error is not None:
+            # Before the message, behind which the job would seem to be running still.
+            self.changed.emit()
         try:
             if error is None:
                 job.done(result.value)

@@ -83,6 +83,8 @@ class TextFile:
         self._text = closing.enter_context(
             io.TextIOWrapper(self._bytes, codec_named(self.encoding or "utf-8"), newline="")
         )
+        # Many small reads would hand the interpreter's lock back too briefly for the window to get it.
+        self._text._CHUNK_SIZE = 1 << 16  # type: ignore[attr-defined]
 
     def _detect(self, glance: bool) -> str | None:
         evidence = telling_lines(self._blocks(_GLANCE_BLOCKS if glance else None))

@@ -110,7 +110,8 @@ class RuleEditor(QFrame):
             self.finish()
         elif self._is_valid(draft):
             # Enter may come before the preview has named the class.
-            draft = _with_likely_class(self._session.state, draft) if self._guessing else draft
+            if self._guessing and not (self._measured and self._measured[1] == draft):
+                draft = _with_likely_class(self._session.state, draft)
             if self._session.apply(self._saved, draft):
                 self.finish(int(typed_rule(self._session.state, draft.text, draft.label).ids[0]))
 

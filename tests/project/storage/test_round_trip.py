@@ -47,7 +47,7 @@ def described(value):
 def assert_same(one, other):
     for name in {each.name for each in fields(one)} - {"documents", "validated", "mined"}:
         assert described(getattr(one, name)) == described(getattr(other, name)), name
-    for name in {each.name for each in fields(one.documents)} - {"index"}:
+    for name in {each.name for each in fields(one.documents)} - {"index", "_copies"}:
         assert described(getattr(one.documents, name)) == described(getattr(other.documents, name)), name
     assert one.corpus.report == other.corpus.report and one.analyzer == other.analyzer
 
