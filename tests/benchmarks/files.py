@@ -3,6 +3,7 @@
 Times are CPU seconds. "Stall" is the longest that another thread had to wait, as the window's would.
 """
 
+import gc
 import sys
 import tempfile
 import threading
@@ -13,6 +14,7 @@ from pathlib import Path
 
 from baca_gui.corpus.reading import open_batches, preview, read_corpus
 from baca_gui.corpus.writing import WRITABLE_SUFFIXES, write_table
+from baca_gui.ui import launch
 
 
 def measure(job):
@@ -50,6 +52,9 @@ def columns_of(corpus, rows):
 
 
 def main(corpora, short_rows=200_000):
+    # As in the window.
+    sys.setswitchinterval(launch._SWITCH_SECONDS)
+    gc.disable()
     short = read_corpus(Path(corpora, "banking77.train.jsonl.gz"))
     long = read_corpus(Path(corpora, "20ng.train.jsonl.gz"))
     inputs = [("short", short, 100), ("short", short, int(short_rows)), ("long", long, len(long))]
