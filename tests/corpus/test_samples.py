@@ -16,6 +16,7 @@ from baca_gui.corpus.samples import SAMPLES, download_newsgroups
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.progress import SILENT, Progress
 from baca_gui.settings import Settings, SupportRange
+from tests.baca import word_tables
 
 SUPPORT, PERSIAN, TABLE_1 = SAMPLES
 
@@ -64,16 +65,9 @@ def test_table_1_has_the_papers_counts_and_settings():
     corpus = read_corpus(TABLE_1.path)
     settings = Settings(**TABLE_1.settings)
 
-    assert [[text.split().count(f"W{word}") for word in range(1, 7)] for text in corpus.texts] == [
-        [1, 4, 1, 0, 6, 1],
-        [3, 3, 2, 1, 4, 5],
-        [2, 5, 3, 4, 3, 4],
-        [5, 2, 1, 7, 1, 9],
-        [7, 6, 0, 4, 4, 1],
-        [10, 3, 7, 9, 0, 0],
-        [0, 7, 5, 5, 6, 5],
-    ]
-    assert [label for (label,) in corpus.labels] == ["C1", "C3", "C3", "C1", "C2", "C2", "C1"]
+    counts = [[text.split().count(f"W{word}") for word in range(1, 7)] for text in corpus.texts]
+    assert counts == word_tables.TABLE_1
+    assert corpus.labels == word_tables.TABLE_1_LABELS
     assert (settings.method, settings.language) == ("paper", "none")
     assert settings.thresholds.default == SupportRange(3, 3)
 

@@ -31,7 +31,6 @@ class TableWriter:
         self._progress = progress
         # As written: a repeated name has become "name (2)".
         self.columns = columns
-        self.rows_written = 0
         # Sentences for the user, filled in when the file is complete.
         self.notices: list[str] = []
 
@@ -43,7 +42,6 @@ class TableWriter:
             if set(map(len, chunk)) != {len(self.columns)}:
                 raise ValueError(f"Every row must have {len(self.columns)} values.")
             self._sink.write([[v if type(v) in _NATIVE else _native(v) for v in row] for row in chunk])
-            self.rows_written += len(chunk)
 
 
 def _native(value: Any) -> Any:
