@@ -21,10 +21,11 @@ from numpy.typing import NDArray
 from baca_gui.errors import BacaError
 from baca_gui.files import replacing
 from baca_gui.progress import Progress
+from baca_gui.project.storage.migrations import upgraded
 from baca_gui.threads import map_threads, thread_count
 
 SUFFIX = ".baca"
-VERSION = 1
+VERSION = 2
 MOST_UNPACKED_BYTES = 8 * 2**30
 
 FilePath = str | os.PathLike[str]
@@ -98,14 +99,15 @@ def _digest(archive: zipfile.ZipFile) -> str:
 
 
 class Reader:
-    def __init__(self, archive: zipfile.ZipFile, kind: str, progress: Progress) -> None:
+    def __init__(self, archive: zipfile.ZipFile, kind: str, version: int, progress: Progress) -> None:
         self._archive = archive
         self._progress = progress
         self.kind = kind
+        self.version = version
         self.digest = _digest(archive)
 
     def json(self, name: str) -> Any:
-        return json.loads(self._unpacked(f"{name}.json.gz"))
+        return upgraded(name, json.loads(self._unpacked(f"{name}.json.gz")), self.version)
 
     def array(self, name: str, dtype: Any) -> NDArray[Any]:
         return np.frombuffer(self._unpacked(f"{name}.bin.gz"), np.dtype(dtype).newbyteorder("<")).astype(
@@ -234,7 +236,7 @@ def reading(path: FilePath, progress: Progress) -> Iterator[Reader]:
                 require(version >= 1 and header["kind"] in ("project", "model"))
                 size = sum(abs(int(each.comment or 0)) for each in archive.infolist())
                 if size <= MOST_UNPACKED_BYTES:
-                    yield Reader(archive, header["kind"], progress)
+                    yield Reader(archive, header["kind"], version, progress)
                     return
         except _DAMAGE as error:
             raise BacaError(f"{path} is damaged: open a backup or another copy of it.") from error

@@ -16,6 +16,7 @@ from baca_gui.project.documents import Documents
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import documents as stored_documents
 from baca_gui.project.storage.archive import (
+    VERSION,
     FilePath,
     Reader,
     Writer,
@@ -121,9 +122,9 @@ def _write_contents(writer: Writer, corpus: Corpus, stamp: Stamp | None, progres
 
 
 def _packed_contents(stamp: Stamp, progress: Progress) -> Iterator[tuple[str, bytes, int] | None]:
-    """The members that hold the documents, then None. It breaks off if the file is gone or damaged."""
+    """The members that hold the documents, then None. It breaks off if the file is gone, old or damaged."""
     with suppress(BacaError), reading(stamp.path, progress) as reader:
-        if reader.digest == stamp.digest:
+        if reader.digest == stamp.digest and reader.version == VERSION:
             for name in reader.names_under(stored_documents.CONTENTS):
                 yield name, *reader.packed(name)
             yield None

@@ -10,9 +10,11 @@ Record = TypeVar("Record")
 
 
 def by_field_name(kind: type[Record], stored: dict[str, Any]) -> Record:
-    """A field that was added since the file was saved takes its default; one that has gone is dropped."""
-    names = {each.name for each in fields(kind)}  # type: ignore[arg-type]
-    return kind(**{name: value for name, value in stored.items() if name in names})
+    """A missing or unknown field is refused: a default would change the results unseen. See `migrations`."""
+    names = {each.name for each in fields(kind) if each.init}  # type: ignore[arg-type]
+    if names != stored.keys():
+        raise ValueError(f"Stored {kind.__name__} differs in {sorted(names ^ stored.keys())}")
+    return kind(**stored)
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Summary:
         stored = reader.json("summary")
         settings = stored["settings"]
         for name, default in vars(Settings()).items():
-            if isinstance(default, Thresholds) and name in settings:
+            if isinstance(default, Thresholds):
                 settings[name] = _thresholds(settings[name])
         label_column = stored["label_column"]
         return cls(

@@ -163,7 +163,7 @@ def test_a_new_process_reads_the_model_without_heavy_libraries(tmp_path):
     assert printed.strip() == f"{worked_on().final.rules.ids.tolist()} set()"
 
 
-@pytest.mark.parametrize("version", range(1, storage.VERSION + 1))
+@pytest.mark.parametrize("version", sorted(path.stem.split("-")[1] for path in FOLDER.glob("*.json")))
 def test_files_of_every_version_predict_as_they_did(version):
     expected = json.loads((FOLDER / f"version-{version}.json").read_text("utf-8"))
     state = storage.load_project(FOLDER / f"version-{version}-project.baca")

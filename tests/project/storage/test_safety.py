@@ -15,7 +15,6 @@ from baca_gui.errors import Cancelled
 from baca_gui.progress import Progress
 from baca_gui.project import commands, storage
 from baca_gui.project.storage import archive, documents
-from baca_gui.settings import Settings
 from tests.project.storage.kills import kill_while_saving
 from tests.project.storage.make_fixtures import behaviour, worked_on
 
@@ -130,11 +129,17 @@ def test_a_file_too_large_to_open_is_never_written(path, monkeypatch):
         storage.save_project(worked_on(), path)
 
 
-def test_settings_that_a_file_lacks_take_their_defaults(path):
-    rewrite(path, "summary.json.gz", with_json(settings={"seed": 3, "retired": 1}))
-    rewrite(path, "project.json.gz", with_json(split={"seed": 4}))
-    state = storage.load_project(path)
-    assert state.settings == Settings(seed=3) and state.documents.split.plan.held_back_share == 0.2
+@pytest.mark.parametrize(("member", "record"), [("summary", "settings"), ("project", "split")])
+@pytest.mark.parametrize("change", [lambda values: values.pop("seed"), lambda values: values.update(new=1)])
+def test_a_missing_or_unknown_setting_is_refused(path, member, record, change):
+    def changed(data):
+        stored = json.loads(data)
+        change(stored[record])
+        return json.dumps(stored).encode()
+
+    rewrite(path, f"{member}.json.gz", changed)
+    with pytest.raises(BacaError, match="damaged"):
+        storage.load_project(path)
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])

@@ -1,0 +1,63 @@
+"""What a file of an earlier format means today.
+
+`Reader.json` passes each member through `upgraded`, so that the other readers know only the current format.
+A new field gets its value here: the one that makes an old file behave as it did. It need not be the default.
+An array or list that old files lack is handled where it is read, by `Reader.version`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Stored = dict[str, Any]
+
+
+def upgraded(name: str, stored: Any, version: int) -> Any:
+    """The JSON member `name` of a file of that version, as the current format would hold it."""
+    for step in range(version, len(_STEPS) + 1):
+        if name in _STEPS[step]:
+            stored = _STEPS[step][name](stored)
+    return stored
+
+
+# Fields that format 2 added, with what format 1 means.
+_SETTINGS_1: Stored = {}
+_ANALYZER_1: Stored = {}
+_SPLIT_PLAN_1: Stored = {}
+_PROJECT_1: Stored = {}
+_MODEL_1: Stored = {}
+_EDITS_1: Stored = {}
+_IMPORT_REPORT_1: Stored = {}
+
+
+def _summary_1(stored: Stored) -> Stored:
+    return stored | {"settings": _SETTINGS_1 | stored["settings"]}
+
+
+def _project_1(stored: Stored) -> Stored:
+    parts = {"analyzer": _ANALYZER_1 | stored["analyzer"], "split": _SPLIT_PLAN_1 | stored["split"]}
+    return _PROJECT_1 | stored | parts
+
+
+def _model_1(stored: Stored) -> Stored:
+    return _MODEL_1 | stored | {"analyzer": _ANALYZER_1 | stored["analyzer"]}
+
+
+def _edits_1(stored: Stored) -> Stored:
+    return _EDITS_1 | stored
+
+
+def _documents_1(stored: Stored) -> Stored:
+    return stored | {"report": _IMPORT_REPORT_1 | stored["report"]}
+
+
+# For each earlier format, the step to the next one, by member.
+_STEPS: dict[int, dict[str, Callable[[Stored], Stored]]] = {
+    1: {
+        "summary": _summary_1,
+        "project": _project_1,
+        "working/about": _model_1,
+        "final/about": _model_1,
+        "edits/words": _edits_1,
+        "documents/about": _documents_1,
+    },
+}
