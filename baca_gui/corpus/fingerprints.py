@@ -35,11 +35,16 @@ def fingerprints(index: TextIndex) -> NDArray[np.uint64]:
     return _known[index]
 
 
-def _computed(index: TextIndex) -> NDArray[np.uint64]:
+def term_hashes(index: TextIndex) -> NDArray[np.uint64]:
+    """By term id, for the terms that some document has."""
     used = np.flatnonzero(index.document_frequency)
     terms = index.terms
     hashes = np.zeros(len(terms), np.uint64)
     hashes[used] = [crc32(terms[term].encode("utf-8", "surrogatepass")) for term in used.tolist()]
+    return scrambled(hashes)
+
+
+def _computed(index: TextIndex) -> NDArray[np.uint64]:
     sums = np.zeros(len(index), np.uint64)
-    _sum_rows(index.starts, index.term_ids, index.counts, scrambled(hashes), sums)
+    _sum_rows(index.starts, index.term_ids, index.counts, term_hashes(index), sums)
     return sums

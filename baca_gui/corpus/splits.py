@@ -1,4 +1,4 @@
-"""Dividing documents into parts and folds: stratified, seeded, and with duplicates on one side."""
+"""Dividing documents into parts and folds: stratified, seeded, and with near-duplicates on one side."""
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -10,6 +10,8 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.dates import Moments, parse_dates
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.fingerprints import fingerprints, scrambled
+from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.near_duplicates import groups
 from baca_gui.errors import BacaError
 
 
@@ -67,26 +69,24 @@ class Split:
         return Split(plan, np.pad(parts, (0, documents), constant_values=Part.TEST))
 
     def covering(self, corpus: Corpus, examples: Examples) -> "Split":
-        """With a part for each document that lacks one, and with duplicates in one part.
+        """With a part for each document that lacks one, and with near-duplicates in one part.
 
-        Documents can become duplicates later, as when their signatures are ignored. They then go to the
-        side that has been learnt from most.
+        A document only ever moves towards training, because what was learnt from or edited against cannot
+        be unseen. That happens when newer ones are added to a split by date, and when it gains a copy there.
         """
         parts = np.full(len(corpus), _UNPLACED, np.uint8)
         parts[: len(self.parts)] = self.parts
-        if self.plan.date_column and (parts == _UNPLACED).any():
-            # Added documents change which are the newest.
-            parts = Split(self.plan, parts).replanned(self.plan).parts
-        prints, first, group = np.unique(fingerprints(examples.index), return_index=True, return_inverse=True)
-        group_parts = np.full(len(prints), _UNPLACED, np.uint8)
+        keys, group, strata = _grouped(examples)
+        group_parts = np.full(len(keys), _UNPLACED, np.uint8)
         np.minimum.at(group_parts, group, parts)
         fresh = group_parts == _UNPLACED
-        if fresh.any():
-            truth = examples.truth[first[fresh]]
-            if self.plan.date_column:
-                group_parts[fresh] = _by_date(self.plan, _earliest(self.plan, corpus, group)[fresh], truth)
-            else:
-                group_parts[fresh] = self.plan.parts_at(_shuffled(prints[fresh], truth, self.plan.seed)[1])
+        if fresh.any() and self.plan.date_column:
+            dated = fresh | (group_parts != Part.TEST) | (not self.plan.test_file)
+            moments = _earliest(self.plan, corpus, group)[dated]
+            by_date = _by_date(self.plan, moments, strata[dated] < len(examples.classes))
+            group_parts[dated] = np.minimum(group_parts[dated], by_date)
+        elif fresh.any():
+            group_parts[fresh] = self.plan.parts_at(_shuffled(keys[fresh], strata[fresh], self.plan.seed)[1])
         parts = group_parts[group]
         return self if np.array_equal(parts, self.parts) else Split(self.plan, parts)
 
@@ -101,9 +101,8 @@ def _earliest(plan: SplitPlan, corpus: Corpus, group: NDArray[np.intp]) -> Momen
     return earliest
 
 
-def _by_date(plan: SplitPlan, moments: Moments, truth: NDArray[np.bool_]) -> Parts:
+def _by_date(plan: SplitPlan, moments: Moments, labelled: NDArray[np.bool_]) -> Parts:
     """Shares are of the labelled documents. One moment is never divided; the undated are trained on."""
-    labelled = truth.any(axis=1)
     # As a number, NaT is the earliest of all.
     times = moments.astype(np.int64)
     ordered = np.sort(times[labelled])
@@ -120,23 +119,44 @@ def _by_date(plan: SplitPlan, moments: Moments, truth: NDArray[np.bool_]) -> Par
 
 def sample(examples: Examples, most: int, seed: int) -> NDArray[np.intp]:
     """The rows of at most that many documents, in which the classes keep their shares."""
-    places = _shuffled(fingerprints(examples.index), examples.truth, seed)[1]
+    places = _shuffled(fingerprints(examples.index), _strata(examples), seed)[1]
     return np.sort(np.argsort(places, kind="stable")[:most])
 
 
 def folds(examples: Examples, count: int, seed: int) -> NDArray[np.intp]:
     """The fold of each document."""
-    prints, first, group = np.unique(fingerprints(examples.index), return_index=True, return_inverse=True)
-    return (_shuffled(prints, examples.truth[first], seed)[0] % count)[group]
+    keys, group, strata = _grouped(examples)
+    return (_shuffled(keys, strata, seed)[0] % count)[group]
+
+
+def unstratified_folds(
+    index: TextIndex, rows: NDArray[np.integer], count: int, seed: int
+) -> NDArray[np.intp]:
+    """The fold of each of these rows, which are of one class."""
+    _, first, group = np.unique(groups(index)[rows], return_index=True, return_inverse=True)
+    if len(first) < count:
+        first = group = np.arange(len(rows))
+    return (np.random.default_rng(seed).permutation(len(first)) % count)[np.argsort(np.argsort(first))[group]]
+
+
+def _grouped(examples: Examples) -> tuple[NDArray[np.uint64], NDArray[np.intp], NDArray[np.intp]]:
+    """The groups of near-duplicates: their keys, each document's group, and their strata."""
+    keys, group = np.unique(groups(examples.index), return_inverse=True)
+    strata = np.full(len(keys), len(examples.classes))
+    np.minimum.at(strata, group, _strata(examples))
+    return keys, group, strata
+
+
+def _strata(examples: Examples) -> NDArray[np.intp]:
+    """A document with several labels goes by its rarest; the unlabelled form a last stratum."""
+    rarest_first = np.argsort(examples.class_sizes, kind="stable")
+    return np.asarray(np.c_[examples.truth[:, rarest_first], np.ones(len(examples), bool)].argmax(axis=1))
 
 
 def _shuffled(
-    prints: NDArray[np.uint64], truth: NDArray[np.bool_], seed: int
+    keys: NDArray[np.uint64], strata: NDArray[np.intp], seed: int
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """Shuffles each class. Gives each document's rank among all, and its place from 0 to 1 in its class."""
-    # A document with several labels goes by its rarest; the unlabelled form a last stratum.
-    rarest_first = np.argsort(truth.sum(axis=0), kind="stable")
-    strata = np.c_[truth[:, rarest_first], np.ones(len(truth), bool)].argmax(axis=1)
-    rank = np.argsort(np.lexsort((scrambled(prints, seed), strata)))
+    """Shuffles each stratum. Gives each key's rank among all, and its place from 0 to 1 in its stratum."""
+    rank = np.argsort(np.lexsort((scrambled(keys, seed), strata)))
     sizes = np.bincount(strata)
     return rank, (rank - (np.cumsum(sizes) - sizes)[strata] + 0.5) / sizes[strata]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import Part, Split
 
 FEWEST_TO_HOLD_BACK = 100
@@ -49,7 +50,12 @@ class Documents:
 
     @cached_property
     def test_rows(self) -> NDArray[np.intp]:
-        return np.flatnonzero((self.split.parts == Part.TEST) & self.examples.labelled)
+        return np.flatnonzero(self._unseen(Part.TEST) & self.examples.labelled)
+
+    def _unseen(self, part: Part) -> NDArray[np.bool_]:
+        """The part's documents, without any that an older file's split has parted from a near-duplicate."""
+        parts, group = self.split.parts, groups(self.index)
+        return (parts == part) & ~np.isin(group, group[parts < part])
 
     @cached_property
     def final_rows(self) -> NDArray[np.intp]:
@@ -62,7 +68,7 @@ class Documents:
         rows = self.final_rows
         if self.has_pool or len(rows) < FEWEST_TO_HOLD_BACK:
             return rows[:0]
-        return rows[self.split.parts[rows] == Part.HELD_BACK]
+        return rows[self._unseen(Part.HELD_BACK)[rows]]
 
     @property
     def holds_back(self) -> bool:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, truth_table
-from baca_gui.corpus.fingerprints import fingerprints
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.near_duplicates import near_duplicates
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.metrics import kappa
 from baca_gui.progress import SILENT, Progress
@@ -104,10 +104,10 @@ def overlap_notices(path: Path, corpus: Corpus, figures: Figures, progress: Prog
         if reader.kind != "project":
             return []
     documents = load_project(path, progress).documents
-    taught = fingerprints(documents.index)[documents.final_rows]
-    new = ~np.isin(fingerprints(figures.examples.index), taught)
+    taught = [documents.corpus.texts[row] for row in documents.final_rows]
+    new = ~near_duplicates(corpus.texts, taught, documents.index.analyzer, progress)[figures.rows]
     if new.all():
         return []
     others = f" On the others, accuracy is {figures.right[new].mean():.1%}." if new.any() else ""
     seen = f"{int((~new).sum()):,} of the {counted(len(new), 'document')} of {corpus.name}"
-    return [f"The model has learnt from {seen}, which flatters its scores.{others}"]
+    return [f"The model has learnt from {seen}, or from near-duplicates, which flatters its scores.{others}"]

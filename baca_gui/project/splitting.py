@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples
-from baca_gui.corpus.fingerprints import fingerprints
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.near_duplicates import near_duplicates
 from baca_gui.corpus.splits import SplitPlan
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
@@ -28,8 +26,8 @@ def replan(state: State, plan: SplitPlan, progress: Progress = SILENT) -> Change
 def add_test_file(state: State, plan: SplitPlan, test: Corpus, progress: Progress = SILENT) -> Change:
     """Its documents are read with the project's language and repeated lines, and have no say in either."""
     test, labelled = scorable(test, state.corpus.classes, state.settings.positive)
-    prints = fingerprints(TextIndex.build(test.texts, state.analyzer, progress))
-    rows = labelled[~np.isin(prints[labelled], fingerprints(state.documents.index))].tolist()
+    known = near_duplicates(test.texts, state.corpus.texts, state.analyzer, progress)
+    rows = labelled[~known[labelled]].tolist()
     if not rows:
         raise BacaError(f"The project has every document of {test.name} already: a test set needs new ones.")
     left_out = {

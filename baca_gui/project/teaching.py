@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from baca_gui.corpus.corpus import Corpus
-from baca_gui.corpus.fingerprints import fingerprints
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.labels import Labels
+from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import Part
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
@@ -51,13 +51,15 @@ def teach(
         row: to for row, to in known.items() if not _agree(corpus.labels[row], to, documents.positive)
     }
     added = [classified.texts[row] for row in new]
-    prints = fingerprints(TextIndex.build([*added, *wanted], state.analyzer, progress))
-    present = np.concatenate([fingerprints(documents.index), prints[: len(added)]])
+    index = TextIndex.build([*corpus.texts, *added], state.analyzer, progress) if added else documents.index
+    group = groups(index)
     parts = np.pad(documents.split.parts, (0, len(added)), constant_values=Part.TRAINING)
-    tested = np.intersect1d(prints, present[parts == Part.TEST])
+    row_of = {corpus.texts[row]: row for row in known}
+    corrected = group[[*row_of.values(), *range(len(corpus), len(parts))]]
+    tested = np.intersect1d(corrected, group[parts == Part.TEST])
     # Their copies come along, or the rules would be measured on what they were taught.
-    parts[np.isin(present, prints)] = Part.TRAINING
-    parts[np.isin(present, tested)] = Part.TEST
+    parts[np.isin(group, corrected)] = Part.TRAINING
+    parts[np.isin(group, tested)] = Part.TEST
     documents = replace(
         documents,
         corpus=corpus.relabelled(relabelled),
@@ -79,7 +81,7 @@ def teach(
         state = jobs.add_documents(replace(state, documents=documents), more, progress).state
     else:
         state = jobs.settle(state.edited(Due.RULES, documents=documents), progress)
-    untrained = int(np.isin(prints[len(added) :], tested).sum())
+    untrained = int(np.isin(corrected, tested).sum())
     label = f"Learn from {counted(len(wanted) - untrained, 'corrected document')}"
     return Change(f"{label}, and correct {untrained:,} in the test set" if untrained else label, state)
 

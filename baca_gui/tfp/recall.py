@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.near_duplicates import groups
+from baca_gui.corpus.splits import unstratified_folds
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.tfp.sides import LEAST_POSITIVES, Sides
-from baca_gui.tfp.spies import folds_of
 
 FOLDS = 5
 CONFIDENCE = 0.95
@@ -45,17 +48,21 @@ def estimate_recall(
     Positives that a review brought to light (see `ReviewedExamples`) are never hidden: they would flatter it.
     """
     index, sides = examples.index, Sides.of(examples)
-    rows = sides.positives[sides.typical]
-    if len(sides.positives) - -(-len(rows) // FOLDS) < LEAST_POSITIVES:
+    rows, group = sides.positives[sides.typical], groups(index)
+    # Near-duplicates are hidden together, and count once.
+    rows = rows[np.sort(np.unique(group[rows], return_index=True)[1])]
+    folds = unstratified_folds(index, rows, FOLDS, seed)
+    hiding = [np.isin(group, group[rows[folds == fold]]) for fold in range(FOLDS)]
+    if min(np.count_nonzero(~each[sides.positives]) for each in hiding) < LEAST_POSITIVES:
         raise BacaError(
             f'Too few documents are labelled "{examples.classes[0]}" to hold some out and estimate recall: '
             "label more."
         )
-    found, folds = 0, folds_of(len(rows), FOLDS, seed)
+    found = 0
     for fold in range(FOLDS):
         progress.report("Estimating recall", fold / FOLDS)
         hidden, truth = rows[folds == fold], examples.truth.copy()
-        truth[hidden] = False
+        truth[hiding[fold]] = False
         model = train(replace(examples, truth=truth), progress.quiet())
         found += int(model.classify(index.take(hidden), progress.quiet()).chosen[:, 0].sum())
     return Recall.of(found, len(rows))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from baca_gui.corpus.splits import unstratified_folds
 from baca_gui.progress import Progress
 from baca_gui.tfp.paragraphs import Numbers
 from baca_gui.tfp.svm import Contest, Floats, Projection, fit_planes
@@ -17,18 +18,15 @@ _STEPS = 101
 _BINS = 1000
 
 
-def folds_of(size: int, folds: int, seed: int) -> Numbers:
-    return np.random.default_rng(seed).permutation(size) % folds
-
-
 def unseen_scores(
     projection: Projection, contest: Contest, others: Numbers, seed: int, stage: str, progress: Progress
 ) -> tuple[Floats, Floats]:
     """The scores of the contest's positives, and of `others`, each by an SVM that did not learn from it."""
-    own = folds_of(len(contest.positives), FOLDS, seed)
-    fold = np.empty(len(projection.index), np.int64)
-    fold[others] = folds_of(len(others), FOLDS, seed)
-    fold[contest.negatives] = opposed = folds_of(len(contest.negatives), FOLDS, seed)
+    index = projection.index
+    own = unstratified_folds(index, contest.positives, FOLDS, seed)
+    fold = np.empty(len(index), np.int64)
+    fold[others] = unstratified_folds(index, others, FOLDS, seed)
+    fold[contest.negatives] = opposed = unstratified_folds(index, contest.negatives, FOLDS, seed)
     # A lone negative cannot be spared.
     parts = [contest.part(own != each, (opposed != each) | (len(opposed) == 1)) for each in range(FOLDS)]
     spies, scores = np.empty(len(own)), np.empty(len(others))

@@ -93,3 +93,10 @@ def test_a_test_file_is_never_learnt_from_and_survives_new_splits_and_saving(tmp
 def test_a_test_file_of_known_documents_is_refused():
     with pytest.raises(BacaError, match="needs new ones"):
         splitting.add_test_file(started(topics()), SplitPlan(), topics())
+
+
+def test_older_documents_added_to_a_split_by_date_move_nothing_away_from_training():
+    plan = SplitPlan(test_share=0.1, date_column="sent")
+    state = splitting.replan(trained(dated(topics(200))), plan).state
+    after = jobs.add_documents(state, dated(topics(300, seed=1), "2020-01-01")).state
+    assert (after.documents.split.parts[:200] == state.documents.split.parts).all()

@@ -1,0 +1,109 @@
+"""Groups of documents that say the same: with another ticket number, with "Re:", or quoted in a reply.
+
+1. Texts with the same words, apart from numbers and reply prefixes, count as one text.
+2. A shingle (a run of words) that very many texts hold is boilerplate, and counts neither for nor against.
+3. Each text files a few of its other shingles as anchors, and is compared with the texts that hold one.
+4. Texts that mostly stand in another are linked. The longer the match, the larger the group that it may
+   form, so that texts written to one template do not form a chain.
+
+Time and memory are linear, and the order of the rows changes nothing.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus import shingles
+from baca_gui.corpus.fingerprints import term_hashes
+from baca_gui.corpus.index import TextIndex
+from baca_gui.kernels import kernel
+from baca_gui.progress import SILENT, Progress
+from baca_gui.text.analyzer import Analyzer
+from baca_gui.threads import map_threads
+
+Groups = NDArray[np.uint64]
+
+_NUMBER_OR_PREFIX = re.compile(r"(?:\d+|re|fwd?|aw|wg|sv|rv|rt|(?:\D*\d){3}.*)$")
+_TEXTS_AT_ONCE = 20_000
+_known: WeakKeyDictionary[TextIndex, Groups] = WeakKeyDictionary()
+
+
+def groups(index: TextIndex) -> Groups:
+    """A number for each document, equal for near-duplicates. It depends on words, not on rows."""
+    if index not in _known:
+        _known[index] = _computed(index)
+    return _known[index]
+
+
+def near_duplicates(
+    texts: Sequence[str], known: Sequence[str], analyzer: Analyzer, progress: Progress = SILENT
+) -> NDArray[np.bool_]:
+    """Which of the texts have a near-duplicate among the known ones."""
+    found = groups(TextIndex.build([*texts, *known], analyzer, progress))
+    return np.isin(found[: len(texts)], found[len(texts) :])
+
+
+def max_copies(texts: int) -> int:
+    """What more different texts than this have in common is boilerplate."""
+    return max(4, min(20, texts // 5), texts // 100)
+
+
+def _computed(index: TextIndex) -> Groups:
+    terms, form_terms = index.terms, index.form_terms
+    used = np.flatnonzero(index.document_frequency)
+    skipped = np.zeros(len(terms), bool)
+    skipped[used] = [_NUMBER_OR_PREFIX.match(terms[term]) is not None for term in used.tolist()]
+    # In the order that the kernels take them.
+    words = index.tokens, index.token_starts, term_hashes(index)[form_terms], skipped[form_terms]
+    keys, orders, lengths = shingles.text_keys(words)
+    # One document stands for all that have its key. Word order, not the row, decides which.
+    order = np.lexsort((orders, keys))
+    keys, first, text_of = np.unique(keys[order], return_index=True, return_inverse=True)
+    rows = order[first]
+    most, sizes = max_copies(len(rows)), lengths[rows]
+
+    counts = np.zeros(_table_size(min(64 * sizes.sum() // most, 8 * sizes.sum())), np.int32)
+    shingles.count(words, rows, counts)
+    anchors = np.zeros(_table_size(2 * shingles.ANCHORS * len(rows)), np.uint64)
+    holders = np.zeros(len(anchors), np.int32)
+    own = shingles.file_anchors(words, rows, counts, most, anchors, holders)
+
+    def links_from(start: int) -> NDArray[np.int64]:
+        stop = min(start + _TEXTS_AT_ONCE, len(rows))
+        return np.asarray(shingles.links(words, rows, counts, most, anchors, holders, own, start, stop))
+
+    links = np.concatenate(
+        [np.empty((0, 3), np.int64), *map_threads(links_from, range(0, len(rows), _TEXTS_AT_ONCE))]
+    )
+    roots = _joined(links[np.argsort(-links[:, 2], kind="stable")], len(rows), most)
+    found = np.empty(len(index), np.uint64)
+    found[order] = keys[roots][text_of]
+    return found
+
+
+def _table_size(at_least: int) -> int:
+    return 1 << max(10, int(at_least).bit_length())
+
+
+@kernel
+def _joined(links: Any, texts: int, most: int) -> Any:
+    """Union-find: the first text of each text's group. Links are (text, text, words), the longest first."""
+    parent, size = np.arange(texts), np.ones(texts, np.int64)
+    for link in range(len(links)):
+        one, other, words = links[link, 0], links[link, 1], links[link, 2]
+        while parent[one] != one:
+            parent[one] = parent[parent[one]]
+            one = parent[one]
+        while parent[other] != other:
+            parent[other] = parent[parent[other]]
+            other = parent[other]
+        if one != other and size[one] + size[other] <= min(most, words * words // 6):
+            parent[max(one, other)] = min(one, other)
+            size[min(one, other)] = size[one] + size[other]
+    for text in range(texts):
+        parent[text] = parent[parent[text]]
+    return parent
