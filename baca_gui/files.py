@@ -1,36 +1,66 @@
 """Writing files whole or not at all, and finding those that ship with the product."""
 
 import os
-import secrets
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from baca_gui.access import OPEN, Access, in_force
 from baca_gui.errors import BacaError
+from baca_gui.scratch import hidden_beside, removed_afterwards
+
+_OPEN_FILES = Path("/proc/self/fd")
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` once the block has ended without error."""
+    """Yield a scratch path that takes the place of `path` once the block has ended without error.
+
+    Where the system allows, the file has no name until then, so that even a kill leaves nothing behind.
+    It is no more readable than the file that it replaces, nor than `access.limited_to` allows.
+    """
     target = Path(path).resolve()
-    scratch = target.with_name(f".baca-{secrets.token_hex(6)}.part")
     try:
-        scratch.touch()
-        if target.exists():
-            # Renaming would get past a read-only file, and would widen a private one's permissions.
-            target.open("r+b").close()
-            shutil.copymode(target, scratch)
-        yield scratch
-        with scratch.open("r+b") as written:
-            os.fsync(written.fileno())
-        scratch.replace(target)
+        with ExitStack() as closing:
+            part = closing.enter_context(removed_afterwards(hidden_beside(target, ".part")))
+            unnamed = _unnamed_file(target.parent, closing)
+            scratch = part if unnamed is None else _OPEN_FILES / str(unnamed)
+            _set_permissions(scratch, target, named=unnamed is None)
+            yield scratch
+            with scratch.open("r+b") as written:
+                os.fsync(written.fileno())
+            if unnamed is not None:
+                # The path is absolute: the descriptor only makes Python follow the link.
+                os.link(scratch, part, src_dir_fd=unnamed)
+            part.replace(target)
     except OSError as error:
         cause = error.strerror or error
         raise BacaError(f"Cannot write {path} ({cause}): choose another folder or name.") from error
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
+
+
+def _unnamed_file(folder: Path, closing: ExitStack) -> int | None:
+    """None except on Linux, and there on disks that have no such files."""
+    if not (hasattr(os, "O_TMPFILE") and _OPEN_FILES.is_dir()):
+        return None
+    try:
+        descriptor = os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o666)
+    except OSError:
+        return None
+    closing.callback(os.close, descriptor)
+    return descriptor
+
+
+def _set_permissions(scratch: Path, target: Path, named: bool) -> None:
+    access = in_force()
+    if named:
+        # Narrow from the start: whoever opened it while it was empty could go on reading.
+        scratch.touch(0o666 if access == OPEN and not target.exists() else 0o600)
+    if target.exists():
+        # Renaming would get past a read-only file, and would widen a private one's permissions.
+        target.open("r+b").close()
+        (access & Access.of(target)).limit(scratch, target.stat().st_mode)
+    elif access != OPEN:
+        access.limit(scratch, scratch.stat().st_mode)
 
 
 def bundled(folder: str) -> Path:

@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import extending, njit, types
 
+from baca_gui.kernel_cache import KernelCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Untyped, because the compiler supplies each intrinsic's first argument.
@@ -20,7 +22,7 @@ def kernel(function: Function) -> Function:
     compiled = njit(nogil=True, error_model="numpy")(function)
     # With neither the install nor a home folder writable, there is no cache, and each run compiles anew.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 

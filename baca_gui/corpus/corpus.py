@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 
+from baca_gui.access import OPEN, Access
 from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
 from baca_gui.corpus.report import ImportReport
 from baca_gui.wording import counted
@@ -24,6 +25,8 @@ class Corpus:
     text_columns: tuple[str, ...] = ("text",)
     label_column: str | None = "label"
     report: ImportReport = field(default_factory=ImportReport, compare=False)
+    # That of its most private source.
+    access: Access = field(default=OPEN, compare=False)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -84,4 +87,11 @@ class Corpus:
                 *other.report.notes,
             ],
         )
-        return replace(self, texts=texts, labels=labels, columns=columns, report=report)
+        return replace(
+            self,
+            texts=texts,
+            labels=labels,
+            columns=columns,
+            report=report,
+            access=self.access & other.access,
+        )

@@ -101,10 +101,11 @@ class TfpClassifier(RuleEstimator):
         self.dictionary_ = list(map(mined.source.index.spelling, terms.tolist()))
 
 
-def load_model(path: str | os.PathLike[str], fallback: Any = COMMONEST) -> BacaClassifier:
+def load_model(path: str | os.PathLike[str], fallback: Any = None) -> BacaClassifier:
     """The final model of a project or a model file, with the expert's edits, ready to predict.
 
-    A file does not say which class was commonest, so the one with the highest baseline stands in.
+    As on the command line, a document that it does not decide on gets no label: None.
+    With `fallback="commonest"`, the class with the highest baseline stands in.
     """
     from baca_gui.project.storage import load_model_file
 

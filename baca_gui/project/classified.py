@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from baca_gui.access import Access, limited_to
 from baca_gui.corpus.cells import cell_texts
 from baca_gui.corpus.labels import Labels
 from baca_gui.corpus.reading import ReadOptions, open_batches
@@ -37,6 +38,7 @@ class Classified:
     """The columns other than the text's, as text."""
     answers: list[Answer]
     notices: list[str]
+    access: Access
 
     @classmethod
     def of(
@@ -69,7 +71,7 @@ class Classified:
                         "classify it straight to a file."
                     )
             read = batches.types, batches.text_columns, texts, carried
-            return cls(source, options, model, values, *read, answers, batches.notices())
+            return cls(source, options, model, values, *read, answers, batches.notices(), Access.of(source))
 
     def again(self, model: Model, progress: Progress = SILENT) -> "Classified":
         """The same rows, whatever has become of the file, so that corrections stay with their documents."""
@@ -95,6 +97,7 @@ class Classified:
                 yield list(zip(*(cells[part] for cells in self.values.values()), strict=True)), answers[part]
 
         multi_label = self.model.multi_label or any(len(labels) > 1 for labels in corrections.values())
-        return write_answers(
-            self.source, target, list(self.values), pieces(), multi_label, self.types, progress
-        )
+        with limited_to(self.access):
+            return write_answers(
+                self.source, target, list(self.values), pieces(), multi_label, self.types, progress
+            )

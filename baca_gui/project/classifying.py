@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from baca_gui.access import Access, limited_to
 from baca_gui.corpus.labels import Labels
 from baca_gui.corpus.reading import Batch, ReadOptions, open_batches
 from baca_gui.corpus.writing import table_writer
@@ -88,7 +89,10 @@ def write_answers(
         raise BacaError(f"{target} is the file being classified: choose another name for the result.")
     as_lists = multi_label and Path(target).suffix.lower() in _FORMATS_WITH_LISTS
     outcome = Outcome()
-    with table_writer(target, [*columns, *ADDED_COLUMNS], progress, types) as writer:
+    with (
+        limited_to(Access.of(source)),
+        table_writer(target, [*columns, *ADDED_COLUMNS], progress, types) as writer,
+    ):
         for rows, answers in pieces:
             writer.write(
                 [*row, list(labels) if as_lists else "; ".join(labels) or None, margin, reason]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from filelock import BaseFileLock, FileLock
 
+from baca_gui.access import PRIVATE, limited_to
 from baca_gui.corpus.labels import Labels
 from baca_gui.errors import BacaError
 from baca_gui.files import replacing
@@ -76,7 +77,11 @@ class KeptCorrections:
                 raise BacaError(
                     f"Cannot keep a copy of your corrections in {self._file.parent}: export them yourself."
                 ) from error
-            with replacing(self._file) as scratch, scratch.open("w", encoding="ascii") as file:
+            with (
+                limited_to(PRIVATE),
+                replacing(self._file) as scratch,
+                scratch.open("w", encoding="ascii") as file,
+            ):
                 print(json.dumps(str(classified.source.resolve())), file=file)
                 for row, labels in corrections.items():
                     progress.check()

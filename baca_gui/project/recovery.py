@@ -18,6 +18,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from baca_gui.access import OPEN, limited_to
 from baca_gui.errors import BacaError
 from baca_gui.files import replacing
 from baca_gui.progress import SILENT, Progress
@@ -67,10 +68,11 @@ class Abandoned:
 
     def recover(self, progress: Progress = SILENT) -> tuple[State, Stamp | None]:
         """The work, and the stamp for saving it to its original. The autosave stays: see `Autosave.adopt`."""
-        from baca_gui.project.storage import Stamp, load_project
+        from baca_gui.project.storage import Stamp, open_project
 
-        stamp = Stamp(self.original, self.original_digest) if self.original else None
-        return load_project(self.folder / _PROJECT, progress), stamp
+        state, own = open_project(self.folder / _PROJECT, progress)
+        stamp = Stamp(self.original, self.original_digest, notices=own.notices) if self.original else None
+        return state, stamp
 
     def discard(self) -> None:
         with suppress(OSError), _lock_beside(self.folder) as lock:
@@ -121,7 +123,8 @@ class Autosave:
             "original": str(original.path) if original else "",
             "digest": original.digest if original else "",
         }
-        with self._turn:
+        # Its folder is private. The file's own permissions would pass to the recovered project.
+        with self._turn, limited_to(OPEN, instead=True):
             progress.check()
             with self._folder() as folder:
                 if about != self._about or not (folder / _ABOUT).exists():

@@ -1,21 +1,21 @@
 """Classifying a folder of Parquet or JSON Lines shards, here or on a Dask cluster that the user names."""
 
-import secrets
-import shutil
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from baca_gui import __version__
+from baca_gui.access import Access, in_force, limited_to
 from baca_gui.corpus.reading import ReadOptions
 from baca_gui.corpus.reading.options import JSON_LINES
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.classifying import Outcome, classify_file
 from baca_gui.rules.model import Model
+from baca_gui.scratch import hidden_beside, removed_afterwards
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_FOR_A_WORKER = 60
@@ -64,12 +64,15 @@ def classify_shards(
     shards = find_shards(source)
     if target.is_relative_to(source) or (target.exists() and (target.is_file() or any(target.iterdir()))):
         raise BacaError(f"{target} is in use: give -o a new folder, outside the input.")
-    staging = target.with_name(f".baca-{secrets.token_hex(6)}.shards")
+    staging = hidden_beside(target, ".shards")
     paths = [(shard, staging / name) for shard, name in shards.items()]
-    task = partial(_classify_shard, options=options, trained_on=trained_on)
+    access = Access.of(source)
+    task = partial(_classify_shard, access=access, options=options, trained_on=trained_on)
     total = Outcome()
+    cleaning = ExitStack()
     try:
-        staging.mkdir()
+        cleaning.enter_context(removed_afterwards(staging)).mkdir()
+        access.limit(staging, staging.stat().st_mode)
         for _, result in paths:
             result.parent.mkdir(parents=True, exist_ok=True)
         progress.report("Classifying shards", 0)
@@ -78,22 +81,32 @@ def classify_shards(
             for done, outcome in enumerate(outcomes, 1):
                 total.add(outcome)
                 progress.report("Classifying shards", done / len(paths))
+        # What a killed worker had begun, on a disk that has no unnamed files.
+        for part in list(staging.rglob(".baca-*.part")):
+            part.unlink()
+        (in_force() & Access.of(target)).limit(staging, staging.stat().st_mode)
         if target.exists():
             target.rmdir()
         staging.rename(target)
     except OSError as error:
         raise BacaError(f"Cannot write {target} ({error.strerror}): choose another folder.") from error
     finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        cleaning.close()
     return total
 
 
 def _classify_shard(
-    model: Model, shard: Path, result: Path, options: ReadOptions | None, trained_on: Sequence[str]
+    model: Model,
+    shard: Path,
+    result: Path,
+    access: Access,
+    options: ReadOptions | None,
+    trained_on: Sequence[str],
 ) -> Outcome:
     if not (shard.exists() and result.parent.is_dir()):
         raise BacaError(f"A worker cannot see {shard} or the output: put both on storage that all share.")
-    return classify_file(model, shard, result, options, trained_on)
+    with limited_to(access):
+        return classify_file(model, shard, result, options, trained_on)
 
 
 def _on_cluster(

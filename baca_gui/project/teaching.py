@@ -77,6 +77,7 @@ def teach(
                 for name, cells in classified.carried.items()
                 if name != corpus.label_column
             },
+            access=classified.access,
         )
         state = jobs.add_documents(replace(state, documents=documents), more, progress).state
     else:

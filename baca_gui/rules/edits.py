@@ -77,7 +77,7 @@ class Edits:
         columns = {name: getattr(old, name) for name in ("weight", "flags", "notes")}
         expressions = [_parsed_or_dead(text, analyzer) for text in old.texts()]
         rules = RuleSet.from_expressions(old.classes, old.labels, expressions, **columns)
-        return replace(self, rules=_merged(rules))
+        return replace(self, rules=merged_duplicates(rules))
 
     def with_classes_mapped(self, mapping: Mapping[str, str | None]) -> "Edits":
         """After classes were renamed, merged or, if mapped to None, dropped."""
@@ -88,14 +88,14 @@ class Edits:
         )
         names = tuple(mapping.get(name, name) or "" for name in self.rules.classes)
         rules = replace(self.rules, classes=names).with_classes(sorted(set(names) - {""}))
-        return replace(self, rules=_merged(rules), bans=tuple(dict.fromkeys(bans)))
+        return replace(self, rules=merged_duplicates(rules), bans=tuple(dict.fromkeys(bans)))
 
 
 def joined_notes(notes: Iterable[str]) -> str:
     return "\n".join(dict.fromkeys(filter(None, notes)))
 
 
-def _merged(rules: RuleSet) -> RuleSet:
+def merged_duplicates(rules: RuleSet) -> RuleSet:
     """Where rules have become one, the one that has most say stays, with the notes of all that stood."""
     deleted = rules.has(Flag.DELETED)
     order = np.lexsort((~rules.has(Flag.FIXED), ~rules.has(Flag.ALWAYS), rules.has(Flag.OFF), deleted))

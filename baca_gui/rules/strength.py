@@ -35,6 +35,8 @@ class LengthFactor:
     floor: float = 1.0
     importance: tuple[tuple[str, float], ...] | None = None
     """By term, and 0 for a term that is not listed. None means 1 for every word."""
+    spellings: tuple[str, ...] = ()
+    """Of those terms, so that their stems can be derived again."""
 
     def of(self, index: TextIndex) -> NDArray[np.float64]:
         importance = np.zeros(0 if self.importance is None else len(index.terms) + 1)

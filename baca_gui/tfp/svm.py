@@ -83,7 +83,8 @@ class Projection:
     def length_factor(self) -> LengthFactor:
         """What makes the vote count scale a document just as `vectors` does."""
         words = map(self.index.terms.__getitem__, self.terms.tolist())
-        return LengthFactor(1.0, 0.0, tuple(zip(words, self.idf.tolist(), strict=True)))
+        spellings = tuple(map(self.index.spelling, self.terms.tolist()))
+        return LengthFactor(1.0, 0.0, tuple(zip(words, self.idf.tolist(), strict=True)), spellings)
 
     def entries(self, rows: Numbers) -> int:
         """At least as many as the rows' vectors have."""

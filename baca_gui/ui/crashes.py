@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from baca_gui import __version__
-from baca_gui.errors import BacaError
+from baca_gui.errors import NO_MEMORY, BacaError, lacks_memory
 from baca_gui.project.recovery import recovery_folder
 from baca_gui.ui.widgets import dialogs
 from baca_gui.wording import without_flags
@@ -73,6 +73,10 @@ class CrashReporter(QObject):
     def _show(self, error: BaseException) -> None:
         if isinstance(error, BacaError):
             self._tell(without_flags(str(error)))
+            return
+        if lacks_memory(error):
+            self.crashed.emit()
+            self._tell(f"{NO_MEMORY} Your work is still open, and can be saved.")
             return
         report, now = described(error), time.monotonic()
         if now < self._shown_at.get(report, -_SECONDS_BEFORE_REPEAT) + _SECONDS_BEFORE_REPEAT:

@@ -15,10 +15,12 @@ from baca_gui import __version__
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.files import bundled
 from baca_gui.progress import Progress
+from baca_gui.scratch import remove_all
 from baca_gui.ui import theme
 from baca_gui.ui.crashes import CrashReporter
 from baca_gui.ui.memory import Collector
 from baca_gui.ui.opening import WARM_UP
+from baca_gui.ui.signals import stopping_on_signals
 from baca_gui.ui.window import MainWindow
 from baca_gui.ui.workspace import PAGES, page_module
 
@@ -72,10 +74,12 @@ def run(application: QApplication, path: Path | None) -> int:
 
     application.processEvents()
     QTimer.singleShot(0, begin)
-    status = application.exec()
+    with stopping_on_signals(window.saver.autosave_before_exit):
+        status = application.exec()
     window.session.stop()
     if not worker.join(_SECONDS_TO_STOP):
         # Compiling a kernel cannot be interrupted, and Python would wait for it or crash under it.
+        remove_all()
         os._exit(status)
     return status
 

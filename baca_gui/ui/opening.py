@@ -158,6 +158,8 @@ class Opener(QObject):
             if path:
                 recent.remember(path)
             self.finished.emit()
+            if loaded.stamp and loaded.stamp.notices:
+                dialogs.tell(self._window, "\n\n".join(loaded.stamp.notices), "Opened")
 
         def failed(error: BacaError) -> None:
             from baca_gui.corpus.reading import AmbiguousInput

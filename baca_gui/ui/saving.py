@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from baca_gui.access import OPEN, limited_to
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.project.recovery import Abandoned, Autosave
@@ -108,6 +109,12 @@ class Saver(QObject):
                 failed=lambda error: self.autosave_failed.emit(str(error)),
             )
 
+    def autosave_before_exit(self) -> None:
+        """On this thread, since the process is about to end."""
+        self._session.stop()
+        if self.unsaved:
+            self._autosave.save(self._session.state, self.stamp)
+
     def discard_autosave(self) -> None:
         self._timer.stop()
         self._session.worker.cancel(_AUTOSAVE)
@@ -134,7 +141,9 @@ class Saver(QObject):
         step, state = history.step, history.state
 
         def write(progress: Progress) -> Stamp:
-            return save_project(state, path, progress, stamp, overwrite)
+            # It holds its own documents, and nothing else that the window shows.
+            with limited_to(OPEN, instead=True):
+                return save_project(state, path, progress, stamp, overwrite)
 
         def done(written: Stamp) -> None:
             self.stamp = written

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from baca_gui.access import OPEN, Access
 from baca_gui.errors import BacaError
 from baca_gui.ui.worker import Worker
 
@@ -85,7 +86,10 @@ class Session(QObject):
         self.history: History | None = None
         self.open_document: int | str | None = None
         """The corpus row or typed text that was last read or explained."""
+        self.classified_access = OPEN
+        """That of the documents on the Classify page, which other pages can show too."""
         self.worker = Worker(self)
+        self.worker.access = self.access
         self.worker.failed.connect(self.failed)
         self._refit_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_REFIT)
         self._refit_timer.timeout.connect(self._refit)
@@ -97,6 +101,10 @@ class Session(QObject):
         if self.history is None:
             raise BacaError("Nothing is open: open a corpus first.")
         return self.history.state
+
+    def access(self) -> Access:
+        """Who may read a file that is made from what the window shows."""
+        return self.classified_access & (self.state.corpus.access if self.history else OPEN)
 
     @property
     def trained(self) -> bool:
@@ -113,7 +121,7 @@ class Session(QObject):
 
         self.stop(sparing)
         self.history = History(Change(label, state))
-        self.open_document = None
+        self.open_document, self.classified_access = None, OPEN
         self.opened.emit()
         self._announce()
 

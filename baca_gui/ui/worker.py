@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from baca_gui.errors import BacaError, Cancelled
+from baca_gui.access import OPEN, Access, limited_to
+from baca_gui.errors import NO_MEMORY, BacaError, Cancelled, lacks_memory
 from baca_gui.progress import Progress
 
 Result = TypeVar("Result")
 
 _SECONDS_BETWEEN_REPORTS = 0.05
-_NO_MEMORY = "There is not enough memory for this: close other programs, or use fewer documents."
 
 
 @dataclass(eq=False)
@@ -46,6 +46,8 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self.access: Callable[[], Access] = lambda: OPEN
+        """Limits who may read the files that jobs write."""
         self._jobs: dict[str, Job] = {}
         self._threads: list[threading.Thread] = []
         self._reported.connect(self._show, Qt.ConnectionType.QueuedConnection)
@@ -76,9 +78,15 @@ class Worker(QObject):
         job = self._jobs[lane] = Job(lane, stage, done, failed, cancelled)
         if stage:
             job.progress = Progress(self._reporter(job))
-        thread = threading.Thread(target=self._run, args=(job, function), name=f"baca {lane}", daemon=True)
+        thread = threading.Thread(
+            target=self._run, args=(job, function, self.access()), name=f"baca {lane}", daemon=True
+        )
         self._threads = [*(each for each in self._threads if each.is_alive()), thread]
-        thread.start()
+        try:
+            thread.start()
+        except RuntimeError:
+            self._threads.pop()
+            self._ended.emit(job, _Box(None), BacaError(NO_MEMORY))
         self.changed.emit()
 
     def cancel(self, lane: str, tell: bool = True) -> None:
@@ -111,18 +119,17 @@ class Worker(QObject):
 
         return report
 
-    def _run(self, job: Job, function: Callable[[Progress], object]) -> None:
+    def _run(self, job: Job, function: Callable[[Progress], object], access: Access) -> None:
         def end(result: object, error: Exception | None) -> None:
             if not job.progress.cancel_flag[0]:
                 self._ended.emit(job, _Box(result), error)
 
         # The error is not kept in this frame: that cycle would hold on to all of a cancelled job's arrays.
         try:
-            result = function(job.progress)
-        except MemoryError:
-            end(None, BacaError(_NO_MEMORY))
+            with limited_to(access):
+                result = function(job.progress)
         except Exception as error:
-            end(None, error)
+            end(None, BacaError(NO_MEMORY) if lacks_memory(error) else error)
         else:
             end(result, None)
 

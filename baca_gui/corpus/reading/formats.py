@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -18,6 +17,7 @@ from baca_gui.corpus.reading.options import DELIMITED, JSON_LINES, WORKBOOKS
 from baca_gui.corpus.reading.parquet import open_parquet
 from baca_gui.corpus.reading.table import Request, Row, Table
 from baca_gui.errors import BacaError
+from baca_gui.scratch import scratch_folder
 
 _TABLES = (*DELIMITED, *JSON_LINES, *WORKBOOKS, ".json", ".parquet")
 _DAMAGE = (
@@ -103,7 +103,7 @@ def _open_zip(request: Request) -> Table:
         return open_documents(request, listing)
     # One zipped table, as exports often come.
     (entry,) = listing.entries
-    folder = request.closing.enter_context(tempfile.TemporaryDirectory(prefix="baca-"))
+    folder = request.closing.enter_context(scratch_folder())
     copy = Path(folder, re.sub(r"[^\w .-]", "_", entry.parts[-1]))
     with entry.open() as packed, copy.open("wb") as unpacked:
         while block := packed.read(1 << 20):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from baca_gui.access import Access
 from baca_gui.corpus.cells import cell_text, cell_texts
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
@@ -70,7 +71,8 @@ def read_corpus(
             places, cells = _read_all(table, progress, "Reading documents")
         if not places:
             raise no_documents(table)
-        return _corpus(request, table, places, cells, follows_another=expected is not None)
+        corpus = _corpus(request, table, places, cells, follows_another=expected is not None)
+        return replace(corpus, access=Access.of(path))
 
 
 def _read_all(table: Table, progress: Progress, stage: str) -> tuple[list[Place], dict[str, list[Any]]]:

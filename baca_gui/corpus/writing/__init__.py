@@ -70,7 +70,7 @@ def table_writer(
         elif suffix == ".parquet":
             from baca_gui.corpus.writing.parquet import ParquetSink
 
-            sink = ParquetSink(scratch, names, closing, types or {}, progress)
+            sink = ParquetSink(scratch, Path(path).resolve().parent, names, closing, types or {}, progress)
         elif suffix in (".json", ".jsonl"):
             sink = JsonSink(scratch, names, closing, lines=suffix == ".jsonl")
         else:

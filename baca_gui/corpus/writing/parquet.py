@@ -18,14 +18,20 @@ _UNFIT = (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError, Overf
 
 class ParquetSink:
     def __init__(
-        self, path: Path, columns: list[str], closing: ExitStack, types: Mapping[str, Any], progress: Progress
+        self,
+        path: Path,
+        folder: Path,
+        columns: list[str],
+        closing: ExitStack,
+        types: Mapping[str, Any],
+        progress: Progress,
     ) -> None:
         self._path = path
         self._columns = columns
         self._given = [types.get(name) for name in columns]
         self._progress = progress
         # Beside the result, since the system's folder for such files may be in memory.
-        self._spool = closing.enter_context(tempfile.TemporaryFile(dir=path.parent))  # noqa: SIM115
+        self._spool = closing.enter_context(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
         self._sizes: list[int] = []
         self._types = [given or pa.null() for given in self._given]
         self._mixed: set[int] = set()

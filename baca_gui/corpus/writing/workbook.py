@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import tempfile
 import traceback
 from contextlib import ExitStack
 from decimal import Decimal
@@ -15,6 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 from baca_gui.corpus.cells import CONTINUED, LARGEST_EXACT, LONG_CELLS_SHEET, cell_text
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.progress import SILENT, Progress
+from baca_gui.scratch import scratch_folder
 from baca_gui.wording import counted
 
 SHEET_ROWS = 1_048_576
@@ -47,7 +47,7 @@ class WorkbookSink:
             raise BacaError(f"A workbook holds at most {_SHEET_COLUMNS:,} columns: save the table as CSV.")
         self._closing = closing
         # The library's scratch files would outlive a cancelled export.
-        folder = closing.enter_context(tempfile.TemporaryDirectory(prefix="baca-"))
+        folder = closing.enter_context(scratch_folder())
         file = closing.enter_context(_CancellableFile(path, progress))
         self._book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         self._bold = self._book.add_format({"bold": True})

@@ -5,6 +5,7 @@ from baca_gui.project.storage.model_file import ModelFile, load_model_file, save
 from baca_gui.project.storage.project_file import (
     FileChanged,
     Stamp,
+    access_of,
     holds_work,
     load_project,
     open_project,
@@ -17,6 +18,7 @@ __all__ = [
     "FileChanged",
     "ModelFile",
     "Stamp",
+    "access_of",
     "holds_work",
     "load_model_file",
     "load_project",

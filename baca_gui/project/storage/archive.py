@@ -11,6 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -18,10 +19,13 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.access import OPEN, PRIVATE, Access, limited_to
 from baca_gui.errors import BacaError
 from baca_gui.files import replacing
 from baca_gui.progress import Progress
 from baca_gui.project.storage.migrations import upgraded
+from baca_gui.project.storage.stems import StoredStems
+from baca_gui.project.storage.versions import Versions
 from baca_gui.threads import map_threads, thread_count
 
 SUFFIX = ".baca"
@@ -99,12 +103,22 @@ def _digest(archive: zipfile.ZipFile) -> str:
 
 
 class Reader:
-    def __init__(self, archive: zipfile.ZipFile, kind: str, version: int, progress: Progress) -> None:
+    def __init__(self, archive: zipfile.ZipFile, header: dict[str, Any], progress: Progress) -> None:
         self._archive = archive
         self._progress = progress
-        self.kind = kind
-        self.version = version
+        self.kind: str = header["kind"]
+        self.version: int = header["version"]
+        header = upgraded(_HEADER, header, self.version)
+        self.saved_with = Versions(**{name: checked(each, str) for name, each in header["versions"].items()})
+        self.stems = StoredStems(self.saved_with)
+        self._readable_by = ("owner", "group", "all").index(header["readable_by"])
         self.digest = _digest(archive)
+
+    @property
+    def access(self) -> Access:
+        """The narrower of the file's own and that of its sources, whose group the file must still have."""
+        own = Access.of(self._archive.filename or "")
+        return (PRIVATE, PRIVATE if own.others else own, own)[self._readable_by]
 
     def json(self, name: str) -> Any:
         return upgraded(name, json.loads(self._unpacked(f"{name}.json.gz")), self.version)
@@ -193,13 +207,25 @@ def _limit() -> str:
 
 @contextmanager
 def writing(
-    path: FilePath, kind: Kind, progress: Progress, last_check: Callable[[], None] = lambda: None
+    path: FilePath,
+    kind: Kind,
+    progress: Progress,
+    last_check: Callable[[], None] = lambda: None,
+    access: Access = OPEN,
+    same_readers: bool = False,
 ) -> Iterator[Writer]:
-    """The file appears whole when the block, and then `last_check`, end without error."""
+    """The file appears whole when the block, and then `last_check`, end without error.
+
+    `access` is that of its sources. With `same_readers`, it is only recorded: the file keeps its permissions.
+    """
+    readable_by = "all" if access.others else "group" if access.group else "owner"
+    versions = asdict(Versions.installed())
+    header = {"version": VERSION, "kind": kind, "versions": versions, "readable_by": readable_by}
+    limit = limited_to(OPEN, instead=True) if same_readers else limited_to(access)
     _sweep(Path(path).resolve().parent)
-    with replacing(path) as scratch, scratch.open("wb") as file:
+    with limit, replacing(path) as scratch, scratch.open("wb") as file:
         with zipfile.ZipFile(file, "w") as archive:
-            archive.writestr(zipfile.ZipInfo(_HEADER), _encoded({"version": VERSION, "kind": kind}))
+            archive.writestr(zipfile.ZipInfo(_HEADER), _encoded(header))
             file.flush()
             yield Writer(archive, progress)
         # The wait for the disk comes first, so that the check is as late as it can be.
@@ -236,7 +262,7 @@ def reading(path: FilePath, progress: Progress) -> Iterator[Reader]:
                 require(version >= 1 and header["kind"] in ("project", "model"))
                 size = sum(abs(int(each.comment or 0)) for each in archive.infolist())
                 if size <= MOST_UNPACKED_BYTES:
-                    yield Reader(archive, header["kind"], version, progress)
+                    yield Reader(archive, header, progress)
                     return
         except _DAMAGE as error:
             raise BacaError(f"{path} is damaged: open a backup or another copy of it.") from error

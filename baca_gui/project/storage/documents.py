@@ -51,5 +51,12 @@ def read_corpus(reader: Reader, name: str, summary: Summary) -> Corpus:
     lists = {field: reader.items(f"{CONTENTS}/report/{field}") for field in about["report_lists"]}
     report = by_field_name(ImportReport, about["report"] | lists)
     return Corpus(
-        checked(name, str), texts, labels, columns, summary.text_columns, summary.label_column, report
+        checked(name, str),
+        texts,
+        labels,
+        columns,
+        summary.text_columns,
+        summary.label_column,
+        report,
+        reader.access,
     )

@@ -29,6 +29,11 @@ _EDITS_1: Stored = {}
 _IMPORT_REPORT_1: Stored = {}
 
 
+def _header_1(stored: Stored) -> Stored:
+    """It does not say how private its sources were, so the file's own permissions stand for that."""
+    return stored | {"versions": {"baca": "", "stemmer": "", "icu": ""}, "readable_by": "all"}
+
+
 def _summary_1(stored: Stored) -> Stored:
     return stored | {"settings": _SETTINGS_1 | stored["settings"]}
 
@@ -53,6 +58,7 @@ def _documents_1(stored: Stored) -> Stored:
 # For each earlier format, the step to the next one, by member.
 _STEPS: dict[int, dict[str, Callable[[Stored], Stored]]] = {
     1: {
+        "baca.json": _header_1,
         "summary": _summary_1,
         "project": _project_1,
         "working/about": _model_1,

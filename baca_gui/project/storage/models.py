@@ -83,6 +83,7 @@ def write_model(writer: Writer, name: str, model: Model) -> None:
     writer.json(f"{name}/about", about)
     if factor and factor.importance is not None:
         writer.items(f"{name}/importance", factor.importance)
+        writer.items(f"{name}/importance_spellings", factor.spellings)
     write_rule_set(writer, f"{name}/rules", model.rules)
 
 
@@ -97,9 +98,12 @@ def read_model(reader: Reader, name: str, shared: Analyzer | None = None) -> Mod
         scale, floor, by_term = about["length_factor"]
         pairs = reader.items(f"{name}/importance") if by_term else []
         importance = tuple((checked(term, str), float(value)) for term, value in pairs)
-        factor = LengthFactor(float(scale), float(floor), importance if by_term else None)
+        spelt = by_term and reader.version > 1
+        spellings = tuple(strings(reader.items(f"{name}/importance_spellings"))) if spelt else ()
+        require(len(spellings) in (0, len(importance)))
+        factor = LengthFactor(float(scale), float(floor), importance if by_term else None, spellings)
     analyzer = Analyzer.from_json(about["analyzer"])
-    return Model(
+    model = Model(
         rules,
         shared if shared and shared == analyzer else analyzer,
         baselines,
@@ -107,3 +111,4 @@ def read_model(reader: Reader, name: str, shared: Analyzer | None = None) -> Mod
         checked(about["multi_label"], bool),
         float(about["min_margin"]),
     )
+    return reader.stems.model(model)

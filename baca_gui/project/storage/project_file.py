@@ -1,5 +1,6 @@
 """Saving and reopening a whole project."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -7,15 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
+from baca_gui.access import Access
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.splits import Part, Split, SplitPlan
-from baca_gui.errors import BacaError
+from baca_gui.errors import BacaError, BacaWarning
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.documents import Documents
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import documents as stored_documents
 from baca_gui.project.storage.archive import (
+    SUFFIX,
     VERSION,
     FilePath,
     Reader,
@@ -45,6 +48,8 @@ class Stamp:
     path: Path
     digest: str
     corpus: Corpus | None = field(default=None, compare=False, repr=False)
+    notices: tuple[str, ...] = field(default=(), compare=False)
+    """What the user should know about how it was opened."""
 
 
 def save_project(
@@ -61,8 +66,18 @@ def save_project(
     """
     progress.report("Saving the project")
     target = Path(path).resolve()
+    access = state.corpus.access
+    # Whoever the owner has let into the project stays in, until more private documents are added.
+    same_readers = bool(
+        stamp and stamp.path == target and target.exists() and stamp.corpus and stamp.corpus.access == access
+    )
     with writing(
-        path, "project", progress, lambda: _refuse_if_changed(target, None if overwrite else stamp)
+        path,
+        "project",
+        progress,
+        lambda: _refuse_if_changed(target, None if overwrite else stamp),
+        access,
+        same_readers,
     ) as writer:
         _write_state(writer, state)
         _write_contents(writer, state.corpus, stamp, progress)
@@ -70,7 +85,22 @@ def save_project(
 
 
 def load_project(path: FilePath, progress: Progress = SILENT) -> State:
-    return open_project(path, progress)[0]
+    state, stamp = open_project(path, progress)
+    warn(stamp.notices)
+    return state
+
+
+def warn(notices: tuple[str, ...]) -> None:
+    for notice in notices:
+        warnings.warn(notice, BacaWarning, stacklevel=3)
+
+
+def access_of(path: FilePath) -> Access:
+    """Of any file or folder. A project or a model also knows how private its sources were."""
+    if Path(path).suffix.lower() == SUFFIX:
+        with suppress(BacaError), reading(path, SILENT) as reader:
+            return reader.access
+    return Access.of(path)
 
 
 def open_project(path: FilePath, progress: Progress = SILENT) -> tuple[State, Stamp]:
@@ -83,7 +113,8 @@ def open_project(path: FilePath, progress: Progress = SILENT) -> tuple[State, St
             f"{path} is a model without its documents, so it cannot be edited: open the project that it "
             "came from, or classify with it through baca predict."
         )
-    return parts.state(progress), Stamp(Path(path).resolve(), reader.digest, parts.corpus)
+    notices = reader.stems.notices(Path(path).name)
+    return parts.state(progress), Stamp(Path(path).resolve(), reader.digest, parts.corpus, notices)
 
 
 def holds_work(path: FilePath) -> bool:
@@ -173,7 +204,8 @@ class _Stored:
         summary, about = Summary.read(reader), reader.json("project")
         self.settings = summary.settings
         self.analyzer = Analyzer.from_json(about["analyzer"])
-        self.edits = _read_edits(reader)
+        edits = _read_edits(reader)
+        self.edits = replace(edits, rules=reader.stems.rules(edits.rules, self.analyzer))
         models = {name: read_model(reader, name, self.analyzer) for name in set(summary.models.values())}
         self.models = {role: models[folder] for role, folder in summary.models.items()}
         self.corpus = stored_documents.read_corpus(reader, about["name"], summary)

@@ -145,6 +145,7 @@ class ClassifyPage(Page):
         def take(classified: Classified) -> None:
             self.documents.reset()
             self.results.replace(classified)
+            self.session.classified_access = classified.access
             self.notices.say(" ".join(map(without_flags, classified.notices)))
             if self.isVisible():
                 self.documents.table.setFocus()

@@ -8,9 +8,11 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QWidget
 
+from baca_gui.access import limited_to
 from baca_gui.files import replacing
 from baca_gui.ui import theme
 from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets.table_export import main_window
 
 Source = QWidget | QGraphicsScene
 _FORMATS = {".png": "PNG picture", ".svg": "SVG drawing"}
@@ -21,7 +23,8 @@ _LONGEST_SIDE = 32_000
 def export_picture(parent: QWidget, name: str, source: Source) -> None:
     """Ask where, and save. A view gives what it shows; a scene gives all its items."""
     if path := dialogs.save_path(parent, "Save as picture", name, _FORMATS):
-        save_picture(source, path)
+        with limited_to(main_window(parent).session.access()):
+            save_picture(source, path)
 
 
 def save_picture(source: Source, path: Path) -> None:

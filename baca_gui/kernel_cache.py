@@ -1,0 +1,61 @@
+"""numba's disk cache, made harmless: an entry that is damaged or cannot be written is compiled again."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from numba.core import caching
+
+# It follows the pickled data, which a reader stops short of.
+_MARK = b"crc:"
+
+
+def _checksum(data: bytes) -> bytes:
+    return _MARK + zlib.crc32(data).to_bytes(4)
+
+
+def _check(path: str) -> None:
+    """A changed byte can unpickle well, then crash as machine code. A file cut short does not unpickle."""
+    with suppress(FileNotFoundError):
+        data = Path(path).read_bytes()
+        if data[-8:-4] == _MARK and data[-8:] != _checksum(data[:-8]):
+            raise ValueError(f"{path} is damaged")
+
+
+class _CheckedFiles(caching.IndexDataCacheFile):
+    @contextmanager
+    def _open_for_write(self, filepath: str) -> Iterator[BytesIO]:
+        buffer = BytesIO()
+        yield buffer
+        with super()._open_for_write(filepath) as file:
+            file.write(buffer.getvalue() + _checksum(buffer.getvalue()))
+
+    def _load_index(self) -> Any:
+        try:
+            _check(self._index_path)
+            return super()._load_index()
+        except Exception:
+            return {}
+
+    def _load_data(self, name: str) -> Any:
+        _check(self._data_path(name))
+        return super()._load_data(name)
+
+
+class KernelCache(caching.FunctionCache):
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Unpickling damaged bytes can raise anything.
+        with suppress(Exception):
+            return super().load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
