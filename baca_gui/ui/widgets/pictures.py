@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QWidget
 
-from baca_gui.access import limited_to
+from baca_gui.access import OPEN, limited_to
 from baca_gui.files import replacing
 from baca_gui.ui import theme
 from baca_gui.ui.widgets import dialogs
@@ -23,7 +23,8 @@ _LONGEST_SIDE = 32_000
 def export_picture(parent: QWidget, name: str, source: Source) -> None:
     """Ask where, and save. A view gives what it shows; a scene gives all its items."""
     if path := dialogs.save_path(parent, "Save as picture", name, _FORMATS):
-        with limited_to(main_window(parent).session.access()):
+        session = getattr(main_window(parent), "session", None)
+        with limited_to(session.access() if session else OPEN):
             save_picture(source, path)
 
 
