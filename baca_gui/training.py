@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baca_gui.baca.learning import Candidates, Learned, Lesson, Method
 from baca_gui.corpus.examples import Examples, opposite
@@ -22,6 +23,8 @@ from baca_gui.wording import counted, listed
 
 _MODULES = {"weighted": "baca.weighted", "paper": "baca.paper", "tfp": "tfp.method"}
 NO_EDITS = Edits()
+# Past this many new rules at once, their weights wait for the refit.
+MAX_FITTED_AT_ONCE = 5
 
 
 def _method(name: str) -> Any:
@@ -76,14 +79,21 @@ def train(
     return fit(mine(examples, settings, edits, progress), settings, edits, progress)
 
 
-def mine(examples: Examples, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Mined:
+def to_learn_from(
+    examples: Examples, settings: Settings, progress: Progress = SILENT
+) -> tuple[Examples, tuple[str, ...]]:
+    """The documents that the method can use, and notices."""
     notices = _check(examples, settings)
-    taught = examples
     if settings.positive and settings.method == "weighted":
-        taught, more = _method("tfp").reliable_examples(examples, settings, progress)
-        notices += more
-    elif not (settings.positive or examples.labelled.all()):
-        taught = examples.take(np.flatnonzero(examples.labelled))
+        reliable, more = _method("tfp").reliable_examples(examples, settings, progress)
+        return reliable, notices + more
+    if settings.positive or examples.labelled.all():
+        return examples, notices
+    return examples.take(np.flatnonzero(examples.labelled)), notices
+
+
+def mine(examples: Examples, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Mined:
+    taught, notices = to_learn_from(examples, settings, progress)
     lesson = Lesson.of(taught, settings, edits)
     if settings.features == "tfp" and settings.method != "tfp":
         lesson = replace(
@@ -98,7 +108,7 @@ def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SIL
     learned = cast(Method, _method(settings.method)).fit(mined.candidates, lesson, progress)
     model = _with_edits(learned.model, mined, settings, edits)
     if settings.method == "tfp":
-        model = reweigh(model, mined, settings, edits, progress)
+        model = reweigh(model, lesson.examples, settings, progress)
     return Learned(model, mined.notices + learned.notices)
 
 
@@ -111,13 +121,22 @@ def ladder(
         yield size, _with_edits(model, mined, settings, edits)
 
 
-def reweigh(
-    model: Model, mined: Mined, settings: Settings, edits: Edits, progress: Progress = SILENT
-) -> Model:
+def recount(model: Model, examples: Examples, settings: Settings, edits: Edits) -> Model:
+    """With its rules counted on other documents. Mined ones that fall below their class's support go."""
+    before = model.rules
+    rules = counted_on(before, examples, settings)
+    otherwise = before.has(Flag.OTHERWISE)
+    kept = {name: getattr(before, name)[otherwise] for name in ("support", "confidence", "fires_on")}
+    rules = rules.changed(otherwise, **kept)
+    floors = np.array([settings.thresholds.of(name).floor for name in rules.classes])
+    rare = rules.support < np.minimum(1 if settings.method == "tfp" else floors[rules.labels], before.support)
+    return replace(model, rules=edits.without_mined(rules, rare), multi_label=examples.multi_label)
+
+
+def reweigh(model: Model, examples: Examples, settings: Settings, progress: Progress = SILENT) -> Model:
     """The same rules, with weights fitted around those that the expert typed."""
-    lesson = mined.lesson_for(settings, edits)
     if settings.method == "weighted":
-        return _method("weighted").reweigh(model, lesson, progress)
+        return _method("weighted").reweigh(model, Lesson.of(examples, settings), progress)
     if settings.method == "tfp":
         # The SVM's own weights stand, and each written or unweighed rule is fitted on top of them.
         rules = model.rules
@@ -126,7 +145,7 @@ def reweigh(
         model = model.with_rules(rules.changed(rows, weight=0))
         for row in rows.tolist():
             progress.check()
-            weight = first_weight(model, rules.take([row]), lesson.examples)
+            weight = first_weight(model, rules.take([row]), examples)
             model = model.with_rules(model.rules.changed([row], weight=weight))
     return model
 
@@ -136,6 +155,50 @@ def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     if model.length_factor is None or not rule.voting[0]:
         return 1.0
     return float(_method("weighted").first_weight(model, rule, examples))
+
+
+def with_first_weights(model: Model, rules: RuleSet, examples: Examples, settings: Settings) -> RuleSet:
+    """`rules` with their counts, and with a weight where they are new to the model and have no typed one."""
+    rules = counted_on(rules.with_classes(model.classes), examples, settings)
+    # A first weight is never negative, so a vote against keeps its own until the refit.
+    unweighed = np.flatnonzero(~rules.among(model.rules.ids) & ~rules.has(Flag.FIXED) & (rules.weight >= 0))
+    if len(unweighed) > MAX_FITTED_AT_ONCE:
+        return rules
+    weights = [first_weight(model, rules.take([row]), examples) for row in unweighed.tolist()]
+    return rules.changed(unweighed, weight=weights)
+
+
+def with_svm_weights(model: Model, mined: Mined, settings: Settings, edits: Edits) -> Model:
+    """A `tfp` rule whose typed weight was released gets the SVM's again."""
+    rules, fitted = model.rules, fit(mined, settings, edits).model.rules
+    source = fitted.rows_of(rules.ids)
+    rows = unweighed_mined(rules) & (source >= 0)
+    return model.with_rules(rules.changed(rows, weight=fitted.weight[source[rows]]))
+
+
+def unweighed_mined(rules: RuleSet) -> NDArray[np.bool_]:
+    return rules.voting & (rules.weight == 0) & ~rules.has(Flag.FIXED | Flag.WRITTEN)
+
+
+def without_fitted_weights(edits: Edits, settings: Settings) -> Edits:
+    """For a model that must not profit from the documents on which those weights were fitted."""
+    return edits if settings.method == "paper" else edits.without_fitted_weights()
+
+
+def following_edits(model: Model, old: Edits, new: Edits, examples: Examples, settings: Settings) -> Model:
+    """With edits that were made to another model. It weighs them on its own `examples`."""
+    model = model.with_classes(examples.classes)
+    rules = model.rules
+    if (old.bans, old.stop_words(model.analyzer)) != (new.bans, new.stop_words(model.analyzer)):
+        rules = new.without_mined(rules, new.banned_among(rules, model.analyzer))
+    # A rule that is back to being just mined has no record, so its old standing is cleared here.
+    plain = rules.among(np.setdiff1d(old.rules.ids, new.rules.ids))
+    rules = rules.changed(plain, flags=rules.flags[plain] & np.uint8(Flag.OTHERWISE), notes="")
+    own = new.shown.with_classes(model.classes)
+    released = rules.has(Flag.FIXED) & ~rules.among(own.ids[own.has(Flag.FIXED)])
+    rules = rules.changed(released, weight=float(model.length_factor is None))
+    added = with_first_weights(model, own.take(~own.among(rules.ids)), examples, settings)
+    return model.with_rules(new.applied_to(rules.joined(added)))
 
 
 def _with_edits(model: Model, mined: Mined, settings: Settings, edits: Edits) -> Model:

@@ -54,7 +54,7 @@ def parser() -> ArgumentParser:
     )
 
     evaluate = command("evaluate", "Score the model on labelled documents.", json=True)
-    _add_corpus(evaluate)
+    _add_corpus(evaluate, "labelled documents; without them, the figures that the window shows", needed=False)
     evaluate.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
     return top
 
@@ -65,9 +65,12 @@ def _add_table(command: ArgumentParser, required: bool) -> None:
 
 
 def _add_corpus(
-    command: ArgumentParser, summary: str = "a file or folder of documents", labelled: bool = True
+    command: ArgumentParser,
+    summary: str = "a file or folder of documents",
+    labelled: bool = True,
+    needed: bool = True,
 ) -> None:
-    command.add_argument("corpus", type=Path, metavar="CORPUS", help=summary)
+    command.add_argument("corpus", type=Path, nargs=None if needed else "?", metavar="CORPUS", help=summary)
     group = command.add_argument_group("reading the corpus", "Each is detected unless it is given.")
     group.add_argument("--text-column", action="append", dest="text_columns", metavar="C", help="repeatable")
     if labelled:

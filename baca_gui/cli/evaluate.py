@@ -7,49 +7,68 @@ from baca_gui.corpus.reading import ReadOptions, read_corpus
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.files import same_file
-from baca_gui.project.figures import Figures
+from baca_gui.progress import Progress
+from baca_gui.project.figures import Figures, Source
 from baca_gui.project.headlines import headlines
-from baca_gui.project.report import REPORT_SUFFIXES, Report, write_report
+from baca_gui.project.report import REPORT_SUFFIXES, Report, project_report, write_report
 from baca_gui.project.scoring import overlap_notices, score_corpus, summary
-from baca_gui.project.storage import load_model_file
+from baca_gui.project.storage import load_model_file, load_project
+from baca_gui.project.storage.archive import reading
 from baca_gui.wording import counted
 
 
 def run(options: Namespace) -> None:
     _check_report(options)
     with progress_bar() as progress:
-        saved = load_model_file(options.model, progress)
-        expected = ReadOptions(text_columns=saved.text_columns, label_column=saved.label_column)
-        corpus = read_corpus(options.corpus, read_options(options), progress, expected=expected)
-        figures, notices = score_corpus(saved.model, saved.settings.positive, corpus, progress)
-        notices = [*corpus.report.notes, *notices, *overlap_notices(options.model, corpus, figures, progress)]
+        report = (_on_corpus if options.corpus else _as_the_window_shows)(options, progress)
         if options.report:
-            facts = {"Model": options.model.name, "Test documents": options.corpus.name}
-            sureness = figures, Tradeoff.of(figures.examples.truth, figures.verdicts)
-            report = Report(
-                options.model.stem, facts, saved.settings, saved.model, [figures], notices, sureness=sureness
-            )
             write_report(report, options.report, progress)
-    notify(notices)
+    notify(report.notices)
+    figures, model = report.figures[0], report.model
     if options.json:
-        print_json(summary(figures) | {"min_margin": saved.model.min_margin})
+        print_json(summary(figures) | {"min_margin": model.min_margin, "source": figures.source.name.lower()})
         return
-    _print_scores(figures, saved.model.min_margin)
+    _print_scores(figures, model.min_margin)
     if options.report:
         print(f"\nWrote {options.report}.")
+
+
+def _on_corpus(options: Namespace, progress: Progress) -> Report:
+    saved = load_model_file(options.model, progress)
+    expected = ReadOptions(text_columns=saved.text_columns, label_column=saved.label_column)
+    corpus = read_corpus(options.corpus, read_options(options), progress, expected=expected)
+    figures, notices = score_corpus(saved.model, saved.settings.positive, corpus, progress)
+    notices = [*corpus.report.notes, *notices, *overlap_notices(options.model, corpus, figures, progress)]
+    facts = {"Model": options.model.name, "Test documents": options.corpus.name}
+    sureness = (figures, Tradeoff.of(figures.examples.truth, figures.verdicts)) if options.report else None
+    return Report(
+        options.model.stem, facts, saved.settings, saved.model, [figures], notices, sureness=sureness
+    )
+
+
+def _as_the_window_shows(options: Namespace, progress: Progress) -> Report:
+    with reading(options.model, progress) as reader:
+        is_project = reader.kind == "project"
+    if not is_project:
+        raise BacaError(f"{options.model} holds no documents: name a labelled corpus to score it on.")
+    state = load_project(options.model, progress)
+    if state.documents.has_pool:
+        raise BacaError("A search has no accuracy of its own: name a labelled corpus to score it on.")
+    return project_report(state, progress=progress)
 
 
 def _check_report(options: Namespace) -> None:
     report = options.report
     if report and report.suffix.lower() not in REPORT_SUFFIXES:
         raise BacaError(f"The report is a web page: end its name in .html, not {report.name}.")
-    if report and (same_file(report, options.corpus) or same_file(report, options.model)):
+    if report and any(same_file(report, source) for source in (options.corpus, options.model) if source):
         raise BacaError(f"The report would overwrite {report}, which it is made from: choose another name.")
 
 
 def _print_scores(figures: Figures, min_margin: float) -> None:
     scores = figures.scores
-    print(f"Scored {counted(scores.documents, 'document')}.")
+    which = "" if figures.source is Source.TEST else f": {figures.source.value}"
+    print(f"Scored {counted(scores.documents, 'document')}{which}.")
     if min_margin:
         print(
             f"With a least margin of {min_margin:g}, it decides on {1 - scores.no_label_share:.1%} of them."

@@ -13,7 +13,7 @@ from baca_gui.files import same_file
 from baca_gui.progress import Progress
 from baca_gui.project import jobs, storage
 from baca_gui.project.pool import with_pool
-from baca_gui.project.state import Due, State
+from baca_gui.project.state import State
 from baca_gui.settings import SETTINGS, Settings, SupportRange
 from baca_gui.training import known_class, with_support
 from baca_gui.wording import counted
@@ -24,13 +24,14 @@ def run(options: Namespace) -> None:
     Settings(**_chosen(options))
     _check_output(options)
     with progress_bar() as progress:
-        state = jobs.finish(_project(options, progress), progress)
-        (storage.save_model if options.model_only else storage.save_project)(
-            state, options.output, progress=progress
-        )
-    assert state.final is not None
+        reproducible = not (_is_project(options.corpus) and storage.holds_work(options.corpus))
+        state = jobs.finish(_project(options, progress), progress).state
+        if options.model_only:
+            storage.save_model(state, options.output, progress)
+        else:
+            storage.save_project(state, options.output, progress, reproducible=reproducible)
     notify([*state.corpus.report.sentences()[1:], *_idle_flags(options, state.settings), *state.notices])
-    rules, classes = counted(len(state.final.rules), "rule"), counted(len(state.classes), "class", "classes")
+    rules, classes = counted(len(state.model.rules), "rule"), counted(len(state.classes), "class", "classes")
     documents = counted(len(state.documents.final_rows), "document")
     print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
 
@@ -77,9 +78,6 @@ def _project(options: Namespace, progress: Progress) -> State:
         )
     state = storage.load_project(options.corpus, progress)
     settings = _settings(state.settings, options, state.corpus)
-    if state.working is None and state.final is not None:
-        # Never saved from the window, so it needs no working model, which would mark it as worked on.
-        return jobs.change_settings(replace(state, due=Due.NOTHING), settings, progress).state
     return jobs.train(state, settings, progress).state
 
 

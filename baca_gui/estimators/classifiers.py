@@ -102,7 +102,7 @@ class TfpClassifier(RuleEstimator):
 
 
 def load_model(path: str | os.PathLike[str], fallback: Any = None) -> BacaClassifier:
-    """The final model of a project or a model file, with the expert's edits, ready to predict.
+    """The model of a project or a model file, with the expert's edits, ready to predict.
 
     As on the command line, a document that it does not decide on gets no label: None.
     With `fallback="commonest"`, the class with the highest baseline stands in.

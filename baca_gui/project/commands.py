@@ -30,7 +30,7 @@ def set_thresholds(state: State, thresholds: Thresholds, label: str = "Change su
         return Change(label, state.edited(Due.FIGURES, settings=settings, working=learned.model))
     rules = state.model.rules
     floors = np.array([thresholds.of(name).floor for name in rules.classes])
-    working = _without(state.model, rules.support < floors[rules.labels], state.edits)
+    working = state.model.with_rules(state.edits.without_mined(rules, rules.support < floors[rules.labels]))
     return Change(label, state.edited(Due.RULES, settings=settings, working=working))
 
 
@@ -43,9 +43,9 @@ def set_rules_per_class(state: State, size: int, fitted: Model | None = None) ->
 
 def set_min_margin(state: State, margin: float) -> Change:
     settings = state.settings.changed(min_margin=margin)
-    working, final = (model and replace(model, min_margin=margin) for model in (state.working, state.final))
+    working = state.working and replace(state.working, min_margin=margin)
     label = f"Decide only with a margin of {margin:g}" if margin else "Decide on every document"
-    return Change(label, state.edited(Due.FIGURES, settings=settings, working=working, final=final))
+    return Change(label, state.edited(Due.FIGURES, settings=settings, working=working))
 
 
 def ban_words(state: State, words: Sequence[str], label: str | None = None) -> Change:
@@ -74,23 +74,17 @@ def relabel(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
         label = f"Label document {row + 1:,} as {listed(names) or 'unknown'}"
     else:
         label = f"Relabel {counted(len(labels), 'document')}"
-    return Change(label, state.edited(Due.RULES, documents=documents, unsure=state.unsure.difference(labels)))
+    # In a search, each judgement is meant to teach the rules that order the pool.
+    due = Due.RULES if documents.positive else Due.COUNTS
+    return Change(label, state.edited(due, documents=documents, unsure=state.unsure.difference(labels)))
 
 
 def _with_word_limits(state: State, edits: Edits) -> State:
     if state.working is None:
         return state.edited(Due.NOTHING, edits=edits)
+    before, after = (each.banned_terms(state.analyzer) for each in (state.edits, edits))
+    if any(terms - after.get(label, set()) for label, terms in before.items()):
+        state = state.awaiting_training()
     rules = state.model.rules
-    banned = np.zeros(len(rules), bool)
-    for label, terms in edits.banned_terms(state.analyzer).items():
-        if label is None:
-            banned |= rules.holding(terms)
-        elif label in rules.classes:
-            banned |= rules.holding(terms) & (rules.labels == rules.classes.index(label))
-    return state.edited(Due.RULES, edits=edits, working=_without(state.model, banned, edits))
-
-
-def _without(model: Model, unwanted: np.ndarray, edits: Edits) -> Model:
-    """The expert's rules are exempt."""
-    rules = model.rules
-    return model.with_rules(rules.take(~(unwanted & rules.voting & ~rules.among(edits.rules.ids))))
+    rules = edits.without_mined(rules, edits.banned_among(rules, state.analyzer))
+    return state.edited(Due.WEIGHTS, edits=edits, working=state.model.with_rules(rules))

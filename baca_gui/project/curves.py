@@ -98,11 +98,16 @@ def size_curve_key(state: State) -> Hashable:
 
 def size_curve(state: State, progress: Progress = SILENT) -> list[SizePoint]:
     """The weighted model at each size, the smallest first, measured as the live figures are."""
-    state = with_mined(state, progress)
-    assert state.mined is not None
-    sizes = {*SIZES, state.settings.rules_per_class}
+    sizes = list({*SIZES, state.settings.rules_per_class})
+
+    def ladder(project: State) -> dict[int, Model]:
+        mined = with_mined(project, progress).mined
+        assert mined is not None
+        return dict(training.ladder(mined, project.settings, project.edits, sizes, progress))
+
+    models, measured = ladder(state), replace(state.measured, due=Due.NOTHING)
     points = []
-    for size, model in training.ladder(state.mined, state.settings, state.edits, list(sizes), progress):
-        sized = settle(set_rules_per_class(replace(state, due=Due.NOTHING), size, model).state, progress)
-        points.append(SizePoint(size, int(rule_counts(model).sum()), sized.figures.scores.accuracy, model))
+    for size, model in (ladder(measured) if state.twin else models).items():
+        accuracy = settle(set_rules_per_class(measured, size, model).state, progress).figures.scores.accuracy
+        points.append(SizePoint(size, int(rule_counts(models[size]).sum()), accuracy, models[size]))
     return sorted(points, key=lambda point: point.size or np.inf)

@@ -27,6 +27,8 @@ class Documents:
     """Classes that the expert's rules name, which may have no document."""
     reviewed: frozenset[int] = frozenset()
     """Rows that were labelled in a review. They ranked high, so they are no fair sample of their class."""
+    finished: bool = False
+    """Whether the held-back documents are learnt from too."""
     _copies: dict[str, tuple[TextIndex, NDArray[np.intp], TextIndex]] = field(default_factory=dict)
     """Shared with those made from this one, so that a new label does not copy each part's words again."""
 
@@ -59,7 +61,7 @@ class Documents:
 
     @cached_property
     def final_rows(self) -> NDArray[np.intp]:
-        """What the final model learns from: everything but the test set."""
+        """What a finished model learns from: everything but the test set."""
         return np.flatnonzero((self.examples.labelled | self.has_pool) & (self.split.parts != Part.TEST))
 
     @cached_property
@@ -76,6 +78,8 @@ class Documents:
 
     @cached_property
     def training_rows(self) -> NDArray[np.intp]:
+        if self.finished:
+            return self.final_rows
         return np.setdiff1d(self.final_rows, self.held_back_rows, assume_unique=True)
 
     @cached_property
@@ -87,7 +91,7 @@ class Documents:
 
     @cached_property
     def training(self) -> Examples:
-        return self._part("training", self.training_rows)
+        return self._part("finished" if self.finished else "training", self.training_rows)
 
     @cached_property
     def checking(self) -> Examples:
@@ -103,6 +107,9 @@ class Documents:
     def subset(self, rows: NDArray[np.intp]) -> Examples:
         """`rows` ascend."""
         return self.examples if len(rows) == len(self.corpus) else self.examples.take(rows)
+
+    def as_finished(self, finished: bool) -> "Documents":
+        return self if finished == self.finished else replace(self, finished=finished)
 
     def admits(self, name: str) -> bool:
         """Whether a rule can add this class. Rules of a search's other side wait for the next search."""

@@ -76,6 +76,7 @@ def compare_selections(
 def suggest_thresholds(state: State, progress: Progress = SILENT) -> Suggestion:
     """The held-back documents have no say in the search, so they can judge its result."""
     _refuse_pool(state)
+    state = state.measured
     search = search_thresholds(state.documents.training, state.settings, state.edits, progress=progress)
     if search.best is search.present or not state.documents.holds_back:
         return Suggestion(search, state.documents, None)
@@ -94,7 +95,7 @@ def sureness(state: State, progress: Progress = SILENT) -> Sureness:
         raise BacaError(
             "Margins can be judged only on documents that were not trained on: add more documents."
         )
-    documents = state.documents
+    documents = state.measured.documents
     if documents not in _unfamiliar:
         _unfamiliar[documents] = least_familiar(documents.checking.index, documents.training.index, progress)
     return Sureness(figures, Tradeoff.of(figures.examples.truth, figures.verdicts, _unfamiliar[documents]))

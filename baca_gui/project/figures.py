@@ -12,11 +12,17 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.evaluation.metrics import Scores, rightly_labelled
 from baca_gui.rules.votes import Verdicts
 
+TWIN_CAVEAT = (
+    "The finished model has learnt from the held-back documents, so these figures are those of its twin, "
+    "which has the same edits and has not seen them."
+)
+
 
 class Source(Enum):
     """What figures were measured on, in words that follow "on"."""
 
     HELD_BACK = "held-back documents"
+    TWIN = "held-back documents, by the twin"
     CROSS_VALIDATION = "all documents, by cross-validation"
     TRAINING = "training documents"
     TEST = "test documents"

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.evaluation.metrics import Average, kappa
-from baca_gui.project.figures import Figures, Source
+from baca_gui.project.figures import TWIN_CAVEAT, Figures, Source
 from baca_gui.project.state import State
 from baca_gui.wording import counted
 
@@ -27,6 +27,8 @@ def span(low: float, high: float) -> str:
 
 def caveats(state: State, source: Source) -> Iterator[str]:
     """Why these figures may look better or worse than the rules are."""
+    if source is Source.TWIN:
+        yield TWIN_CAVEAT
     if source is Source.TRAINING:
         yield "These are the documents that the rules were learnt from, so new documents will score lower."
     if source is Source.CROSS_VALIDATION and (len(state.edits.rules) or state.settings.thresholds.by_class):

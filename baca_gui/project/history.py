@@ -75,13 +75,19 @@ class History:
 
     def _lighten(self) -> None:
         near = [step.state for step in self.steps[max(0, self.position - 1) : self.position + 2]]
-        documents, mined = {state.documents for state in near}, {state.mined for state in near}
-        for step in self.steps:
-            state = step.state
-            if state in near:
-                continue
-            state.forget_figures()
+        in_use = [*near, *(state.twin for state in near if state.twin)]
+        documents, mined = {state.documents for state in in_use}, {state.mined for state in in_use}
+
+        def lightened(state: State) -> State:
             if state.documents not in documents:
                 state.documents.forget_copies()
-            if state.mined is not None and state.mined not in mined:
-                step.state = replace(state, mined=None)
+            twin = state.twin and lightened(state.twin)
+            kept = state.mined if state.mined in mined else None
+            return (
+                state if kept is state.mined and twin is state.twin else replace(state, mined=kept, twin=twin)
+            )
+
+        for step in self.steps:
+            if step.state not in near:
+                step.state.forget_figures()
+                step.state = lightened(step.state)

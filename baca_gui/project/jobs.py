@@ -32,6 +32,10 @@ def start(corpus: Corpus, settings: Settings | None = None, progress: Progress =
 
 
 def train(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
+    """Mines afresh from the training documents, without the held-back ones."""
+    if state.documents.finished:
+        edits = training.without_fitted_weights(state.edits, state.settings)
+        state = state.edited(Due.RULES, documents=state.documents.as_finished(False), edits=edits)
     state = replace(_with_settings(state, settings, progress), due=Due.RULES)
     return Change(f"Train: {METHODS[settings.method]}", settle(state, progress))
 
@@ -59,6 +63,8 @@ def search(state: State, corpus: Corpus, settings: Settings, progress: Progress 
 
 def change_split(state: State, split: Split, progress: Progress = SILENT) -> Change:
     documents = _split(replace(state.documents, split=split))
+    # Weights that were fitted on documents that are now held back must not flatter the figures.
+    state = replace(state, edits=training.without_fitted_weights(state.edits, state.settings))
     return Change("Change the split", settle(state.edited(Due.RULES, documents=documents), progress))
 
 
@@ -92,7 +98,19 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     corpus = state.corpus.with_classes_mapped(names)
     documents = _split(replace(state.documents, corpus=corpus, positive=settings.positive))
     edits = state.edits.with_classes_mapped(moves)
-    state = settle(state.edited(Due.RULES, documents=documents, settings=settings, edits=edits), progress)
+    classes = replace(documents, rule_classes=()).with_rule_classes(edits.shown.used_classes).classes
+
+    def mapped(project: State, own: Edits) -> State:
+        if project.working is None or not classes:
+            return replace(project, settings=settings)
+        model = project.working.with_classes_mapped(moves, classes)
+        return replace(project, settings=settings, working=model.with_rules(own.applied_to(model.rules)))
+
+    twin = state.twin and mapped(state.twin, training.without_fitted_weights(edits, settings))
+    due = Due.COUNTS if bool(old.positive) == bool(settings.positive) else Due.RULES
+    after = replace(mapped(state, edits), twin=twin).edited(due, documents=documents, edits=edits)
+    only_renamed = len(after.classes) == len(state.classes)
+    state = settle(replace(after, notices=state.notices) if only_renamed else after, progress)
     targets = sorted({name for name in names.values() if name})
     label = f"Rename {listed(names)} to {listed(targets)}" if targets else f"Drop {listed(names)}"
     return Change(label, state)
@@ -103,15 +121,15 @@ def settle(state: State, progress: Progress = SILENT) -> State:
     if not state.pending:
         return state
     settings, edits, documents = state.settings, state.edits, state.documents
-    if state.due >= Due.WEIGHTS:
+    if state.twin is not None:
+        state = replace(state, twin=settle(state.twin, progress))
+    if state.due == Due.RULES:
         state = with_mined(state, progress)
-        mined = state.mined
-        assert mined is not None
-        if state.due == Due.RULES:
-            learned = training.fit(mined, settings, edits, progress)
-            state = replace(state, working=learned.model, notices=learned.notices)
-        else:
-            state = replace(state, working=training.reweigh(state.model, mined, settings, edits, progress))
+        assert state.mined is not None
+        learned = training.fit(state.mined, settings, edits, progress)
+        state = replace(state, working=learned.model, notices=learned.notices)
+    elif state.due >= Due.WEIGHTS:
+        state = _reweighed(state, progress)
 
     def learn(examples: Examples, inner: Progress) -> Model:
         return training.train(examples, settings, edits, inner).model
@@ -135,16 +153,31 @@ def with_mined(state: State, progress: Progress = SILENT) -> State:
     return replace(state, mined=training.mine(examples, state.settings, state.edits, progress))
 
 
-def finish(state: State, progress: Progress = SILENT) -> State:
-    """With an up-to-date final model."""
-    if state.final is not None:
-        return state
+def _reweighed(state: State, progress: Progress) -> State:
+    """With the same mined rules."""
+    settings, edits, model = state.settings, state.edits, state.model
+    if state.mined:
+        examples = state.mined.lesson.examples
+    else:
+        examples, _ = training.to_learn_from(state.documents.training, settings, progress)
+    if state.due == Due.COUNTS:
+        model = training.recount(model, examples, settings, edits)
+    if settings.method == "tfp" and training.unweighed_mined(model.rules).any():
+        state = with_mined(state, progress)
+        assert state.mined is not None
+        model = training.with_svm_weights(model, state.mined, settings, edits)
+    return replace(state, working=training.reweigh(model, examples, settings, progress))
+
+
+def finish(state: State, progress: Progress = SILENT) -> Change:
+    """Trains on the held-back documents too. The model as it was becomes the twin."""
+    state = settle(state if state.working else replace(state, due=Due.RULES), progress)
     documents = state.documents
-    if state.working is not None and not documents.holds_back:
-        state = settle(state, progress)
-        return replace(state, final=state.working)
-    learned = training.train(documents.subset(documents.final_rows), state.settings, state.edits, progress)
-    return replace(state, final=learned.model, notices=state.notices if state.working else learned.notices)
+    if documents.holds_back and not documents.finished:
+        twin = replace(state, edits=training.without_fitted_weights(state.edits, state.settings))
+        finished = replace(state, documents=documents.as_finished(True), twin=twin, mined=None, due=Due.RULES)
+        state = settle(finished, progress)
+    return Change("Finish: learn from the held-back documents too", state)
 
 
 def _indexed(corpus: Corpus, settings: Settings, edits: Edits, progress: Progress) -> TextIndex:
@@ -166,10 +199,11 @@ def _indexed_again(
     state: State, corpus: Corpus, settings: Settings, edits: Edits, progress: Progress
 ) -> State:
     index = _indexed(corpus, settings, edits, progress)
+    due = Due.COUNTS if settings == state.settings and not settings.positive else Due.RULES
     if index.analyzer.language != state.analyzer.language:
-        edits = edits.parsed_again(index.analyzer)
+        due, edits = Due.RULES, edits.parsed_again(index.analyzer)
     documents = _split(replace(state.documents, corpus=corpus, index=index, positive=settings.positive))
-    return state.edited(Due.RULES, documents=documents, settings=settings, edits=edits)
+    return state.edited(due, documents=documents, settings=settings, edits=edits)
 
 
 def _with_settings(state: State, settings: Settings, progress: Progress) -> State:

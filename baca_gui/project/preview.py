@@ -86,7 +86,7 @@ def matching_rows(state: State, rule: RuleSet) -> NDArray[np.intp]:
     documents = state.documents
     if rule.has(Flag.OTHERWISE)[0]:
         basis = state.model.classify(documents.index).basis
-        matched = as_bits((basis == Basis.OTHERWISE) | (basis == Basis.NO_MATCH))
+        matched = as_bits(np.isin(basis, (Basis.OTHERWISE, Basis.NO_MATCH, Basis.WEAK)))
     else:
         matched = documents_matching(rule, documents.index)
     return as_rows(matched & ~as_bits((documents.split.parts == Part.TEST) & documents.examples.labelled))

@@ -1,4 +1,4 @@
-"""The expert's edits to rules. Each is quick, changes the working model at once, and leaves any refit due."""
+"""The expert's edits to rules. Each is quick, changes the model at once, and leaves any refit due."""
 
 from dataclasses import replace
 
@@ -15,8 +15,6 @@ from baca_gui.rules.syntax import parse
 from baca_gui.wording import counted, listed
 
 HEAVIEST = 1000.0
-# Past this many new rules at once, their weights wait for the worker's refit.
-_MOST_FITTED_AT_ONCE = 5
 
 
 def write_rule(state: State, text: str, label: str, always: bool = False) -> Change:
@@ -47,11 +45,10 @@ def set_weight(state: State, ids: ArrayLike, weight: float | None) -> Change:
     """A typed weight is fixed. None hands it back to be fitted."""
     rules = _chosen(state, ids)
     if weight is None:
-        due = Due.RULES if state.settings.method == "tfp" else Due.WEIGHTS
         # A fit keeps a weight's sign, so it must not start from the typed one.
         rules = rules.changed(rules.has(Flag.FIXED), weight=float(state.model.length_factor is None))
         rules = rules.flagged(add=Flag.PINNED, remove=Flag.FIXED)
-        return Change(f"Fit the weight of {_named(rules)}", recorded(state, rules, due))
+        return Change(f"Fit the weight of {_named(rules)}", recorded(state, rules))
     if not -HEAVIEST <= weight <= HEAVIEST:
         raise BacaError(f"A weight is a number from {-HEAVIEST:g} to {HEAVIEST:g}.")
     rules = rules.changed(weight=weight).flagged(add=Flag.FIXED)
@@ -81,7 +78,7 @@ def set_pinned(state: State, ids: ArrayLike, pinned: bool) -> Change:
         raise BacaError(
             "A rule with a note stays pinned, so that the note is not lost: clear the note first."
         )
-    state = recorded(state, rules, Due.NOTHING if pinned else Due.RULES)
+    state = recorded(state, rules, Due.NOTHING)
     return Change(f"{'Pin' if pinned else 'Unpin'} {_named(rules)}", state)
 
 
@@ -130,15 +127,8 @@ def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None)
     rules = _keeping_work_on(rules, present).flagged(add=Flag.WRITTEN)
     state = state.edited(Due.WEIGHTS, edits=state.edits.recording(rules))
 
-    model = state.model
     examples = state.mined.lesson.examples if state.mined else state.documents.training
-    rules = training.counted_on(rules.with_classes(model.classes), examples, state.settings)
-    # A first weight is never negative, so a vote against keeps its own until the refit.
-    unweighed = np.flatnonzero(~rules.among(present.ids) & ~rules.has(Flag.FIXED) & (rules.weight >= 0))
-    if len(unweighed) <= _MOST_FITTED_AT_ONCE:
-        weights = [training.first_weight(model, rules.take([row]), examples) for row in unweighed.tolist()]
-        rules = rules.changed(unweighed, weight=weights)
-    return recorded(state, rules)
+    return recorded(state, training.with_first_weights(state.model, rules, examples, state.settings))
 
 
 def _keeping_work_on(rules: RuleSet, present: RuleSet) -> RuleSet:
@@ -154,7 +144,7 @@ def _keeping_work_on(rules: RuleSet, present: RuleSet) -> RuleSet:
 
 
 def recorded(state: State, touched: RuleSet, due: Due = Due.WEIGHTS) -> State:
-    """With these rules as they now stand, in the edits and in the working model."""
+    """With these rules as they now stand, in the edits and in the model."""
     edits = state.edits.recording(touched)
     rules = state.model.rules
     rows = rules.rows_of(touched.ids)

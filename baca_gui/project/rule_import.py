@@ -62,9 +62,7 @@ def import_rules(state: State, path: str | os.PathLike[str], progress: Progress 
     state = jobs.settle(state, progress)
     if state.working is None:
         raise BacaError("There are no rules to compare the table with: press Train first.")
-    state = jobs.finish(state, progress)
-    final = state.final
-    assert final is not None
+    final = state.model
     rules = final.rules
     if len(rules) and not table.rows:
         raise BacaError(f"{Path(path).name} has no rules in it: choose a table that Export rules wrote.")
@@ -97,11 +95,7 @@ def import_rules(state: State, path: str | os.PathLike[str], progress: Progress 
         notices=_notices(wanted, rules, new, int((missing & ~gone).sum())),
     )
     if report.has_changes:
-        final = final.with_classes(after.classes)
-        state = replace(after, final=final.with_rules(after.edits.applied_to(final.rules)))
-        if final.length_factor and released.any():
-            # The table cannot know their weights, so both models are fitted again.
-            state = state.edited(Due.RULES)
+        state = after
     return Imported(Change(f"Import rules from {Path(path).name}", state), report)
 
 

@@ -104,7 +104,7 @@ def overlap_notices(path: Path, corpus: Corpus, figures: Figures, progress: Prog
         if reader.kind != "project":
             return []
     documents = load_project(path, progress).documents
-    taught = [documents.corpus.texts[row] for row in documents.final_rows]
+    taught = [documents.corpus.texts[row] for row in documents.training_rows]
     new = ~near_duplicates(corpus.texts, taught, documents.index.analyzer, progress)[figures.rows]
     if new.all():
         return []

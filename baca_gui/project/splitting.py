@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
@@ -50,7 +52,9 @@ def add_test_file(state: State, plan: SplitPlan, test: Corpus, progress: Progres
     )
     split = split.covering(corpus, Examples.of(index, corpus.labels))
     documents = replace(state.documents, corpus=corpus, index=index, split=split, rule_classes=())
-    state = state.edited(Due.RULES, documents=documents)
+    moved = not np.array_equal(split.parts[: len(state.corpus)], state.documents.split.parts)
+    after = state.edited(Due.RULES if moved else Due.COUNTS, documents=documents)
+    state = replace(after, notices=state.notices)
     label = f"Add a test set of {counted(len(test), 'document')}"
     return Change(
         f"{label}, leaving out {' and '.join(remarks)}" if remarks else label, jobs.settle(state, progress)
@@ -58,12 +62,10 @@ def add_test_file(state: State, plan: SplitPlan, test: Corpus, progress: Progres
 
 
 def score_test_set(state: State, progress: Progress = SILENT) -> Figures:
-    """By the final model, which is the one that classifies."""
     rows = state.documents.test_rows
     if not len(rows):
         raise BacaError("There is no test set: set one aside under Change split.")
-    model, examples = jobs.finish(state, progress).final, state.documents.subset(rows)
-    assert model is not None
+    model, examples = jobs.settle(state, progress).model, state.documents.subset(rows)
     return Figures(Source.TEST, rows, examples, model.classify(examples.index, progress))
 
 

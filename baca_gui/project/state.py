@@ -5,6 +5,10 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui import training
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.errors import BacaError
 from baca_gui.project.documents import Documents
@@ -16,6 +20,8 @@ from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.training import Mined
 
+NOT_MINED = "The documents, labels or allowed words have changed. No new rule is mined until you train."
+
 
 class Due(IntEnum):
     """The slow work that an edit left for the worker. Each includes those before it."""
@@ -23,7 +29,10 @@ class Due(IntEnum):
     NOTHING = 0
     FIGURES = 1
     WEIGHTS = 2
-    RULES = 3
+    COUNTS = 3
+    """The documents have changed, so each rule's support and confidence have."""
+    RULES = 4
+    """Only Train, Finish, the size control and a class's support ask for this: it mines rules."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +41,9 @@ class State:
     settings: Settings
     edits: Edits = field(default_factory=Edits)
     working: Model | None = None
-    """Trained without the held-back documents: the model that is edited and measured."""
-    final: Model | None = None
-    """Trained on all but the test set, for classifying and exports. None once it is stale."""
+    """The one model: the table shows it, and Classify, the exports and the saved file use it."""
+    twin: "State | None" = None
+    """Once finished: this project with the same edits, but trained without the held-back documents."""
     notices: tuple[str, ...] = ()
     due: Due = Due.NOTHING
     unsure: frozenset[int] = frozenset()
@@ -65,12 +74,22 @@ class State:
 
     @property
     def pending(self) -> bool:
-        return self.due > Due.NOTHING
+        return self.due > Due.NOTHING or (self.twin is not None and self.twin.pending)
+
+    @property
+    def measured(self) -> "State":
+        """The project whose model gives the figures."""
+        return self.twin or self
 
     @cached_property
     def checked(self) -> Figures:
-        """The working model on the documents that edits are tried on."""
-        return self.measure(self.model)
+        """The model, or its twin, on the documents that edits are tried on."""
+        if self.twin is not None:
+            return replace(self.twin.checked, source=Source.TWIN)
+        documents = self.documents
+        source = Source.HELD_BACK if documents.holds_back else Source.TRAINING
+        verdicts = self.model.classify(documents.checking.index)
+        return Figures(source, documents.checking_rows, documents.checking, verdicts)
 
     @cached_property
     def figures(self) -> Figures:
@@ -80,31 +99,69 @@ class State:
         documents = self.documents
         return Figures(Source.CROSS_VALIDATION, documents.checking_rows, documents.checking, self.validated)
 
-    def measure(self, model: Model) -> Figures:
-        documents = self.documents
-        source = Source.HELD_BACK if documents.holds_back else Source.TRAINING
-        verdicts = model.classify(documents.checking.index)
-        return Figures(source, documents.checking_rows, documents.checking, verdicts)
-
     def edited(self, due: Due, **changes: Any) -> "State":
         """With these fields changed, the rest made to agree with them, and at least `due` left to do."""
-        changes.setdefault("final", None)
         state = replace(self, **changes)
         documents = state.documents.with_rule_classes(state.edits.shown.used_classes)
         if state.working is None:
             return replace(state, documents=documents)
         if documents is not self.documents:
-            due, state = Due.RULES, replace(state, validated=None, mined=None)
+            due, state = max(due, Due.COUNTS), replace(state, validated=None, mined=None)
+        if state.documents is not self.documents and max(due, self.due) < Due.RULES:
+            state, learnt_from = state.awaiting_training(), self.documents.training_rows
+            if _overlap(documents.test_rows, learnt_from):
+                due = Due.RULES
+            elif _overlap(documents.held_back_rows, learnt_from):
+                # As when a small corpus grows large enough to hold some back: only a twin can be fair now.
+                documents = documents.as_finished(True)
         if due == Due.WEIGHTS and state.settings.method == "paper":
             due = Due.FIGURES
         if due == Due.FIGURES and documents.holds_back:
             due = Due.NOTHING
         working = state.model.with_classes(documents.classes)
-        return replace(state, documents=documents, working=working, due=max(due, self.due))
+        if working.analyzer is not documents.index.analyzer:
+            working = replace(working, analyzer=documents.index.analyzer)
+        state = replace(state, documents=documents, working=working, due=max(due, self.due))
+        return replace(state, twin=_twin_of(state, self, due))
+
+    def awaiting_training(self) -> "State":
+        """With the notice that Train would mine other rules."""
+        return self if NOT_MINED in self.notices else replace(self, notices=(*self.notices, NOT_MINED))
 
     def forget_figures(self) -> None:
         for name in ("checked", "figures"):
             vars(self).pop(name, None)
+        if self.twin is not None:
+            self.twin.forget_figures()
+
+
+def _twin_of(state: State, before: State, due: Due) -> State | None:
+    """The twin, after the change that made `state` of `before`."""
+    if not (state.documents.finished and state.documents.holds_back):
+        return None
+    settings, twin = state.settings, state.twin
+    edits = training.without_fitted_weights(state.edits, settings)
+    if twin is None:
+        return State(state.documents.as_finished(False), settings, edits, state.model, due=Due.RULES)
+    documents = twin.documents if state.documents is before.documents else state.documents.as_finished(False)
+    model = replace(twin.model, min_margin=settings.min_margin)
+    if replace(twin.settings, min_margin=settings.min_margin) != settings:
+        due = Due.RULES
+    if state.edits is not before.edits:
+        examples = documents.with_rule_classes(edits.shown.used_classes).training
+        model = training.following_edits(model, twin.edits, edits, examples, settings)
+        due = max(due, Due.WEIGHTS if _votes_differ(twin.model, model) else Due.NOTHING)
+    if documents is not twin.documents and _overlap(documents.held_back_rows, twin.documents.training_rows):
+        due = Due.RULES
+    return twin.edited(due, documents=documents, settings=settings, edits=edits, working=model)
+
+
+def _overlap(rows: NDArray[np.intp], others: NDArray[np.intp]) -> bool:
+    return bool(np.isin(rows, others, kind="table").any())
+
+
+def _votes_differ(one: Model, other: Model) -> bool:
+    return not np.array_equal(*(np.sort(each.rules.ids[each.rules.voting]) for each in (one, other)))
 
 
 class Change(NamedTuple):

@@ -39,7 +39,7 @@ def suggest_rules(
 ) -> list[SuggestedRule]:
     """Rules for `actual`, the most promising first. `given` is None for documents that get no label."""
     progress.report("Looking for rules")
-    state = with_mined(settle(state, progress.quiet()), progress.quiet())
+    state = with_mined(settle(state.measured, progress.quiet()), progress.quiet())
     rules = _mined(state, state.classes.index(actual), given, progress)
     rules = training.counted_on(rules, state.documents.training, state.settings)
     suggested = []

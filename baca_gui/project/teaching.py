@@ -79,7 +79,9 @@ def teach(
             },
             access=classified.access,
         )
-        state = jobs.add_documents(replace(state, documents=documents), more, progress).state
+        state = jobs.add_documents(
+            replace(state.edited(Due.RULES), documents=documents), more, progress
+        ).state
     else:
         state = jobs.settle(state.edited(Due.RULES, documents=documents), progress)
     untrained = int(np.isin(corrected, tested).sum())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.examples import opposite
 from baca_gui.rules.matching import Matches
 from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
 from baca_gui.rules.strength import STRENGTH
@@ -25,14 +26,13 @@ class Ballot(NamedTuple):
     weight: NDArray[np.float64]
     """In points, and 0 for an "always" rule."""
     confidence: NDArray[np.int64]
-    votes: NDArray[np.bool_]
-    """By group: whether any of its rules votes for a class. Votes against alone would leave only a guess."""
     ruling: NDArray[np.intp]
     """By group: the row of its earliest "always" rule, or `NO_RULE`."""
     strength: NDArray[np.float64]
     baselines: NDArray[np.int64]
     otherwise: int
-    otherwise_label: int
+    default_label: int
+    """The one class that needs no vote to lead: the OTHERWISE rule's, or the rest in a search; or -1."""
 
     @classmethod
     def of(cls, rules: RuleSet, baselines: NDArray[np.float64], by_strength: bool) -> "Ballot":
@@ -47,18 +47,18 @@ class Ballot(NamedTuple):
             rows = rows[np.lexsort((rules.labels[rows], rules.keys[rows]))]
             opens[1:] = rules.keys[rows[1:]] != rules.keys[rows[:-1]]
         firsts = np.flatnonzero(opens)
+        searching = rules.classes[1:] == tuple(map(opposite, rules.classes[:1]))
         return cls(
             np.append(firsts, len(rows)),
             rows,
             rules.labels[rows],
             weight[rows],
             np.rint(rules.confidence[rows] * 1e9).astype(np.int64),
-            np.logical_or.reduceat(weight[rows] > 0, firsts),
             np.minimum.reduceat(np.where(always[rows], rows, NO_RULE), firsts),
             STRENGTH if by_strength else _NO_STRENGTH,
             np.rint(baselines * POINTS).astype(np.int64),
             int(otherwise.argmax()) if otherwise.any() else -1,
-            int(rules.labels[otherwise.argmax()]) if otherwise.any() else -1,
+            int(rules.labels[otherwise.argmax()]) if otherwise.any() else 1 if searching else -1,
         )
 
     def spread(self, matches: Matches) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -5,11 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baca_gui.rules.expression import Expression, Term
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
 from baca_gui.rules.syntax import RuleSyntaxError, parse
 from baca_gui.text.analyzer import Analyzer
+
+# A fit keeps the sign of the weight that it starts from.
+_FAINTLY_AGAINST = -1e-3
 
 
 class Ban(NamedTuple):
@@ -46,6 +50,26 @@ class Edits:
         for ban in self.bans:
             words.setdefault(ban.label, []).append(ban.word)
         return {label: terms_of(each, analyzer) for label, each in words.items()}
+
+    def banned_among(self, rules: RuleSet, analyzer: Analyzer) -> NDArray[np.bool_]:
+        banned = np.zeros(len(rules), bool)
+        for label, terms in self.banned_terms(analyzer).items():
+            if label is None:
+                banned |= rules.holding(terms)
+            elif label in rules.classes:
+                banned |= rules.holding(terms) & (rules.labels == rules.classes.index(label))
+        return banned
+
+    def without_mined(self, rules: RuleSet, unwanted: NDArray[np.bool_]) -> RuleSet:
+        """The expert's rules are exempt."""
+        return rules.take(~(unwanted & rules.voting & ~rules.among(self.rules.ids)))
+
+    def without_fitted_weights(self) -> "Edits":
+        """With only what the expert decided: typed weights, and that a written rule is a vote against."""
+        rules = self.rules
+        against = rules.has(Flag.WRITTEN) & (rules.weight < 0)
+        weight = np.where(rules.has(Flag.FIXED), rules.weight, np.where(against, _FAINTLY_AGAINST, 0))
+        return replace(self, rules=rules.changed(weight=weight))
 
     def recording(self, touched: RuleSet) -> "Edits":
         """With these rules as they now stand; a rule that is back to being just mined needs no record."""

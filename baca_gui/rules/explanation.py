@@ -100,8 +100,10 @@ class Explanation:
 
     @property
     def leaders(self) -> list[str]:
+        """The classes that are level with the label given."""
         points = self.verdict.points[0]
-        return [self.model.classes[label] for label in np.flatnonzero(points == points.max())]
+        level = np.flatnonzero(points == points[self.verdict.label[0]])
+        return [self.model.classes[label] for label in level]
 
     @property
     def summary(self) -> str:
@@ -115,8 +117,12 @@ class Explanation:
                 return "Only votes against matched, so there is no label."
             case Basis.NO_MATCH:
                 return "No rule matched, so there is no label."
+            case Basis.WEAK:
+                return "The rules that matched are too weak, so there is no label."
             case Basis.UNSURE:
                 return f"No label: a margin of {self.margin:g} is below the {self.model.min_margin:g} needed."
+            case Basis.OTHERWISE if (self.points > 0).any():
+                return f"Labelled {labels} by the OTHERWISE rule, as the other votes are too weak."
             case Basis.OTHERWISE:
                 return f"Labelled {labels} by the OTHERWISE rule, as no rule voted for a class."
             case Basis.ALWAYS:
@@ -126,6 +132,9 @@ class Explanation:
                 return f"A tie between {tied}: it goes to {labels}, by summed confidence."
             case Basis.TIE:
                 return f"A tie, so it is labelled {labels}."
+        scores = self.scores
+        if scores[highest := max(scores, key=scores.__getitem__)] > scores[self.labels[0]]:
+            return f"Labelled {labels}: {listed([name(highest)])} scores more, but no rule votes for it."
         return f"Labelled {labels} by a margin of {self.margin:g}."
 
     @property

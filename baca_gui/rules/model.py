@@ -1,6 +1,6 @@
 """A trained model. All three methods give one of these, so all classify and explain in the same way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,7 +16,12 @@ from baca_gui.rules.strength import LengthFactor
 from baca_gui.rules.votes import Basis, Verdicts, count_votes
 from baca_gui.text.analyzer import Analyzer
 
-_PREFIXES = {Basis.ALWAYS: "always: ", Basis.TIE: "tie: "}
+_PREFIXES = {
+    Basis.ALWAYS: "always: ",
+    Basis.TIE: "tie: ",
+    Basis.NO_MATCH: "no rule matched",
+    Basis.WEAK: "too little evidence",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +50,18 @@ class Model:
         known = dict(zip(self.classes, self.baselines.tolist(), strict=True))
         baselines = np.array([known.get(name, self.baselines.min()) for name in classes])
         return replace(self, rules=self.rules.with_classes(classes), baselines=baselines)
+
+    def with_classes_mapped(self, mapping: Mapping[str, str | None], classes: tuple[str, ...]) -> "Model":
+        """After classes were renamed, merged or dropped. A merged class takes the higher of two weights."""
+        names = tuple(mapping.get(name, name) or "" for name in self.classes)
+        rules = replace(self.rules, classes=names).with_classes(classes)
+        heaviest_first = np.argsort(-rules.weight, kind="stable")
+        kept = np.sort(heaviest_first[np.unique(rules.ids[heaviest_first], return_index=True)[1]])
+        baselines = [
+            self.baselines.max(where=[old == name for old in names], initial=self.baselines.min())
+            for name in classes
+        ]
+        return replace(self, rules=rules.take(kept), baselines=np.array(baselines))
 
     def classify(self, index: TextIndex, progress: Progress = SILENT, reasons: bool = True) -> Verdicts:
         """Without `reasons`, the strongest rules are not looked for, which is quicker."""
@@ -92,11 +109,9 @@ class Model:
         rows = np.unique(verdicts.reasons[verdicts.reasons >= 0])
         text = dict(zip(rows.tolist(), self.rules.take(rows).texts(), strict=True))
         lines = [
-            _PREFIXES.get(basis, "") + ("; ".join([text[row] for row in reasons if row >= 0]) or "baseline")
+            _PREFIXES.get(basis, "") + "; ".join([text[row] for row in reasons if row >= 0])
             for basis, reasons in zip(verdicts.basis.tolist(), verdicts.reasons.tolist(), strict=True)
         ]
-        for row in np.flatnonzero(verdicts.basis == Basis.NO_MATCH).tolist():
-            lines[row] = "no rule matched"
         unsure = np.flatnonzero(verdicts.basis == Basis.UNSURE)
         leaders = np.argsort(-verdicts.points[unsure], axis=1, kind="stable")[:, :2]
         for row, labels in zip(unsure.tolist(), leaders.tolist(), strict=True):

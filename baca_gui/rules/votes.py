@@ -13,6 +13,7 @@ from baca_gui.rules.ballot import NO_RULE, POINTS, Ballot
 from baca_gui.rules.matching import Matches
 
 REASONS = 3
+_LOWEST = -(2**62)
 
 
 class Basis(IntEnum):
@@ -24,6 +25,8 @@ class Basis(IntEnum):
     OTHERWISE = 3
     NO_MATCH = 4
     UNSURE = 5
+    WEAK = 6
+    """In a search, rules voted for the class to find, but too weakly to put it ahead."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,7 @@ class Verdicts:
     """The first label given, or -1."""
     margin: NDArray[np.float64]
     """The best class's lead, or the least distance from 0 where each class is decided on its own.
-    Infinite under an "always" rule, and 0 where no rule voted."""
+    Infinite under an "always" rule; 0 where no rule voted, or where a class without a vote scores more."""
     basis: NDArray[np.uint8]
     reasons: NDArray[np.int32]
     """The rows of the rules that did most for the labels given, padded with -1."""
@@ -72,17 +75,36 @@ def _tally(matches: Any, factor: Any, ballot: Any, points: Any, voted: Any, ruli
     for entry in range(len(matches.rule)):
         document, group = unsigned(matches.document[entry]), unsigned(matches.rule[entry])
         strength, length_factor = ballot.strength[matches.counts[entry]], factor[document]
-        voted[document] |= ballot.votes[group]
         ruling[document] = min(ruling[document], ballot.ruling[group])
         for rule in range(unsigned(starts[group]), unsigned(starts[group + unsigned(1)])):
-            points[document, unsigned(labels[rule])] += _earned(weight[rule], strength, length_factor)
+            label = unsigned(labels[rule])
+            points[document, label] += _earned(weight[rule], strength, length_factor)
+            voted[document, label] |= weight[rule] > 0
+
+
+@kernel
+def _best(points: Any, voted: Any, default_label: int, label: Any, lead: Any, tied: Any) -> None:
+    """Each document's best class of those that may win, and its lead over all others. -1 if no rule voted."""
+    for document in range(len(points)):
+        best, top, second, first, any_vote = -1, _LOWEST, _LOWEST, _LOWEST, False
+        for each in range(points.shape[1]):
+            value = points[document, each]
+            second, first = max(second, min(first, value)), max(first, value)
+            if voted[document, each] or each == default_label:
+                any_vote |= voted[document, each]
+                if value >= top:
+                    tied[document] = value == top
+                    best, top = each, value
+        label[document] = best if any_vote else -1
+        lead[document] = top - second if any_vote and top == first else 0
+        tied[document] &= any_vote
 
 
 @kernel
 def _strongest(
     matches: Any, factor: Any, ballot: Any, chosen: Any, first_chosen: Any, several: bool, reasons: Any
 ) -> None:
-    worth = np.zeros(reasons.shape, np.int64)
+    worth = np.full(reasons.shape, -1, np.int64)
     starts, labels = ballot.starts, ballot.labels
     for entry in range(len(matches.rule)):
         document, group = unsigned(matches.document[entry]), unsigned(matches.rule[entry])
@@ -93,7 +115,7 @@ def _strongest(
             rule += half * (labels[rule + half] <= wanted)
             left -= half
         for each in range(rule, end if several else rule + 1):
-            if not chosen[document, labels[each]]:
+            if not (chosen[document, labels[each]] and ballot.weight[each] > 0):
                 continue
             value = _earned(ballot.weight[each], ballot.strength[matches.counts[entry]], factor[document])
             row = ballot.rows[each]
@@ -110,24 +132,16 @@ def _among(matches: Matches, mask: NDArray[np.bool_]) -> Matches:
     return Matches(matches.document[entries], matches.rule[entries], matches.counts[entries])
 
 
-def _leaders(
-    matches: Matches, ballot: Ballot, points: NDArray[np.int64], voted: NDArray[np.bool_]
-) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    """Each document's best class and its lead. A tie goes to the larger summed confidence."""
-    documents, label = np.arange(len(points)), points.argmax(axis=1)
-    best = points[documents, label]
-    points[documents, label] = np.iinfo(np.int32).min
-    lead = best - points.max(axis=1)
-    points[documents, label] = best
-    tied = voted & (lead == 0)
-    if tied.any():
-        theirs = _among(matches, tied.take(matches.document))
-        match, rule = ballot.spread(theirs)
-        trust = np.where(points[tied] == best[tied, None], 0, -(2**62))
-        cells = (np.cumsum(tied) - 1)[theirs.document[match]] * points.shape[1] + ballot.labels[rule]
-        np.add.at(trust.reshape(-1), cells, ballot.confidence[rule] * (ballot.weight[rule] != 0))
-        label[tied] = trust.argmax(axis=1)
-    return label.astype(np.int32), lead
+def _tie_winners(
+    matches: Matches, ballot: Ballot, tied: NDArray[np.bool_], level: NDArray[np.bool_]
+) -> NDArray[np.intp]:
+    """Of each tied document's `level` classes, the one with the larger summed confidence."""
+    theirs = _among(matches, tied.take(matches.document))
+    match, rule = ballot.spread(theirs)
+    trust = np.where(level, 0, _LOWEST)
+    cells = (np.cumsum(tied) - 1)[theirs.document[match]] * level.shape[1] + ballot.labels[rule]
+    np.add.at(trust.reshape(-1), cells, ballot.confidence[rule] * (ballot.weight[rule] != 0))
+    return trust.argmax(axis=1)
 
 
 def count_votes(
@@ -138,26 +152,38 @@ def count_votes(
     min_margin: float,
     with_reasons: bool,
 ) -> Verdicts:
-    """`several` says when a document gets more than one label: "never", "tied" or "above zero"."""
+    """A class wins only with a rule that votes for it, never on its baseline alone.
+
+    `several` says when a document gets more than one label: "never", "tied" or "above zero".
+    """
     size = len(factor)
     points = np.tile(ballot.baselines, (size, 1))
-    voted, ruling = np.zeros(size, bool), np.full(size, NO_RULE)
+    voted, ruling = np.zeros(points.shape, bool), np.full(size, NO_RULE)
     _tally(matches, factor, ballot, points, voted, ruling)
-    label, lead = _leaders(matches, ballot, points, voted)
+    label, lead, tied = np.empty(size, np.int32), np.empty(size, np.int64), np.zeros(size, bool)
+    _best(points, voted, ballot.default_label, label, lead, tied)
 
     chosen = np.zeros(points.shape, bool)
-    basis = np.where(lead == 0, np.uint8(Basis.TIE), np.uint8(Basis.VOTE))
-    if several == "tied":
-        chosen = points == points.max(axis=1, keepdims=True)
-    elif several == "above zero":
-        chosen, lead = points > 0, np.abs(points).min(axis=1)
+    if tied.any():
+        level = voted[tied] & (points[tied] == points[tied, label[tied], None])
+        label[tied] = _tie_winners(matches, ballot, tied, level)
+        if several == "tied":
+            chosen[tied] = level
+    basis = np.where(tied, np.uint8(Basis.TIE), np.uint8(Basis.VOTE))
+    if several == "above zero":
+        chosen, lead = voted & (points > 0), np.where(label < 0, 0, np.abs(points).min(axis=1))
         basis[:] = Basis.VOTE
-    margin = np.where(voted, lead / POINTS, 0.0)
-    basis[~voted] = Basis.NO_MATCH if ballot.otherwise < 0 else Basis.OTHERWISE
-    label[~voted] = ballot.otherwise_label
+    margin = lead / POINTS
+
+    unvoted = (label < 0) | ~voted[np.arange(size), label]
+    if ballot.otherwise < 0:
+        basis[unvoted] = np.where(label[unvoted] < 0, Basis.NO_MATCH, Basis.WEAK)
+        label[unvoted], margin[unvoted] = -1, 0
+    else:
+        basis[unvoted], label[unvoted] = Basis.OTHERWISE, ballot.default_label
     unsure = (label >= 0) & (margin < min_margin)
     basis[unsure], label[unsure] = Basis.UNSURE, -1
-    chosen[~voted | unsure] = False
+    chosen[unvoted | unsure] = False
 
     ruled = np.flatnonzero(ruling < NO_RULE)
     if len(ruled):

@@ -33,11 +33,18 @@ class WhyNot:
         return self.explanation.model.classes.index(self.label)
 
     @property
+    def _has_vote(self) -> bool:
+        rules = self.explanation.rules
+        return bool(((rules.labels == self._column) & rules.voting & (rules.weight > 0)).any())
+
+    @property
     def gap(self) -> float:
         """What the class's score lacks: to reach the best, or 0 where each class is decided on its own."""
         model, points = self.explanation.model, self.explanation.verdict.points[0]
         alone = model.multi_label and model.length_factor is not None
-        return float((0 if alone else points.max()) - points[self._column]) / POINTS
+        label = self.explanation.verdict.label[0]
+        best = 0 if alone else points[label] if label >= 0 else points.max()
+        return float(best - points[self._column]) / POINTS
 
     def near_misses(self) -> NearMisses:
         model, index = self.explanation.model, self.explanation.passage.index
@@ -70,9 +77,7 @@ class WhyNot:
         explanation, column = self.explanation, self._column
         rules, points, scores = explanation.rules, explanation.points, explanation.verdict.points[0]
         own = rules.labels == column
-        if not (own & rules.voting).any() or (
-            explanation.model.multi_label and explanation.model.length_factor
-        ):
+        if not self._has_vote or (explanation.model.multi_label and explanation.model.length_factor):
             return None
         # The ledger has the largest first, so a class's best lines to remove are a run from one end.
         against = np.flatnonzero(own & (points < 0))[::-1]
@@ -81,8 +86,11 @@ class WhyNot:
         runs = []
         for rival in np.flatnonzero(scores >= scores[column]):
             if rival != column:
-                lines = np.flatnonzero((rules.labels == rival) & (points > 0))
+                lines = np.flatnonzero((rules.labels == rival) & rules.voting & (rules.weight > 0))
                 needed = np.searchsorted(np.r_[0, np.cumsum(points[lines])], scores[rival] - targets, "right")
+                if rival != explanation.model.ballot.default_label:
+                    # A class that has lost all its votes cannot win, whatever its baseline.
+                    needed = needed.clip(max=len(lines))
                 cost += np.where(needed > len(lines), np.inf, needed)
                 runs.append((lines, needed))
         best = int(cost.argmin())
@@ -98,8 +106,8 @@ class WhyNot:
             return "It has this label."
         if explanation.basis == Basis.ALWAYS and not explanation.model.multi_label:
             return "An “always” rule for another class overrides the vote."
-        if explanation.basis in (Basis.NO_MATCH, Basis.OTHERWISE):
-            return "None of its rules matched."
+        if not self._has_vote:
+            return "No rule that votes for it matched."
         if self.gap > 0:
             return f"Its score is {self.gap:g} short."
         if explanation.basis == Basis.UNSURE:

@@ -31,9 +31,8 @@ def export_rules(parent: QWidget, session: Session) -> None:
 
     def write(model: Model) -> None:
         said = (
-            f'Wrote {counted(len(model.rules), "rule")} to "{path.name}". They are those of the final model, '
-            "which has also learnt from any held-back documents. Edit them there, and bring them back "
-            "with Import rules."
+            f'Wrote {counted(len(model.rules), "rule")} to "{path.name}". '
+            "Edit them there, and bring them back with Import rules."
         )
         session.worker.start(
             f"export {path}",
@@ -42,7 +41,7 @@ def export_rules(parent: QWidget, session: Session) -> None:
             "Writing the rules",
         )
 
-    session.with_final(write)
+    session.with_model(write)
 
 
 def export_model(parent: QWidget, session: Session) -> None:
@@ -70,7 +69,7 @@ def export_model(parent: QWidget, session: Session) -> None:
             "Saving the model",
         )
 
-    session.with_final(write)
+    session.with_model(write)
 
 
 def import_rules(parent: QWidget, session: Session) -> None:
@@ -101,7 +100,7 @@ def _import(parent: QWidget, session: Session, path: Path) -> None:
             "import rules", lambda progress: rule_import.import_rules(state, path, progress), done, "Reading"
         )
 
-    session.with_final(compare)
+    session.with_model(compare)
 
 
 def _trained_name(session: Session) -> str:

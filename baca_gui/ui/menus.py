@@ -96,7 +96,6 @@ class Menus(QObject):
         self.train = action(menu, "Train", window.train, shortcut="Ctrl+T")
         set_tip(self.train, "Learn rules from the labelled documents. Your edits are kept.")
         self.finish = action(menu, "Finish", window.finish)
-        set_tip(self.finish, "Make the final model, which also learns from the held-back documents.")
         self._cancel = action(menu, "Cancel the running job", window.status.cancel_job, shortcut="Ctrl+.")
         menu.addSeparator()
         self.settings = action(
@@ -106,7 +105,6 @@ class Menus(QObject):
         # They belong to the project, so macOS must not move them to the application's menu.
         self.settings.setMenuRole(QAction.MenuRole.NoRole)
         self._need_corpus += [self.settings]
-        self._need_model.append(self.finish)
 
     def _view_menu(self, menu: QMenu) -> None:
         for number, name in enumerate(PAGES, 1):
@@ -149,6 +147,13 @@ class Menus(QObject):
     def _enable_jobs(self) -> None:
         session = self._session
         self.train.setEnabled(session.history is not None and not session.transforming)
+        documents = session.state.documents if session.trained else None
+        if documents and documents.training_rows.size == documents.final_rows.size:
+            self.finish.setEnabled(False)
+            set_tip(self.finish, "The model has learnt from every labelled document outside the test set.")
+        else:
+            self.finish.setEnabled(session.trained and not session.transforming)
+            set_tip(self.finish, "Learn from the held-back documents too, and list what that changes.")
         self._cancel.setEnabled(session.worker.shown is not None)
 
     def _refresh(self) -> None:

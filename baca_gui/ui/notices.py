@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from baca_gui.settings import SETTINGS
 from baca_gui.ui.session import Session
-from baca_gui.ui.training import change_settings
+from baca_gui.ui.training import change_settings, train
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.panels import Banner, BannerStrip
 from baca_gui.ui.widgets.plain import Button, Handler, shortened
@@ -51,12 +51,16 @@ class Notices(BannerStrip):
         self._refresh()
 
     def _of_state(self) -> Iterator[Notice]:
+        from baca_gui.project.state import NOT_MINED
+
         session, state = self._session, self._session.state
         for text in (_PYTHON_NAME.sub("", each) for each in state.notices):
             if SETTINGS["word_repetition"].label in text and "short texts" in text:
                 yield Notice(
                     text, "Use a repetition of 1", lambda: change_settings(session, word_repetition=1)
                 )
+            elif text == NOT_MINED:
+                yield Notice(text, "Train", lambda: train(session))
             else:
                 yield Notice(text)
 

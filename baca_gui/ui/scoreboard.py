@@ -52,7 +52,7 @@ class Scoreboard(QWidget):
         if not self._session.trained:
             self.change.hide()
             return
-        from baca_gui.project.figures import Source
+        from baca_gui.project.figures import TWIN_CAVEAT, Source
         from baca_gui.rules.rule_set import INACTIVE
 
         state = self._session.state
@@ -72,7 +72,7 @@ class Scoreboard(QWidget):
         self.source.setText(f"on {number}{source.value}")
         fair = "Each document was classified by rules that had not learnt from it."
         flattering = "The rules learnt from these documents, so new ones will score lower."
-        set_tip(self.source, flattering if source is Source.TRAINING else fair)
+        set_tip(self.source, {Source.TRAINING: flattering, Source.TWIN: TWIN_CAVEAT}.get(source, fair))
         self.rules.setText(counted(int(np.count_nonzero(~state.model.rules.has(INACTIVE))), "rule"))
         self._show_change(figures)
         if routing:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 # Long enough that a drag or a burst of edits starts one refit, not many.
 _MILLISECONDS_BEFORE_REFIT = 150
-_REFIT, _TRANSFORM, _FINISH = "refit", "transform", "finish"
+_REFIT, _TRANSFORM = "refit", "transform"
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,6 @@ class ExplainDocument:
     """A corpus row, or any text."""
 
     document: int | str
-    final: bool = False
-    """By the final model, which is the one that classifies new documents."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +52,8 @@ class ShowRules:
 
     rule_id: int | None = None
     label: str | None = None
+    added: bool = False
+    """Lists the rules that the last step added."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Session(QObject):
         self._refit_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_REFIT)
         self._refit_timer.timeout.connect(self._refit)
         self._transforms: list[_Transform] = []
-        self._awaiting_final: list[Callable[[Model], object]] = []
+        self._awaiting_model: list[Callable[[Model], object]] = []
 
     @property
     def state(self) -> State:
@@ -127,7 +127,7 @@ class Session(QObject):
 
     def stop(self, sparing: tuple[str, ...] = ()) -> None:
         self._transforms.clear()
-        self._awaiting_final.clear()
+        self._awaiting_model.clear()
         self.worker.cancel_all(sparing)
         self._refit_timer.stop()
 
@@ -170,10 +170,10 @@ class Session(QObject):
     def transforming(self) -> bool:
         return bool(self._transforms)
 
-    def with_final(self, use: Callable[[Model], object]) -> None:
-        """Calls `use` with the final model, which is refitted first if it is stale."""
-        self._awaiting_final.append(use)
-        self._finish()
+    def with_model(self, use: Callable[[Model], object]) -> None:
+        """Calls `use` with the model that the table shows, once any refit or training has ended."""
+        self._awaiting_model.append(use)
+        self._serve_model()
 
     def undo(self) -> None:
         if self.history:
@@ -197,8 +197,8 @@ class Session(QObject):
     ) -> None:
         self.navigated.emit(ShowDocuments(title, rows, marks, judged))
 
-    def explain(self, document: int | str, final: bool = False) -> None:
-        self.navigated.emit(ExplainDocument(document, final))
+    def explain(self, document: int | str) -> None:
+        self.navigated.emit(ExplainDocument(document))
 
     def show_rules(self, rule_id: int | None = None, label: str | None = None) -> None:
         self.navigated.emit(ShowRules(rule_id, label))
@@ -213,15 +213,15 @@ class Session(QObject):
 
     def _announce(self) -> None:
         """The state is another: whatever was being worked out from the old one starts again."""
-        self.worker.cancel(_REFIT)
+        self.worker.cancel(_REFIT, tell=False)
         self._refit_timer.stop()
         if self._transforms:
             self._start_transform()
         elif self.state.pending:
             self._refit_timer.start()
         self.changed.emit()
-        if self._awaiting_final:
-            self._finish()
+        if self._awaiting_model:
+            self._serve_model()
 
     def _amend(self, state: State) -> None:
         assert self.history is not None
@@ -252,14 +252,15 @@ class Session(QObject):
             report(error)
 
         self._refit_timer.stop()
-        for superseded in (_REFIT, _TRANSFORM, _FINISH):
+        for superseded in (_REFIT, _TRANSFORM):
             self.worker.cancel(superseded, tell=False)
         self.worker.start(lane, job, done, stage, failed, self._abandon)
 
     def _abandon(self) -> None:
+        refit_ended = not self._transforms
         self._transforms.clear()
-        self._awaiting_final.clear()
-        if self.trained and self.state.pending:
+        self._awaiting_model.clear()
+        if not refit_ended and self.trained and self.state.pending:
             self._refit_timer.start()
 
     def _start_transform(self) -> None:
@@ -274,19 +275,20 @@ class Session(QObject):
         job = partial(transform.job, self.state)
         self._start_instead_of_refit(_TRANSFORM, job, done, transform.stage, transform.failed)
 
-    def _finish(self) -> None:
-        from baca_gui.project.jobs import finish, settle
+    def _serve_model(self) -> None:
+        from baca_gui.project.jobs import settle
 
         state = self.state
         if self._transforms:
             return
-        if state.final is not None:
-            self.worker.cancel(_FINISH, tell=False)
-            while self._awaiting_final:
-                self._awaiting_final.pop(0)(state.final)
+        if state.pending:
+            self._start_instead_of_refit(
+                _REFIT, partial(settle, state), self._amend, "Refitting", self._report
+            )
             return
-
-        def job(progress: Progress) -> State:
-            return finish(settle(state, progress), progress)
-
-        self._start_instead_of_refit(_FINISH, job, self._amend, "Training on all documents", self._report)
+        waiting, self._awaiting_model = self._awaiting_model, []
+        try:
+            for use in waiting:
+                use(state.model)
+        except BacaError as error:
+            self._report(error)

@@ -33,7 +33,6 @@ class Toolbar(QToolBar):
         self.train = Button("Train", menus.train.trigger, icon="play", primary=True)
         self.finish = Button("Finish", menus.finish.trigger)
         self.train.setToolTip(menus.train.toolTip())
-        self.finish.setToolTip(menus.finish.toolTip())
         self.scoreboard = Scoreboard(session)
         self.scoreboard.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
@@ -82,6 +81,8 @@ class Toolbar(QToolBar):
             self.method.choose(session.state.settings.method)
         self.train.setEnabled(self._menus.train.isEnabled())
         self.finish.setEnabled(self._menus.finish.isEnabled())
+        self.finish.setToolTip(self._menus.finish.toolTip())
+        self.finish.setText("Finished" if session.state.twin else "Finish")
         self.finish.setIcon(
-            theme.icon("check-circle", "good") if session.state.final else theme.icon("flag-checkered")
+            theme.icon("check-circle", "good") if session.state.twin else theme.icon("flag-checkered")
         )

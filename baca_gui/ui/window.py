@@ -16,7 +16,7 @@ from baca_gui.ui.opening import Opener
 from baca_gui.ui.page import Page
 from baca_gui.ui.recoveries import Recoveries
 from baca_gui.ui.saving import Saver
-from baca_gui.ui.session import ExplainDocument, ProposeRule, Session, ShowDocuments
+from baca_gui.ui.session import ExplainDocument, ProposeRule, Session, ShowDocuments, ShowRules
 from baca_gui.ui.status_bar import StatusBar
 from baca_gui.ui.toolbar import Toolbar
 from baca_gui.ui.welcome import Welcome
@@ -28,7 +28,6 @@ from baca_gui.ui.workspace import PAGES, Workspace
 from baca_gui.wording import counted, without_flags
 
 if TYPE_CHECKING:
-    from baca_gui.rules.model import Model
     from baca_gui.ui.manual import Manual
 
 _TITLE_BAR = 32
@@ -79,7 +78,9 @@ class MainWindow(QMainWindow):
         training.train(self.session, self._trained)
 
     def finish(self) -> None:
-        self.session.with_final(self._finished)
+        from baca_gui.project.jobs import finish
+
+        self.session.transform(finish, stage="Training on all documents", then=self._finished)
 
     def edit_settings(self) -> None:
         from baca_gui.ui.settings_dialog import SettingsDialog
@@ -106,12 +107,14 @@ class MainWindow(QMainWindow):
         if self.workspace.current_name == "Corpus":
             self.go_to("Review" if self._searching else "Rules")
 
-    def _finished(self, model: Model) -> None:
-        documents = counted(len(self.session.state.documents.final_rows), "document")
+    def _finished(self) -> None:
+        state = self.session.state
+        rules, documents = len(state.model.rules), len(state.documents.training_rows)
         text = (
-            f"The final model is ready: {counted(len(model.rules), 'rule')} from {documents}. "
-            "Classify and the exports use it."
+            f"Finished: {counted(rules, 'rule')} from {counted(documents, 'document')}. The figures now come "
+            "from a twin, which has the same edits and has not seen the held-back documents."
         )
+        self._navigate(ShowRules(added=True))
         self.notices.post(Notice(text, "Classify new documents", lambda: self.go_to("Classify")))
 
     def _opened(self) -> None:
@@ -122,7 +125,7 @@ class MainWindow(QMainWindow):
     def _land(self) -> None:
         state = self.session.state
         self.workspace.navigation.setFocus()
-        self.go_to("Review" if self._searching else "Rules" if state.working or state.final else "Corpus")
+        self.go_to("Review" if self._searching else "Rules" if state.working else "Corpus")
         if len(state.corpus.classes) < 2 and len(set(state.corpus.labels)) == 1:
             self._offer_search()
 

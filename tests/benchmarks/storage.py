@@ -37,14 +37,14 @@ def row(name, job):
 
 
 def trained(corpus, settings):
-    return jobs.finish(jobs.train(jobs.start(corpus, settings), settings).state)
+    return jobs.finish(jobs.train(jobs.start(corpus, settings), settings).state).state
 
 
 def time_project(state, folder):
     path, model, autosave = folder / "p.baca", folder / "m.baca", Autosave()
     megabytes = sum(map(len, state.corpus.texts)) / 1e6
     print(
-        f"| **{len(state.corpus):,} documents, {megabytes:.0f} MB, {len(state.final.rules):,} rules** | | |"
+        f"| **{len(state.corpus):,} documents, {megabytes:.0f} MB, {len(state.model.rules):,} rules** | | |"
     )
     row("Save", lambda: storage.save_project(state, path))
     row(f"Open ({path.stat().st_size / 1e6:.1f} MB)", lambda: storage.load_project(path))
@@ -59,7 +59,7 @@ def time_project(state, folder):
 def time_rules(state, folder):
     for suffix in (".csv", ".xlsx"):
         path = folder / f"rules{suffix}"
-        row(f"Export rules, {suffix}", lambda path=path: write_rules(state.final, path))
+        row(f"Export rules, {suffix}", lambda path=path: write_rules(state.model, path))
         report = row(f"Import rules, {suffix}", lambda path=path: import_rules(state, path)).report
         assert not (report.has_changes or report.errors), report
 

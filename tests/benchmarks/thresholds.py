@@ -21,7 +21,7 @@ def project(folder, name, method):
 
 
 def scores_on(test, change):
-    return score_corpus(jobs.finish(change.state).final, "", test)[0].scores
+    return score_corpus(jobs.finish(change.state).state.model, "", test)[0].scores
 
 
 def suggested_thresholds(folder, names, method):

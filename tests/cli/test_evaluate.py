@@ -15,7 +15,7 @@ def saved(tmp_path):
     """Writes a project and a test file, and gives their paths."""
 
     def save(state, test):
-        storage.save_project(jobs.finish(state), tmp_path / "p.baca")
+        storage.save_project(jobs.finish(state).state, tmp_path / "p.baca")
         rows = (
             {"text": text, "label": list(labels)}
             for text, labels in zip(test.texts, test.labels, strict=True)
@@ -28,7 +28,7 @@ def saved(tmp_path):
 
 def test_labels_are_respelled_unknown_classes_are_wrong_and_the_unlabelled_left_out(baca, saved):
     state, test = trained(topics()), topics(60, seed=1)
-    right = jobs.finish(state).final.classify_texts(test.texts).label == [0, 1, 2] * 20
+    right = jobs.finish(state).state.model.classify_texts(test.texts).label == [0, 1, 2] * 20
     odd = test.with_classes_mapped({"alpha": "ALPHA", "beta": "delta", "gamma": None})
     scores = json.loads(baca("evaluate", *saved(state, odd), "--json"))
     assert (scores["documents"], scores["accuracy"]) == (40, right[::3].sum() / 40)
@@ -69,7 +69,7 @@ def test_the_report_escapes_everything_quotes_nothing_and_owns_up_to_known_docum
     text = page.text_content()
     assert MARKUP in text and "<script>why</script>" in text and "learnt from 240 of the 240" in text
     assert not any(document in text for document in corpus.texts)
-    assert len(page.xpath("//div[@class='rules']//tbody/tr")) == len(jobs.finish(state).final.rules)
+    assert len(page.xpath("//div[@class='rules']//tbody/tr")) == len(jobs.finish(state).state.model.rules)
 
 
 def test_what_cannot_be_scored_is_refused(refusal, saved):

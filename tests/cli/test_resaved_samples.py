@@ -40,7 +40,7 @@ def weights(model):
 
 @cache
 def as_shipped(path):
-    return weights(jobs.finish(jobs.start(read_corpus(path))).final)
+    return weights(jobs.finish(jobs.start(read_corpus(path))).state.model)
 
 
 def resaved(source, target, cell=str, **how):

@@ -79,7 +79,7 @@ def test_a_test_file_is_never_learnt_from_and_survives_new_splits_and_saving(tmp
     assert "1 document with no label" in label and "1 document that the project has" in label
     assert tested.classes == state.classes
     assert (tested.documents.held_back_rows == state.documents.held_back_rows).all()
-    with_test, without = (jobs.finish(each).final.rules for each in (tested, state))
+    with_test, without = (jobs.finish(each).state.model.rules for each in (tested, state))
     assert with_test.texts() == without.texts() and with_test.weight == pytest.approx(without.weight)
     assert splitting.score_test_set(tested).scores.accuracy > 0.7
 

@@ -49,7 +49,7 @@ def test_a_fifth_of_each_class_is_held_back_and_the_final_model_learns_from_all(
     assert state.figures.source == Source.HELD_BACK
     assert np.abs(documents.checking.class_sizes - documents.examples.class_sizes / 5).max() <= 1
     assert not set(documents.training_rows) & set(documents.checking_rows)
-    final = jobs.finish(state).final
+    final = jobs.finish(state).state.model
     assert final.rules.support.max() > state.model.rules.support.max()
 
 
@@ -74,7 +74,7 @@ def test_edits_outlive_retraining_new_settings_added_documents_and_finishing(sta
 
     state = jobs.change_settings(state, state.settings.changed(max_words=2, seed=3)).state
     state = jobs.add_documents(state, Corpus("more", ["My password is lost"], [("account",)])).state
-    for model in (state.model, jobs.finish(state).final):
+    for model in (state.model, jobs.finish(state).state.model):
         rules = model.rules
         rows = rules.rows_of([deleted, off, pinned, written])
         assert rows[0] == -1 and (rows[1:] >= 0).all()
@@ -99,7 +99,7 @@ def test_always_rules_can_be_put_in_order(weighted):
     state = rule_commands.write_rule(state, "beta", "Billing", always=True).state
     assert explain(state.model, "alpha beta").label == "Legal"
     state = jobs.settle(rule_commands.move_always(state, id_of(state, "beta", "Billing"), -1).state)
-    assert explain(jobs.finish(state).final, "alpha beta").label == "Billing"
+    assert explain(jobs.finish(state).state.model, "alpha beta").label == "Billing"
 
 
 def test_a_new_rule_starts_with_a_fitted_weight_and_others_yield_to_a_typed_one(weighted):

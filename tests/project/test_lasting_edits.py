@@ -60,7 +60,9 @@ def test_pinning_a_rule_does_not_freeze_its_svm_weight():
     state = support_desk("tfp")
     parcel = id_of(state, "parcel", "Delivery")
     pinned = rule_commands.set_pinned(state, [parcel], True).state
-    assert weight_of(jobs.finish(pinned).final, parcel) == weight_of(jobs.finish(state).final, parcel)
+    assert weight_of(jobs.finish(pinned).state.model, parcel) == weight_of(
+        jobs.finish(state).state.model, parcel
+    )
 
 
 def test_merging_classes_keeps_a_written_rule_over_a_deleted_one_and_every_note():
@@ -99,7 +101,7 @@ def searching():
 
 def test_the_other_side_of_a_search_is_no_class_afterwards(searching):
     state = finding(searching, "")
-    assert state.classes == jobs.finish(state).final.classes == support_desk().classes
+    assert state.classes == jobs.finish(state).state.model.classes == support_desk().classes
     with pytest.raises(BacaError, match="Choose the rule's class"):
         rule_commands.write_rule(state, "okapi", "not Billing")
     assert row_of(finding(state, "Billing").model.rules, "zebra", "not Billing") is not None

@@ -44,7 +44,7 @@ def odd_project():
     chosen = Settings(
         method="paper", language="none", word_repetition=1, paper_support=Thresholds(SupportRange(2, 2))
     )
-    return jobs.finish(jobs.train(jobs.start(corpus, chosen), chosen).state)
+    return jobs.finish(jobs.train(jobs.start(corpus, chosen), chosen).state).state
 
 
 def rows_of(model):
@@ -58,7 +58,7 @@ def by_name(rows):
 
 def imported(state, rows, folder, suffix=".xlsx", without=()):
     columns = {
-        name: [row.get(name) for row in rows] for name in rule_columns(state.final) if name not in without
+        name: [row.get(name) for row in rows] for name in rule_columns(state.model) if name not in without
     }
     write_table(folder / f"rules{suffix}", columns)
     change, report = import_rules(state, folder / f"rules{suffix}")
@@ -74,13 +74,15 @@ def mined(rows):
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("method", [*SETTINGS, "edited", "odd"])
 def test_an_unedited_table_changes_nothing(tmp_path, method, suffix):
-    state = {"edited": worked_on, "odd": odd_project}.get(method, lambda: jobs.finish(support_desk(method)))()
-    write_rules(state.final, tmp_path / f"rules{suffix}")
+    state = {"edited": worked_on, "odd": odd_project}.get(
+        method, lambda: jobs.finish(support_desk(method)).state
+    )()
+    write_rules(state.model, tmp_path / f"rules{suffix}")
     table = read_table(tmp_path / f"rules{suffix}")
     assert table.header[:5] == ["rule", "class", "weight", "support", "confidence"]
     assert ("fires_on" in table.header) == (state.settings.method == "paper")
     change, report = import_rules(state, tmp_path / f"rules{suffix}")
-    assert change.state is state and not report.errors and report.rows == len(state.final.rules)
+    assert change.state is state and not report.errors and report.rows == len(state.model.rules)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +94,7 @@ def test_a_table_resaved_by_a_german_excel_changes_nothing(tmp_path, without):
             return "WAHR" if value else "FALSCH"
         return f"{value:.10g}".replace(".", ",") if isinstance(value, float) else value
 
-    rows = sorted(rows_of(worked_on().final), key=lambda row: row["rule"])
+    rows = sorted(rows_of(worked_on().model), key=lambda row: row["rule"])
     names = [name for name in rows[0] if name not in without][::-1]
     with (tmp_path / "rules.csv").open("w", encoding="utf-8-sig", newline="") as file:
         lines = [[name.title() for name in names], *([shown(row[name]) for name in names] for row in rows)]
@@ -107,7 +109,7 @@ def test_words_that_excel_made_numbers_of_are_still_their_rules(tmp_path, withou
     turned = {"007": 7, "1e5": 100000, "true": True, "1234567890123456789": "1.23457E+18", "01": 1}
     if not without:
         turned["mar1"] = "1-Mar"
-    rows = rows_of(state.final)
+    rows = rows_of(state.model)
     assert set(turned) <= {row[name] for row in rows for name in ("rule", "class")}
     rows = [row | {name: turned.get(row[name], row[name]) for name in ("rule", "class")} for row in rows]
     after, report = imported(state, rows, tmp_path, without=without)
@@ -116,8 +118,8 @@ def test_words_that_excel_made_numbers_of_are_still_their_rules(tmp_path, withou
 
 @pytest.mark.parametrize("method", SETTINGS)
 def test_the_final_model_becomes_the_table_and_retraining_keeps_the_edits(tmp_path, method):
-    state = jobs.finish(support_desk(method))
-    rows = rows_of(state.final)
+    state = jobs.finish(support_desk(method)).state
+    rows = rows_of(state.model)
     deleted, old = rows.pop(5), dict(rows[4])
     rows[0]["weight"] = "2,5"
     rows[1]["on"] = False
@@ -133,15 +135,15 @@ def test_the_final_model_becomes_the_table_and_retraining_keeps_the_edits(tmp_pa
     assert (report.added, report.changed, report.deleted, report.errors) == (4, 4, 2, ())
     assert any('"Courts"' in notice for notice in report.notices)
     rows[0]["weight"], rows[-2]["class"] = 2.5, "Billing"
-    final = by_name(rows_of(after.final))
+    final = by_name(rows_of(after.model))
     assert final.keys() == by_name(rows).keys()
     assert all(
         final[name]["weight"] == row["weight"] for name, row in by_name(rows).items() if "weight" in row
     )
     assert final["charg* NEAR/3 twice", "Billing"]["support"] > 0
 
-    retrained = jobs.finish(jobs.train(after, after.settings).state)
-    for model in (after.final, after.working, jobs.settle(after).working, retrained.working, retrained.final):
+    retrained = jobs.finish(jobs.train(after, after.settings).state).state
+    for model in (after.model, after.working, jobs.settle(after).working, retrained.working, retrained.model):
         now = by_name(rows_of(model))
         first, second, third, fourth, *_ = (now[row["rule"], row["class"]] for row in rows[:5] + rows[-3:])
         assert (first["weight"], second["on"], third["note"], fourth["priority"]) == (
@@ -157,7 +159,7 @@ def test_the_final_model_becomes_the_table_and_retraining_keeps_the_edits(tmp_pa
 
 def test_rows_with_errors_are_reported_and_delete_nothing(tmp_path):
     state = worked_on()
-    rows = rows_of(state.final)
+    rows = rows_of(state.model)
     first = rows.index(mined(rows)[0])
     faults = [{"rule": "refund AND ("}, {"weight": "heavy"}, {"weight": 1e9}, {"on": "maybe"}, {"class": ""}]
     for row, fault in zip(rows[first:], faults, strict=False):
@@ -167,43 +169,43 @@ def test_rows_with_errors_are_reported_and_delete_nothing(tmp_path):
     after, report = imported(state, rows, tmp_path)
     expected = [*range(first + 2, first + 7), *range(len(rows) - 1, len(rows) + 2)]
     assert [error.row for error in report.errors] == expected and "heavy" in report.errors[1].message
-    assert rows_of(after.final) == [row for row in rows_of(state.final) if row != gone]
+    assert rows_of(after.model) == [row for row in rows_of(state.model) if row != gone]
 
     after, report = imported(state, rows, tmp_path, without=("id",))
     assert after is state and "mend the errors" in report.notices[0]
 
 
 def test_always_rules_follow_their_priority_and_an_empty_weight_is_released(tmp_path):
-    rows = rows_of(worked_on().final)
+    rows = rows_of(worked_on().model)
     for row in rows:
         row["priority"] = row["priority"] and 3 - row["priority"]
         row["weight"] = None if row["fixed"] else row["weight"]
     after, report = imported(worked_on(), rows, tmp_path)
-    after = jobs.finish(jobs.settle(after))
-    assert report.changed == 3 and not any(row["fixed"] for row in rows_of(after.final))
+    after = jobs.finish(jobs.settle(after)).state
+    assert report.changed == 3 and not any(row["fixed"] for row in rows_of(after.model))
     for state, label in ((worked_on(), "Courts"), (after, "Billing")):
-        for model in (state.final, state.working):
+        for model in (state.model, state.working):
             assert model.label_names(model.classify_texts(["cancel my order, says my lawyer"])) == [(label,)]
 
 
 def test_a_released_weight_is_fitted_again_whatever_was_typed(tmp_path):
     state = support_desk("weighted")
     best = state.model.rules.take([0])
-    state = jobs.finish(rule_commands.set_weight(state, best.ids, -9).state)
-    rows = rows_of(state.final)
+    state = jobs.finish(rule_commands.set_weight(state, best.ids, -9).state).state
+    rows = rows_of(state.model)
     by_name(rows)[best.text(0), best.label(0)]["weight"] = None
-    state = jobs.finish(jobs.settle(imported(state, rows, tmp_path)[0]))
-    assert all(each.rules.weight[each.rules.among(best.ids)] > 0 for each in (state.model, state.final))
+    state = jobs.finish(jobs.settle(imported(state, rows, tmp_path)[0])).state
+    assert all(each.rules.weight[each.rules.among(best.ids)] > 0 for each in (state.model, state.model))
 
 
 def test_the_last_rule_of_a_class_takes_the_class_along(tmp_path):
-    rows = [row for row in rows_of(worked_on().final) if row["class"] != "Courts"]
+    rows = [row for row in rows_of(worked_on().model) if row["class"] != "Courts"]
     after, _ = imported(worked_on(), rows, tmp_path)
-    assert after.final.classes == after.working.classes == support_desk().classes
+    assert after.model.classes == after.working.classes == support_desk().classes
 
 
 def test_rounded_weights_are_pointed_out(tmp_path):
-    rows = [row | {"weight": round(row["weight"], 2)} for row in rows_of(worked_on().final)]
+    rows = [row | {"weight": round(row["weight"], 2)} for row in rows_of(worked_on().model)]
     assert "rounded" in imported(worked_on(), rows, tmp_path)[1].notices[0]
 
 
@@ -230,22 +232,22 @@ def test_a_table_carries_any_edits_to_another_copy_of_the_project(tmp_path_facto
         state = rule_commands.write_rule(state, text, label, always).state
         ids = rule_commands.typed_rule(state, text, label).ids
         state = rule_commands.set_note(rule_commands.set_weight(state, ids, weight).state, ids, note).state
-    state = jobs.finish(rule_commands.delete_rules(state, base.model.rules.ids[:1]).state)
+    state = jobs.finish(rule_commands.delete_rules(state, base.model.rules.ids[:1]).state).state
     path = tmp_path_factory.mktemp("rules") / f"rules{suffix}"
-    write_rules(state.final, path)
+    write_rules(state.model, path)
     assert import_rules(state, path).change.state is state
 
     change, report = import_rules(base, path)
-    copy = change.state.final
+    copy = change.state.model
     assert not report.errors
-    notes = [{row["id"]: row["note"].strip() for row in rows_of(model)} for model in (copy, state.final)]
+    notes = [{row["id"]: row["note"].strip() for row in rows_of(model)} for model in (copy, state.model)]
     assert notes[0] == notes[1]
-    ours, theirs = (model.classify(base.documents.index) for model in (copy, state.final))
+    ours, theirs = (model.classify(base.documents.index) for model in (copy, state.model))
     assert np.array_equal(ours.chosen, theirs.chosen) and np.array_equal(ours.points, theirs.points)
 
 
 def test_a_rule_that_is_unpinned_is_left_to_the_learner_again(tmp_path):
-    rows = [row | {"pinned": False} for row in rows_of(worked_on().final)]
+    rows = [row | {"pinned": False} for row in rows_of(worked_on().model)]
     after, report = imported(worked_on(), rows, tmp_path)
-    assert report.changed == 1 and all(row["note"] for row in rows_of(after.final) if row["pinned"])
+    assert report.changed == 1 and all(row["note"] for row in rows_of(after.model) if row["pinned"])
     assert rows_of(jobs.settle(after).working) == rows_of(jobs.train(after, after.settings).state.working)

@@ -29,6 +29,8 @@ def test_the_ledger_adds_up_to_the_prediction(rules, texts, weighted, multi_labe
     for row, text in enumerate(texts):
         explanation = explain(model, text)
         assert explanation.labels == model.label_names(verdicts)[row]
+        speaking = explanation.rules.has(Flag.ALWAYS) | (explanation.rules.weight > 0)
+        assert set(explanation.labels) <= set(map(explanation.rules.label, speaking.nonzero()[0]))
         for column, name in enumerate(model.classes):
             lines = [explanation.baselines[name], *(e.score for e in explanation.ledger if e.label == name)]
             assert round(sum(lines), 3) == explanation.scores[name] == verdicts.scores[row, column]
@@ -48,7 +50,19 @@ def test_no_matching_rule_gives_no_label_whatever_the_baselines():
 
 def test_votes_against_alone_give_no_label():
     model = model_of([("ant", "a"), ("bee", "b")], weighted=True, weight=[-1, 0.1], baselines=[9, 0])
-    assert model.label_names(model.classify_texts(["ant", "ant bee"])) == [(), ("a",)]
+    assert model.label_names(model.classify_texts(["ant", "ant bee"])) == [(), ("b",)]
+
+
+def test_a_class_never_wins_on_its_baseline_alone():
+    explanation = explain(model_of([("ant", "a")], weighted=True, weight=0.1, baselines=[0, 9]), "ant")
+    assert (explanation.label, explanation.margin) == ("a", 0)
+    assert explanation.summary == 'Labelled "a": "b" scores more, but no rule votes for it.'
+
+
+def test_the_otherwise_class_needs_no_vote_to_win():
+    model = model_of([("ant", "a"), ("bee", "a"), ("OTHERWISE", "b")], baselines=[0, 1.5])
+    verdicts = model.classify_texts(["ant", "ant bee"])
+    assert model.label_names(verdicts) == [("b",), ("a",)] and model.reason_texts(verdicts)[0] == "OTHERWISE"
 
 
 def test_a_tie_goes_to_the_larger_confidence_or_to_both_classes():

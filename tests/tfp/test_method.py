@@ -112,7 +112,9 @@ def test_one_versus_all_labels_and_counts():
 def test_several_labels_a_class_of_all_and_a_class_of_none():
     labels = [(topic, "all", *["fun"] * (topic in ("sport", "food"))) for topic in TOPICS]
     model = model_of(Examples.of(SEARCH.index, labels, extra=["none"]), LEARN)
-    assert list(map(set, model.label_names(model.classify(SEARCH.index)))) == list(map(set, labels))
+    # No word speaks for the class that every document has, so no rule can give it.
+    expected = [set(each) - {"all"} for each in labels]
+    assert list(map(set, model.label_names(model.classify(SEARCH.index)))) == expected
 
 
 def test_without_a_pool_it_is_two_class_learning():

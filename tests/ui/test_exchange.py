@@ -56,7 +56,7 @@ def exported(use, path, *more_rows):
 
 def test_rules_go_out_and_come_back_unchanged(use, session, tmp_path):
     use(exchange.export_rules, tmp_path / "rules", "OK")
-    assert f"{len(session.state.final.rules)} rules" in messages[-1]
+    assert f"{len(session.state.model.rules)} rules" in messages[-1]
     seen = []
     use(exchange.import_rules, tmp_path / "rules.xlsx", reading_into(seen))
     assert "no rule changed" in seen[0] and not session.history.unsaved
@@ -64,11 +64,11 @@ def test_rules_go_out_and_come_back_unchanged(use, session, tmp_path):
 
 def test_an_import_is_one_step_and_lists_its_errors(use, session, tmp_path):
     path = exported(use, tmp_path / "rules.csv", ["zebra", "Billing", 3], ["<img> AND (", "Billing"])
-    size, seen = len(session.state.final.rules), []
+    size, seen = len(session.state.model.rules), []
     use(exchange.import_rules, path, reading_into(seen))
     assert "1 added" in seen[0] and seen[1:] == [[str(size + 3)], ["<img> AND ("]]
     assert (
-        len(session.state.final.rules) == size + 1 and row_of(session.state.model.rules, "zebra") is not None
+        len(session.state.model.rules) == size + 1 and row_of(session.state.model.rules, "zebra") is not None
     )
     session.undo()
     assert row_of(session.state.model.rules, "zebra") is None and session.history.undo_label is None
@@ -78,7 +78,7 @@ def test_a_ban_made_during_an_import_is_not_lost(use, session, tmp_path):
     path = exported(use, tmp_path / "rules.csv", ["zebra", "Billing", 3])
     ban = partial(session.apply, commands.ban_words, ["giraffe"])
     use(exchange.import_rules, path, reading_into([]), meanwhile=ban)
-    assert session.state.edits.bans and row_of(session.state.final.rules, "zebra") is not None
+    assert session.state.edits.bans and row_of(session.state.model.rules, "zebra") is not None
 
 
 def test_a_file_that_is_no_rule_table_changes_nothing(use, session, tmp_path):
@@ -87,11 +87,11 @@ def test_a_file_that_is_no_rule_table_changes_nothing(use, session, tmp_path):
     assert "no column" in messages[-1] and not session.history.unsaved
 
 
-def test_the_exported_model_is_the_final_one_with_the_latest_edit(use, session, tmp_path):
+def test_the_exported_model_is_the_one_on_screen_with_the_latest_edit(use, session, tmp_path):
     session.apply(rule_commands.write_rule, "zebra", "Billing")
     use(exchange.export_model, tmp_path / "shared", "OK")
     columns = rule_columns(storage.load_model_file(tmp_path / "shared.baca").model)
-    assert columns == rule_columns(session.state.final) != rule_columns(session.state.working)
+    assert columns == rule_columns(session.state.model)
     assert "zebra" in columns["rule"] and "none of the documents" in messages[-1]
 
 

@@ -79,9 +79,10 @@ def test_a_failed_job_reports_its_sentence_and_changes_nothing(qtbot, session, t
     assert failure.args == ["No good."] and session.state is trained
 
 
-def test_the_final_model_includes_an_edit_made_while_it_was_being_fitted(qtbot, session):
+def test_the_model_to_use_includes_an_edit_made_while_it_was_being_refitted(qtbot, session):
     models = []
-    session.with_final(models.append)
+    session.apply(rule_commands.write_rule, "okapi", "Legal")
+    session.with_model(models.append)
     session.apply(rule_commands.write_rule, "zebra", "Legal")
     wait(qtbot, session)
     assert ["zebra" in model.rules.texts() for model in models] == [True]

@@ -157,11 +157,18 @@ def test_one_class_is_refused_with_a_sentence(window):
     assert "add a second class" in messages[-1] and not window.session.trained
 
 
-def test_finish_makes_the_final_model(window):
+def test_finish_replaces_the_table_lists_what_changed_and_can_be_undone(window):
     open_trained(window)
-    click(window.toolbar.finish)
-    wait_until(lambda: "The final model is ready" in visible_text(window.notices))
-    assert window.session.state.final is not None
+    session, toolbar = window.session, window.toolbar
+    before, accuracy = session.state.model, toolbar.scoreboard.accuracy.text()
+    click(toolbar.finish)
+    wait_until(lambda: "Finished" in visible_text(window.notices))
+    added = session.state.model.rules.take(~session.state.model.rules.among(before.rules.ids))
+    assert sorted(cells(window.go_to("Rules").table, "Rule")) == sorted(added.texts()) != []
+    assert toolbar.scoreboard.accuracy.text() == accuracy and "twin" in toolbar.scoreboard.source.text()
+    assert not toolbar.finish.isEnabled()
+    session.undo()
+    assert session.state.model is before and toolbar.finish.isEnabled()
 
 
 def test_settings_show_the_chosen_method_and_change_only_what_was_touched(window):

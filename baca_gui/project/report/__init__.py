@@ -21,7 +21,6 @@ from baca_gui.project.state import State
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
-from baca_gui.wording import counted
 
 REPORT_SUFFIXES = (".html", ".htm")
 _HEAD = (
@@ -47,29 +46,23 @@ class Report:
 
 
 def project_report(state: State, measured: Sequence[Figures] = (), progress: Progress = SILENT) -> Report:
-    """With the live figures, those `measured` on request, and the final model's rules."""
-    state = jobs.finish(jobs.settle(state, progress), progress)
-    assert state.final is not None
+    """With the live figures, those `measured` on request, and the model's rules."""
+    state = jobs.settle(state, progress)
     documents, corpus = state.documents, state.corpus
-    parts = [f"{len(documents.training_rows):,} for training"]
+    parts = [f"{len(state.measured.documents.training_rows):,} for training"]
     parts += [f"{len(documents.held_back_rows):,} held back", f"{len(documents.test_rows):,} in the test set"]
     facts = {
         "Documents": f"{len(corpus):,}, of which {int(documents.examples.labelled.sum()):,} are labelled",
-        "Classes": f"{len(state.classes):,}" + "; a document can have several" * state.final.multi_label,
+        "Classes": f"{len(state.classes):,}" + "; a document can have several" * state.model.multi_label,
         "Parts": ", ".join(parts),
         "Split": f"{describe_split(state)} Duplicates stay on one side.",
     }
     facts |= _left_out(state.edits)
     notices = list(state.notices)
-    if documents.holds_back:
-        notices.append(
-            "The held-back scores are of rules learnt without those documents. The codebook lists the final "
-            f"rules, learnt from all {counted(len(documents.final_rows), 'document')} outside the test set."
-        )
     notices += [text for figures in (state.figures, *measured) for text in caveats(state, figures.source)]
     figures = {each.source: each for each in (state.figures, *measured)}
     shown = list(dict.fromkeys(notices))
-    return Report(corpus.name, facts, state.settings, state.final, list(figures.values()), shown)
+    return Report(corpus.name, facts, state.settings, state.model, list(figures.values()), shown)
 
 
 def _left_out(edits: Edits) -> dict[str, str]:

@@ -23,7 +23,7 @@ def upgraded(name: str, stored: Any, version: int) -> Any:
 _SETTINGS_1: Stored = {}
 _ANALYZER_1: Stored = {}
 _SPLIT_PLAN_1: Stored = {}
-_PROJECT_1: Stored = {}
+_PROJECT_1: Stored = {"reproducible": False}
 _MODEL_1: Stored = {}
 _EDITS_1: Stored = {}
 _IMPORT_REPORT_1: Stored = {}
@@ -40,7 +40,7 @@ def _summary_1(stored: Stored) -> Stored:
 
 def _project_1(stored: Stored) -> Stored:
     parts = {"analyzer": _ANALYZER_1 | stored["analyzer"], "split": _SPLIT_PLAN_1 | stored["split"]}
-    return _PROJECT_1 | stored | parts
+    return _PROJECT_1 | stored | parts | {"twin_due": stored["due"]}
 
 
 def _model_1(stored: Stored) -> Stored:

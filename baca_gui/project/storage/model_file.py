@@ -1,4 +1,4 @@
-"""The final model: written alone for sharing, and read from either kind of file."""
+"""The model: written alone for sharing, and read from either kind of file."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
-from baca_gui.project.state import State
+from baca_gui.project.state import Due, State
 from baca_gui.project.storage.archive import FilePath, reading, writing
 from baca_gui.project.storage.models import read_model, write_model
 from baca_gui.project.storage.project_file import load_project, warn
@@ -23,8 +23,8 @@ class ModelFile(NamedTuple):
 
 
 def save_model(state: State, path: FilePath, progress: Progress = SILENT) -> None:
-    """Writes the final model, refitted first if it is stale, and none of the documents."""
-    model, corpus = _final(state, progress), state.corpus
+    """Writes the model that the table shows, and none of the documents."""
+    model, corpus = jobs.settle(state, progress).model, state.corpus
     progress.report("Saving the model")
     with writing(path, "model", progress, access=corpus.access) as writer:
         Summary(state.settings, corpus.text_columns, corpus.label_column, {"final": "final"}).write(writer)
@@ -32,20 +32,15 @@ def save_model(state: State, path: FilePath, progress: Progress = SILENT) -> Non
 
 
 def load_model_file(path: FilePath, progress: Progress = SILENT) -> ModelFile:
-    """Reads no document, unless the file is a project whose final model is stale and must be refitted."""
+    """Reads no document, unless the file is a project that was saved before its refit had ended."""
     with reading(path, progress) as reader:
         summary = Summary.read(reader)
-        model = stored = read_model(reader, summary.models["final"]) if "final" in summary.models else None
+        folder = summary.models.get("final", summary.models.get("working"))
+        pending = reader.kind == "project" and Due[reader.json("project")["due"].upper()] >= Due.WEIGHTS
+        model = read_model(reader, folder) if folder and not pending else None
+    if pending:
+        model = jobs.settle(load_project(path, progress), progress).working
     if model is None:
-        state = load_project(path, progress)
-        if state.working is None and not state.pending:
-            raise BacaError(f"{path} has no rules yet: open it in the window, press Train and save it.")
-        model = _final(state, progress)
-    warn(reader.stems.notices(Path(path).name) if stored else ())
+        raise BacaError(f"{path} has no rules yet: open it in the window, press Train and save it.")
+    warn(() if pending else reader.stems.notices(Path(path).name))
     return ModelFile(model, summary.settings, summary.text_columns, summary.label_column)
-
-
-def _final(state: State, progress: Progress) -> Model:
-    model = jobs.finish(state, progress).final
-    assert model is not None
-    return model

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from baca_gui import training
 from baca_gui.access import Access
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.index import TextIndex
@@ -15,6 +17,7 @@ from baca_gui.corpus.splits import Part, Split, SplitPlan
 from baca_gui.errors import BacaError, BacaWarning
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.documents import Documents
+from baca_gui.project.jobs import settle
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import documents as stored_documents
 from baca_gui.project.storage.archive import (
@@ -58,11 +61,13 @@ def save_project(
     progress: Progress = SILENT,
     stamp: Stamp | None = None,
     overwrite: bool = False,
+    reproducible: bool = False,
 ) -> Stamp:
     """Give the `stamp` of the last open or save, and keep the new one.
 
     With it, documents are copied from that file without being packed again. If that file is `path` and has
     changed since, `FileChanged` is raised, unless the user has chosen to `overwrite` it.
+    `reproducible` says that only `baca train` has worked on it, so that training again loses nothing.
     """
     progress.report("Saving the project")
     target = Path(path).resolve()
@@ -79,7 +84,7 @@ def save_project(
         access,
         same_readers,
     ) as writer:
-        _write_state(writer, state)
+        _write_state(writer, state, reproducible)
         _write_contents(writer, state.corpus, stamp, progress)
     return Stamp(target, writer.digest, state.corpus)
 
@@ -124,8 +129,8 @@ def holds_work(path: FilePath) -> bool:
     with suppress(BacaError), reading(path, SILENT) as reader:
         if reader.kind == "model":
             return False
-        # Only `baca train` leaves a final model without a working one.
-        if list(Summary.read(reader).models) == ["final"]:
+        # In format 1, only `baca train` left a final model without a working one.
+        if reader.json("project")["reproducible"] or list(Summary.read(reader).models) == ["final"]:
             edits = _read_edits(reader)
             return any([len(edits.rules), edits.bans, *(getattr(edits, name) for name in _WORD_LISTS)])
     return True
@@ -161,16 +166,14 @@ def _packed_contents(stamp: Stamp, progress: Progress) -> Iterator[tuple[str, by
             yield None
 
 
-def _write_state(writer: Writer, state: State) -> None:
+def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     corpus, documents, edits = state.corpus, state.documents, state.edits
-    folders = {}
-    if state.working is not None:
-        folders["working"] = "working"
-        write_model(writer, "working", state.working)
-    if state.final is not None:
-        folders["final"] = "working" if state.final is state.working else "final"
-        if state.final is not state.working:
-            write_model(writer, "final", state.final)
+    # "final" has learnt from the held-back documents, and "working" has not.
+    models = {"working": state.measured.working, "final": state.twin and state.working}
+    folders = {role: role for role, model in models.items() if model is not None}
+    for role, model in models.items():
+        if model is not None:
+            write_model(writer, role, model)
     Summary(state.settings, corpus.text_columns, corpus.label_column, folders).write(writer)
     about = {
         "name": corpus.name,
@@ -179,6 +182,8 @@ def _write_state(writer: Writer, state: State) -> None:
         "rule_classes": documents.rule_classes,
         "notices": state.notices,
         "due": state.due.name.lower(),
+        "twin_due": state.measured.due.name.lower(),
+        "reproducible": reproducible,
         "reviewed": sorted(documents.reviewed),
         "unsure": sorted(state.unsure),
         "proposed": sorted(state.proposed),
@@ -202,7 +207,7 @@ class _Stored:
 
     def __init__(self, reader: Reader) -> None:
         summary, about = Summary.read(reader), reader.json("project")
-        self.settings = summary.settings
+        self.settings, self.version = summary.settings, reader.version
         self.analyzer = Analyzer.from_json(about["analyzer"])
         edits = _read_edits(reader)
         self.edits = replace(edits, rules=reader.stems.rules(edits.rules, self.analyzer))
@@ -212,7 +217,7 @@ class _Stored:
         self.split = Split(by_field_name(SplitPlan, about["split"]), reader.array("split", np.uint8))
         self.rule_classes = tuple(strings(about["rule_classes"]))
         self.notices = tuple(strings(about["notices"]))
-        self.due = Due[about["due"].upper()]
+        self.due, self.twin_due = (Due[about[name].upper()] for name in ("due", "twin_due"))
         self.reviewed, self.unsure, self.proposed = (
             frozenset(checked(row, int) for row in about[name]) for name in ("reviewed", "unsure", "proposed")
         )
@@ -225,20 +230,18 @@ class _Stored:
         documents = Documents(
             self.corpus, index, self.split, self.settings.positive, self.rule_classes, self.reviewed
         )
-        working, final = self.models.get("working"), self.models.get("final")
-        state = State(
-            documents,
-            self.settings,
-            self.edits,
-            working,
-            final,
-            self.notices,
-            self.due,
-            self.unsure,
-            self.proposed,
-        )
-        if working is None:
-            return state if final is None else replace(state, due=Due.RULES)
-        cross_validated = not (documents.holds_back or documents.has_pool)
-        due = max(self.due, Due.FIGURES if cross_validated else Due.NOTHING)
-        return replace(state, working=working.with_classes(documents.classes), due=due)
+        marks: dict[str, Any] = {"unsure": self.unsure, "proposed": self.proposed}
+        state = State(documents, self.settings, self.edits, notices=self.notices, due=self.due, **marks)
+        models = {role: model.with_classes(documents.classes) for role, model in self.models.items()}
+        working, final = models.get("working"), models.get("final")
+        if final is not None and documents.holds_back:
+            edits = training.without_fitted_weights(self.edits, self.settings)
+            twin = replace(state, edits=edits, working=working, due=self.twin_due)
+            if working is None:
+                twin = settle(replace(twin, due=Due.RULES), progress)
+            # Format 1 stored a final model only while it was up to date.
+            due = self.due if self.version > 1 else Due.NOTHING
+            return replace(state, documents=documents.as_finished(True), working=final, twin=twin, due=due)
+        if (working or final) and not (documents.holds_back or documents.has_pool):
+            state = replace(state, due=max(self.due, Due.FIGURES))
+        return replace(state, working=final or working)

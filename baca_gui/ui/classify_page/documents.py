@@ -75,7 +75,7 @@ class AnswersTab(DocumentBrowser):
         self._results.correct(labels)
 
     def explain(self, document: int) -> None:
-        self.session.explain(self.texts[document], final=True)
+        self.session.explain(self.texts[document])
 
     def _take_back(self) -> None:
         self._results.correct(dict.fromkeys(self.table.selected_rows().tolist()))

@@ -1,4 +1,4 @@
-"""Asking for the files that Classify reads and writes, and running the final model over one."""
+"""Asking for the files that Classify reads and writes, and running the model over one."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -59,7 +59,7 @@ def run_over(
             lane, lambda progress: job(model, options, trained_on, progress), done, stage, failed
         )
 
-    session.with_final(start)
+    session.with_model(start)
 
 
 def classify_straight(page: Page, source: Path, options: ReadOptions | None = None) -> None:

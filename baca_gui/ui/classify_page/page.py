@@ -129,7 +129,7 @@ class ClassifyPage(Page):
             "The model has changed since these documents were classified. Your corrections will be kept."
         )
         self.stale.say(
-            "" if state.final is classified.model else changed, "Classify again", self._again, warning=True
+            "" if state.working is classified.model else changed, "Classify again", self._again, warning=True
         )
 
     def classify(self, source: Path, options: ReadOptions | None = None, then: Handler | None = None) -> None:
@@ -184,7 +184,7 @@ class ClassifyPage(Page):
                     "Classifying",
                 )
 
-        self.session.with_final(start)
+        self.session.with_model(start)
 
     def _export(self, then: Handler | None = None) -> None:
         classified, corrections = self.results.classified, self.results.corrections

@@ -64,7 +64,7 @@ class EvaluatePage(Page):
         return advice
 
     def refresh(self) -> None:
-        documents = self.session.state.documents
+        documents = self.session.state.measured.documents
         parts = (
             ("for training", "Training documents", documents.training_rows),
             ("held back", "Held-back documents", documents.held_back_rows),

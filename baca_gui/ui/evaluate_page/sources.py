@@ -16,6 +16,7 @@ from baca_gui.ui.widgets.plain import Handler, Label
 _LIVE, _VALIDATED, _TEST = range(3)
 _LIVE_NAMES = {
     Source.HELD_BACK: "Held-back documents",
+    Source.TWIN: "Held-back documents, by the twin",
     Source.CROSS_VALIDATION: "All documents, by live cross-validation",
     Source.TRAINING: "Training documents",
 }

@@ -32,7 +32,6 @@ class ExplainPage(Page):
         super().__init__(session)
         self.document: int | None = None
         self.explanation: Explanation | None = None
-        self._by_final = False
         self.queue = Queue()
         self.reader, self.editor = MarkedText(), MarkedText("Your own text", editable=True)
         self.editor.setPlaceholderText("Type or paste any text. Its label appears as you type.")
@@ -89,7 +88,6 @@ class ExplainPage(Page):
 
     def reset(self) -> None:
         self.document = self.explanation = None
-        self._by_final = False
         self.typing.setChecked(False)
         self.queue.choice.setCurrentIndex(0)
 
@@ -103,7 +101,6 @@ class ExplainPage(Page):
 
     def reveal(self, target: object) -> None:
         assert isinstance(target, ExplainDocument)
-        self._by_final = target.final
         self.typing.setChecked(isinstance(target.document, str))
         if isinstance(target.document, str):
             self.editor.show_text(target.document)
@@ -112,19 +109,20 @@ class ExplainPage(Page):
         self.invalidate()
 
     def _go_to(self, document: int) -> None:
-        self.document, self._by_final = document, False
+        self.document = document
         self.typing.setChecked(False)
         self.scores.clearSelection()
         self._explain()
 
     def _switch(self) -> None:
-        self._by_final = False
         self._explain()
         self.text.setFocus()
 
     def _model(self) -> Model:
+        """A held-back document is explained by the model whose verdict the figures count."""
         state = self.session.state
-        return state.final if self._by_final and state.final else state.model
+        held_back = not self.typing.isChecked() and self.document in state.documents.held_back_rows
+        return state.measured.model if held_back else state.model
 
     def _explain(self) -> None:
         state, typing, model = self.session.state, self.typing.isChecked(), self._model()
@@ -147,14 +145,14 @@ class ExplainPage(Page):
     def _describe_place(self, document: int) -> str:
         state = self.session.state
         if self.typing.isChecked():
-            return (
-                "By the final model" if self._model() is state.final and self._by_final else "Your own text"
-            )
+            return "Your own text"
         documents = state.documents
         if not documents.examples.labelled[document]:
             part = "unlabelled"
         elif documents.split.parts[document] == Part.TEST:
             part = "in the test set"
+        elif self._model() is not state.model:
+            part = "as the twin, which has not seen it, labels it"
         else:
             part = "held back from training" if document in documents.held_back_rows else "used in training"
         return f"Document {document + 1:,}, {part}"
@@ -169,7 +167,7 @@ class ExplainPage(Page):
     def _show(self, explanation: Explanation) -> None:
         self.explanation, own = explanation, self._own_labels()
         wrong = bool(own) and set(own) != set(explanation.labels)
-        undecided = explanation.basis in (Basis.TIE, Basis.NO_MATCH, Basis.UNSURE)
+        undecided = explanation.basis in (Basis.TIE, Basis.NO_MATCH, Basis.UNSURE, Basis.WEAK)
         self.verdict.setText(
             explanation.summary_naming(isolated) if explanation.text else "Nothing to read yet."
         )

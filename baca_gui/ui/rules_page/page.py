@@ -123,6 +123,8 @@ class RulesPage(Page):
         elif isinstance(target, ShowRules) and target.rule_id is not None:
             self.select_rule(target.rule_id)
             self._turn_to_matches()
+        elif isinstance(target, ShowRules) and target.added:
+            self._list_changes(Show.ADDED)
         elif isinstance(target, ShowRules):
             self._list_whole_class(target.label)
 
@@ -147,7 +149,7 @@ class RulesPage(Page):
         if not self.table.select_key(np.uint64(rule_id)):
             self.clear_filters()
             if not self.table.select_key(np.uint64(rule_id)):
-                self.said.emit("That rule is not among the rules being edited: only the final model has it.")
+                self.said.emit("That rule is no longer in the model.")
         if (row := self.table.current_row()) is not None:
             self.table.setCurrentIndex(self.table.index_of(row, RULE))
         self.table.setFocus()

@@ -152,7 +152,7 @@ def _predict(state: State, rows: NDArray[np.intp], judged: Judged | None, progre
     place[np.concatenate([figures.rows, others])] = np.arange(len(figures.rows) + len(others))
     verdicts = Verdicts.joined(parts).take(place[rows])
     wrong = examples.labelled[rows] & ~rightly_labelled(examples.truth[rows], verdicts.chosen)
-    if state.validated is not None:
-        # Their reasons are rules of the folds' models.
+    if state.validated is not None or state.twin is not None:
+        # Their reasons are rules of the folds' models, or of the twin.
         verdicts.reasons[place[rows] < len(figures.rows)] = -1
     return _Predicted(state, rows, model.label_names(verdicts), wrong, verdicts.reasons)

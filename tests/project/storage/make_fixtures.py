@@ -54,7 +54,7 @@ def worked_on():
     state = commands.set_min_margin(state, 0.0).state
     documents = replace(state.documents, reviewed=frozenset({2, 3}))
     reviewed = replace(state, documents=documents, unsure=frozenset({1}), proposed=frozenset({2}))
-    return jobs.finish(jobs.settle(reviewed))
+    return jobs.finish(jobs.settle(reviewed)).state
 
 
 def behaviour(model):
@@ -72,5 +72,5 @@ if __name__ == "__main__":
     state, stem = worked_on(), f"version-{storage.VERSION}"
     storage.save_project(state, FOLDER / f"{stem}-project.baca")
     storage.save_model(state, FOLDER / f"{stem}-model.baca")
-    expected = {"working": behaviour(state.working), "final": behaviour(state.final)}
+    expected = {"working": behaviour(state.twin.model), "final": behaviour(state.model)}
     (FOLDER / f"{stem}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", "utf-8")

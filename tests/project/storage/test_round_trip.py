@@ -16,7 +16,6 @@ from baca_gui.corpus.samples import SAMPLES
 from baca_gui.corpus.splits import Split, SplitPlan
 from baca_gui.project import jobs, rule_commands, storage
 from baca_gui.project.rule_table import rule_columns
-from baca_gui.project.state import Due
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.expression import Term
 from baca_gui.rules.model import Model
@@ -45,11 +44,14 @@ def described(value):
 
 
 def assert_same(one, other):
-    for name in {each.name for each in fields(one)} - {"documents", "validated", "mined"}:
+    for name in {each.name for each in fields(one)} - {"documents", "validated", "mined", "twin"}:
         assert described(getattr(one, name)) == described(getattr(other, name)), name
     for name in {each.name for each in fields(one.documents)} - {"index", "_copies"}:
         assert described(getattr(one.documents, name)) == described(getattr(other.documents, name)), name
     assert one.corpus.report == other.corpus.report and one.analyzer == other.analyzer
+    assert (one.twin is None) == (other.twin is None)
+    if one.twin:
+        assert described(one.twin.model) == described(other.twin.model) and one.twin.due == other.twin.due
 
 
 def test_every_kind_of_edit_comes_back(tmp_path):
@@ -63,12 +65,12 @@ def test_every_kind_of_edit_comes_back(tmp_path):
 
 @pytest.mark.parametrize("method", SETTINGS)
 def test_each_method_comes_back_from_both_kinds_of_file(tmp_path, method):
-    state = jobs.finish(support_desk(method))
+    state = jobs.finish(support_desk(method)).state
     assert_same(state, reopened(state, tmp_path))
     storage.save_model(state, tmp_path / "m.baca")
     for name in ("m.baca", "p.baca"):
         stored = storage.load_model_file(tmp_path / name)
-        assert described(stored.model) == described(state.final)
+        assert described(stored.model) == described(state.model)
         assert stored[1:] == (state.settings, state.corpus.text_columns, state.corpus.label_column)
 
 
@@ -98,28 +100,19 @@ def test_lists_longer_than_a_block_keep_their_order(tmp_path):
     assert reopened(state, tmp_path).corpus == state.corpus
 
 
-def test_a_project_from_the_command_line_gets_its_working_model(tmp_path):
-    state = jobs.finish(jobs.start(support_desk().corpus))
-    again = reopened(state, tmp_path)
-    assert again.working is None and again.due == Due.RULES
-    settled = jobs.settle(again)
-    assert rule_columns(settled.working) == rule_columns(support_desk().working)
-    assert described(settled.final) == described(state.final)
-
-
 def test_a_tiny_corpus_gets_its_cross_validation_back(tmp_path):
     corpus = read_corpus(SAMPLES[2].path)
-    state = jobs.finish(jobs.train(jobs.start(corpus), Settings(**SAMPLES[2].settings)).state)
+    state = jobs.finish(jobs.train(jobs.start(corpus), Settings(**SAMPLES[2].settings)).state).state
     again = jobs.settle(reopened(state, tmp_path))
-    assert again.figures.source == state.figures.source and again.final is again.working
+    assert again.figures.source == state.figures.source and again.twin is None
     assert np.array_equal(again.figures.verdicts.chosen, state.figures.verdicts.chosen)
 
 
-def test_a_stale_final_model_is_refitted(tmp_path):
+def test_a_refit_that_was_due_on_saving_is_done_on_loading(tmp_path):
     state = rule_commands.write_rule(support_desk(), "parcel late", "Billing").state
     storage.save_project(state, tmp_path / "p.baca")
     columns = rule_columns(storage.load_model_file(tmp_path / "p.baca").model)
-    assert columns == rule_columns(jobs.finish(state).final) != rule_columns(state.working)
+    assert columns == rule_columns(jobs.settle(state).model) != rule_columns(state.working)
 
 
 def test_an_untrained_project_is_no_model_and_a_model_is_no_project(tmp_path):
@@ -138,16 +131,16 @@ def test_a_model_file_holds_no_document_and_no_unused_word(tmp_path):
     content = b"".join(members.values()).lower()
     assert b"lawyer" in content and SIGNATURE.split()[-1].lower().encode() not in content
     assert not any(text[:25].lower().encode() in content for text in state.corpus.texts if len(text) > 25)
-    rules = state.final.rules
+    rules = state.model.rules
     used = {rules.terms[word] for word in rules.words.ravel() if word >= 0}
     assert set(json.loads(members["final/rules/terms/0.json.gz"])) == used
 
 
 def test_only_files_that_training_can_bring_back_hold_no_work(tmp_path):
-    trained = jobs.finish(jobs.start(support_desk().corpus))
-    cases = [(trained, False), (support_desk(), True), (replace(worked_on(), working=None), True)]
+    trained = jobs.finish(jobs.start(support_desk().corpus)).state
+    cases = [(trained, False), (support_desk(), True), (worked_on(), True)]
     for state, expected in cases:
-        storage.save_project(state, tmp_path / "p.baca")
+        storage.save_project(state, tmp_path / "p.baca", reproducible=state is not support_desk())
         assert storage.holds_work(tmp_path / "p.baca") is expected
     assert not storage.holds_work(FOLDER / "version-1-model.baca") and not storage.holds_work(tmp_path / "no")
 
@@ -160,15 +153,15 @@ def test_a_new_process_reads_the_model_without_heavy_libraries(tmp_path):
         "print(model.rules.ids.tolist(), {'pandas', 'sklearn', 'PySide6'} & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, tmp_path / "p.baca"], text=True)
-    assert printed.strip() == f"{worked_on().final.rules.ids.tolist()} set()"
+    assert printed.strip() == f"{worked_on().model.rules.ids.tolist()} set()"
 
 
 @pytest.mark.parametrize("version", sorted(path.stem.split("-")[1] for path in FOLDER.glob("*.json")))
 def test_files_of_every_version_predict_as_they_did(version):
     expected = json.loads((FOLDER / f"version-{version}.json").read_text("utf-8"))
     state = storage.load_project(FOLDER / f"version-{version}-project.baca")
-    assert behaviour(state.working) == expected["working"]
-    assert behaviour(state.final) == expected["final"]
+    assert behaviour(state.twin.model) == expected["working"]
+    assert behaviour(state.model) == expected["final"]
     assert (
         behaviour(storage.load_model_file(FOLDER / f"version-{version}-model.baca").model)
         == expected["final"]

@@ -108,8 +108,8 @@ def test_a_changed_byte_is_refused_or_harmless(path):
         except BacaError:
             refused += 1
         else:
-            assert state.corpus == worked_on().corpus and behaviour(state.final) == behaviour(
-                worked_on().final
+            assert state.corpus == worked_on().corpus and behaviour(state.model) == behaviour(
+                worked_on().model
             )
     assert refused > 40
 
@@ -167,7 +167,7 @@ def test_kills_leave_a_whole_file_and_their_scratch_files_are_swept(path):
     for delay in (0.003, 0.02, 0.05):
         kill_while_saving(path, delay)
         state = storage.load_project(path)
-        assert state.corpus == worked_on().corpus and behaviour(state.final) == behaviour(worked_on().final)
+        assert state.corpus == worked_on().corpus and behaviour(state.model) == behaviour(worked_on().model)
     killed, running, export = (
         path.with_name(f".baca-{name}.part") for name in ("killed", "running", "export")
     )

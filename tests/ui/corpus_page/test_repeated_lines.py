@@ -1,6 +1,6 @@
 from tests.project.desk import SIGNATURE, support_desk
 from tests.ui.browsing import open_tab
-from tests.ui.driving import cells, click, click_cell, go_to, settle
+from tests.ui.driving import button, cells, click, click_cell, go_to, settle
 
 
 def open_lines(window):
@@ -24,7 +24,10 @@ def test_a_line_leads_to_its_documents_and_is_ignored_by_a_tick(window):
         click_cell(tab.table, line, "Ignored")
         settle(window)
         assert cells(tab.table, "Ignored")[line] == ("yes" if ignored else "no")
-        assert learnt(window) != ignored
+        assert not learnt(window)
+    click(button(window.notices, "Train"))
+    settle(window)
+    assert learnt(window)
 
 
 def test_ignoring_them_all_is_the_setting_and_can_be_undone(window):

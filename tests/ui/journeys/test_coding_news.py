@@ -135,7 +135,7 @@ def test_coding_persian_news(new_window, folders, tmp_path):
 
     use(window, "Export rules…", tmp_path / "codebook.csv", "OK")
     codebook = read_csv(tmp_path / "codebook.csv")
-    assert len(codebook) == len(window.session.state.final.rules)
+    assert len(codebook) == len(window.session.state.model.rules)
     written = {row["rule"]: row["class"] for row in codebook if row["origin"] == "written"}
     assert written == {PHRASE: SPORT, from_tree: SPORT}
 

@@ -203,6 +203,8 @@ def test_a_banned_word_leaves_the_rules_and_returns_when_allowed(window):
     answer(allow)
     click(button(page, "Words to leave out"))
     settle(window)
+    click(button(window.notices, "Train"))
+    settle(window)
     assert row_of(page.table.rules, "parcel", "Delivery") is not None
 
 
