@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from baca_gui import BacaError, read_corpus
+from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.project import commands, jobs, rule_commands, storage
 from baca_gui.project.history import History
 from baca_gui.project.rule_table import rule_columns
+from baca_gui.project.state import Due
 from baca_gui.rules.rule_set import Flag
 from baca_gui.settings import Settings, SupportRange
 
@@ -42,17 +44,28 @@ def described(state):
     }
 
 
+def mined_words(state):
+    rules = state.model.rules
+    return rules.keys[~rules.among(state.edits.rules.ids)].tolist()
+
+
 class Editing(RuleBasedStateMachine):
     @initialize(method=st.sampled_from(["weighted", "paper", "tfp"]))
     def train(self, method):
         self.history = History(start(method))
         self.first = described(self.history.state)
 
-    def apply(self, command, *arguments):
+    def apply(self, command, *arguments, mines=False):
+        before = self.history.state
         try:
-            self.history.push(command(self.history.state, *arguments))
+            self.history.push(command(before, *arguments))
         except BacaError as error:
             assert "stays pinned" in str(error) or "have an order" in str(error)
+            return
+        if not (mines or before.due == Due.RULES):
+            after = self.history.state
+            assert after.due < Due.RULES
+            assert set(mined_words(after)) <= {*before.model.rules.keys.tolist()}
 
     def ids(self, rows):
         return self.history.state.model.rules.ids.take(rows, mode="wrap").tolist()
@@ -87,7 +100,7 @@ class Editing(RuleBasedStateMachine):
 
     @rule(label=labels, support=st.integers(3, 9))
     def slide(self, label, support):
-        self.apply(commands.set_support, label, SupportRange(support, support))
+        self.apply(commands.set_support, label, SupportRange(support, support), mines=True)
 
     @rule(word=st.sampled_from(["refund", "parcel"]), label=st.none() | labels)
     def ban(self, word, label):
@@ -97,9 +110,33 @@ class Editing(RuleBasedStateMachine):
     def relabel(self, row, label):
         self.apply(commands.relabel, {row: [label]})
 
+    @rule(size=st.sampled_from([5, 30]))
+    def resize(self, size):
+        self.apply(commands.set_rules_per_class, size, mines=True)
+
+    @rule(names=st.sampled_from([{"Returns": "Refunds"}, {"Technical": "Account"}]))
+    def rename_or_merge(self, names):
+        self.apply(jobs.map_classes, names)
+
+    @rule(label=any_labels, count=st.integers(1, 6))
+    def add_documents(self, label, count):
+        texts = [f"okapi {word} herd" for word in ["tall", "shy", "wild", "rare", "calm", "lost"][:count]]
+        self.apply(jobs.add_documents, Corpus("more", texts, [(label,)] * count))
+
+    @rule()
+    def train_again(self):
+        self.apply(jobs.train, self.history.state.settings, mines=True)
+
+    @rule()
+    def finish(self):
+        self.apply(jobs.finish, mines=True)
+
     @rule()
     def settle(self):
-        self.history.amend(jobs.settle(self.history.state))
+        before = self.history.state
+        self.history.amend(jobs.settle(before))
+        if before.due < Due.RULES:
+            assert set(mined_words(self.history.state)) <= set(mined_words(before))
 
     @rule(steps=st.sampled_from([-2, -1, 1]))
     def undo_or_redo(self, steps):
@@ -108,7 +145,8 @@ class Editing(RuleBasedStateMachine):
     @invariant()
     def figures_equal_a_recount_from_the_texts(self):
         state = self.history.state
-        rows, model = state.figures.rows.tolist(), state.model
+        rows, model = state.figures.rows.tolist(), state.measured.model
+        assert not {*rows} & {*state.measured.documents.training_rows.tolist()}
         given = model.label_names(model.classify_texts([state.corpus.texts[row] for row in rows]))
         truth = [state.corpus.labels[row] for row in rows]
         scores = state.figures.scores
@@ -117,7 +155,10 @@ class Editing(RuleBasedStateMachine):
 
     @invariant()
     def the_model_obeys_the_edits(self):
-        rules, edits = self.history.state.model.rules, self.history.state.edits
+        for project in (self.history.state, self.history.state.measured):
+            self.check_edits(project.model.rules, self.history.state.edits)
+
+    def check_edits(self, rules, edits):
         assert len(set(rules.ids.tolist())) == len(rules)
         assert not rules.among(edits.rules.ids[edits.rules.has(Flag.DELETED)]).any()
         own = edits.shown
