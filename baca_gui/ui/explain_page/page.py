@@ -152,7 +152,7 @@ class ExplainPage(Page):
         elif documents.split.parts[document] == Part.TEST:
             part = "in the test set"
         elif self._model() is not state.model:
-            part = "as the twin, which has not seen it, labels it"
+            part = "held back, so explained by the twin"
         else:
             part = "held back from training" if document in documents.held_back_rows else "used in training"
         return f"Document {document + 1:,}, {part}"
