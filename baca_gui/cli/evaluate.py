@@ -11,6 +11,7 @@ from baca_gui.progress import Progress
 from baca_gui.project.figures import Figures, Source
 from baca_gui.project.headlines import headlines
 from baca_gui.project.report import REPORT_SUFFIXES, Report, project_report, write_report
+from baca_gui.project.sampling import why_unscored
 from baca_gui.project.scoring import overlap_notices, score_corpus, summary
 from baca_gui.project.storage import load_model_file, load_project
 from baca_gui.project.storage.archive import reading
@@ -54,7 +55,12 @@ def _as_the_window_shows(options: Namespace, progress: Progress) -> Report:
     state = load_project(options.model, progress)
     if state.documents.has_pool:
         raise BacaError("A search has no accuracy of its own: name a labelled corpus to score it on.")
-    return project_report(state, progress=progress)
+    report = project_report(state, progress=progress)
+    if not report.figures:
+        raise BacaError(
+            f"{why_unscored(state.documents)} Label more in the window, or name a corpus to score on."
+        )
+    return report
 
 
 def _check_report(options: Namespace) -> None:

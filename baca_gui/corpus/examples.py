@@ -32,6 +32,8 @@ class Examples:
     truth: NDArray[np.bool_]
     multi_label: bool = False
     """Said of the whole corpus, so that every part of it is learnt and scored in the same way."""
+    picked: NDArray[np.bool_] | None = None
+    """The documents that were not drawn at random, if any: they are learnt from, and never scored on."""
 
     @classmethod
     def of(
@@ -55,6 +57,10 @@ class Examples:
         return np.asarray(self.truth.any(axis=1))
 
     @cached_property
+    def scorable(self) -> NDArray[np.bool_]:
+        return self.labelled if self.picked is None else self.labelled & ~self.picked
+
+    @cached_property
     def class_sizes(self) -> NDArray[np.int64]:
         return self.truth.sum(axis=0)
 
@@ -64,4 +70,5 @@ class Examples:
         `index` is that of these very documents, if it is at hand.
         """
         index = self.index.take(rows) if index is None else index
-        return Examples(index, self.classes, self.truth[rows], self.multi_label)
+        picked = None if self.picked is None else self.picked[rows]
+        return Examples(index, self.classes, self.truth[rows], self.multi_label, picked)

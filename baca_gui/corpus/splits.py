@@ -118,15 +118,23 @@ def _by_date(plan: SplitPlan, moments: Moments, labelled: NDArray[np.bool_]) -> 
 
 
 def sample(examples: Examples, most: int, seed: int) -> NDArray[np.intp]:
-    """The rows of at most that many documents, in which the classes keep their shares."""
+    """The rows of at most that many documents, in which the classes keep their shares.
+
+    Those that can be scored on get half of the room, if they need it.
+    """
     places = _shuffled(fingerprints(examples.index), _strata(examples), seed)[1]
+    scorable = np.flatnonzero(examples.scorable)
+    places[scorable[np.argsort(places[scorable], kind="stable")[: most // 2]]] = 0
     return np.sort(np.argsort(places, kind="stable")[:most])
 
 
 def folds(examples: Examples, count: int, seed: int) -> NDArray[np.intp]:
-    """The fold of each document."""
+    """The fold of each document. It is -1 for those that cannot be scored on and copy none that can."""
     keys, group, strata = _grouped(examples)
-    return (_shuffled(keys, strata, seed)[0] % count)[group]
+    scored = np.unique(group[examples.scorable])
+    fold = np.full(len(keys), -1)
+    fold[scored] = _shuffled(keys[scored], strata[scored], seed)[0] % count
+    return fold[group]
 
 
 def unstratified_folds(

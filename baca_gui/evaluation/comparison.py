@@ -155,8 +155,9 @@ def _run(
     if len(examples) > MOST_DOCUMENTS:
         used, scope = sample(examples, MOST_DOCUMENTS, settings.seed), f"{MOST_DOCUMENTS:,} of {scope}"
     tested, given = [], defaultdict(list)
-    for fold, sides in enumerate(fold_rows(examples.take(used), protocol.folds, settings.seed)):
-        taught, asked = (used[rows] for rows in (sides[::-1] if protocol.as_published else sides))
+    divided = fold_rows(examples.take(used), protocol.folds, settings.seed, inverted=protocol.as_published)
+    for fold, sides in enumerate(divided):
+        taught, asked = (used[rows] for rows in sides)
         tested.append(asked)
         stage = f"Comparing, fold {fold + 1} of {protocol.folds}"
         progress.report(stage, fold / protocol.folds)
@@ -170,6 +171,8 @@ def _run(
         size = round(np.mean([answer.size for answer in folds]))
         judged = Judged.of(rows, examples.classes, truth, chosen)
         entries.append(Entry(name, size, folds[0].unit, judged, Scores.of(examples.classes, truth, chosen)))
+    if not examples.scorable.all():
+        remarks += f" Only the {len(np.unique(rows)):,} that were drawn at random are scored."
     return Comparison(entries, f"{scope} in {protocol}, seed {settings.seed}. {remarks}")
 
 

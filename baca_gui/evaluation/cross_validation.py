@@ -13,12 +13,36 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Verdicts
 
 FOLDS = 4
+MIN_SCORED = 20
+# A fold takes a quarter of a class away. With fewer documents than this, that costs tens of points: of
+# two, one is left, and no word reaches the least support.
+MIN_CLASS_SIZE = 8
+MAX_SHARE_IN_SMALL_CLASSES = 0.25
+
+
+def obstacle(examples: Examples) -> str:
+    """Why cross-validation would give no true figure, if it would not."""
+    rows = np.flatnonzero(examples.scorable)
+    if len(rows) < min(MIN_SCORED, np.count_nonzero(examples.labelled)):
+        return (
+            "Labels that were searched for, picked or given in bulk cannot show how the rules do on other "
+            "documents. Only a random sample can."
+        )
+    small = ~examples.truth[rows][:, examples.class_sizes >= MIN_CLASS_SIZE].any(axis=1)
+    if len(rows) < MIN_SCORED or small.mean() > MAX_SHARE_IN_SMALL_CLASSES:
+        return (
+            f"There are too few labelled documents for a true figure: it takes {MIN_SCORED} in all, and "
+            f"about {MIN_CLASS_SIZE} in each class."
+        )
+    return ""
 
 
 def fold_rows(
-    examples: Examples, count: int, seed: int, progress: Progress = SILENT
+    examples: Examples, count: int, seed: int, progress: Progress = SILENT, inverted: bool = False
 ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-    """For each fold, the rows outside it and the rows in it."""
+    """For each fold, the rows to train on and the rows to score. `inverted` trains on one fold alone."""
+    if reason := obstacle(examples):
+        raise BacaError(reason)
     fold = folds(examples, count, seed)
     if fold.max(initial=0) < count - 1:
         raise BacaError(
@@ -26,7 +50,8 @@ def fold_rows(
         )
     for number in range(count):
         progress.report("Cross-validating", number / count)
-        yield np.flatnonzero(fold != number), np.flatnonzero(fold == number)
+        left_out = ((fold == number) != inverted) & (fold >= 0)
+        yield np.flatnonzero(~left_out), np.flatnonzero(left_out & examples.scorable)
 
 
 def cross_validate(
@@ -36,7 +61,7 @@ def cross_validate(
     seed: int = 0,
     progress: Progress = SILENT,
 ) -> Verdicts:
-    """A verdict for every document, in order. Its `reasons` are rows of its own fold's model."""
+    """A verdict for every scorable document, in order. Its `reasons` are rows of its own fold's model."""
     rows, verdicts = [], []
     for outside, inside in fold_rows(examples, count, seed, progress):
         model = learn(examples.take(outside), progress.quiet())

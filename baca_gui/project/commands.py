@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from baca_gui import training
+from baca_gui.corpus.origins import Origin
 from baca_gui.errors import BacaError
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.edits import Ban, Edits
@@ -66,9 +67,9 @@ def set_stop_words(state: State, words: Iterable[str]) -> Change:
     return Change("Edit the stop list", _with_word_limits(state, edits))
 
 
-def relabel(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
-    """New labels for corpus rows; none makes a document unlabelled."""
-    documents = replace(state.documents, corpus=state.corpus.relabelled(labels), rule_classes=())
+def relabel(state: State, labels: Mapping[int, Sequence[str]], how: Origin | None = None) -> Change:
+    """New labels for corpus rows; none makes a document unlabelled. Several count as given in bulk."""
+    documents = state.documents.relabelled(labels, how or (Origin.BULK if len(labels) > 1 else Origin.PICKED))
     if len(labels) == 1:
         ((row, names),) = labels.items()
         label = f"Label document {row + 1:,} as {listed(names) or 'unknown'}"

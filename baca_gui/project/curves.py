@@ -88,7 +88,8 @@ def support_point(state: State, label: str, floor: int, progress: Progress = SIL
     support = moved_to(state.settings.thresholds.of(label), floor)
     state = settle(set_support(state, label, support).state, progress)
     number, scores = state.classes.index(label), state.figures.scores
-    figures = (float(column[number]) for column in (scores.precision, scores.recall, scores.f1))
+    columns = scores.precision, scores.recall, scores.f1
+    figures = (float(column[number]) if state.figures.fair else np.nan for column in columns)
     return SupportPoint(floor, int(rule_counts(state.model)[number]), *figures)
 
 
@@ -108,6 +109,7 @@ def size_curve(state: State, progress: Progress = SILENT) -> list[SizePoint]:
     models, measured = ladder(state), replace(state.measured, due=Due.NOTHING)
     points = []
     for size, model in (ladder(measured) if state.twin else models).items():
-        accuracy = settle(set_rules_per_class(measured, size, model).state, progress).figures.scores.accuracy
+        figures = settle(set_rules_per_class(measured, size, model).state, progress).figures
+        accuracy = figures.scores.accuracy if figures.fair else np.nan
         points.append(SizePoint(size, int(rule_counts(models[size]).sum()), accuracy, models[size]))
     return sorted(points, key=lambda point: point.size or np.inf)

@@ -1,5 +1,6 @@
 """A corpus made ready for learning: indexed, and split into parts."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,7 +11,9 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import groups
+from baca_gui.corpus.origins import MIN_SAMPLE, Origin, Origins, after_labelling, drawn, scorable
 from baca_gui.corpus.splits import Part, Split
+from baca_gui.evaluation.cross_validation import obstacle
 
 FEWEST_TO_HOLD_BACK = 100
 
@@ -25,21 +28,39 @@ class Documents:
     positive: str = ""
     rule_classes: tuple[str, ...] = ()
     """Classes that the expert's rules name, which may have no document."""
-    reviewed: frozenset[int] = frozenset()
-    """Rows that were labelled in a review. They ranked high, so they are no fair sample of their class."""
+    origins: Origins = field(default_factory=lambda: np.empty(0, np.uint8))
+    """The `Origin` of each label. Rows beyond it are filled in as coming from a file."""
     finished: bool = False
     """Whether the held-back documents are learnt from too."""
     _copies: dict[str, tuple[TextIndex, NDArray[np.intp], TextIndex]] = field(default_factory=dict)
     """Shared with those made from this one, so that a new label does not copy each part's words again."""
 
+    def __post_init__(self) -> None:
+        if (missing := len(self.corpus) - len(self.origins)) > 0:
+            object.__setattr__(self, "origins", np.pad(self.origins, (0, missing)))
+
     @cached_property
     def examples(self) -> Examples:
         examples = Examples.of(self.index, self.corpus.labels, self.positive, self.rule_classes)
-        if not (self.positive and self.reviewed):
+        if not self.origins.any():
             return examples
-        from baca_gui.tfp.sides import ReviewedExamples
+        labelled, parts = examples.labelled, self.split.parts
+        fair = scorable(self.origins, labelled, parts, self.index)
+        if self.positive and labelled.all() and not examples.truth[fair & (parts != Part.TEST), 1].any():
+            # The known documents that a search began with are no sample of all the documents.
+            fair &= parts == Part.TEST
+        return replace(examples, picked=labelled & ~fair)
 
-        return ReviewedExamples.marking(examples, np.isin(np.arange(len(examples)), list(self.reviewed)))
+    @cached_property
+    def reviewed(self) -> frozenset[int]:
+        """The rows that were judged in a review."""
+        return frozenset(np.flatnonzero(self.origins == Origin.QUEUE).tolist())
+
+    def relabelled(self, labels: Mapping[int, Sequence[str]], how: Origin) -> "Documents":
+        rows, origins = np.fromiter(labels, np.intp, len(labels)), self.origins.copy()
+        labelled = np.array([bool(self.corpus.labels[row]) for row in labels], bool)
+        origins[rows] = after_labelling(origins[rows], labelled, how)
+        return replace(self, corpus=self.corpus.relabelled(labels), origins=origins, rule_classes=())
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -52,25 +73,39 @@ class Documents:
 
     @cached_property
     def test_rows(self) -> NDArray[np.intp]:
-        return np.flatnonzero(self._unseen(Part.TEST) & self.examples.labelled)
+        return np.flatnonzero(self._unseen(Part.TEST) & self.examples.scorable)
 
     def _unseen(self, part: Part) -> NDArray[np.bool_]:
         """The part's documents, without any that an older file's split has parted from a near-duplicate."""
-        parts, group = self.split.parts, groups(self.index)
-        return (parts == part) & ~np.isin(group, group[parts < part])
+        return (self.split.parts == part) & ~self._with_copies(self.split.parts < part)
 
     @cached_property
     def final_rows(self) -> NDArray[np.intp]:
         """What a finished model learns from: everything but the test set."""
-        return np.flatnonzero((self.examples.labelled | self.has_pool) & (self.split.parts != Part.TEST))
+        labelled, tested = self.examples.labelled, self.split.parts == Part.TEST
+        if self.origins.any() and tested.any():
+            # A label that can never be scored on would be wasted there.
+            tested &= ~labelled | self._with_copies(tested & drawn(self.origins, labelled))
+        return np.flatnonzero((labelled | self.has_pool) & ~tested)
+
+    def _with_copies(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> NDArray[np.bool_]:
+        group = groups(self.index)
+        return np.isin(group, group[rows])
+
+    @cached_property
+    def large(self) -> bool:
+        """Whether enough documents were drawn at random to spare a share of them."""
+        return int(drawn(self.origins, self.examples.labelled)[self.final_rows].sum()) >= FEWEST_TO_HOLD_BACK
 
     @cached_property
     def held_back_rows(self) -> NDArray[np.intp]:
         """None in a small corpus; and none in a search, where every judged document is needed."""
         rows = self.final_rows
-        if self.has_pool or len(rows) < FEWEST_TO_HOLD_BACK:
+        if self.has_pool:
             return rows[:0]
-        return rows[self._unseen(Part.HELD_BACK)[rows]]
+        held = rows[(self._unseen(Part.HELD_BACK) & self.examples.scorable)[rows]]
+        sampled = np.count_nonzero(self.origins[held] == Origin.SAMPLE)
+        return held if self.large or sampled >= MIN_SAMPLE else rows[:0]
 
     @property
     def holds_back(self) -> bool:
@@ -80,14 +115,19 @@ class Documents:
     def training_rows(self) -> NDArray[np.intp]:
         if self.finished:
             return self.final_rows
-        return np.setdiff1d(self.final_rows, self.held_back_rows, assume_unique=True)
+        rows, held = self.final_rows, self.held_back_rows
+        if self.examples.picked is None:
+            return np.setdiff1d(rows, held, assume_unique=True)
+        return rows[~(self._with_copies(held) & (self.split.parts == Part.HELD_BACK))[rows]]
 
     @cached_property
     def checking_rows(self) -> NDArray[np.intp]:
-        """What edits are tried on: the held-back documents, or else the labelled training documents."""
+        """What edits are tried on: the held-back documents, the cross-validated, or else all labelled."""
         if self.holds_back:
             return self.held_back_rows
-        return self.training_rows[self.examples.labelled[self.training_rows]]
+        validated = not (self.has_pool or obstacle(self.training))
+        wanted = self.examples.scorable if validated else self.examples.labelled
+        return self.training_rows[wanted[self.training_rows]]
 
     @cached_property
     def training(self) -> Examples:

@@ -54,7 +54,8 @@ def cross_validated(state: State, folds: int = FOLDS, progress: Progress = SILEN
         return training.train(taught, state.settings, state.edits, inner).model
 
     verdicts = cross_validate(examples, learn, folds, state.settings.seed, progress)
-    return Figures(Source.CROSS_VALIDATION, rows, examples, verdicts)
+    rows = rows[examples.scorable]
+    return Figures(Source.CROSS_VALIDATION, rows, state.documents.subset(rows), verdicts)
 
 
 def compare_methods(state: State, protocol: Protocol, progress: Progress = SILENT) -> Comparison:

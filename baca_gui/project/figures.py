@@ -23,7 +23,7 @@ class Source(Enum):
 
     HELD_BACK = "held-back documents"
     TWIN = "held-back documents, by the twin"
-    CROSS_VALIDATION = "all documents, by cross-validation"
+    CROSS_VALIDATION = "documents, by cross-validation"
     TRAINING = "training documents"
     TEST = "test documents"
 
@@ -43,6 +43,11 @@ class Figures:
     """The corpus row of each example and verdict."""
     examples: Examples
     verdicts: Verdicts
+
+    @property
+    def fair(self) -> bool:
+        """Whether the scores may be shown. Those of the training documents only serve to compare edits."""
+        return self.source is not Source.TRAINING
 
     @cached_property
     def scores(self) -> Scores:

@@ -29,8 +29,6 @@ def caveats(state: State, source: Source) -> Iterator[str]:
     """Why these figures may look better or worse than the rules are."""
     if source is Source.TWIN:
         yield TWIN_CAVEAT
-    if source is Source.TRAINING:
-        yield "These are the documents that the rules were learnt from, so new documents will score lower."
     if source is Source.CROSS_VALIDATION and (len(state.edits.rules) or state.settings.thresholds.by_class):
         yield (
             "Cross-validation keeps your own rules and thresholds in every fold. They were chosen with these "

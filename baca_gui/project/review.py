@@ -13,6 +13,7 @@ from baca_gui import training
 from baca_gui.baca.learning import Lesson
 from baca_gui.corpus.cells import unique_names
 from baca_gui.corpus.examples import Examples, opposite
+from baca_gui.corpus.origins import Origin
 from baca_gui.corpus.writing import write_table
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import commands
@@ -129,13 +130,12 @@ def marked(state: State) -> frozenset[int]:
 
 def judge(state: State, row: int, judgement: Judgement, found: bool) -> Change:
     """`found` says whether the model took it for a positive. An unsure document stays in the pool."""
-    positive, documents = state.settings.positive, state.documents
+    positive = state.settings.positive
     labels = {Judgement.RELEVANT: [positive], Judgement.NOT_RELEVANT: [opposite(positive)]}.get(judgement, [])
     if found and not state.corpus.labels[row]:
         state = replace(state, proposed=state.proposed | {row})
     if tuple(labels) != state.corpus.labels[row]:
-        reviewed = replace(documents, reviewed=documents.reviewed | {row})
-        state = commands.relabel(replace(state, documents=reviewed), {row: labels}).state
+        state = commands.relabel(state, {row: labels}, Origin.QUEUE).state
     if judgement == Judgement.UNSURE:
         state = replace(state, unsure=state.unsure | {row})
     return Change(f"Mark document {row + 1:,} {judgement.value}", state)

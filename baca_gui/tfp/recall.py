@@ -45,10 +45,15 @@ def estimate_recall(
 ) -> Recall:
     """Hides a fifth of the known positives in the pool at a time, trains, and counts those that are found.
 
-    Positives that a review brought to light (see `ReviewedExamples`) are never hidden: they would flatter it.
+    Positives that a search or a review brought to light are never counted: they would flatter it.
     """
     index, sides = examples.index, Sides.of(examples)
-    rows, group = sides.positives[sides.typical], groups(index)
+    rows, group = sides.positives[examples.scorable[sides.positives]], groups(index)
+    if len(rows) < LEAST_POSITIVES:
+        raise BacaError(
+            "Documents that were searched for or ranked high are the easy ones, so recall cannot be "
+            f'estimated from them: add some of "{examples.classes[0]}" that were found in another way.'
+        )
     # Near-duplicates are hidden together, and count once.
     rows = rows[np.sort(np.unique(group[rows], return_index=True)[1])]
     folds = unstratified_folds(index, rows, FOLDS, seed)

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
-from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.tfp.paragraphs import Numbers, in_hash_order
 from baca_gui.tfp.svm import Contest
@@ -14,24 +13,6 @@ from baca_gui.wording import counted
 
 LEAST_POSITIVES = 5
 FEW_POSITIVES = 20
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class ReviewedExamples(Examples):
-    """Examples of which some were labelled because a model ranked them high.
-
-    Those positives are the easy ones. The SVM learns from them, but they cannot stand for the hidden ones:
-    as spies they would push the cut up, and every round of review would lose recall.
-    """
-
-    reviewed: NDArray[np.bool_]
-
-    @classmethod
-    def marking(cls, examples: Examples, reviewed: NDArray[np.bool_]) -> "ReviewedExamples":
-        return cls(examples.index, examples.classes, examples.truth, examples.multi_label, reviewed=reviewed)
-
-    def take(self, rows: NDArray[np.integer], index: TextIndex | None = None) -> "ReviewedExamples":
-        return self.marking(super().take(rows, index), self.reviewed[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +24,11 @@ class Sides:
     """Labelled as something else: always negatives."""
     pool: Numbers
     typical: NDArray[np.bool_]
-    """By place in `positives`: those that can stand for the hidden ones."""
+    """By place in `positives`: those that can stand for the hidden ones.
+
+    Positives that a search or a ranking brought up are the easy ones. As spies they would push the cut up,
+    and every round of review would lose recall.
+    """
 
     @classmethod
     def of(cls, examples: Examples) -> "Sides":
@@ -64,12 +49,9 @@ class Sides:
                 f'{counted(len(positives), "document")} labelled "{name}" cannot show what to look '
                 f"for: label at least {LEAST_POSITIVES}, and better {FEW_POSITIVES} or more."
             )
-        typical = np.ones(len(positives), bool)
-        if (
-            isinstance(examples, ReviewedExamples)
-            and (~examples.reviewed[positives]).sum() >= LEAST_POSITIVES
-        ):
-            typical = ~examples.reviewed[positives]
+        typical = examples.scorable[positives]
+        if typical.sum() < LEAST_POSITIVES:
+            typical[:] = True
         return cls(positives, judged, pool, typical)
 
     def contest(self, presumed: Numbers, cost: float) -> Contest:

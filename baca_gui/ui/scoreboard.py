@@ -16,6 +16,9 @@ from baca_gui.wording import counted
 if TYPE_CHECKING:
     from baca_gui.project.figures import Figures
 
+# On a sample smaller than this, the interval stands beside the figure.
+_FEW_SCORED = 200
+
 
 class Scoreboard(QWidget):
     def __init__(self, session: Session) -> None:
@@ -68,11 +71,12 @@ class Scoreboard(QWidget):
             f"get no label. Micro-F1 {scores.micro.f1:.3f}, macro-F1 {scores.macro.f1:.3f}. "
             "Click to see the mistakes.",
         )
-        number = "" if source is Source.CROSS_VALIDATION else f"{scores.documents:,} "
-        self.source.setText(f"on {number}{source.value}")
+        self.source.setText(f"on {scores.documents:,} {source.value}")
+        if not routing and scores.documents < _FEW_SCORED and state.documents.examples.picked is not None:
+            low, high = scores.accuracy_interval
+            self.accuracy.setText(f"Accuracy {scores.accuracy:.0%} ({low:.0%} to {high:.0%})")
         fair = "Each document was classified by rules that had not learnt from it."
-        flattering = "The rules learnt from these documents, so new ones will score lower."
-        set_tip(self.source, {Source.TRAINING: flattering, Source.TWIN: TWIN_CAVEAT}.get(source, fair))
+        set_tip(self.source, TWIN_CAVEAT if source is Source.TWIN else fair)
         self.rules.setText(counted(int(np.count_nonzero(~state.model.rules.has(INACTIVE))), "rule"))
         self._show_change(figures)
         if routing:
@@ -81,6 +85,28 @@ class Scoreboard(QWidget):
             # Accuracy on the few judged documents says nothing of a search; Review has its figures.
             for link in (self.accuracy, self.source, self.change):
                 link.hide()
+        elif not figures.fair:
+            self._show_no_figure()
+
+    def _show_no_figure(self) -> None:
+        from baca_gui.project.sampling import candidates, why_unscored
+        from baca_gui.ui.sample_dialog import OFFER
+
+        state = self._session.state
+        self.change.hide()
+        self.accuracy.setText("No accuracy yet")
+        self.source.setText(OFFER if len(candidates(state.documents)) else "too few documents")
+        self.source.setVisible(not state.pending)
+        for link in (self.accuracy, self.source):
+            set_tip(link, "" if state.pending else why_unscored(state.documents))
+
+    def _show_or_sample(self, title: str, rows: np.ndarray) -> None:
+        from baca_gui.ui.sample_dialog import label_sample
+
+        if self._session.state.figures.fair:
+            self._session.show_documents(title, rows)
+        elif not self._session.state.pending:
+            label_sample(self, self._session)
 
     def _before(self) -> Figures | None:
         """The figures before the last step, if they were measured on the same documents."""
@@ -106,11 +132,11 @@ class Scoreboard(QWidget):
 
     def _show_mistakes(self) -> None:
         figures = self._session.state.figures
-        self._session.show_documents(f"Mistakes on {figures.source.value}", figures.rows[~figures.right])
+        self._show_or_sample(f"Mistakes on {figures.source.value}", figures.rows[~figures.right])
 
     def _show_measured(self) -> None:
         figures = self._session.state.figures
-        self._session.show_documents(f"Measured on {figures.source.value}", figures.rows)
+        self._show_or_sample(f"Measured on {figures.source.value}", figures.rows)
 
     def _show_changed(self) -> None:
         if before := self._before():

@@ -79,7 +79,7 @@ def test_a_test_file_and_a_scored_file_are_checked_for_replies_to_known_document
     file = topics(30, seed=1).extended(thrice(topics(10)))
     label, tested = splitting.add_test_file(state, SplitPlan(), file)
     assert "30 documents that the project has" in label and len(tested.documents.test_rows) == 30
-    storage.save_project(jobs.finish(state), tmp_path / "p.baca")
+    storage.save_project(jobs.finish(state).state, tmp_path / "p.baca")
     figures, _ = scoring.score_corpus(state.model, "", file)
     assert "30 of the 60" in scoring.overlap_notices(tmp_path / "p.baca", file, figures)[0]
 

@@ -6,6 +6,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
+from baca_gui.corpus.origins import Origin
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.evaluation import baselines, comparison
 from baca_gui.evaluation.comparison import JUDGES, Protocol
@@ -23,7 +24,7 @@ TOO_HIGH = {"method": "paper", "paper_support": Thresholds(SupportRange(40, 40))
 
 def with_held_back_labels_changed(state):
     rows = state.documents.held_back_rows.tolist()
-    return jobs.settle(commands.relabel(state, dict.fromkeys(rows, CLASSES[:1])).state)
+    return jobs.settle(commands.relabel(state, dict.fromkeys(rows, CLASSES[:1]), Origin.PICKED).state)
 
 
 @pytest.mark.parametrize("method", ["weighted", "paper", "tfp"])

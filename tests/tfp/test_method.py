@@ -17,7 +17,6 @@ from baca_gui.rules.rule_set import Flag
 from baca_gui.settings import Settings
 from baca_gui.tfp import method, svm
 from baca_gui.tfp.recall import Recall, estimate_recall
-from baca_gui.tfp.sides import ReviewedExamples
 from tests.tfp.topics import documents, indexed, search
 
 TEXTS, TOPICS = documents()
@@ -148,7 +147,7 @@ def test_positives_from_a_review_do_not_serve_as_spies():
     scores = np.where(examples.labelled, -np.inf, decisions(model_of(examples, FIND), examples.index))
     reviewed = scores >= np.sort(scores)[-80]
     judged = replace(examples, truth=examples.truth | (np.c_[sport, ~sport] & reviewed[:, None]))
-    marked = ReviewedExamples.marking(judged, reviewed).take(np.arange(len(texts)))
+    marked = replace(judged, picked=reviewed).take(np.arange(len(texts)))
     blind, told = (model_of(each, FIND).classify(judged.index).label == 0 for each in (judged, marked))
     assert told[sport].mean() > blind[sport].mean()
     assert estimate_recall(marked, lambda each, _: model_of(each, FIND)).held_out == 20

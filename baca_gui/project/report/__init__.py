@@ -16,6 +16,7 @@ from baca_gui.project.figures import Figures
 from baca_gui.project.headlines import caveats
 from baca_gui.project.report import sections
 from baca_gui.project.report.markup import Html, note, own, table, tag
+from baca_gui.project.sampling import why_unscored
 from baca_gui.project.splitting import describe_split
 from baca_gui.project.state import State
 from baca_gui.rules.edits import Edits
@@ -55,12 +56,14 @@ def project_report(state: State, measured: Sequence[Figures] = (), progress: Pro
         "Documents": f"{len(corpus):,}, of which {int(documents.examples.labelled.sum()):,} are labelled",
         "Classes": f"{len(state.classes):,}" + "; a document can have several" * state.model.multi_label,
         "Parts": ", ".join(parts),
-        "Split": f"{describe_split(state)} Duplicates stay on one side.",
+        "Split": f"{describe_split(state)} Near-duplicates stay on one side.",
     }
     facts |= _left_out(state.edits)
     notices = list(state.notices)
-    notices += [text for figures in (state.figures, *measured) for text in caveats(state, figures.source)]
-    figures = {each.source: each for each in (state.figures, *measured)}
+    figures = {each.source: each for each in (state.figures, *measured) if each.fair}
+    notices += [text for source in figures for text in caveats(state, source)]
+    if not figures:
+        notices.append(f"There is no accuracy to report. {why_unscored(documents)}")
     shown = list(dict.fromkeys(notices))
     return Report(corpus.name, facts, state.settings, state.model, list(figures.values()), shown)
 

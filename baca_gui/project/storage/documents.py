@@ -1,9 +1,12 @@
 """A corpus in an archive."""
 
+from typing import Any
+
 import numpy as np
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.labels import Labels
+from baca_gui.corpus.origins import Origin, Origins
 from baca_gui.corpus.report import ImportReport
 from baca_gui.project.storage.archive import Reader, Writer, checked, require, strings
 from baca_gui.project.storage.summary import Summary, by_field_name
@@ -35,6 +38,21 @@ def write_labels(writer: Writer, corpus: Corpus) -> None:
     numbers = np.fromiter((sets.setdefault(each, len(sets)) for each in corpus.labels), np.int32, len(corpus))
     writer.items("labels/sets", list(sets))
     writer.array("labels/numbers", numbers, np.int32)
+
+
+def read_origins(reader: Reader, corpus: Corpus, about: dict[str, Any]) -> Origins:
+    """Format 1 kept only the reviewed rows. If its file had no labels, they were all given in the window."""
+    if reader.version >= 2:
+        origins = reader.array("labels/origins", np.uint8)
+        require(len(origins) == len(corpus) and (origins <= max(Origin)).all())
+        return origins
+    origins = np.full(len(corpus), Origin.FILE, np.uint8)
+    if len(corpus.report.unlabelled) == len(corpus):
+        origins[[bool(labels) for labels in corpus.labels]] = Origin.PICKED
+    reviewed = [checked(row, int) for row in about["reviewed"]]
+    require(all(0 <= row < len(corpus) for row in reviewed))
+    origins[reviewed] = Origin.QUEUE
+    return origins
 
 
 def read_corpus(reader: Reader, name: str, summary: Summary) -> Corpus:

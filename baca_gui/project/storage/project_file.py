@@ -13,6 +13,7 @@ from baca_gui import training
 from baca_gui.access import Access
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import Part, Split, SplitPlan
 from baca_gui.errors import BacaError, BacaWarning
 from baca_gui.progress import SILENT, Progress
@@ -184,12 +185,12 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
         "due": state.due.name.lower(),
         "twin_due": state.measured.due.name.lower(),
         "reproducible": reproducible,
-        "reviewed": sorted(documents.reviewed),
         "unsure": sorted(state.unsure),
         "proposed": sorted(state.proposed),
     }
     writer.json("project", about)
     writer.array("split", documents.split.parts, np.uint8)
+    writer.array("labels/origins", documents.origins, np.uint8)
     writer.json("edits/words", {name: getattr(edits, name) for name in ("bans", *_WORD_LISTS)})
     write_rule_set(writer, "edits/rules", edits.rules)
     stored_documents.write_labels(writer, corpus)
@@ -218,17 +219,20 @@ class _Stored:
         self.rule_classes = tuple(strings(about["rule_classes"]))
         self.notices = tuple(strings(about["notices"]))
         self.due, self.twin_due = (Due[about[name].upper()] for name in ("due", "twin_due"))
-        self.reviewed, self.unsure, self.proposed = (
-            frozenset(checked(row, int) for row in about[name]) for name in ("reviewed", "unsure", "proposed")
+        self.origins = stored_documents.read_origins(reader, self.corpus, about)
+        self.unsure, self.proposed = (
+            frozenset(checked(row, int) for row in about[name]) for name in ("unsure", "proposed")
         )
         require(len(self.split.parts) == len(self.corpus) and (self.split.parts <= max(Part)).all())
-        require(all(0 <= row < len(self.corpus) for row in self.reviewed | self.unsure | self.proposed))
+        require(all(0 <= row < len(self.corpus) for row in self.unsure | self.proposed))
 
     def state(self, progress: Progress) -> State:
         self.analyzer.memory.expect(len(self.corpus))
         index = TextIndex.build(self.corpus.texts, self.analyzer, progress)
+        # Found here, so that the window need not.
+        groups(index)
         documents = Documents(
-            self.corpus, index, self.split, self.settings.positive, self.rule_classes, self.reviewed
+            self.corpus, index, self.split, self.settings.positive, self.rule_classes, self.origins
         )
         marks: dict[str, Any] = {"unsure": self.unsure, "proposed": self.proposed}
         state = State(documents, self.settings, self.edits, notices=self.notices, due=self.due, **marks)

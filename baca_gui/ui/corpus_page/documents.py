@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QMenu
 
 from baca_gui.corpus.labels import Labels
+from baca_gui.corpus.origins import DESCRIPTIONS, Origin
 from baca_gui.project import commands
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.columns import Column
@@ -63,11 +64,13 @@ class DocumentsTab(DocumentBrowser):
         self.part_filter.setCurrentIndex(0)
 
     def describe(self, document: int) -> str:
-        return f"{super().describe(document)} · {_PARTS[self._parts[document]].lower()}"
+        line = f"{super().describe(document)} · {_PARTS[self._parts[document]].lower()}"
+        origin = Origin(self.session.state.documents.origins[document])
+        return f"{line} · {DESCRIPTIONS[origin]}" if origin and self.labels[document] else line
 
     def relabel(self, labels: dict[int, Labels]) -> None:
         if changed := {row: new for row, new in labels.items() if new != self.labels[row]}:
-            self.session.apply(commands.relabel, changed)
+            self.session.apply(commands.relabel, changed, Origin.BULK if len(labels) > 1 else Origin.PICKED)
 
     def explain(self, document: int) -> None:
         self.session.explain(document)

@@ -1,14 +1,18 @@
 """Choosing which documents the scores and the mistakes are of."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from baca_gui.project.experiments import cross_validated
 from baca_gui.project.figures import Figures, Source
 from baca_gui.project.headlines import caveats
+from baca_gui.project.sampling import advice, candidates, why_unscored
 from baca_gui.project.splitting import score_test_set
 from baca_gui.ui.evaluate_page.controls import ResultArea, RunButton, choice, folds_box
 from baca_gui.ui.evaluate_page.results import Measurement
+from baca_gui.ui.sample_dialog import OFFER, label_sample
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import row
 from baca_gui.ui.widgets.plain import Handler, Label
@@ -17,8 +21,8 @@ _LIVE, _VALIDATED, _TEST = range(3)
 _LIVE_NAMES = {
     Source.HELD_BACK: "Held-back documents",
     Source.TWIN: "Held-back documents, by the twin",
-    Source.CROSS_VALIDATION: "All documents, by live cross-validation",
-    Source.TRAINING: "Training documents",
+    Source.CROSS_VALIDATION: "Live cross-validation",
+    Source.TRAINING: "A random sample",
 }
 
 
@@ -50,12 +54,23 @@ class SourceBar(QWidget):
         self.folds.setVisible(chosen == _VALIDATED)
         self._validate.setVisible(chosen == _VALIDATED)
         self._test.setVisible(chosen == _TEST and has_test_set)
+        if chosen == _LIVE and not state.figures.fair:
+            if state.pending:
+                area.show_advice("Updating…", "The figures come when the refit ends.")
+            else:
+                offer = OFFER if len(candidates(state.documents)) else ""
+                ask = partial(label_sample, self, self._session)
+                area.show_advice("No accuracy yet", why_unscored(state.documents), offer, ask)
+            return None
         if chosen == _LIVE:
             area.show_content(" ".join(caveats(state, state.figures.source)))
+            if more := advice(state.documents):
+                warning = " ".join([*caveats(state, state.figures.source), more])
+                area.banner.say(warning, OFFER, partial(label_sample, self, self._session))
             return state.figures
         if chosen == _VALIDATED:
             purpose = (
-                "Every labelled document outside the test set is judged by rules learnt without it. "
+                "Every document drawn at random, outside the test set, is judged by rules learnt without it. "
                 "That is steadier than one held-back part. Press Cross-validate."
             )
             warning = " ".join(caveats(state, Source.CROSS_VALIDATION))

@@ -92,10 +92,10 @@ class ClassTable(Table):
         classes, scores, method = state.classes, state.figures.scores, state.settings.method
         self._classes, self._reach = classes, curves.support_reach(state)
         thresholds = state.settings.thresholds
-        on = f" Measured on {state.figures.source.value}."
+        on = f" Measured on {state.figures.source.value}." * state.figures.fair
 
         def figure(title: str, values: np.ndarray, known: np.ndarray, width: int, tip: str) -> Column:
-            values, show = np.where(known > 0, values, np.nan), self._mistakes(title)
+            values, show = np.where((known > 0) & state.figures.fair, values, np.nan), self._mistakes(title)
             return Column(title, values, Kind.NUMBER, format=".0%", width=width, tip=tip + on, clicked=show)
 
         support = Column(

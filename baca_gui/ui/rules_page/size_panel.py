@@ -56,15 +56,19 @@ class SizePanel(Page):
     def refresh(self) -> None:
         state, current, colours = self.session.state, self._current, theme.colours()
         rules, accuracy = int(curves.rule_counts(state.model).sum()), state.figures.scores.accuracy
-        self.summary.setText(f"{counted(rules, 'rule')}, accuracy {accuracy:.1%}")
+        fair = state.figures.fair
+        self.summary.setText(counted(rules, "rule") + f", accuracy {accuracy:.1%}" * fair)
+        for curve in (self._curve, self._chosen):
+            curve.setVisible(fair)
         measured = f"Each point is a fitted model, measured on {state.figures.source.value}."
+        measured = measured if fair else "There is no accuracy to draw yet: see Evaluate."
         self.status.setText(measured if current else "Measuring the curve…")
         self.slider.setEnabled(current)
         counts = [max(1, point.rules) for point in self.points] or [max(1, rules)]
         colour = theme.tint(colours.accent, 1 if current else 0.3)
         self._curve.setData(
             np.log(counts[: len(self.points)]),
-            [100 * point.accuracy for point in self.points],
+            np.nan_to_num([100 * point.accuracy for point in self.points]),
             pen=pg.mkPen(colour, width=2),
             symbolBrush=colour,
             symbolPen=None,

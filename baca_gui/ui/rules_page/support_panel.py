@@ -61,9 +61,8 @@ class SupportPanel(Page):
         self.search.setVisible(len(state.classes) > _FEW_CLASSES or bool(self.search.text()))
         self.table.refresh(self.search.text().strip())
         source = f"Figures on {state.figures.source.value}" + ", provisional" * state.pending
-        self.source.setText(
-            "Figures on judged documents only: see Review" if state.documents.has_pool else source
-        )
+        missing = "No figures yet: see " + ("Review" if state.documents.has_pool else "Evaluate")
+        self.source.setText(source if state.figures.fair else missing)
         for part in (self._plot_part, self.set_all):
             part.setVisible(state.settings.method != "tfp")
         self._follow_class()

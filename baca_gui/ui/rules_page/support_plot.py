@@ -57,13 +57,17 @@ class SupportPlot(Plot):
         """A curve that is no longer `current` stays, faint, until the new one is measured."""
         colours, item = theme.colours(), self.getPlotItem()
         figures = np.array([(point.precision, point.recall, point.f1) for point in points]).reshape(-1, 3)
-        start = next(each for each in _AXIS_STARTS if each <= figures.min(initial=1 if points else 0))
+        # They are NaN where there is nothing to score on, and only the rules are drawn.
+        lowest = np.nan_to_num(figures).min(initial=1 if points else 0)
+        start = next(each for each in _AXIS_STARTS if each <= lowest)
         counts = np.array([point.rules for point in points])
         most = int(counts.max(initial=1))
         heights = *((figures - start) / (1 - start)).T, counts / most
         for (field, (_, colour, dashes)), height in zip(_LINES.items(), heights, strict=True):
             pen = pg.mkPen(theme.tint(getattr(colours, colour), 1 if current else 0.3), width=2, style=dashes)
-            self.curves[field].setData(np.log([point.support for point in points]), height, pen=pen)
+            known = ~np.isnan(height)
+            supports = np.log([point.support for point in points])
+            self.curves[field].setData(supports[known], height[known], pen=pen)
         for sample, label in item.legend.items:
             sample.update()
             label.setText(label.text)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from baca_gui.corpus.origins import Origin
 from baca_gui.project import commands, jobs, rule_commands, storage
 from baca_gui.project.rule_table import rule_columns
 from baca_gui.settings import SupportRange
@@ -35,7 +36,7 @@ def worked_on():
     state = commands.ban_words(state, ["please"]).state
     state = commands.ban_words(state, ["order"], "Billing").state
     state = commands.set_stop_words(state, [*state.analyzer.stop_words[1:], "thanks"]).state
-    state = jobs.settle(commands.relabel(state, {0: ["Account"], 1: []}).state)
+    state = jobs.settle(commands.relabel(state, {0: ["Account"], 1: []}, Origin.PICKED).state)
     first, second, third, fourth, fifth = ([each] for each in state.model.rules.ids[:5])
     state = rule_commands.delete_rules(state, first).state
     state = rule_commands.set_enabled(state, second, False).state
@@ -52,7 +53,9 @@ def worked_on():
     lawyer = state.model.rules.ids[row_of(state.model.rules, "lawyer")]
     state = rule_commands.move_always(state, lawyer, -1).state
     state = commands.set_min_margin(state, 0.0).state
-    documents = replace(state.documents, reviewed=frozenset({2, 3}))
+    origins = state.documents.origins.copy()
+    origins[[2, 3]] = Origin.QUEUE
+    documents = replace(state.documents, origins=origins)
     reviewed = replace(state, documents=documents, unsure=frozenset({1}), proposed=frozenset({2}))
     return jobs.finish(jobs.settle(reviewed)).state
 

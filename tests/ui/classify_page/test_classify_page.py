@@ -155,7 +155,7 @@ def test_corrected_documents_are_learnt_from_and_added_once(window, page):
     assert "Add 1 corrected" in visible_text(page)
 
 
-def test_a_corrected_document_that_was_held_back_is_relabelled_and_trained_on(window):
+def test_a_corrected_document_that_was_held_back_is_relabelled_and_stays_held_back(window):
     open_trained(window)
     before = window.session.state.documents
     row = next(row for row in before.held_back_rows.tolist() if before.corpus.labels[row] != ("Billing",))
@@ -163,7 +163,7 @@ def test_a_corrected_document_that_was_held_back_is_relabelled_and_trained_on(wi
     set_label(window, page.documents, [row], "Billing")
     after = add_corrected(window, page).documents
     assert after.corpus.texts == before.corpus.texts
-    assert after.corpus.labels[row] == ("Billing",) and row in after.training_rows
+    assert after.corpus.labels[row] == ("Billing",) and row in after.held_back_rows
 
 
 def test_corrections_are_not_dropped_without_a_question(window, page, source, tmp_path):
@@ -287,9 +287,10 @@ def test_a_corrected_test_document_stays_in_the_test_set(window, tmp_path):
     page = classify(window, write_csv(tmp_path / "new.csv", [["text"], [text], [text.upper()], [NEW[4][2]]]))
     set_label(window, page.documents, [0, 1, 2], "Billing")
     after, size = add_corrected(window, page).documents, len(before.corpus)
-    assert after.test_rows.tolist() == [*before.test_rows, size] and size + 1 in after.training_rows
+    assert after.test_rows.tolist() == before.test_rows.tolist()
+    assert size not in after.final_rows and size + 1 in after.training_rows
     assert after.corpus.labels[row] == ("Billing",) and not page.add_button.isEnabled()
-    assert "1 corrected document, and correct 2 in the test set" in window.session.history.step.label
+    assert "1 corrected document, and correct 2 kept for scoring" in window.session.history.step.label
 
 
 def test_corrections_outlive_a_crash_and_follow_their_documents(
