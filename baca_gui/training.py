@@ -143,6 +143,9 @@ def reweigh(model: Model, examples: Examples, settings: Settings, progress: Prog
         on_top = (rules.has(Flag.WRITTEN) & (rules.weight > 0)) | (rules.weight == 0)
         rows = np.flatnonzero(on_top & rules.voting & ~rules.has(Flag.FIXED))
         model = model.with_rules(rules.changed(rows, weight=0))
+        if len(rows) > MAX_FITTED_AT_ONCE:
+            weights = _method("weighted").weights_on_top(model, rows, examples, progress)
+            return model.with_rules(rules.changed(rows, weight=weights))
         for row in rows.tolist():
             progress.check()
             weight = first_weight(model, rules.take([row]), examples)

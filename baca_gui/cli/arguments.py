@@ -36,6 +36,7 @@ def parser() -> ArgumentParser:
     train.add_argument("--model-only", action="store_true", help="leave the documents out, for sharing")
     train.add_argument("--force", action="store_true", help="overwrite a project that was worked on")
     train.add_argument("--pool", type=Path, metavar="FILE", help="unlabelled documents to search")
+    _add_rule_import(train)
     _add_settings(train)
 
     rules = command("rules", "List the rules, or write them to a table.")
@@ -57,6 +58,22 @@ def parser() -> ArgumentParser:
     _add_corpus(evaluate, "labelled documents; without them, the figures that the window shows", needed=False)
     evaluate.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
     return top
+
+
+def _add_rule_import(command: ArgumentParser) -> None:
+    group = command.add_argument_group("importing rules")
+    group.add_argument(
+        "--import-rules",
+        type=Path,
+        metavar="FILE",
+        help="a rule table: apply what was changed since its export",
+    )
+    group.add_argument(
+        "--on-conflict", choices=("table", "project"), help="which wins where both changed the same thing"
+    )
+    group.add_argument(
+        "--delete-missing", action="store_true", help="delete the rules that a much shortened table lacks"
+    )
 
 
 def _add_table(command: ArgumentParser, required: bool) -> None:

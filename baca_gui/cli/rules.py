@@ -17,7 +17,8 @@ def run(options: Namespace) -> None:
         print(f"Wrote {counted(len(model.rules), 'rule')} to {options.output}.")
         return
     columns = rule_columns(model)
-    del columns["id"]
+    for name in ("id", "exported", "importance", "other_baselines"):
+        columns.pop(name, None)
     # On a screen, a column that says the same of every rule is only in the way.
     main = ("rule", "class", "weight", "support", "confidence")
     print_table({name: cells for name, cells in columns.items() if name in main or len(set(cells)) > 1})

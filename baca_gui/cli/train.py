@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from baca_gui.cli.import_rules import with_imported
 from baca_gui.cli.terminal import notify, progress_bar, read_options
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.reading import read_corpus
@@ -24,8 +25,10 @@ def run(options: Namespace) -> None:
     Settings(**_chosen(options))
     _check_output(options)
     with progress_bar() as progress:
-        reproducible = not (_is_project(options.corpus) and storage.holds_work(options.corpus))
-        state = jobs.finish(_project(options, progress), progress).state
+        is_work = _is_project(options.corpus) and storage.holds_work(options.corpus)
+        reproducible = not (is_work or options.import_rules)
+        state, imported = _project(options, progress)
+        state = jobs.finish(state, progress).state
         if options.model_only:
             storage.save_model(state, options.output, progress)
         else:
@@ -33,6 +36,8 @@ def run(options: Namespace) -> None:
     notify([*state.corpus.report.sentences()[1:], *_idle_flags(options, state.settings), *state.notices])
     rules, classes = counted(len(state.model.rules), "rule"), counted(len(state.classes), "class", "classes")
     documents = counted(len(state.documents.final_rows), "document")
+    for line in imported:
+        print(line)
     print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
 
 
@@ -65,20 +70,31 @@ def _check_output(options: Namespace) -> None:
         raise BacaError(f"{output} may hold edits that would be lost: choose another name, or add --force.")
 
 
-def _project(options: Namespace, progress: Progress) -> State:
+def _project(options: Namespace, progress: Progress) -> tuple[State, list[str]]:
+    """And what importing rules did to it."""
     if not _is_project(options.corpus):
         corpus = read_corpus(options.corpus, read_options(options), progress)
         if options.pool:
             pool = read_corpus(options.pool, replace(read_options(options), label_column=""), progress)
             corpus, options.positive = with_pool(corpus, pool, options.positive)
-        return jobs.start(corpus, _settings(Settings(), options, corpus), progress)
+        state = jobs.start(corpus, _settings(Settings(), options, corpus), progress)
+        if not options.import_rules:
+            return state, []
+        # A table that `baca rules` wrote for this corpus lists the finished model's rules.
+        state, imported = with_imported(jobs.finish(state, progress).state, options, True, progress)
+        return jobs.train(state, state.settings, progress).state, imported
     if options.pool:
         raise BacaError(
             "A pool is added to a project in the window: with --pool, give the file of positives."
         )
     state = storage.load_project(options.corpus, progress)
     settings = _settings(state.settings, options, state.corpus)
-    return jobs.train(state, settings, progress).state
+    imported = []
+    if options.import_rules:
+        # Before training, so that the table meets the rules that it was exported from.
+        state = state if state.working else jobs.finish(state, progress).state
+        state, imported = with_imported(state, options, False, progress)
+    return jobs.train(state, settings, progress).state, imported
 
 
 def _settings(base: Settings, options: Namespace, corpus: Corpus) -> Settings:

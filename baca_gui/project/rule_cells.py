@@ -9,6 +9,7 @@ from baca_gui.errors import BacaError
 _YES = "true yes y on x 1 wahr vrai verdadero verdadeiro vero waar sant sand prawda истина"
 _NO = "false no n off 0 falsch faux falso onwaar falskt falsk usann fałsz ложь"
 _SWITCHES = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+_ID = re.compile("r([0-9a-f]{16})")
 _NUMBER_MARKS = str.maketrans(",٫−", "..-")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 # As spreadsheets show a date: 2025-03-01, 1/3/25, 1-Mar, Mar-25.
@@ -25,21 +26,27 @@ def number_in(cell: str) -> float | None:
     return float(text) if _NUMBER.fullmatch(text) else None
 
 
-def switch_in(cell: str, column: str, blank: bool) -> bool:
+def switch_in(cell: str, column: str) -> bool:
     text = cell.strip().lower()
-    if text and text not in _SWITCHES:
+    if text not in _SWITCHES:
         raise BacaError(f'"{cell[:40]}" under "{column}" is neither yes nor no: write TRUE or FALSE.')
-    return _SWITCHES.get(text, blank)
+    return _SWITCHES[text]
 
 
-def same_weight(exported: float, found: float) -> bool:
-    """A workbook keeps 15 digits, and Excel saves only ten of them to CSV."""
-    return math.isclose(exported, found, rel_tol=1e-9, abs_tol=1e-9)
+def id_in(cell: str) -> int | None:
+    found = _ID.fullmatch(cell.strip().lower())
+    return int(found[1], 16) if found else None
+
+
+def is_converted(cell: str) -> bool:
+    """Whether it is a number, a date or a truth value, which a spreadsheet may have made of a word."""
+    is_truth = cell in ("true", "false") or (cell.isupper() and cell.lower() in _SWITCHES)
+    return is_truth or number_in(cell) is not None or bool(_DATE.fullmatch(cell))
 
 
 def is_rendering_of(exported: str, cell: str) -> bool:
     """Whether a spreadsheet could have made this cell of the exported text, with nobody editing it."""
-    if exported == cell or _plain(exported) == _plain(cell):
+    if exported == cell or plain_text(exported) == plain_text(cell):
         return True
     if exported.lower() in ("true", "false"):
         translated = cell.isupper() and _SWITCHES.get(cell.lower()) == _SWITCHES[exported.lower()]
@@ -51,5 +58,6 @@ def is_rendering_of(exported: str, cell: str) -> bool:
     return bool(_TAKEN_FOR_DATE.fullmatch(exported) and _DATE.fullmatch(cell))
 
 
-def _plain(text: str) -> list[str]:
-    return text.encode(errors="replace").decode().strip().splitlines()
+def plain_text(text: str) -> str:
+    """Without what saving a table may change."""
+    return "\n".join(text.encode(errors="replace").decode().strip().splitlines())

@@ -1,5 +1,6 @@
 """The expert's edits to rules. Each is quick, changes the model at once, and leaves any refit due."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,8 +28,15 @@ def rewrite_rule(state: State, rule_id: int, text: str, label: str | None = None
     """The old rule is deleted; its note, its switch, its sign and a typed weight pass to the new one."""
     old = _chosen(state, [rule_id])
     new = typed_rule(state, text, label or old.label(0))
-    new = new.changed(notes=old.notes, weight=old.weight).flagged(add=int(old.flags[0]) & ~Flag.OTHERWISE)
-    return Change(f"Change {_named(old)} to {_named(new)}", with_written(state, new, replacing=old))
+    return Change(f"Change {_named(old)} to {_named(new)}", with_rewritten(state, [rule_id], new))
+
+
+def with_rewritten(state: State, ids: ArrayLike, new: RuleSet) -> State:
+    """With each of the new rules in the place of the rule that has that id."""
+    old = _chosen(state, ids)
+    old = old.take(old.rows_of(ids))
+    flags = new.flags | old.flagged(remove=Flag.OTHERWISE).flags
+    return with_written(state, new.changed(notes=old.notes, weight=old.weight, flags=flags), replacing=old)
 
 
 def set_class(state: State, ids: ArrayLike, label: str, copy: bool = False) -> Change:
@@ -41,18 +49,24 @@ def set_class(state: State, ids: ArrayLike, label: str, copy: bool = False) -> C
     return Change(f"{'Copy' if copy else 'Move'} {_named(old)} to {listed([label])}", state)
 
 
-def set_weight(state: State, ids: ArrayLike, weight: float | None) -> Change:
-    """A typed weight is fixed. None hands it back to be fitted."""
+def set_weight(state: State, ids: ArrayLike, weight: float | Sequence[float] | None) -> Change:
+    """A typed weight, or one for each id, is fixed. None hands it back to be fitted."""
     rules = _chosen(state, ids)
     if weight is None:
         # A fit keeps a weight's sign, so it must not start from the typed one.
         rules = rules.changed(rules.has(Flag.FIXED), weight=float(state.model.length_factor is None))
         rules = rules.flagged(add=Flag.PINNED, remove=Flag.FIXED)
         return Change(f"Fit the weight of {_named(rules)}", recorded(state, rules))
+    for each in np.ravel(weight):
+        check_weight(each)
+    rules = rules.changed(rules.rows_of(ids) if np.ndim(weight) else slice(None), weight=weight)
+    label = f"Set the weight of {_named(rules)}" + ("" if np.ndim(weight) else f" to {weight:g}")
+    return Change(label, recorded(state, rules.flagged(add=Flag.FIXED)))
+
+
+def check_weight(weight: float) -> None:
     if not -HEAVIEST <= weight <= HEAVIEST:
         raise BacaError(f"A weight is a number from {-HEAVIEST:g} to {HEAVIEST:g}.")
-    rules = rules.changed(weight=weight).flagged(add=Flag.FIXED)
-    return Change(f"Set the weight of {_named(rules)} to {weight:g}", recorded(state, rules))
 
 
 def delete_rules(state: State, ids: ArrayLike) -> Change:
@@ -105,14 +119,24 @@ def move_always(state: State, rule_id: int, steps: int) -> Change:
     return Change(label, state.edited(Due.FIGURES, edits=edits, working=working))
 
 
-def set_note(state: State, ids: ArrayLike, note: str) -> Change:
-    """A note pins its rule: otherwise retraining could take both away."""
-    rules = _chosen(state, ids).changed(notes=note).flagged(add=Flag.PINNED if note else 0)
+def set_note(state: State, ids: ArrayLike, note: str | Sequence[str]) -> Change:
+    """One note, or one for each id. A note pins its rule: otherwise retraining could take both away."""
+    rules = _chosen(state, ids)
+    rules = rules.changed(slice(None) if isinstance(note, str) else rules.rows_of(ids), notes=note)
+    rules = rules.changed(flags=rules.flags | np.uint8(Flag.PINNED) * (rules.notes != ""))
     return Change(f"Note on {_named(rules)}", recorded(state, rules, Due.NOTHING))
 
 
 def typed_rule(state: State, text: str, label: str) -> RuleSet:
-    return RuleSet.from_expressions([class_named(state, label)], 0, [parse(text, state.analyzer)])
+    return typed_rules(state, [(text, label)])
+
+
+def typed_rules(state: State, rules: Sequence[tuple[str, str]]) -> RuleSet:
+    """From each rule's text and class."""
+    names = {label: class_named(state, label) for label in {label for _, label in rules}}
+    classes = sorted(set(names.values()))
+    labels = [classes.index(names[label]) for _, label in rules]
+    return RuleSet.from_expressions(classes, labels, [parse(text, state.analyzer) for text, _ in rules])
 
 
 def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None) -> State:

@@ -1,49 +1,48 @@
-"""Bringing an exported rule table back, after it was edited in a spreadsheet."""
+"""Bringing a rule table back: only what was changed in it since its export, merged with the project."""
 
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
 
-import numpy as np
-
-from baca_gui import training
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.reading import PlainTable, read_table
 from baca_gui.corpus.reading.options import WORKBOOKS
 from baca_gui.corpus.writing.workbook import SHEET_ROWS
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project import jobs
-from baca_gui.project.rule_commands import recorded, with_written
-from baca_gui.project.rule_rows import NewRule, RowError, Values, Wanted, wanted_by
-from baca_gui.project.state import Change, Due, State
-from baca_gui.rules.model import Model
-from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.project.rule_changes import applied
+from baca_gui.project.rule_merge import Aspect, Difference, Version, merge
+from baca_gui.project.rule_rows import RowError, read_rows
+from baca_gui.project.rule_sheet import Sheet
+from baca_gui.project.state import Change, State
 from baca_gui.wording import counted, listed
-
-# More changed weights than this, and most of the table's, are hardly typed by hand.
-_MOST_TYPED_WEIGHTS = 20
 
 
 @dataclass(frozen=True)
-class RuleReport:
-    """A rule whose words or class were edited counts as one deleted and one added."""
+class ImportPlan:
+    """What a table would change. Nothing has changed yet."""
 
+    name: str
     rows: int
-    added: int
-    changed: int
-    deleted: int
+    changes: tuple[Difference, ...]
+    conflicts: tuple[Difference, ...]
+    missing: tuple[Difference, ...]
+    """Deletions that nobody may have meant, as of the rules that a filtered copy lacks."""
     errors: tuple[RowError, ...]
     notices: tuple[str, ...]
 
-    @property
-    def has_changes(self) -> bool:
-        return bool(self.added or self.changed or self.deleted)
-
     def sentences(self) -> list[str]:
-        counts = f"{self.added:,} added, {self.changed:,} changed, {self.deleted:,} deleted"
-        said = [f"Read {counted(self.rows, 'row')}: {counts if self.has_changes else 'no rule changed'}."]
+        none = "no other change" if self.conflicts or self.missing else "no rule changed"
+        said = [f"Read {counted(self.rows, 'row')}: {summary(self.changes) or none}."]
+        if self.conflicts:
+            conflicts = counted(len(self.conflicts), "change conflicts", "changes conflict")
+            said.append(f"{conflicts} with what was done in the project.")
+        if self.missing:
+            said.append(
+                f"The table lacks {counted(len(self.missing), 'rule')} that may not have been deleted: it "
+                "may be a filtered copy, or older than they are."
+            )
         if self.errors:
             said.append(
                 f"Left out {counted(len(self.errors), 'row')} with an error; such a row deletes no rule."
@@ -51,52 +50,39 @@ class RuleReport:
         return [*said, *self.notices]
 
 
-class Imported(NamedTuple):
-    change: Change
-    report: RuleReport
+def summary(differences: Sequence[Difference]) -> str:
+    """Such as "2 added, 1 changed, 0 deleted"; empty if there is none."""
+    added, deleted = (sum(each.aspect is it for each in differences) for it in (Aspect.ADDED, Aspect.DELETED))
+    changed = {each.rule_id for each in differences if each.aspect not in (Aspect.ADDED, Aspect.DELETED)}
+    return f"{added:,} added, {len(changed):,} changed, {deleted:,} deleted" if differences else ""
 
 
-def import_rules(state: State, path: str | os.PathLike[str], progress: Progress = SILENT) -> Imported:
-    """The final model becomes the table, and its differences from that model become the expert's edits."""
-    table = _rule_table(Path(path), progress)
-    state = jobs.settle(state, progress)
-    if state.working is None:
-        raise BacaError("There are no rules to compare the table with: press Train first.")
-    final = state.model
-    rules = final.rules
-    if len(rules) and not table.rows:
-        raise BacaError(f"{Path(path).name} has no rules in it: choose a table that Export rules wrote.")
-    wanted = wanted_by(table, state, final, progress)
-
-    missing = np.ones(len(rules), bool)
-    missing[list(wanted.kept)] = False
-    gone = missing & (not wanted.untraced)
-    rows = list(wanted.changed)
-    edited = rules.changed(rows, **_columns(list(wanted.changed.values()))) if rows else rules
-    released = rules.has(Flag.FIXED) & ~edited.has(Flag.FIXED)
-    edited = edited.changed(released, weight=float(final.length_factor is None))
-    new = _new_rules(wanted.new)
-    after, final = state, final.with_rules(edited.take(~gone))
-    if len(new):
-        final = _with_new_rules(state, final, new, progress)
-        after = with_written(after, final.rules.take(final.rules.rows_of(new.ids)))
-    touched = edited.take(rows).joined(rules.take(gone).flagged(add=Flag.DELETED))
-    if len(touched):
-        unpinned = (rules.has(Flag.PINNED) & ~edited.has(Flag.PINNED)).any()
-        after = recorded(after, _counted_for_working(after, touched), Due.RULES if unpinned else Due.WEIGHTS)
-    after, moved = _in_priority_order(after, wanted.priorities)
-
-    report = RuleReport(
-        rows=len(table.rows),
-        added=len(new),
-        changed=len(moved.difference(new.ids.tolist()).union(rules.ids[rows].tolist())),
-        deleted=int(gone.sum()),
-        errors=tuple(wanted.errors),
-        notices=_notices(wanted, rules, new, int((missing & ~gone).sum())),
+def plan_import(
+    state: State, path: str | os.PathLike[str], progress: Progress = SILENT, carry_edits: bool = False
+) -> ImportPlan:
+    """`carry_edits` is for a new project, which is to get the edits that the table was exported with too."""
+    ours = Version.of(state.model.rules)
+    rows = read_rows(_rule_table(Path(path), progress), state, ours, progress)
+    sheet = Sheet(rows, state, ours, carry_edits)
+    changes: list[Difference] = []
+    conflicts: list[Difference] = []
+    missing: list[Difference] = []
+    for each in merge(sheet.base, sheet.theirs, ours):
+        (missing if each.rule_id in sheet.maybe_deleted else conflicts if each.conflict else changes).append(
+            each
+        )
+    errors = tuple(RowError(row.place, row.cells["rule"], row.error) for row in rows if row.error)
+    notices = (*sheet.notices, *_new_classes(state, changes))
+    return ImportPlan(
+        Path(path).name, len(rows), tuple(changes), tuple(conflicts), tuple(missing), errors, notices
     )
-    if report.has_changes:
-        state = after
-    return Imported(Change(f"Import rules from {Path(path).name}", state), report)
+
+
+def apply_import(
+    state: State, plan: ImportPlan, chosen: Sequence[Difference], progress: Progress = SILENT
+) -> Change:
+    """`chosen` are differences of a plan that was made for this state."""
+    return Change(f"Import rules from {plan.name}", applied(state, chosen, progress))
 
 
 def _rule_table(path: Path, progress: Progress) -> PlainTable:
@@ -104,76 +90,18 @@ def _rule_table(path: Path, progress: Progress) -> PlainTable:
     names = set(map(spelling_key, table.header))
     if lacking := [name for name in ("rule", "class") if name not in names]:
         raise BacaError(
-            f"{path.name} has no column {listed(lacking)}: start from a table that Export rules wrote."
+            f'{path.name} has no column {listed(lacking)}: a rule table needs "rule" and "class".'
         )
+    if not table.rows:
+        raise BacaError(f"{path.name} has no rules in it: write one a row, with its class.")
     if path.suffix.lower() in WORKBOOKS and len(table.rows) >= SHEET_ROWS - 1:
         raise BacaError(f"The rules in {path.name} run over several sheets: export and edit them as CSV.")
     return table
 
 
-def _columns(values: list[Values]) -> dict[str, Any]:
-    columns = {name: [getattr(each, name) for each in values] for name in Values._fields}
-    return columns | {"notes": np.array(columns["notes"], object)}
-
-
-def _new_rules(rules: list[NewRule]) -> RuleSet:
-    classes = {name: number for number, name in enumerate(sorted({rule.label for rule in rules}))}
-    labels, expressions = [classes[rule.label] for rule in rules], [rule.expression for rule in rules]
-    columns = _columns([rule.values for rule in rules])
-    return RuleSet.from_expressions(list(classes), labels, expressions, **columns)
-
-
-def _with_new_rules(state: State, final: Model, new: RuleSet, progress: Progress) -> Model:
-    """They are counted, and weighed where the table gives no weight."""
-    documents = state.documents.with_rule_classes(sorted({*final.classes, *new.classes}))
-    examples = documents.subset(documents.final_rows)
-    new = training.counted_on(new.with_classes(documents.classes), examples, state.settings)
-    unweighed = np.flatnonzero(np.isnan(new.weight))
-    final, first = final.with_classes(documents.classes), len(final.rules)
-    final = final.with_rules(final.rules.joined(new.changed(unweighed, weight=0)))
-    for done, row in enumerate(unweighed.tolist()):
-        progress.report("Fitting the new rules' weights", done / len(unweighed))
-        weight = training.first_weight(final, new.take([row]), examples)
-        final = final.with_rules(final.rules.changed([first + row], weight=weight))
-    return final
-
-
-def _counted_for_working(state: State, rules: RuleSet) -> RuleSet:
-    """The table's counts include the held-back documents."""
-    rules = rules.with_classes(state.classes)
-    return training.counted_on(rules, state.documents.training, state.settings)
-
-
-def _in_priority_order(state: State, priorities: dict[int, float]) -> tuple[State, set[int]]:
-    """And the ids of the "always" rules that moved. Those with no stated priority come last."""
-    rules = state.edits.rules
-    rows = np.flatnonzero(rules.has(Flag.ALWAYS) & ~rules.has(Flag.DELETED))
-    stated = [priorities.get(rule_id, np.inf) for rule_id in rules.ids[rows].tolist()]
-    order = np.arange(len(rules))
-    order[rows] = rows[np.argsort(stated, kind="stable")]
-    moved = set(rules.ids[order != np.arange(len(rules))].tolist())
-    if not moved:
-        return state, moved
-    edits = replace(state.edits, rules=rules.take(order))
-    working = state.model.with_rules(edits.applied_to(state.model.rules))
-    return state.edited(Due.FIGURES, edits=edits, working=working), moved
-
-
-def _notices(wanted: Wanted, rules: RuleSet, new: RuleSet, spared: int) -> tuple[str, ...]:
-    notices = []
-    if spared:
-        notices.append(
-            f"Kept {counted(spared, 'rule')} that the table lacks, because a row with an error may stand "
-            "for any of them: mend the errors and import again."
-        )
-    if classes := [name for name in new.classes if name not in rules.classes]:
-        notices.append(
-            f"Added {counted(len(classes), 'class', 'classes')} with no document: {listed(classes)}."
-        )
-    weights = sum(values.weight != rules.weight[row] for row, values in wanted.changed.items())
-    if weights > max(_MOST_TYPED_WEIGHTS, len(wanted.kept) / 2):
-        notices.append(
-            f"{weights:,} weights differ from the model's, and are now fixed. If the table was rounded, or "
-            "exported before later changes, undo this and export again."
-        )
-    return tuple(notices)
+def _new_classes(state: State, changes: list[Difference]) -> list[str]:
+    labels = {each.rule.wording.label for each in changes}
+    labels.update(each.theirs.label for each in changes if each.aspect is Aspect.WORDING)
+    if new := sorted(labels.difference(state.classes)):
+        return [f"Adds {counted(len(new), 'class', 'classes')} with no document: {listed(new)}."]
+    return []

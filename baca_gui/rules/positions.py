@@ -102,15 +102,26 @@ class WordPositions:
                 found = self._positions[np.isin(self._forms, self._prefixed[form])]
                 return Places(found, found)
             case Phrase(parts):
-                first = self._places(parts[0]).first
-                for offset, part in enumerate(parts[1:], 1):
-                    first = first[np.isin(first + offset, self._places(part).first, assume_unique=True)]
+                # From its rarest word, so that a common one costs nothing.
+                found_at = [self._places(part).first for part in parts]
+                rarest = min(range(len(parts)), key=lambda place: len(found_at[place]))
+                first = found_at[rarest] - rarest
+                first = first[(first >= self._bounds[0]) & (first + len(parts) <= self._bounds[-1])]
+                for offset, part in enumerate(parts):
+                    if offset != rarest and len(first):
+                        first = first[self._stands_at(part, first + offset)]
                 last = first + len(parts) - 1
                 inside = self._documents(first) == self._documents(last)
                 return Places(first[inside], last[inside])
             case Or(parts):
                 return Places(*np.unique(np.stack(_joined(map(self._places, parts))), axis=1))
         return Places(_NONE, _NONE)
+
+    def _stands_at(self, word: Term | Prefix, positions: Numbers) -> NDArray[np.bool_]:
+        forms = self._index.tokens[positions]
+        if isinstance(word, Prefix):
+            return np.isin(forms, self._prefixed[word.form])
+        return np.asarray(self._index.form_terms[forms] == self._index.term_id(word.term))
 
     def _near(self, node: Near) -> tuple[Places, Places]:
         left, right = map(self._places, node.parts)

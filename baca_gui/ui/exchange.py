@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from baca_gui.errors import BacaError
-from baca_gui.ui.theme import MARGIN
 from baca_gui.ui.widgets import dialogs
-from baca_gui.ui.widgets.layout import column
-from baca_gui.ui.widgets.plain import Label
 from baca_gui.wording import counted
 
 if TYPE_CHECKING:
-    from baca_gui.project.rule_import import Imported, RuleReport
+    from baca_gui.project.rule_import import ImportPlan
+    from baca_gui.project.state import Change
     from baca_gui.rules.model import Model
     from baca_gui.ui.session import Session
 
@@ -82,23 +81,31 @@ def import_rules(parent: QWidget, session: Session) -> None:
 
 
 def _import(parent: QWidget, session: Session, path: Path) -> None:
-    from baca_gui.project import rule_import
+    from baca_gui.project.rule_import import apply_import, plan_import
+    from baca_gui.ui.rule_import_dialog import RuleImportDialog
 
     def compare(_: Model) -> None:
         state = session.state
 
-        def done(imported: Imported) -> None:
+        def is_outdated() -> bool:
+            """A plan holds for one state only, so after any change the table is compared again."""
             if session.state is not state:
-                # The result would put back the labels, bans and settings of an older state.
                 _import(parent, session, path)
-                return
-            if imported.report.has_changes:
-                session.apply(lambda _: imported.change)
-            dialogs.run(RuleReportDialog(parent, path.name, imported.report))
+            return session.state is not state
 
-        session.worker.start(
-            "import rules", lambda progress: rule_import.import_rules(state, path, progress), done, "Reading"
-        )
+        def show(plan: ImportPlan) -> None:
+            if is_outdated():
+                return
+            dialog = RuleImportDialog(parent, plan)
+            if dialogs.run(dialog) and (chosen := dialog.chosen()):
+                job = partial(apply_import, state, plan, chosen)
+                session.worker.start("import rules", job, push, "Importing the rules")
+
+        def push(change: Change) -> None:
+            if not is_outdated():
+                session.apply(lambda _: change)
+
+        session.worker.start("import rules", partial(plan_import, state, path), show, "Reading")
 
     session.with_model(compare)
 
@@ -109,31 +116,3 @@ def _trained_name(session: Session) -> str:
     if not state.pending:
         _ = state.model
     return state.corpus.name
-
-
-class RuleReportDialog(QDialog):
-    def __init__(self, parent: QWidget, name: str, report: RuleReport) -> None:
-        from baca_gui.ui.widgets.columns import Column, Kind
-        from baca_gui.ui.widgets.table import Table
-
-        super().__init__(parent)
-        self.setWindowTitle("Import rules")
-        self.setMinimumWidth(520)
-        self.summary = Label("\n".join(report.sentences()), wrap=True)
-        layout = column(Label(name, "heading", wrap=True), self.summary, margin=MARGIN)
-        if report.has_changes:
-            layout.addWidget(Label("Undo takes back the whole import.", "muted"))
-        if report.errors:
-            rows, rules, messages = zip(*report.errors, strict=True)
-            self.errors = Table("Rows with errors")
-            self.errors.set_columns(
-                [
-                    Column("Row", rows, Kind.NUMBER),
-                    Column("Rule", rules, width=200, cell_tip=rules.__getitem__),
-                    Column("What is wrong", messages, stretch=True, cell_tip=messages.__getitem__),
-                ]
-            )
-            layout.addWidget(self.errors, 1)
-            self.resize(880, 420)
-        layout.addWidget(dialogs.close_button(self))
-        self.setLayout(layout)

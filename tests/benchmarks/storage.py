@@ -6,6 +6,7 @@
 import gc
 import os
 import random
+import re
 import sys
 import tempfile
 import threading
@@ -13,9 +14,10 @@ import time
 from pathlib import Path
 
 from baca_gui import read_corpus
+from baca_gui.corpus.writing import write_table
 from baca_gui.project import jobs, rule_commands, storage
 from baca_gui.project.recovery import Autosave
-from baca_gui.project.rule_import import import_rules
+from baca_gui.project.rule_import import apply_import, plan_import
 from baca_gui.project.rule_table import write_rules
 from baca_gui.settings import Settings
 from tests.benchmarks.measuring import print_header, print_row, recombined
@@ -60,8 +62,23 @@ def time_rules(state, folder):
     for suffix in (".csv", ".xlsx"):
         path = folder / f"rules{suffix}"
         row(f"Export rules, {suffix}", lambda path=path: write_rules(state.model, path))
-        report = row(f"Import rules, {suffix}", lambda path=path: import_rules(state, path)).report
-        assert not (report.has_changes or report.errors), report
+        plan = row(f"Import rules, {suffix}", lambda path=path: plan_import(state, path))
+        assert not (plan.changes or plan.conflicts or plan.missing or plan.errors), plan
+
+
+def time_new_phrases(state, folder):
+    """With the refit."""
+    pairs = (pair for text in state.corpus.texts for pair in re.findall(r"\b[a-z]{4,} [a-z]{4,}\b", text))
+    phrases = list(dict.fromkeys(pairs))[::7]
+    for count in (100, 1000):
+        path, classes = folder / "phrases.csv", (state.classes * count)[:count]
+        write_table(path, {"rule": [f'"{each}"' for each in phrases[:count]], "class": classes})
+
+        def job(path=path):
+            plan = plan_import(state, path)
+            return jobs.settle(apply_import(state, plan, plan.changes).state)
+
+        row(f"Import {count:,} phrases with no weights, {state.settings.method}", job)
 
 
 def survivals(state, folder, kills):
@@ -86,6 +103,8 @@ def main(corpora, documents=100_000, kills=50):
         for state in (small, many_rules):
             time_project(state, folder)
             time_rules(state, folder)
+        for state in (small, trained(bbc, Settings(method="tfp"))):
+            time_new_phrases(state, folder)
         time_project(trained(recombined(bbc, int(documents), sentences=8), Settings()), folder)
         whole = survivals(small, folder, int(kills))
         print(f"\nAfter {kills} kills during saves, the project opened {whole} times.")

@@ -10,7 +10,8 @@ from baca_gui.project.rule_table import rule_columns
 from baca_gui.ui import exchange
 from baca_gui.ui.session import Session
 from tests.project.desk import row_of, support_desk
-from tests.ui.driving import answer, button, cells, click, messages, wait_until
+from tests.project.sheets import ids, rows_of, saved
+from tests.ui.driving import answer, button, cells, click, click_cell, messages, wait_until
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def reading_into(seen):
         seen.append(dialog.summary.text())
         if hasattr(dialog, "errors"):
             seen.extend(cells(dialog.errors, title) for title in ("Row", "Rule"))
-        click(button(dialog, "Close"))
+        click(button(dialog, "Apply" if dialog.chosen() else "Close"))
 
     return read
 
@@ -72,6 +73,32 @@ def test_an_import_is_one_step_and_lists_its_errors(use, session, tmp_path):
     )
     session.undo()
     assert row_of(session.state.model.rules, "zebra") is None and session.history.undo_label is None
+
+
+def test_changes_are_shown_first_and_conflicts_are_settled_one_by_one(use, session, tmp_path):
+    rows = rows_of(session.state.model)
+    session.apply(rule_commands.set_weight, ids(*rows[:2]), 4)
+    rows[0]["weight"], rows[1]["weight"], rows[2]["on"] = 6, 7, False
+    path = saved(rows[:20], tmp_path / "rules.xlsx")
+    use(exchange.import_rules, path, lambda dialog: click(button(dialog, "Cancel")))
+    assert session.history.undo_label.startswith("Set the weight")
+
+    def settle_one(dialog):
+        assert cells(dialog.changes, "In the table")[:4] == [
+            "weight 6",
+            "weight 7",
+            "switched off",
+            "deleted",
+        ]
+        assert cells(dialog.changes, "Apply")[:4] == ["no", "no", "yes", "no"]
+        click(button(dialog, "Take the table's"))
+        click_cell(dialog.changes, 0, "Apply")
+        click(button(dialog, "Apply"))
+
+    use(exchange.import_rules, path, settle_one)
+    now = {row["id"]: row for row in rows_of(session.state.model)}
+    assert [now[row["id"]]["weight"] for row in rows[:2]] == [4, 7]
+    assert len(now) == len(rows) and not now[rows[2]["id"]]["on"]
 
 
 def test_a_ban_made_during_an_import_is_not_lost(use, session, tmp_path):

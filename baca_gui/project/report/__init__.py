@@ -15,6 +15,7 @@ from baca_gui.project import jobs
 from baca_gui.project.figures import Figures
 from baca_gui.project.headlines import caveats
 from baca_gui.project.report import sections
+from baca_gui.project.report.codebook import codebook_section
 from baca_gui.project.report.markup import Html, note, own, table, tag
 from baca_gui.project.sampling import why_unscored
 from baca_gui.project.splitting import describe_split
@@ -105,4 +106,4 @@ def _body(report: Report) -> Iterator[Html]:
     if report.search:
         yield from sections.thresholds_section(report.search)
     yield from sections.settings_section(report.settings, report.model)
-    yield from sections.codebook_section(report.model)
+    yield from codebook_section(report.model)

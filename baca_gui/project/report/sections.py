@@ -12,18 +12,15 @@ from baca_gui.project.figures import Figures
 from baca_gui.project.headlines import headlines, span
 from baca_gui.project.report.markup import INK, WRONG, Html, bar, joined, note, own, share_curve, table, tag
 from baca_gui.rules.model import Model
-from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag
 from baca_gui.settings import METHODS, SETTINGS, Settings
 from baca_gui.text.languages import LANGUAGES
 from baca_gui.wording import counted
 
-MOST_MINED_RULES = 10_000
 _MATRIX_CLASSES = 14
 _MOST_PAIRS = 12
 _QUOTES_A_PAIR = 2
 _QUOTED_CHARACTERS = 400
 _TARGETS = (0.9, 0.95, 0.98, 0.99)
-_STANDING = {Flag.ALWAYS: "always decides", Flag.WRITTEN: "written", Flag.FIXED: "weight typed"}
 _IN_WORDS = {"True": "yes", "False": "no", "": "none", "class-words": "class words"}
 _OF_A_SEARCH = ("positive", "negatives", "positive_word_rate")
 
@@ -161,44 +158,3 @@ def thresholds_section(search: Search) -> Parts:
         for name, own_f1 in zip(best.scores.classes, f1, strict=True)
     ]
     yield tag("div", table(("", *trials, "Its support"), rows), class_="wide")
-
-
-def codebook_section(model: Model) -> Parts:
-    """Every rule that the expert has touched, and as many of each class's others as can be read."""
-    rules = model.rules.take(~model.rules.has(INACTIVE)).ranked()
-    place = np.arange(len(rules)) - np.searchsorted(rules.labels, rules.labels)
-    most = len(rules) if len(rules) <= MOST_MINED_RULES else MOST_MINED_RULES // len(rules.classes) + 1
-    shown = rules.take((place < most) | rules.has(EXPERTS | Flag.OTHERWISE)).compacted()
-    yield tag("h2", "Codebook", class_="new-page")
-    yield note(
-        f"{counted(len(rules), 'rule')}. A document gets the class for which its matching rules weigh most. "
-        "Support is the number of training documents that a rule matches; confidence, the share of them in "
-        "its class.",
-        f" Of each class's mined rules, the {most:,} strongest are listed." * (len(shown) < len(rules)),
-    )
-    texts = shown.texts()
-    for label, name in enumerate(shown.classes):
-        rows = [
-            (
-                joined(
-                    part
-                    for word in texts[row].split(" ")
-                    for part in (word if word.isascii() else own(word), " ")
-                )
-                if shown.lengths[row]
-                else own(texts[row]),
-                "–" if shown.flags[row] & Flag.ALWAYS else f"{shown.weight[row]:.2f}",
-                int(shown.support[row]),
-                float(shown.confidence[row]),
-                joined(
-                    [
-                        own(shown.notes[row]),
-                        note(", ".join(w for f, w in _STANDING.items() if shown.flags[row] & f)),
-                    ]
-                ),
-            )
-            for row in np.flatnonzero(shown.labels == label).tolist()
-        ]
-        yield tag("h3", own(name))
-        titles = "Rule", "Weight", "Support", "Confidence", "Note"
-        yield tag("div", table(titles, rows, text=(0, 4)), class_="rules") if rows else note("No rules.")
