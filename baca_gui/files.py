@@ -53,14 +53,19 @@ def _unnamed_file(folder: Path, closing: ExitStack) -> int | None:
 def _set_permissions(scratch: Path, target: Path, named: bool) -> None:
     access = in_force()
     if named:
-        # Narrow from the start: whoever opened it while it was empty could go on reading.
-        scratch.touch(0o666 if access == OPEN and not target.exists() else 0o600)
+        scratch.touch()
+    mode = scratch.stat().st_mode
+    if access == OPEN and not target.exists():
+        return
+    if named:
+        # That one only showed the usual permissions: whoever had opened it could go on reading.
+        scratch.unlink()
+        scratch.touch(0o600)
     if target.exists():
         # Renaming would get past a read-only file, and would widen a private one's permissions.
         target.open("r+b").close()
-        (access & Access.of(target)).limit(scratch, target.stat().st_mode)
-    elif access != OPEN:
-        access.limit(scratch, scratch.stat().st_mode)
+        access, mode = access & Access.of(target), target.stat().st_mode
+    access.limit(scratch, mode)
 
 
 def bundled(folder: str) -> Path:

@@ -34,7 +34,8 @@ def parser() -> ArgumentParser:
     _add_corpus(train, "a file or folder of documents, or a project to train again with its edits")
     train.add_argument("-o", "--output", type=Path, required=True, metavar="P.baca", help="the file to write")
     train.add_argument("--model-only", action="store_true", help="leave the documents out, for sharing")
-    train.add_argument("--force", action="store_true", help="overwrite a project that was worked on")
+    train.add_argument("--remove-names", action="store_true", help="ban the words that may point to a person")
+    train.add_argument("--force", action="store_true", help="overwrite a project or model that was worked on")
     train.add_argument("--pool", type=Path, metavar="FILE", help="unlabelled documents to search")
     _add_rule_import(train)
     _add_settings(train)
@@ -79,6 +80,7 @@ def _add_rule_import(command: ArgumentParser) -> None:
 def _add_table(command: ArgumentParser, required: bool) -> None:
     formats = ".csv, .tsv, .xlsx, .json, .jsonl or .parquet"
     command.add_argument("-o", "--output", type=Path, required=required, metavar="FILE", help=formats)
+    command.add_argument("--force", action="store_true", help="overwrite a table that was worked on")
 
 
 def _add_corpus(

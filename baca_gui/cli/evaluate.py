@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from baca_gui.cli.names import names_in_file
 from baca_gui.cli.terminal import notify, print_json, print_table, progress_bar, read_options
 from baca_gui.corpus.reading import ReadOptions, read_corpus
 from baca_gui.errors import BacaError
@@ -13,8 +14,7 @@ from baca_gui.project.headlines import headlines
 from baca_gui.project.report import REPORT_SUFFIXES, Report, project_report, write_report
 from baca_gui.project.sampling import why_unscored
 from baca_gui.project.scoring import overlap_notices, score_corpus, summary
-from baca_gui.project.storage import load_model_file, load_project
-from baca_gui.project.storage.archive import reading
+from baca_gui.project.storage import is_model_file, load_model_file, load_project
 from baca_gui.wording import counted
 
 
@@ -23,6 +23,7 @@ def run(options: Namespace) -> None:
     with progress_bar() as progress:
         report = (_on_corpus if options.corpus else _as_the_window_shows)(options, progress)
         if options.report:
+            notify(names_in_file(options.model, report.model, options.report, progress))
             write_report(report, options.report, progress)
     notify(report.notices)
     figures, model = report.figures[0], report.model
@@ -48,9 +49,7 @@ def _on_corpus(options: Namespace, progress: Progress) -> Report:
 
 
 def _as_the_window_shows(options: Namespace, progress: Progress) -> Report:
-    with reading(options.model, progress) as reader:
-        is_project = reader.kind == "project"
-    if not is_project:
+    if is_model_file(options.model):
         raise BacaError(f"{options.model} holds no documents: name a labelled corpus to score it on.")
     state = load_project(options.model, progress)
     if state.documents.has_pool:

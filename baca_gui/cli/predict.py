@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from baca_gui.cli.outputs import check_table_output
 from baca_gui.cli.terminal import notify, progress_bar, read_options
 from baca_gui.corpus.writing import WRITABLE_SUFFIXES
 from baca_gui.project.classifying import classify_file
@@ -14,6 +15,7 @@ def run(options: Namespace) -> None:
     source, target = options.corpus, options.output
     with progress_bar() as progress:
         stored = load_model_file(options.model, progress)
+        check_table_output(options, stored)
         job = stored.model, source, target, read_options(options), stored.text_columns
         if options.scheduler or (source.is_dir() and target.suffix.lower() not in WRITABLE_SUFFIXES):
             outcome = classify_shards(*job, options.scheduler, progress)

@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+from baca_gui.cli.names import names_in_file
+from baca_gui.cli.outputs import check_table_output
 from baca_gui.cli.terminal import notify, print_table, progress_bar
 from baca_gui.project.rule_table import rule_columns, write_rules
 from baca_gui.project.storage import load_model_file
@@ -10,8 +12,13 @@ from baca_gui.wording import counted
 
 def run(options: Namespace) -> None:
     with progress_bar() as progress:
-        model = load_model_file(options.model, progress).model
-        notices = write_rules(model, options.output, progress) if options.output else []
+        stored = load_model_file(options.model, progress)
+        model = stored.model
+        notices = []
+        if options.output:
+            check_table_output(options, stored)
+            names = names_in_file(options.model, model, options.output, progress)
+            notices = [*write_rules(model, options.output, progress), *names]
     notify(notices)
     if options.output:
         print(f"Wrote {counted(len(model.rules), 'rule')} to {options.output}.")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from baca_gui.cli.import_rules import with_imported
+from baca_gui.cli.names import names_notice, without_names
 from baca_gui.cli.terminal import notify, progress_bar, read_options
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.reading import read_corpus
@@ -13,6 +14,7 @@ from baca_gui.errors import BacaError
 from baca_gui.files import same_file
 from baca_gui.progress import Progress
 from baca_gui.project import jobs, storage
+from baca_gui.project.identifier_removal import identifiers_in
 from baca_gui.project.pool import with_pool
 from baca_gui.project.state import State
 from baca_gui.settings import SETTINGS, Settings, SupportRange
@@ -23,22 +25,49 @@ from baca_gui.wording import counted
 def run(options: Namespace) -> None:
     # Checked first, so that a mistyped flag does not wait for a large file to be read.
     Settings(**_chosen(options))
+    # Taken before anything is read or checked, so that whatever is saved there later is noticed.
+    before = storage.stamp_of(options.output)
     _check_output(options)
     with progress_bar() as progress:
         is_work = _is_project(options.corpus) and storage.holds_work(options.corpus)
         reproducible = not (is_work or options.import_rules)
         state, imported = _project(options, progress)
         state = jobs.finish(state, progress).state
+        state, names = without_names(state, progress) if options.remove_names else (state, [])
+        _save(state, options, before, reproducible, progress)
         if options.model_only:
-            storage.save_model(state, options.output, progress)
-        else:
-            storage.save_project(state, options.output, progress, reproducible=reproducible)
+            names += names_notice(identifiers_in(state, progress), options.output)
     notify([*state.corpus.report.sentences()[1:], *_idle_flags(options, state.settings), *state.notices])
+    notify(names)
     rules, classes = counted(len(state.model.rules), "rule"), counted(len(state.classes), "class", "classes")
     documents = counted(len(state.documents.final_rows), "document")
     for line in imported:
         print(line)
     print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
+
+
+def _save(
+    state: State, options: Namespace, before: storage.Stamp, reproducible: bool, progress: Progress
+) -> None:
+    output = options.output
+    replaces_model = not options.force and storage.is_model_file(output)
+    if replaces_model and (lost := storage.edited_rules_lost(output, state.model.rules)):
+        raise BacaError(
+            f"{output} holds {counted(lost, 'written or edited rule')} that would be lost: "
+            "choose another name, or add --force."
+        )
+    if same_file(output, options.corpus) and not options.model_only:
+        before = replace(before, corpus=state.corpus)
+    try:
+        if options.model_only:
+            storage.save_model(state, output, progress, None if options.force else before)
+        else:
+            storage.save_project(state, output, progress, before, options.force, reproducible)
+    except storage.FileChanged:
+        raise BacaError(
+            f"{output} was saved by a window or another program during training, and is left as it is: "
+            "train again, or choose another name."
+        ) from None
 
 
 def _chosen(options: Namespace) -> dict[str, Any]:

@@ -88,4 +88,5 @@ def _with_word_limits(state: State, edits: Edits) -> State:
         state = state.awaiting_training()
     rules = state.model.rules
     rules = edits.without_mined(rules, edits.banned_among(rules, state.analyzer))
-    return state.edited(Due.WEIGHTS, edits=edits, working=state.model.with_rules(rules))
+    working = state.model.with_rules(rules).without_importance(after[None])
+    return state.edited(Due.WEIGHTS, edits=edits, working=working)

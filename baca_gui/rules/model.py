@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,19 @@ class Model:
 
     def with_rules(self, rules: RuleSet) -> "Model":
         return replace(self, rules=rules)
+
+    def without_importance(self, terms: set[str]) -> "Model":
+        """With no trace of these terms in its length factor, unless a rule still uses them."""
+        factor = self.length_factor
+        if factor is None or factor.importance is None:
+            return self
+        gone = terms.difference(self.rules.compacted().terms)
+        kept = [term not in gone for term, _ in factor.importance]
+        importance, spellings = (
+            tuple(compress(factor.importance, kept)),
+            tuple(compress(factor.spellings, kept)),
+        )
+        return replace(self, length_factor=replace(factor, importance=importance, spellings=spellings))
 
     def with_classes(self, classes: tuple[str, ...]) -> "Model":
         """A class that goes takes its rules along; a new one starts with the lowest baseline."""

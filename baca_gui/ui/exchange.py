@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from baca_gui.errors import BacaError
+from baca_gui.ui.names_dialog import review_names
 from baca_gui.ui.widgets import dialogs
 from baca_gui.wording import counted
 
@@ -22,6 +22,16 @@ _RULE_FORMATS = {suffix: dialogs.TABLE_FORMATS[suffix] for suffix in (".xlsx", "
 
 
 def export_rules(parent: QWidget, session: Session) -> None:
+    _trained_name(session)
+    review_names(parent, session, lambda: _export_rules(parent, session))
+
+
+def export_model(parent: QWidget, session: Session) -> None:
+    _trained_name(session)
+    review_names(parent, session, lambda: _export_model(parent, session))
+
+
+def _export_rules(parent: QWidget, session: Session) -> None:
     from baca_gui.project.rule_table import write_rules
 
     path = dialogs.save_path(parent, "Export rules", f"{_trained_name(session)} rules", _RULE_FORMATS)
@@ -43,7 +53,7 @@ def export_rules(parent: QWidget, session: Session) -> None:
     session.with_model(write)
 
 
-def export_model(parent: QWidget, session: Session) -> None:
+def _export_model(parent: QWidget, session: Session) -> None:
     from baca_gui.project import storage
 
     formats = {storage.SUFFIX: "BACA model, without documents"}
@@ -51,9 +61,9 @@ def export_model(parent: QWidget, session: Session) -> None:
     if path is None:
         return
     if storage.holds_work(path):
-        raise BacaError(
-            f'"{path.name}" may be a project, whose documents would be lost: choose another name.'
-        )
+        refusal = f'"{path.name}" may be a project, whose documents would be lost: choose another name.'
+        dialogs.tell(parent, refusal)
+        return
 
     def write(model: Model) -> None:
         state = session.state

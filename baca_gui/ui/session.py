@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 # Long enough that a drag or a burst of edits starts one refit, not many.
 _MILLISECONDS_BEFORE_REFIT = 150
 _REFIT, _TRANSFORM = "refit", "transform"
+_NOT_DONE = (
+    "The refit did not finish, so what was waiting for it, such as an export, was not done: ask again."
+)
 
 
 @dataclass(frozen=True)
@@ -257,10 +260,18 @@ class Session(QObject):
         self.worker.start(lane, job, done, stage, failed, self._abandon)
 
     def _abandon(self) -> None:
-        refit_ended = not self._transforms
-        self._transforms.clear()
-        self._awaiting_model.clear()
-        if not refit_ended and self.trained and self.state.pending:
+        """The running job has failed or was cancelled. Those behind it go on, from the unchanged state."""
+        if not self._transforms:
+            if self._awaiting_model:
+                self._awaiting_model.clear()
+                QTimer.singleShot(0, self, lambda: self.failed.emit(_NOT_DONE))
+            return
+        del self._transforms[0]
+        if self._transforms:
+            self._start_transform()
+        elif self._awaiting_model:
+            self._serve_model()
+        elif self.trained and self.state.pending:
             self._refit_timer.start()
 
     def _start_transform(self) -> None:
@@ -287,8 +298,8 @@ class Session(QObject):
             )
             return
         waiting, self._awaiting_model = self._awaiting_model, []
-        try:
-            for use in waiting:
+        for use in waiting:
+            try:
                 use(state.model)
-        except BacaError as error:
-            self._report(error)
+            except BacaError as error:
+                self._report(error)

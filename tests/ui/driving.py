@@ -10,7 +10,7 @@ def test_something(window):
 
 import time
 from collections import deque
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QM
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.settings import Settings
 from baca_gui.ui import training
+from baca_gui.ui.names_dialog import NamesDialog
 from baca_gui.ui.widgets.plain import as_caption
 
 SUPPORT, PERSIAN, TABLE_1 = SAMPLES
@@ -41,8 +42,15 @@ def answer(*replies):
     answers.extend(replies)
 
 
+class ForNames(partial):
+    """A reply to the list of names before an export. Without one, all names are kept."""
+
+
 def present(dialog):
     """Stands in for `dialogs.present`."""
+    if isinstance(dialog, NamesDialog) and not (answers and isinstance(answers[0], ForNames)):
+        dialog.keep.click()
+        return "OK"
     text = dialog.text() if isinstance(dialog, QMessageBox) else dialog.windowTitle()
     if isinstance(dialog, QMessageBox):
         messages.append(text)

@@ -124,8 +124,8 @@ def test_the_exported_model_is_the_one_on_screen_with_the_latest_edit(use, sessi
 
 def test_a_model_never_replaces_a_project(use, session, tmp_path):
     storage.save_project(session.state, tmp_path / "work.baca")
-    with pytest.raises(BacaError, match="may be a project"):
-        use(exchange.export_model, tmp_path / "work.baca", "Replace")
+    use(exchange.export_model, tmp_path / "work.baca", "Replace", "OK")
+    assert "may be a project" in messages[-1]
     assert storage.load_project(tmp_path / "work.baca").corpus == session.state.corpus
 
 

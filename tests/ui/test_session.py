@@ -4,6 +4,7 @@ import pytest
 
 from baca_gui import BacaError, read_corpus
 from baca_gui.corpus.samples import SAMPLES
+from baca_gui.errors import NO_MEMORY
 from baca_gui.project import commands, jobs, rule_commands
 from baca_gui.settings import Settings, SupportRange
 from baca_gui.ui.session import Session
@@ -86,3 +87,33 @@ def test_the_model_to_use_includes_an_edit_made_while_it_was_being_refitted(qtbo
     session.apply(rule_commands.write_rule, "zebra", "Legal")
     wait(qtbot, session)
     assert ["zebra" in model.rules.texts() for model in models] == [True]
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "failed", "out of memory"])
+def test_jobs_behind_one_that_ends_badly_still_run(qtbot, session, ending):
+    gate, models, said = threading.Event(), [], []
+
+    def first(state, progress):
+        gate.wait(30)
+        raise MemoryError if ending == "out of memory" else BacaError("No good.")
+
+    session.failed.connect(said.append)
+    session.transform(first)
+    session.transform(held(gate))
+    session.with_model(models.append)
+    if ending == "cancelled":
+        session.worker.cancel(session.worker.shown.lane)
+    gate.set()
+    wait(qtbot, session)
+    assert steps(session) == ["Open", "Train: Weighted rules"] and models == [session.state.model]
+    expected = {"cancelled": [], "failed": ["No good."], "out of memory": [NO_MEMORY]}
+    assert said == expected[ending]
+
+
+def test_what_waited_for_a_cancelled_refit_is_said_not_to_be_done(qtbot, session):
+    models = []
+    session.apply(rule_commands.write_rule, "zebra", "Legal")
+    session.with_model(models.append)
+    with qtbot.waitSignal(session.failed) as failure:
+        session.worker.cancel(session.worker.shown.lane)
+    assert "was not done" in failure.args[0] and not models

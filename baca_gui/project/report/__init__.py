@@ -70,10 +70,10 @@ def project_report(state: State, measured: Sequence[Figures] = (), progress: Pro
 
 
 def _left_out(edits: Edits) -> dict[str, str]:
-    """Ignored lines are only counted, since they quote the documents."""
+    """Only counted, since words and lines are often left out for being private."""
     facts = {
-        "Banned words": ", ".join(f"{word} (from {label})" if label else word for word, label in edits.bans),
-        "Added to the stop list": ", ".join(edits.stop_words_added),
+        "Banned words": f"{len(edits.bans):,}" if edits.bans else "",
+        "Added to the stop list": f"{len(edits.stop_words_added):,}" if edits.stop_words_added else "",
         "Taken off the stop list": ", ".join(edits.stop_words_removed),
         "Ignored lines": f"{len(edits.ignored_lines):,}" if edits.ignored_lines else "",
     }

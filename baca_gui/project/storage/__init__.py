@@ -2,6 +2,7 @@
 
 from baca_gui.project.storage.archive import SUFFIX, VERSION
 from baca_gui.project.storage.model_file import ModelFile, load_model_file, save_model
+from baca_gui.project.storage.overwriting import edited_rules_lost, is_model_file, stamp_of
 from baca_gui.project.storage.project_file import (
     FileChanged,
     Stamp,
@@ -19,10 +20,13 @@ __all__ = [
     "ModelFile",
     "Stamp",
     "access_of",
+    "edited_rules_lost",
     "holds_work",
+    "is_model_file",
     "load_model_file",
     "load_project",
     "open_project",
     "save_model",
     "save_project",
+    "stamp_of",
 ]

@@ -1,5 +1,6 @@
 """The model: written alone for sharing, and read from either kind of file."""
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from baca_gui.project import jobs
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage.archive import FilePath, reading, writing
 from baca_gui.project.storage.models import read_model, write_model
-from baca_gui.project.storage.project_file import load_project, warn
+from baca_gui.project.storage.project_file import Stamp, load_project, refuse_if_changed, warn
 from baca_gui.project.storage.summary import Summary
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
@@ -22,11 +23,12 @@ class ModelFile(NamedTuple):
     label_column: str | None
 
 
-def save_model(state: State, path: FilePath, progress: Progress = SILENT) -> None:
-    """Writes the model that the table shows, and none of the documents."""
+def save_model(state: State, path: FilePath, progress: Progress = SILENT, stamp: Stamp | None = None) -> None:
+    """Writes the model that the table shows, and none of the documents. `stamp` is as for projects."""
     model, corpus = jobs.settle(state, progress).model, state.corpus
     progress.report("Saving the model")
-    with writing(path, "model", progress, access=corpus.access) as writer:
+    check = partial(refuse_if_changed, Path(path).resolve(), stamp)
+    with writing(path, "model", progress, check, access=corpus.access) as writer:
         Summary(state.settings, corpus.text_columns, corpus.label_column, {"final": "final"}).write(writer)
         write_model(writer, "final", model)
 

@@ -81,7 +81,7 @@ def save_project(
         path,
         "project",
         progress,
-        lambda: _refuse_if_changed(target, None if overwrite else stamp),
+        lambda: refuse_if_changed(target, None if overwrite else stamp),
         access,
         same_readers,
     ) as writer:
@@ -137,8 +137,8 @@ def holds_work(path: FilePath) -> bool:
     return True
 
 
-def _refuse_if_changed(target: Path, stamp: Stamp | None) -> None:
-    if stamp is None or stamp.path != target or not target.exists():
+def refuse_if_changed(target: Path, stamp: Stamp | None) -> None:
+    if stamp is None or stamp.path != target or not (target.exists() and target.stat().st_size):
         return
     with suppress(BacaError), reading(stamp.path, SILENT) as reader:
         if reader.digest == stamp.digest:

@@ -13,6 +13,7 @@ from baca_gui.project.experiments import Suggestion, sureness
 from baca_gui.project.figures import Figures
 from baca_gui.project.report import project_report, write_report
 from baca_gui.ui import theme
+from baca_gui.ui.names_dialog import review_names
 from baca_gui.ui.page import Page
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import column
@@ -20,6 +21,23 @@ from baca_gui.ui.widgets.plain import Label
 
 
 def export_report(
+    page: Page,
+    measured: Sequence[Figures],
+    comparisons: Mapping[str, Comparison],
+    suggestion: Suggestion | None,
+) -> None:
+    session, before = page.session, page.session.history and page.session.history.step
+
+    def go_on() -> None:
+        # What was measured before names were removed is of another model.
+        unchanged = session.history is not None and session.history.step is before
+        known = (measured, comparisons, suggestion) if unchanged else ((), {}, None)
+        session.with_model(lambda _: _export(page, *known))
+
+    review_names(page, session, go_on)
+
+
+def _export(
     page: Page,
     measured: Sequence[Figures],
     comparisons: Mapping[str, Comparison],

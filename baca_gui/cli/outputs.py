@@ -1,0 +1,77 @@
+"""Refusing to write a table over somebody's work. An earlier result that nobody touched is replaced."""
+
+import mmap
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from baca_gui.corpus.labels import spelling_key
+from baca_gui.corpus.reading import preview, read_table
+from baca_gui.errors import BacaError
+from baca_gui.files import same_file
+from baca_gui.project.classified import CORRECTED
+from baca_gui.project.classifying import ADDED_COLUMNS
+from baca_gui.project.export_record import COLUMN, Record, checksum, record_in
+from baca_gui.project.rule_cells import number_in, switch_in
+from baca_gui.project.sheet_weights import Pair, edited
+from baca_gui.project.storage import ModelFile, stamp_of
+from baca_gui.rules.rule_set import Flag
+
+
+def check_table_output(options: Namespace, stored: ModelFile) -> None:
+    output: Path = options.output
+    # Classifying refuses its own input, with or without --force.
+    if options.force or not output.is_file() or same_file(output, getattr(options, "corpus", "")):
+        return
+    work = ""
+    # What cannot be read as a table holds none of these.
+    with suppress(BacaError, OSError):
+        work = _work_in(output, stored.label_column)
+    if work:
+        raise BacaError(f"{output} holds {work} that would be lost: choose another name, or add --force.")
+
+
+def _work_in(path: Path, label_column: str | None) -> str:
+    if stamp_of(path).digest:
+        return "a project or a model"
+    columns = set(map(spelling_key, preview(path).columns))
+    if columns >= set(ADDED_COLUMNS):
+        return "corrections" if _is_corrected(path) else ""
+    if columns >= {"rule", "class"}:
+        return "edited rules" if _is_edited(path) else ""
+    return "labelled documents" if label_column and spelling_key(label_column) in columns else ""
+
+
+def _is_corrected(path: Path) -> bool:
+    if path.suffix.lower() == ".xlsx":
+        return any(CORRECTED in row for row in read_table(path).rows)
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return content.find(CORRECTED.encode()) >= 0
+
+
+def _is_edited(path: Path) -> bool:
+    table = read_table(path)
+    rows = [dict(zip(map(spelling_key, table.header), row, strict=True)) for row in table.rows]
+    # A table from before the `exported` column shows only the rows that were added.
+    if not any(row.get(COLUMN) for row in rows):
+        return not all(row.get("id") for row in rows)
+    records = [record_in(row[COLUMN]) for row in rows]
+    weights = {}
+    for place, (row, record) in enumerate(zip(rows, records, strict=True)):
+        weight = number_in(row.get("weight", ""))
+        if record is None or record.size != len(rows) or weight is None or _differs(row, record):
+            return True
+        weights[place] = Pair(weight, record.weight)
+    return bool(edited(weights))
+
+
+def _differs(row: dict[str, str], record: Record) -> bool:
+    texts = tuple(checksum(row.get(name, "")) for name in ("rule", "class", "note"))
+    flags = Flag(record.flags ^ Flag.OFF)
+    switches = {"on": Flag.OFF, "always": Flag.ALWAYS, "pinned": Flag.PINNED, "fixed": Flag.FIXED}
+    try:
+        switched = any(switch_in(row[name], name) != (flag in flags) for name, flag in switches.items())
+    except (BacaError, KeyError):
+        return True
+    priority = number_in(row.get("priority", "")) or 0
+    return switched or texts != (record.text, record.label, record.note) or priority != record.priority

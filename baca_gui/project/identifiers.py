@@ -1,0 +1,130 @@
+"""Finding the words of a model that look like names or rare identifiers, before it is shared."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from baca_gui.corpus.index import TextIndex
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.expression import Expression, Term, leaves
+from baca_gui.rules.model import Model
+from baca_gui.rules.rule_set import Flag
+
+NUMBER, ADDRESS, NAME, RARE = "a number or code", "in an address", "a name", "very rare"
+# A name in more documents than this share, kept within these bounds, is taken for a topic.
+MAX_SHARE, _BOUNDS = 0.01, (10, 50)
+# Where letter case says nothing, only rarity is left to go by. In a small corpus most words are rare.
+MAX_RARE_DOCUMENTS, MAX_RARE_SHARE = 2, 0.002
+_DOCUMENTS_READ = 6
+_CONTEXT = 40
+_LANGUAGES_WITH_CAPITAL_NOUNS = ("de",)
+_NO_NAME = re.compile(
+    r"I['’]\w+|Dear|Sir|Madam|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|July"
+    r"|(?:Septem|Octo|Novem|Decem)ber|Christmas"
+)
+_CODE = re.compile(r"\d{5}|\d.*\d.*\d(?<!^\d{3})(?<!^(?:19|20)\d\d)|[^\W\d]{3}\d\d")
+_SENTENCE_START = re.compile(r"""(?:^|[.!?:\n])[\s"'“‘(\[*>-]*$""")
+_TITLE = re.compile(r"\b(?:Mrs?|Ms|Miss|Dr|Prof|Herrn?|Frau|Mme|Sra?)\.? (?:\w+ )?$")
+_NAME_GOES_ON = re.compile(r" (\w)\w|[ \t]*(?:\r?\n|$)")
+
+
+class Identifier(NamedTuple):
+    term: str
+    spelling: str
+    kind: str
+    documents: int | None
+    """How many hold it. None without the documents."""
+    example: str
+    written: bool
+    """Whether a rule that the expert wrote uses it."""
+
+
+def model_words(model: Model) -> dict[str, str]:
+    """The spelling of every term that a stored model holds: in any rule, or in its length factor."""
+    factor, rules = model.length_factor, model.rules.compacted()
+    terms = [term for term, _ in factor.importance or ()] if factor else []
+    words = dict(zip(terms, factor.spellings or terms, strict=True)) if factor else {}
+    for tree in rules.expressions[rules.lengths == 0]:
+        words |= {leaf.term: leaf.spelling for leaf in leaves(tree) if isinstance(leaf, Term)}
+    return words | dict(zip(rules.terms, rules.spellings, strict=True))
+
+
+def find_identifiers(
+    model: Model, index: TextIndex | None = None, texts: Sequence[str] = (), progress: Progress = SILENT
+) -> list[Identifier]:
+    """The likeliest first. Without the documents, it has only the words' spellings to go by."""
+    words = model_words(model)
+    own = np.flatnonzero(model.rules.has(Flag.WRITTEN))
+    written = {term for row in own for term in terms_in(model.rules.expression(row))}
+    stop_words = set(model.analyzer.stop_words)
+    capitals = model.analyzer.language not in _LANGUAGES_WITH_CAPITAL_NOUNS
+    holders = index.matrix().tocsc() if index is not None else None
+    limit = sorted((*_BOUNDS, MAX_SHARE * len(texts)))[1]
+    rare = min(MAX_RARE_DOCUMENTS, MAX_RARE_SHARE * len(texts))
+    found = []
+    for done, (term, spelling) in enumerate(words.items()):
+        progress.report("Looking for names", done / len(words))
+        if spelling.lower() in stop_words or _NO_NAME.fullmatch(spelling):
+            continue
+        count, kind, example = None, NAME if capitals and _is_capitalised(spelling) else "", ""
+        if index is not None and holders is not None and (number := index.term_id(term)) >= 0:
+            rows = holders.indices[holders.indptr[number] : holders.indptr[number + 1]]
+            count = len(rows)
+            if count > limit and not _CODE.search(spelling):
+                continue
+            sample = [texts[row] for row in rows[:: max(1, count // _DOCUMENTS_READ)][:_DOCUMENTS_READ]]
+            kind, example = _judged(spelling, sample, count <= rare, capitals)
+        if kind := NUMBER if _CODE.search(spelling) else kind:
+            found.append(Identifier(term, spelling, kind, count, example, term in written))
+    order = (NUMBER, ADDRESS, NAME, RARE)
+    return sorted(found, key=lambda each: (order.index(each.kind), each.documents or 0, each.spelling))
+
+
+def terms_in(expression: Expression) -> set[str]:
+    return {leaf.term for leaf in leaves(expression) if isinstance(leaf, Term)}
+
+
+def _is_capitalised(word: str) -> bool:
+    """Not an abbreviation, which is all in capitals."""
+    return word[:1].isupper() and not word.isupper()
+
+
+def _judged(spelling: str, texts: Sequence[str], rare: bool, capitals: bool) -> tuple[str, str]:
+    """What most of its uses look like, and one of them."""
+    word = re.compile(rf"(?<![^\W_]){re.escape(spelling)}(?![^\W_])", re.IGNORECASE)
+    votes: Counter[str] = Counter()
+    examples: dict[str, str] = {}
+    for text in texts:
+        for use in list(word.finditer(text))[:3]:
+            before, after = text[max(0, use.start() - _CONTEXT) : use.start()], text[use.end() :][:_CONTEXT]
+            kind = _kind_of_use(before, use[0], after, capitals)
+            if kind is not None:
+                votes[kind] += 1
+            whole = before if len(before) < _CONTEXT else re.sub(r"^\S*\s", "… ", before)
+            examples.setdefault(kind or "", " ".join(f"{whole}{use[0]}{after}".split()))
+    kind = max((NAME, ADDRESS), key=votes.__getitem__)
+    if votes[NAME] + votes[ADDRESS] > 2 * votes[""]:
+        return kind, examples[kind]
+    caseless = spelling.lower() == spelling.upper() or all(text == text.lower() for text in texts)
+    rare = rare and caseless and len(spelling) > 1 and not spelling.isdigit()
+    return RARE if rare else "", examples.get("", "")
+
+
+def _kind_of_use(before: str, word: str, after: str, capitals: bool) -> str | None:
+    """Empty for an ordinary word, and None where this use does not tell."""
+    if re.match(r"[\w.+-]*@\w", after) or before.endswith("@"):
+        return ADDRESS
+    if not _is_capitalised(word):
+        return ""
+    if _TITLE.search(before):
+        return NAME
+    if not capitals:
+        return ""
+    if not _SENTENCE_START.search(before):
+        return NAME
+    # A sentence starts with a capital anyway, but not with two, and is seldom one word on a line.
+    following = _NAME_GOES_ON.match(after)
+    return NAME if following and (following[1] or "A").isupper() else None
