@@ -23,6 +23,10 @@ def their_side(difference: Difference) -> str:
         return ", ".join([*["added"] * (not difference.conflict), *_decisions(difference.rule)]) or "kept"
     if difference.aspect is Aspect.ORDER:
         return "decides first, in a new order of the “always” rules"
+    if difference.aspect is Aspect.WORDING:
+        (text, label), was = difference.theirs, difference.rule.wording
+        parts = [f"changed to “{text}”"] * (text != was.text) + [f"moved to {label}"] * (label != was.label)
+        return ", ".join(parts)
     return "deleted" if difference.aspect is Aspect.DELETED else _said(difference.aspect, difference.theirs)
 
 
@@ -41,8 +45,6 @@ def _said(aspect: Aspect, value: Any) -> str:
         return "weight fitted" if value is None else f"weight {value:g}"
     if aspect is Aspect.NOTE:
         return f"note “{' '.join(value.split())}”" if value else "no note"
-    if aspect is Aspect.WORDING:
-        return f"changed to “{value.text}” for {value.label}"
     return _SWITCHES[aspect][value]
 
 
@@ -90,7 +92,7 @@ def applied(state: State, differences: Sequence[Difference], progress: Progress 
 def _with_decisions(state: State, wanted: dict[Aspect, dict[int, Any]]) -> State:
     for aspect, command in ((Aspect.WEIGHT, rule_commands.set_weight), (Aspect.NOTE, rule_commands.set_note)):
         if values := {each: value for each, value in wanted[aspect].items() if value is not None}:
-            state = command(state, list(values), list(values.values())).state  # type: ignore[operator]
+            state = command(state, list(values), list(values.values())).state
     if released := [each for each, weight in wanted[Aspect.WEIGHT].items() if weight is None]:
         state = rule_commands.set_weight(state, released, None).state
     # A note keeps its rule pinned, whichever side wrote it.

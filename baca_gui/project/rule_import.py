@@ -11,9 +11,10 @@ from baca_gui.corpus.reading.options import WORKBOOKS
 from baca_gui.corpus.writing.workbook import SHEET_ROWS
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
+from baca_gui.project.renamed_classes import follow_renames
 from baca_gui.project.rule_changes import applied
 from baca_gui.project.rule_merge import Aspect, Difference, Version, merge
-from baca_gui.project.rule_rows import RowError, read_rows
+from baca_gui.project.rule_rows import RowError, identify, table_rows
 from baca_gui.project.rule_sheet import Sheet
 from baca_gui.project.state import Change, State
 from baca_gui.wording import counted, listed
@@ -62,8 +63,10 @@ def plan_import(
 ) -> ImportPlan:
     """`carry_edits` is for a new project, which is to get the edits that the table was exported with too."""
     ours = Version.of(state.model.rules)
-    rows = read_rows(_rule_table(Path(path), progress), state, ours, progress)
-    sheet = Sheet(rows, state, ours, carry_edits)
+    rows = list(table_rows(_rule_table(Path(path), progress)))
+    id_shifts = follow_renames(rows, state.model.rules)
+    identify(rows, state, ours, progress)
+    sheet = Sheet(rows, state, ours, id_shifts, carry_edits)
     changes: list[Difference] = []
     conflicts: list[Difference] = []
     missing: list[Difference] = []

@@ -26,7 +26,7 @@ class RowError(NamedTuple):
 @dataclass(slots=True)
 class Row:
     place: Place
-    cells: Mapping[str, str]
+    cells: dict[str, str]
     record: Record | None
     source: int | None
     """The rule that the row was exported for, whatever it has become."""
@@ -38,8 +38,8 @@ class Row:
     error: str = ""
 
 
-def read_rows(table: PlainTable, state: State, ours: Version, progress: Progress) -> list[Row]:
-    rows = list(_rows(table))
+def identify(rows: list[Row], state: State, ours: Version, progress: Progress) -> None:
+    """Fills in each row's rule and values, or its error."""
     finder = _RuleFinder(state, ours, rows)
     places: dict[int, Place] = {}
     for done, row in enumerate(rows):
@@ -52,10 +52,9 @@ def read_rows(table: PlainTable, state: State, ours: Version, progress: Progress
             row.stated = _stated(row.cells)
         except BacaError as error:
             row.error = str(error)
-    return rows
 
 
-def _rows(table: PlainTable) -> Iterator[Row]:
+def table_rows(table: PlainTable) -> Iterator[Row]:
     header = list(map(spelling_key, table.header))
     for place, values in zip(table.numbers, table.rows, strict=True):
         cells = dict(zip(header, values, strict=True))

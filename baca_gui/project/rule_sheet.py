@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from baca_gui.project.export_record import Manifest, Record, checksum
+from baca_gui.project.renamed_classes import ID_RANGE
 from baca_gui.project.rule_cells import is_rendering_of
 from baca_gui.project.rule_merge import UNKNOWN, RuleState, Version
 from baca_gui.project.rule_rows import Row
@@ -13,12 +14,14 @@ from baca_gui.rules.rule_set import Flag
 from baca_gui.wording import counted, listed
 
 _SWITCHES = ("on", "always", "pinned")
-# More unknown rules than this, in an old export that has lost its other columns, are hardly all new.
-_MAX_UNMARKED = 20
+# More rules than this that an export has and the project lacks were hardly chosen one by one.
+_MAX_UNKNOWN = 20
 
 
 class Sheet:
-    def __init__(self, rows: list[Row], state: State, ours: Version, carry_edits: bool = False) -> None:
+    def __init__(
+        self, rows: list[Row], state: State, ours: Version, id_shifts: dict[str, int], carry_edits: bool
+    ) -> None:
         """With `carry_edits`, the edits that the table held at its export count as made in it."""
         self.notices: list[str] = []
         self.maybe_deleted: set[int] = set()
@@ -44,14 +47,15 @@ class Sheet:
         unmarked = set() if is_marked or not is_export else self._added
         # No export leaves a weight empty.
         doubtful = {key for key in unmarked if self._keyed[key].cells.get("weight", "absent").strip()}
-        self._doubtful = doubtful if len(doubtful) > _MAX_UNMARKED else set()
+        self._doubtful = doubtful if len(doubtful) > _MAX_UNKNOWN else set()
         rows_to_weigh = {key: row for key, row in self._keyed.items() if key not in self._doubtful}
         self._weights = SheetWeights(rows_to_weigh, records, self._added - doubtful, state)
         self.notices += self._weights.notices
         for key, row in self._keyed.items():
             self._read(key, row, records.get(key))
+        self._drop_foreign_mined()
         if is_export:
-            self._find_deleted()
+            self._find_deleted(id_shifts)
         self._refuse_second_otherwise()
         self._notice_lost_classes()
         self.base = Version(self._base, self._exported_order())
@@ -150,7 +154,25 @@ class Sheet:
         elif notice not in self.notices:
             self.notices.append(notice)
 
-    def _find_deleted(self) -> None:
+    def _drop_foreign_mined(self) -> None:
+        """Filling a column must not bring back, as the user's own, the rules that Finish mined."""
+        foreign = [
+            key
+            for key, rule in self._theirs.items()
+            if not (rule.written or key in self._ours or key in self._deleted)
+            and rule != self._base.get(key)
+            and key == self._keyed[key].rule_id
+        ]
+        if len(foreign) > _MAX_UNKNOWN and self._state.documents.holds_back:
+            for key in foreign:
+                del self._theirs[key]
+                self._base.pop(key, None)
+            self.notices.append(
+                f"Not taken: changes to {len(foreign):,} mined rules that the project does not have. They "
+                "may come from the held-back documents, and would make the figures too high."
+            )
+
+    def _find_deleted(self, id_shifts: dict[str, int]) -> None:
         spared = {each for row in self._rows if row.error for each in (row.source, row.rule_id)}
         missing = {
             key: rule for key, rule in self._ours.items() if key not in self._theirs and key not in spared
@@ -166,9 +188,10 @@ class Sheet:
         manifest = Manifest(self._records.values()) if self._records else None
         gone, kept = {}, 0
         for key, rule in missing.items():
-            exported = manifest.holds(key) if manifest else None
+            old_id = (key - id_shifts.get(rule.wording.label, 0)) % ID_RANGE
+            exported = manifest.holds(old_id) if manifest else None
             if manifest and exported:
-                gone[key] = rule if manifest.holds_as(key, rule) else rule._replace(note=UNKNOWN)
+                gone[key] = rule if manifest.holds_as(old_id, rule) else rule._replace(note=UNKNOWN)
             elif exported is None and rule.touched:
                 kept += 1
             elif exported is None:
@@ -214,8 +237,8 @@ class Sheet:
         exported = {rule.wording.label for rule in self._base.values() if rule.wording is not UNKNOWN}
         if lost := sorted(exported.difference(self._state.classes)):
             self.notices.append(
-                f"The project no longer has {listed(lost)}. If you renamed a class, export again: rows that "
-                "were deleted under its old name delete nothing."
+                f"The project no longer has {listed(lost)}. If you merged it into another class, export "
+                "again: rows that were deleted under its old name delete nothing."
             )
 
     def _exported_order(self) -> tuple[int, ...]:

@@ -14,6 +14,8 @@ from baca_gui.ui.widgets.plain import Button, Label
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted
 
+_MAX_ERROR_LINES = 4
+
 
 class RuleImportDialog(QDialog):
     """Conflicts and doubtful deletions start unticked, so that Enter loses nothing."""
@@ -55,7 +57,10 @@ class RuleImportDialog(QDialog):
                     Column("What is wrong", messages, stretch=True),
                 ]
             )
-            layout.addWidget(self.errors, 1)
+            if self._differences:
+                lines = min(len(places), _MAX_ERROR_LINES) + 1.5
+                self.errors.setFixedHeight(int(lines * self.errors.verticalHeader().defaultSectionSize()))
+            layout.addWidget(self.errors)
         if self._differences or plan.errors:
             self.resize(960, 600 if self._differences else 420)
         if not self._differences:

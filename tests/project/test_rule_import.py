@@ -186,6 +186,14 @@ def test_a_finished_models_weights_cannot_be_fixed_wholesale(tmp_path, change, w
     assert not fixed_weights(after) and ("Not taken" in plan.notices[-1] or "fixes no" in plan.notices[-1])
 
 
+def test_filling_a_column_brings_no_rule_that_finish_mined(tmp_path):
+    rows = [row | {"pinned": True} for row in rows_of(finished().model)]
+    after, plan = imported(support_desk(), rows, tmp_path, also=["conflicts"])
+    assert (
+        set(after.model.rules.ids) == set(support_desk().model.rules.ids) and "held-back" in plan.notices[0]
+    )
+
+
 def test_weights_that_never_saw_the_held_back_documents_can_be_rescaled(tmp_path):
     rows = [row | {"weight": row["weight"] * 2} for row in rows_of(support_desk().model)]
     assert len(fixed_weights(imported(support_desk(), rows, tmp_path)[0])) > 0.95 * len(rows)
@@ -214,6 +222,16 @@ def test_work_done_since_the_export_stays(tmp_path, then, without):
         assert len(now) == len(before) - 1 and not (plan.conflicts or plan.missing)
     everything = imported(state, rows, tmp_path, without=without, also=("conflicts", "missing"))[0]
     assert row_of(everything.model.rules, "zebra") is not None
+
+
+def test_a_class_that_was_renamed_since_the_export_is_followed(tmp_path):
+    rows = rows_of(support_desk().model)
+    state = jobs.map_classes(support_desk(), {"Account": "Login"}).state
+    gone = rows.pop(1)
+    rows[0]["weight"] = 9
+    after, plan = imported(state, [*rows, {"rule": "zebra", "class": gone["class"]}], tmp_path)
+    assert summary(plan.changes) == "1 added, 1 changed, 1 deleted" and not (plan.conflicts or plan.notices)
+    assert {each.rule.wording.label for each in plan.changes} == {"Login"} and after.classes == state.classes
 
 
 def test_conflicts_are_named_and_settled_either_way(tmp_path):
