@@ -188,6 +188,13 @@ def without_fitted_weights(edits: Edits, settings: Settings) -> Edits:
     return edits if settings.method == "paper" else edits.without_fitted_weights()
 
 
+def for_folds(edits: Edits, settings: Settings) -> Edits:
+    """Without the rules that are only pinned: they were mined from the documents that a fold is scored on."""
+    rules = edits.rules
+    decided = rules.has(Flag.WRITTEN | Flag.FIXED | Flag.ALWAYS | Flag.OFF | Flag.DELETED)
+    return without_fitted_weights(replace(edits, rules=rules.take(decided)), settings)
+
+
 def following_edits(model: Model, old: Edits, new: Edits, examples: Examples, settings: Settings) -> Model:
     """With edits that were made to another model. It weighs them on its own `examples`."""
     model = model.with_classes(examples.classes)

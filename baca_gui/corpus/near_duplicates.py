@@ -30,6 +30,7 @@ Groups = NDArray[np.uint64]
 _NUMBER_OR_PREFIX = re.compile(r"(?:\d+|re|fwd?|aw|wg|sv|rv|rt|(?:\D*\d){3}.*)$")
 _TEXTS_AT_ONCE = 20_000
 _known: WeakKeyDictionary[TextIndex, Groups] = WeakKeyDictionary()
+_numbered: WeakKeyDictionary[TextIndex, NDArray[np.intp]] = WeakKeyDictionary()
 
 
 def groups(index: TextIndex) -> Groups:
@@ -37,6 +38,21 @@ def groups(index: TextIndex) -> Groups:
     if index not in _known:
         _known[index] = _computed(index)
     return _known[index]
+
+
+def with_near_duplicates(index: TextIndex, rows: NDArray[np.intp] | NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """By document: whether it is one of these rows, or a near-duplicate of one."""
+    if index not in _numbered:
+        _numbered[index] = np.unique(groups(index), return_inverse=True)[1]
+    numbers, wanted = _numbered[index], np.zeros(len(index), bool)
+    wanted[numbers[rows]] = True
+    return wanted[numbers]
+
+
+def independent_share(group: Groups) -> float:
+    """Kish's effective sample size, as a share: three copies of a text are no more evidence than one."""
+    sizes = np.unique(group, return_counts=True)[1]
+    return float(len(group) / (sizes**2).sum()) if len(group) else 1.0
 
 
 def near_duplicates(

@@ -13,6 +13,7 @@ from baca_gui.baca import paper
 from baca_gui.baca.learning import Lesson
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.near_duplicates import groups, independent_share
 from baca_gui.corpus.splits import sample
 from baca_gui.evaluation.baselines import BASELINES, Classifier, Mask
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
@@ -65,7 +66,7 @@ class Entry:
 
     @cached_property
     def accuracy_interval(self) -> tuple[float, float]:
-        documents = len(np.unique(self.judged.rows))
+        documents = len(np.unique(self.judged.rows)) * self.scores.independent_share
         low, high = interval(self.scores.accuracy * documents, documents)
         return float(low), float(high)
 
@@ -83,7 +84,8 @@ class Comparison(NamedTuple):
             (each for each in self.entries[1:] if each.unit == "word"), key=lambda each: each.scores.right
         )
         lead = first.scores.accuracy - rival.scores.accuracy
-        error = np.sqrt((first.judged.right != rival.judged.right).mean() / len(np.unique(first.judged.rows)))
+        documents = len(np.unique(first.judged.rows)) * first.scores.independent_share
+        error = np.sqrt((first.judged.right != rival.judged.right).mean() / documents)
         doubt = " A gap this small can be chance." if abs(lead) <= 2 * error else ""
         return (
             f"{first.name}: {first.scores.accuracy:.1%} right, {abs(100 * lead):.1f} points "
@@ -95,7 +97,7 @@ def compare_methods(
     examples: Examples, settings: Settings, edits: Edits, protocol: Protocol, progress: Progress = SILENT
 ) -> Comparison:
     """The project's own rules first, then BACA's other method, then the baselines. None may abstain."""
-    settings = settings.changed(min_margin=0.0)
+    settings, edits = settings.changed(min_margin=0.0), training.for_folds(edits, settings)
     published, remark = _published_settings(examples, settings, edits)
     rivals = {
         "weighted": (settings.changed(method="weighted"), training.NO_EDITS),
@@ -166,11 +168,13 @@ def _run(
             progress.report(stage, (fold + done / contestants) / protocol.folds)
     rows = np.concatenate(tested)
     truth, entries = examples.truth[rows], []
+    share = independent_share(groups(examples.index)[np.unique(rows)])
     for name, folds in given.items():
         chosen = np.concatenate([answer.chosen for answer in folds])
         size = round(np.mean([answer.size for answer in folds]))
         judged = Judged.of(rows, examples.classes, truth, chosen)
-        entries.append(Entry(name, size, folds[0].unit, judged, Scores.of(examples.classes, truth, chosen)))
+        scores = replace(Scores.of(examples.classes, truth, chosen), independent_share=share)
+        entries.append(Entry(name, size, folds[0].unit, judged, scores))
     if not examples.scorable.all():
         remarks += f" Only the {len(np.unique(rows)):,} that were drawn at random are scored."
     return Comparison(entries, f"{scope} in {protocol}, seed {settings.seed}. {remarks}")

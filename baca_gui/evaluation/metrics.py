@@ -56,6 +56,8 @@ class Scores:
     hits: NDArray[np.int64]
     actual: NDArray[np.int64]
     predicted: NDArray[np.int64]
+    independent_share: float = 1.0
+    """Under 1 where near-duplicates were scored, which widens the interval."""
 
     @classmethod
     def of(cls, classes: tuple[str, ...], truth: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> "Scores":
@@ -69,7 +71,7 @@ class Scores:
 
     @property
     def accuracy_interval(self) -> tuple[float, float]:
-        low, high = interval(self.right, self.documents)
+        low, high = interval(self.right * self.independent_share, self.documents * self.independent_share)
         return float(low), float(high)
 
     @property

@@ -125,7 +125,7 @@ class _Bench:
         self, examples: Examples, settings: Settings, edits: Edits, most_trials: int, progress: Progress
     ) -> None:
         self.trials: dict[Thresholds, Trial] = {}
-        self._edits, self._progress = edits, progress
+        self._edits, self._progress = training.for_folds(edits, settings), progress
         self._settings, self._most_trials = settings.changed(min_margin=0.0), most_trials
         # Other folds than those of cross-validation, which would otherwise be scored on the search's luck.
         self._folds: list[tuple[Examples, TextIndex]] = []

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
-from baca_gui.corpus.near_duplicates import groups
+from baca_gui.corpus.near_duplicates import with_near_duplicates
 from baca_gui.corpus.origins import MIN_SAMPLE, Origin, Origins, after_labelling, drawn, scorable
 from baca_gui.corpus.splits import Part, Split
 from baca_gui.evaluation.cross_validation import obstacle
@@ -77,7 +77,7 @@ class Documents:
 
     def _unseen(self, part: Part) -> NDArray[np.bool_]:
         """The part's documents, without any that an older file's split has parted from a near-duplicate."""
-        return (self.split.parts == part) & ~self._with_copies(self.split.parts < part)
+        return (self.split.parts == part) & ~with_near_duplicates(self.index, self.split.parts < part)
 
     @cached_property
     def final_rows(self) -> NDArray[np.intp]:
@@ -85,12 +85,8 @@ class Documents:
         labelled, tested = self.examples.labelled, self.split.parts == Part.TEST
         if self.origins.any() and tested.any():
             # A label that can never be scored on would be wasted there.
-            tested &= ~labelled | self._with_copies(tested & drawn(self.origins, labelled))
+            tested &= ~labelled | with_near_duplicates(self.index, tested & drawn(self.origins, labelled))
         return np.flatnonzero((labelled | self.has_pool) & ~tested)
-
-    def _with_copies(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> NDArray[np.bool_]:
-        group = groups(self.index)
-        return np.isin(group, group[rows])
 
     @cached_property
     def large(self) -> bool:
@@ -118,7 +114,7 @@ class Documents:
         rows, held = self.final_rows, self.held_back_rows
         if self.examples.picked is None:
             return np.setdiff1d(rows, held, assume_unique=True)
-        return rows[~(self._with_copies(held) & (self.split.parts == Part.HELD_BACK))[rows]]
+        return rows[~(with_near_duplicates(self.index, held) & (self.split.parts == Part.HELD_BACK))[rows]]
 
     @cached_property
     def checking_rows(self) -> NDArray[np.intp]:

@@ -49,9 +49,10 @@ class Sureness(NamedTuple):
 def cross_validated(state: State, folds: int = FOLDS, progress: Progress = SILENT) -> Figures:
     """With the expert's edits, on all labelled documents but the test set."""
     rows, examples = _labelled(state)
+    edits = training.for_folds(state.edits, state.settings)
 
     def learn(taught: Examples, inner: Progress) -> Model:
-        return training.train(taught, state.settings, state.edits, inner).model
+        return training.train(taught, state.settings, edits, inner).model
 
     verdicts = cross_validate(examples, learn, folds, state.settings.seed, progress)
     rows = rows[examples.scorable]

@@ -1,6 +1,6 @@
 """The live figures of a model, and what an edit did to them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.near_duplicates import groups, independent_share
 from baca_gui.evaluation.metrics import Scores, rightly_labelled
 from baca_gui.rules.votes import Verdicts
 
@@ -51,7 +52,8 @@ class Figures:
 
     @cached_property
     def scores(self) -> Scores:
-        return Scores.of(self.examples.classes, self.examples.truth, self.verdicts.chosen)
+        scores = Scores.of(self.examples.classes, self.examples.truth, self.verdicts.chosen)
+        return replace(scores, independent_share=independent_share(groups(self.examples.index)))
 
     @cached_property
     def right(self) -> NDArray[np.bool_]:

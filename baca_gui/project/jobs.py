@@ -132,7 +132,7 @@ def settle(state: State, progress: Progress = SILENT) -> State:
         state = _reweighed(state, progress)
 
     def learn(examples: Examples, inner: Progress) -> Model:
-        return training.train(examples, settings, edits, inner).model
+        return training.train(examples, settings, training.for_folds(edits, settings), inner).model
 
     validated = None
     if not (documents.holds_back or documents.has_pool):

@@ -111,8 +111,10 @@ def _steps(state: State, progress: Progress) -> Steps:
 
 
 def recall(state: State, progress: Progress = SILENT) -> Recall:
+    edits = training.for_folds(state.edits, state.settings)
+
     def learn(examples: Examples, inner: Progress) -> Model:
-        return training.train(examples, state.settings, state.edits, inner).model
+        return training.train(examples, state.settings, edits, inner).model
 
     return estimate_recall(state.documents.training, learn, progress, state.settings.seed)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.corpus.near_duplicates import groups
+from baca_gui.corpus.near_duplicates import with_near_duplicates
 from baca_gui.corpus.origins import MIN_SAMPLE, Origin, drawing_order, drawn
 from baca_gui.corpus.splits import Part
 from baca_gui.evaluation.cross_validation import obstacle
@@ -62,8 +62,8 @@ def label_sample(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
     The rules are mined again, since they may have been learnt from some of these documents.
     """
     documents, rows = state.documents, np.fromiter(labels, np.intp, len(labels))
-    group, parts = groups(documents.index), documents.split.parts.copy()
-    sampled = np.isin(group, group[rows[documents.origins[rows] != Origin.OVERWRITTEN]])
+    parts = documents.split.parts.copy()
+    sampled = with_near_duplicates(documents.index, rows[documents.origins[rows] != Origin.OVERWRITTEN])
     others = documents.examples.labelled & (documents.origins != Origin.SAMPLE)
     if np.count_nonzero(others & ~sampled) > np.count_nonzero(others & sampled):
         parts[sampled & (parts == Part.TRAINING)] = Part.HELD_BACK

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from baca_gui.corpus.examples import Examples
-from baca_gui.corpus.near_duplicates import groups
+from baca_gui.corpus.near_duplicates import groups, with_near_duplicates
 from baca_gui.corpus.splits import unstratified_folds
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
@@ -57,7 +57,7 @@ def estimate_recall(
     # Near-duplicates are hidden together, and count once.
     rows = rows[np.sort(np.unique(group[rows], return_index=True)[1])]
     folds = unstratified_folds(index, rows, FOLDS, seed)
-    hiding = [np.isin(group, group[rows[folds == fold]]) for fold in range(FOLDS)]
+    hiding = [with_near_duplicates(index, rows[folds == fold]) for fold in range(FOLDS)]
     if min(np.count_nonzero(~each[sides.positives]) for each in hiding) < LEAST_POSITIVES:
         raise BacaError(
             f'Too few documents are labelled "{examples.classes[0]}" to hold some out and estimate recall: '

@@ -13,6 +13,7 @@ NAMES = (
     "mining",
     "positive_unlabelled",
     "thresholds",
+    "near_duplicates",
     "scale",
     "launch",
     "workbench",

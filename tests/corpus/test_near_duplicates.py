@@ -93,3 +93,11 @@ def test_a_stored_split_that_parted_copies_scores_none_of_them(tmp_path):
     documents = storage.load_project(tmp_path / "p.baca").documents
     assert documents.held_back_rows.tolist() == list(range(300, 330))
     assert documents.test_rows.tolist() == list(range(330, 360))
+
+
+def test_copies_do_not_narrow_the_interval():
+    model, once = trained(topics(), rules_per_class=5).model, topics(90, seed=1)
+    one, three = (scoring.score_corpus(model, "", each)[0].scores for each in (once, thrice(once)))
+    assert three.documents == 270 and three.accuracy_interval == pytest.approx(
+        one.accuracy_interval, abs=0.01
+    )

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from baca_gui.cli import main
 from baca_gui.corpus.origins import Origin
 from baca_gui.corpus.splits import SplitPlan
 from baca_gui.errors import BacaError
@@ -10,6 +11,7 @@ from baca_gui.evaluation.comparison import Protocol
 from baca_gui.project import commands, curves, experiments, jobs, review, sampling, splitting, storage
 from baca_gui.project.figures import Source
 from baca_gui.project.report import project_report
+from baca_gui.project.rule_commands import set_pinned
 from baca_gui.project.scoring import score_corpus
 from tests.evaluation.corpora import CLASSES, started, topics, trained
 
@@ -123,3 +125,18 @@ def test_classes_too_small_to_divide_give_no_figure(size, fair):
     state = trained(topics(size))
     assert state.figures.fair == fair
     assert fair or "too few" in sampling.why_unscored(state.documents)
+
+
+def test_pinning_mined_rules_does_not_lift_cross_validation():
+    state = trained(topics(90, shuffled=True), rules_per_class=8)
+    pinned = after(state, set_pinned, state.model.rules.ids, True)
+    assert pinned.figures.source is Source.CROSS_VALIDATION
+    assert pinned.figures.scores.right == state.figures.scores.right
+    assert experiments.cross_validated(pinned).scores.right == state.figures.scores.right
+
+
+def test_the_command_line_gives_no_figure_either(searched, tmp_path, capsys):
+    storage.save_project(searched, tmp_path / "p.baca")
+    assert main(["evaluate", str(tmp_path / "p.baca")]) != 0
+    printed = capsys.readouterr()
+    assert "random sample" in printed.err and "%" not in printed.out

@@ -20,7 +20,6 @@ from tests.ui.driving import (
     open_corpus,
     settle,
     trigger,
-    visible_text,
 )
 
 WHOLE = read_corpus(SUPPORT.path)
@@ -68,7 +67,7 @@ def test_judging_by_key_holds_the_order_until_retraining(window, tmp_path):
     settle(window)
     assert page.table.source.keys.tolist() == before and page.document == before[4]
     assert cells(page.table, "Judged")[:5] == ["relevant", "relevant", "not relevant", "unsure", ""]
-    assert "precision: 2 of 3 judged" in visible_text(page)
+    assert page.steps.precision.number.text() == "2 of 3"
 
     click(button(page, "Retrain and rank again"))
     settle(window)
@@ -91,7 +90,7 @@ def test_judging_by_key_holds_the_order_until_retraining(window, tmp_path):
     window.session.open(storage.load_project(tmp_path / "p.baca"))
     page = go_to(window, "Review")
     choose(page.choice, "Unsure")
-    assert page.table.source.keys.tolist() == [before[3]] and "precision: 2 of 3 judged" in visible_text(page)
+    assert page.table.source.keys.tolist() == [before[3]] and page.steps.precision.number.text() == "2 of 3"
 
 
 def test_the_pool_may_be_a_second_file(window, tmp_path):

@@ -45,9 +45,9 @@ class StepsCard(Card):
         self.found = _Figure("likely relevant", "Unread documents that score above 0", self._list_found)
         self.recall = _Figure("recall", "", self._list_known)
         self.precision = _Figure(
-            "precision",
-            "Of the likely documents that you have judged, the share that was relevant. "
-            "You read from the top, so expect less further down.",
+            "judged finds",
+            "The likely documents that you have judged, and how many were relevant. "
+            "They are the top of the list, so this is no estimate for the rest.",
             self._list_judged,
         )
         steps = (
@@ -74,11 +74,9 @@ class StepsCard(Card):
         self.found.show(f"{len(self._found_rows()):,}")
         right, wrong = map(len, judged_finds(self._session.state))
         if right + wrong:
-            self.precision.show(
-                f"{right / (right + wrong):.0%}", f"precision: {right} of {right + wrong} judged"
-            )
+            self.precision.show(f"{right:,} of {right + wrong:,}", "judged finds were relevant")
         else:
-            self.precision.show("–", "precision: none judged yet", leads=False)
+            self.precision.show("–", "no find is judged yet", leads=False)
 
     def show_recall(self, recall: Recall | str) -> None:
         """A sentence says why there is no figure."""

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 from baca_gui.corpus.reading import read_corpus, read_table
 from baca_gui.corpus.splits import SplitPlan
-from baca_gui.project import classified, commands
+from baca_gui.project import classified, commands, jobs
 from baca_gui.project.classifying import classify_file
 from baca_gui.project.kept_corrections import abandoned_corrections
 from baca_gui.project.splitting import replan
 from baca_gui.ui.session import ExplainDocument
+from tests.corpus.test_splits import dated
+from tests.evaluation.corpora import topics
 from tests.ui.browsing import MARKUP, open_tab, read_csv, renders_no_markup, search, set_label, write_csv
 from tests.ui.driving import (
     SUPPORT,
@@ -314,3 +316,19 @@ def test_corrections_outlive_a_crash_and_follow_their_documents(
     assert again.results.corrections == {3: ("Technical",)} and not again.keeper.isVisible()
     answer("Discard")
     assert later.close() and not list((desktop / "recovery").glob("corrections-*"))
+
+
+def test_corrections_stay_in_training_when_documents_join_a_split_by_date(window, tmp_path):
+    open_corpus(window, dated(topics(200)), language="none")
+    train(window)
+    window.session.transform(replan, SplitPlan(test_share=0.1, date_column="sent"))
+    settle(window)
+    rows = [["text", "sent"], *([text, "2030-01-01"] for text in topics(5, seed=2).texts)]
+    page = classify(window, write_csv(tmp_path / "new.csv", rows))
+    set_label(window, page.documents, [0, 1, 2, 3, 4], "beta")
+    before = add_corrected(window, page).documents
+    window.session.transform(jobs.add_documents, dated(topics(60, seed=1), "2025-01-01"))
+    settle(window)
+    after = window.session.state.documents
+    assert len(before.corpus) > 200 and {*range(200, len(before.corpus))} <= {*before.training_rows}
+    assert {*before.training_rows} <= {*after.training_rows} and after.test_rows.min() >= len(before.corpus)
