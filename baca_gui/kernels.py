@@ -22,7 +22,7 @@ def kernel(function: Function) -> Function:
     compiled = njit(nogil=True, error_model="numpy")(function)
     # With neither the install nor a home folder writable, there is no cache, and each run compiles anew.
     with suppress(RuntimeError):
-        compiled._cache = KernelCache(function)
+        compiled._cache = KernelCache(function)  # type: ignore[attr-defined]
     return cast(Function, compiled)
 
 

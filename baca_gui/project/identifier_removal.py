@@ -18,7 +18,7 @@ def identifiers_in(state: State, progress: Progress = SILENT) -> list[Identifier
 def remove_identifiers(state: State, chosen: Sequence[Identifier]) -> Change:
     """Bans the words, so that training does not bring them back, and deletes what a ban would spare."""
     terms, rules = {each.term for each in chosen}, state.model.rules
-    spared = np.flatnonzero(rules.among(state.edits.rules.ids))
+    spared = np.flatnonzero(rules.among(state.edits.rules.ids)).tolist()
     if rows := [row for row in spared if terms & terms_in(rules.expression(row))]:
         state = rule_commands.delete_rules(state, rules.ids[rows]).state
     words = [each.spelling for each in chosen if len(state.analyzer.typed_words(each.spelling)) == 1]

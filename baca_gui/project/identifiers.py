@@ -57,7 +57,7 @@ def find_identifiers(
 ) -> list[Identifier]:
     """The likeliest first. Without the documents, it has only the words' spellings to go by."""
     words = model_words(model)
-    own = np.flatnonzero(model.rules.has(Flag.WRITTEN))
+    own = np.flatnonzero(model.rules.has(Flag.WRITTEN)).tolist()
     written = {term for row in own for term in terms_in(model.rules.expression(row))}
     stop_words = set(model.analyzer.stop_words)
     capitals = model.analyzer.language not in _LANGUAGES_WITH_CAPITAL_NOUNS

@@ -21,6 +21,7 @@ NAMES = (
     "features",
     "files",
     "storage",
+    "names",
     "stress",
 )
 WITHOUT_CORPORA = ("launch", "stress")

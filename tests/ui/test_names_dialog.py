@@ -1,5 +1,6 @@
 import pytest
 
+from baca_gui.ui.rules_page.rule_table import RuleTable
 from tests.cli.test_names import PLANTED, content, names_in, write_corpus_with_names
 from tests.ui.driving import (
     ForNames,
@@ -55,3 +56,10 @@ def test_a_report_keeps_only_the_name_that_was_unticked(trained, tmp_path):
     click(button(go_to(trained, "Evaluate"), "Report…"))
     settle(trained)
     assert names_in(content(tmp_path / "r.html")) == ["Zorbanek"]
+
+
+def test_the_rules_page_exports_its_table_without_them_too(trained, tmp_path):
+    answer(pressing("Remove"), tmp_path / "table.csv")
+    go_to(trained, "Rules").findChild(RuleTable).export()
+    settle(trained)
+    assert "parcel" in content(tmp_path / "table.csv") and not names_in(content(tmp_path / "table.csv"))
