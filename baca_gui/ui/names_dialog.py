@@ -62,7 +62,8 @@ class NamesDialog(QDialog):
         heading = f"{counted(len(found), 'word')} in the rules may point to a person"
         advice = (
             "Whoever gets the file can read them. Removing a word bans it, deletes its rules and refits the "
-            "weights of the others; Undo takes that back. Names that read like ordinary words are not found."
+            "weights of the others, which can cost accuracy: untick products and places. Undo takes it back. "
+            "Names that read like ordinary words are not found."
         )
         parts = Label(heading, "heading"), Label(advice, wrap=True), (self.table, 1), box
         self.setLayout(column(*parts, margin=MARGIN))

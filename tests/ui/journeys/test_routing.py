@@ -146,7 +146,7 @@ def test_routing_complaints(new_window, export, tmp_path):
     page = go_to(window, "Evaluate")
     press(window, page, "Report…", lambda dialog: click(button(dialog, "Save as…")), tmp_path / "report.html")
     report = html.parse(tmp_path / "report.html").getroot().text_content()
-    assert all(each in report for each in (WITH_NOT, ALWAYS, "Banned wordsXXXX", "decide only when sure"))
+    assert all(each in report for each in (WITH_NOT, ALWAYS, "Banned words1", "decide only when sure"))
     settings = window.session.state.settings
     use(window, "Save", project)
     assert window.close()
