@@ -23,7 +23,7 @@ MAX_SHARE_IN_SMALL_CLASSES = 0.25
 def obstacle(examples: Examples) -> str:
     """Why cross-validation would give no true figure, if it would not."""
     rows = np.flatnonzero(examples.scorable)
-    if len(rows) < min(MIN_SCORED, np.count_nonzero(examples.labelled)):
+    if len(rows) < min(MIN_SCORED, int(examples.labelled.sum())):
         return (
             "Labels that were searched for, picked or given in bulk cannot show how the rules do on other "
             "documents. Only a random sample can."

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -140,3 +141,36 @@ def test_the_command_line_gives_no_figure_either(searched, tmp_path, capsys):
     assert main(["evaluate", str(tmp_path / "p.baca")]) != 0
     printed = capsys.readouterr()
     assert "random sample" in printed.err and "%" not in printed.out
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_is_labelled_only_drawn_documents_score_and_none_has_a_copy_in_training(seed, tmp_path):
+    random = np.random.default_rng(seed)
+    once = topics(150, seed)
+    corpus = once.extended(replace(once, texts=[f"Re: {text}" for text in once.texts]))
+    from_file = (30, 60, 120, 300)[seed % 4]
+    state = trained(replace(corpus, labels=corpus.labels[:from_file] + [()] * (300 - from_file)))
+    allowed = set(range(from_file))
+    for action in random.choice(["bulk", "one", "sample", "sample", "finish", "split"], 8):
+        if action == "sample":
+            rows = sampling.draw(state.documents, random.integers(10, 50)).tolist()
+            state = after(state, sampling.label_sample, {row: corpus.labels[row] for row in rows})
+            allowed |= {*rows}
+        elif action == "finish":
+            state = jobs.finish(state).state
+        elif action == "split":
+            with suppress(BacaError):
+                state = splitting.replan(state, SplitPlan(0.2, 0.2, seed=1)).state
+        else:
+            rows = random.choice(300, 20 if action == "bulk" else 1, replace=False).tolist()
+            state = after(state, commands.relabel, {row: corpus.labels[row] for row in rows})
+            allowed -= {*rows} if action == "bulk" else set()
+        documents = state.measured.documents
+        kept = np.r_[documents.held_back_rows, documents.test_rows]
+        assert not np.isin(kept % 150, documents.training_rows % 150).any()
+        assert {*kept, *(state.figures.rows if state.figures.fair else ())} <= allowed
+        assert len(state.figures.rows) == len(state.figures.verdicts.label)
+    storage.save_project(state, tmp_path / "p.baca")
+    assert np.array_equal(
+        jobs.settle(storage.load_project(tmp_path / "p.baca")).figures.rows, state.figures.rows
+    )

@@ -85,3 +85,27 @@ def test_labelled_hits_show_no_accuracy_until_a_random_sample_is_labelled(window
     _, low, high = map(int, re.findall(r"\d+", board.accuracy.text()))
     assert low < 100 * score_corpus(state.model, "", topics(600, seed=1))[0].scores.accuracy < high
     assert all(state.corpus.labels[row] == CORPUS.labels[row] for row in state.figures.rows)
+
+
+def test_with_several_labels_keys_tick_classes_and_enter_moves_on(window):
+    corpus = topics(120, multi_label=True)
+    open_corpus(window, replace(corpus, labels=corpus.labels[:9] + [()] * 111), language="none")
+    train(window)
+
+    def reply(dialog):
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+        QTest.keyClicks(dialog, "1232")
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+        QTest.keyClick(dialog, Qt.Key.Key_Escape)
+
+    answer(reply)
+    click(button(window.findChild(Scoreboard), "Label a random sample"))
+    settle(window)
+    assert [each for each in window.session.state.corpus.labels[9:] if each] == [("alpha", "gamma")]
+
+
+def test_two_documents_a_class_show_no_accuracy(window):
+    open_corpus(window, topics(6), language="none")
+    train(window)
+    page = go_to(window, "Evaluate")
+    assert "too few labelled documents" in visible_text(page) and "%" not in visible_text(window)
