@@ -1,5 +1,6 @@
 """One class under several spellings: "Billing ", "billing" and "BILLING"."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -14,14 +15,23 @@ def spelling_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(_LOOK_ALIKES).split())
 
 
+def class_key(label: str) -> str:
+    """As `spelling_key`, and the same for 1 and for the 1.0 that it becomes in a column with gaps."""
+    return spelling_key(_whole(label))
+
+
+def _whole(label: str) -> str:
+    return label.partition(".")[0] if re.fullmatch(r"-?\d+\.0+", label) else label
+
+
 def class_spellings(counts: Mapping[str, int], known: Iterable[str] = ()) -> dict[str, str]:
     """Each label that is another spelling of a class, with that class: a known one, else the commonest."""
     known = set(known)
-    classes = {spelling_key(name): name for name in sorted(known)}
+    classes = {class_key(name): name for name in sorted(known)}
     others = {}
     # Ties go by the spelling itself, so that the order of the rows changes nothing.
-    for label in sorted(counts, key=lambda label: (-counts[label], label.swapcase())):
-        name = classes.setdefault(spelling_key(label), label)
+    for label in sorted(counts, key=lambda label: (_whole(label) != label, -counts[label], label.swapcase())):
+        name = classes.setdefault(class_key(label), label)
         if name != label and label not in known:
             others[label] = name
     return others

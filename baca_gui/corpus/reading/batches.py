@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from baca_gui.corpus.reading.columns import Columns, joined_texts
 from baca_gui.corpus.reading.formats import no_documents, open_table
+from baca_gui.corpus.reading.nested import PathColumn
 from baca_gui.corpus.reading.options import ReadOptions
 from baca_gui.corpus.reading.table import Request, Table
 from baca_gui.corpus.report import ImportReport
@@ -38,23 +39,28 @@ class Batches:
             raise no_documents(table)
         columns = Columns(table.name, table.by_column(self._waiting))
         self.columns = tuple(table.columns)
-        self.text_columns = columns.text(table.options, request.expected)
+        # A shard without rows may have nothing to tell its text by.
+        typed_but_empty = table.types and not self._waiting
+        self.text_columns = () if typed_but_empty else columns.text(table.options, request.expected)
+        self._sources = {name: column.source for name, column in columns.paths.items()}
         # For `table_writer`, so that Parquet columns come out as they came in.
         self.types = table.types
         table.notes += columns.notes
 
     def __iter__(self) -> Iterator[Batch]:
         table = self._table
-        positions = {name: self.columns.index(name) for name in self.text_columns}
+        positions = {name: self.columns.index(self._sources.get(name, name)) for name in self.text_columns}
         while rows := self._waiting + table.take(_BATCH_ROWS, _BATCH_CHARACTERS, self._progress):
             self._waiting = []
             values = [cells for _, cells in rows]
             parts = {name: [cells[position] for cells in values] for name, position in positions.items()}
+            for name in parts.keys() & self._sources.keys():
+                parts[name] = list(PathColumn(name, self._sources[name], parts[name], {}))
             yield Batch(values, joined_texts(parts, self.text_columns), table.share_read())
 
     def notices(self) -> list[str]:
         """Sentences on whatever was left out or guessed. Complete after the last batch."""
-        return ImportReport(skipped=self._table.skipped, notes=self._table.notes).sentences()[1:]
+        return ImportReport(skipped=self._table.skipped, notes=self._table.all_notes()).sentences()[1:]
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -22,6 +23,8 @@ _NO_SEPARATOR = "\uffff"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 # A quote counts only where a cell may begin, and not as in 5".
 _QUOTED = re.compile(r'"(?<![^,;|\s]")(?:[^"]++|"")*+"')
+# As R writes a table by default.
+_QUOTED_AND_SPACED = re.compile(r'"[^"]{1,40}"( "[^"]{1,40}")+\s*')
 _HEAD_CHARACTERS = 100_000
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_CHARACTERS))
@@ -36,9 +39,9 @@ def open_delimited(request: Request, file: TextFile, declared: bool) -> Table:
         separator = hint[1] if hint else _detect_separator(head, declared)
     if len(separator) > 1 or separator in ('"', "\r", "\n"):
         raise BacaError(f'"{separator}" cannot separate cells: give one character, or "tab" (--separator).')
-    options = replace(request.options, separator=separator, encoding=file.encoding)
+    options = replace(request.options, separator=separator)
 
-    notes = file.notes()
+    notes = []
     if separator or declared:
         grid = _rows(file.name, file.lines(), separator or _NO_SEPARATOR, _is_spaced(head, separator))
         if hint:
@@ -50,7 +53,7 @@ def open_delimited(request: Request, file: TextFile, declared: bool) -> Table:
             options = replace(options, header_row=0)
     table = table_from_grid(request, grid, options, lambda _: file.fraction())
     table.notes += notes
-    table.adjustable = ("header_row", "separator", "encoding")
+    table.adjustable = ("header_row", "header_rows", "separator")
     return table
 
 
@@ -72,6 +75,8 @@ def _detect_separator(head: list[str], declared: bool) -> str:
     rows = [row for row in re.split("[\r\n]+", _QUOTED.sub(_outline, "".join(head))) if row.strip()][:200]
     if not rows:
         return ""
+    if _QUOTED_AND_SPACED.fullmatch(head[0]):
+        return " "
     scores = {}
     for separator in SEPARATORS:
         counts = Counter(row.count(separator) for row in rows if separator in row)
@@ -140,6 +145,12 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
                 cells = next(csv.reader(feed(), dialect))
             except csv.Error:
                 cells = None
+                # R and MySQL put a backslash before a quote, instead of doubling it.
+                if '\\"' in "".join(taken):
+                    put_back.extendleft(reversed(taken[1:]))
+                    taken[:] = [line]
+                    with suppress(csv.Error):
+                        cells = next(csv.reader((each.replace('\\"', '""') for each in feed()), dialect))
             if cells is None or len(taken) > 1:
                 if _quotes_are_text(taken, separator, width, cells is not None):
                     put_back.extendleft(reversed(taken[1:]))

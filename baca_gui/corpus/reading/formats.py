@@ -4,22 +4,30 @@ import gzip
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import IO, cast
 
+from baca_gui.corpus.reading import signatures
+from baca_gui.corpus.reading.bibliographies import open_bibliography
 from baca_gui.corpus.reading.delimited import open_delimited
+from baca_gui.corpus.reading.document_tables import open_documents
 from baca_gui.corpus.reading.documents import EXTRACTORS
-from baca_gui.corpus.reading.folders import Listing, file_entry, list_folder, list_zip, open_documents
+from baca_gui.corpus.reading.fasttext import is_fasttext, open_fasttext
+from baca_gui.corpus.reading.folders import Entry, Listing, file_entry, list_folder, list_zip
 from baca_gui.corpus.reading.json_files import open_json
 from baca_gui.corpus.reading.options import DELIMITED, JSON_LINES, WORKBOOKS
 from baca_gui.corpus.reading.parquet import open_parquet
+from baca_gui.corpus.reading.shards import open_shards, shards_among
+from baca_gui.corpus.reading.streams import TextFile
 from baca_gui.corpus.reading.table import Request, Row, Table
 from baca_gui.errors import BacaError
 from baca_gui.scratch import scratch_folder
 
-_TABLES = (*DELIMITED, *JSON_LINES, *WORKBOOKS, ".json", ".parquet")
+_TABLES = (*DELIMITED, *JSON_LINES, *WORKBOOKS, ".json", ".parquet", ".ris", ".nbib")
 _DAMAGE = (
     gzip.BadGzipFile,
     zipfile.BadZipFile,
@@ -74,7 +82,10 @@ def _suffix(name: str) -> str:
 def _open(request: Request) -> Table:
     path = request.path
     if path.is_dir():
-        return open_documents(request, list_folder(path, request.progress))
+        listing = list_folder(request)
+        if shards := shards_among(listing):
+            return open_shards(request, shards, listing, open_table)
+        return open_documents(request, listing)
     size = path.stat().st_size
     if not path.is_file():
         raise BacaError(f"{path} is a pipe or a device: save its content as a file first.")
@@ -89,17 +100,50 @@ def _open(request: Request) -> Table:
         return open_parquet(request)
     if suffix == ".zip":
         return _open_zip(request)
+    if suffix == ".mbox" or signatures.is_mailbox(path):
+        opener = partial(gzip.open if path.suffix.lower() == ".gz" else open, path, "rb")
+        mailbox = Entry((corpus_name(path) + ".mbox",), size, cast(Callable[[], IO[bytes]], opener))
+        return open_documents(request, Listing([mailbox], {}, []))
     if suffix in EXTRACTORS and suffix != ".txt":
-        return open_documents(request, Listing([file_entry((path.name,), path)], {}))
+        return open_documents(request, Listing([file_entry((path.name,), path)], {}, []))
+    # With a separator, the user has said how to read it.
+    if request.options.separator is None:
+        signatures.refuse_by_suffix(path.name, suffix)
     file = request.text_file()
-    if suffix in (*JSON_LINES, ".json") or _JSON_START.match(next(file.chunks(), "")):
-        return open_json(request, file, lines_declared=suffix in JSON_LINES)
-    return open_delimited(request, file, declared=suffix in DELIMITED)
+    table = _open_text(request, file, suffix)
+    table.options = replace(table.options, encoding=file.encoding)
+    table.adjustable += ("encoding",)
+    table.notes += file.notes()
+    table.suspect = lambda: file.damaged
+    return table
+
+
+def _open_text(request: Request, file: TextFile, suffix: str) -> Table:
+    start = file.start()
+    if suffix in (*JSON_LINES, ".json") or _JSON_START.match(start):
+        # Spark names its JSON Lines so.
+        return open_json(request, file, suffix in JSON_LINES or file.name.startswith("part-"))
+    declared = suffix in DELIMITED
+    if request.options.separator is None:
+        if suffix in (".ris", ".nbib") or signatures.is_bibliography(start, declared):
+            return open_bibliography(request, file)
+        if is_fasttext(start, declared):
+            return open_fasttext(request, file)
+        signatures.refuse_by_content(file.name, start, declared)
+    return open_delimited(request, file, declared)
+
+
+def _is_table(entry: Entry) -> bool:
+    if entry.suffix != ".txt":
+        return _suffix(entry.name) in _TABLES
+    with entry.open() as file:
+        start = file.read(20_000).decode("utf-8-sig", "replace")
+    return signatures.is_bibliography(start, False) or is_fasttext(start, False)
 
 
 def _open_zip(request: Request) -> Table:
     listing = list_zip(request)
-    if len(listing.entries) != 1 or _suffix(listing.entries[0].name) not in _TABLES:
+    if len(listing.entries) != 1 or not _is_table(listing.entries[0]):
         return open_documents(request, listing)
     # One zipped table, as exports often come.
     (entry,) = listing.entries

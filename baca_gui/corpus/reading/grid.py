@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, dropwhile
 from statistics import median_high
 from typing import Any
 
 from baca_gui.corpus.cells import cell_text, cell_texts, unique_names
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.reading import limits
+from baca_gui.corpus.reading.headers import lacks_corner, last_header_row
 from baca_gui.corpus.reading.names import is_usual_name, role_of, unnamed
 from baca_gui.corpus.reading.options import ReadOptions
 from baca_gui.corpus.reading.profiles import Profile, is_code, text_length
@@ -30,6 +31,10 @@ def table_from_grid(
     head = _head(name, grid, options.header_row or 0)
     texts = {number: [text.strip() for text in cell_texts(cells)] for number, cells in head}
     filled = {number: cells for number, cells in texts.items() if any(cells)}
+    if lacks_corner(filled, options):
+        first = options.header_row or min(filled)
+        texts[first].insert(0, "")
+        options = replace(options, header_row=first)
     header_row = _header_row(request, filled) if options.header_row is None else options.header_row
     if header_row and header_row not in filled:
         raise BacaError(f"Row {header_row} of {name} is empty: choose another header row (--header-row).")
@@ -43,7 +48,15 @@ def table_from_grid(
         table.notes.append("Found no header, so the first row is a document (--header-row).")
     elif options.header_row is None and not request.plain and not any(map(role_of, header)):
         table.notes.append(f"Took row {header_row} for the header, not for a document (--header-row).")
-    body = chain((row for row in head if row[0] > header_row), grid)
+    last = header_row
+    if header_row and options.header_rows:
+        last += options.header_rows - 1
+    elif header_row and not request.plain:
+        last = last_header_row(filled, header_row)
+    if last > header_row:
+        table.options = replace(table.options, header_rows=last - header_row + 1)
+        table.notes.append(f"Took rows {header_row} to {last} for the header (--header-rows).")
+    body = chain((row for row in head if row[0] > last), dropwhile(lambda row: row[0] <= last, grid))
     # A plain table may well hold a row that reads like its header.
     table.rows = _body(table, body, header if header_row and not request.plain else [])
     return table
@@ -90,7 +103,10 @@ def _header_row(request: Request, rows: dict[int, list[str]]) -> int:
                 score += 0.4
         return score
 
+    # A survey's second header row may hold more known names than its first.
     best = max(wide, key=known_names)
+    if best != wide[0] and spans[wide[0]] >= spans[best] and last_header_row(rows, wide[0]) > best:
+        return wide[0]
     score = known_names(best)
     if score >= 1 and (best == wide[0] or score > 1 or _contrast(rows, best) > 0):
         return best

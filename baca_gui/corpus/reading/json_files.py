@@ -3,8 +3,9 @@
 import json
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from baca_gui.corpus.cells import cell_texts
@@ -28,23 +29,25 @@ _SPACE = re.compile(r"\s*")
 def open_json(request: Request, file: TextFile, lines_declared: bool) -> Table:
     start = next(file.chunks(), "")
     if _OBJECTS_ON_LINES.match(start) or (lines_declared and not _SPREAD_OVER_LINES.match(start)):
-        table = _open_lines(request, file)
-    else:
-        table = _open_whole(request, file)
-    table.options = replace(table.options, encoding=file.encoding)
-    table.adjustable += ("encoding",)
-    table.notes += file.notes()
-    return table
+        return _open_lines(request, file)
+    return _open_whole(request, file)
 
 
 def _open_lines(request: Request, file: TextFile) -> Table:
-    table = Table(file.name, [], iter(()), request.options, lambda _: file.fraction(), unit="line")
+    return table_of_records(request, file, partial(_line_values, file), "line")
+
+
+def table_of_records(
+    request: Request, file: TextFile, records: Callable[[], Iterable[tuple[int, Any]]], unit: str
+) -> Table:
+    """`records` reads the file from its start, and numbers each object."""
+    table = Table(file.name, [], iter(()), request.options, lambda _: file.fraction(), unit=unit)
     if request.streaming:
         # A key may first appear on the last line, and a header cannot be widened once it is written.
-        for count, _ in enumerate(_rows(table, _line_values(file))):
+        for count, _ in enumerate(_rows(table, records())):
             if not count % 256:
                 request.progress.report("Finding the columns", file.fraction())
-    table.rows = _rows(table, _line_values(file))
+    table.rows = _rows(table, records())
     return table
 
 

@@ -36,11 +36,17 @@ class Role(Enum):
     CONTEXT = """channel source status state priority language lang country region city author user
         username customer client name agent assignee owner from to sender email split canal statut
         priorité langue pays nom kanal quelle priorität sprache land kunde autor estado prioridad idioma
-        país cliente nombre nome канал статус автор имя کانال منبع وضعیت نویسنده نام 来源 作者"""
+        país cliente nombre nome канал статус автор имя کانال منبع وضعیت نویسنده نام 来源 作者
+        authors journal publisher affiliation affiliations currency annotator reviewer"""
     BOOKKEEPING = """id ids uuid guid key index no nr num number ref reference date time timestamp
         datetime created updated year month day url link file filename path count length score phone
-        datum fecha numéro nummer дата номер تاریخ شناسه ردیف شماره 日期 编号 日付"""
+        datum fecha numéro nummer дата номер تاریخ شناسه ردیف شماره 日期 编号 日付
+        copyright licence license doi issn isbn pmid"""
     PREDICTION = """predicted prediction predictions pred margin confidence"""
+
+
+# What the parts of a data set are called.
+SPLITS = frozenset({"train", "training", "test", "testing", "dev", "val", "valid", "validation"})
 
 
 def _words(name: str) -> list[str]:

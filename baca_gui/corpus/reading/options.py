@@ -11,7 +11,8 @@ DELIMITED = (".csv", ".tsv", ".tab")
 JSON_LINES = (".jsonl", ".ndjson")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # For a file dialog's filter.
-READABLE_SUFFIXES = (*DELIMITED, ".txt", *WORKBOOKS, ".json", *JSON_LINES, ".parquet", ".gz", ".zip")
+READABLE_SUFFIXES: tuple[str, ...] = (*DELIMITED, ".txt", *WORKBOOKS, ".json", *JSON_LINES, ".parquet")
+READABLE_SUFFIXES += (".ris", ".nbib", ".mbox", ".gz", ".zip")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class ReadOptions:
     text_columns: tuple[str, ...] | None = None
     label_column: str | None = None
     label_separator: str | None = None
+    # How many rows the header takes. The first of them names the columns.
+    header_rows: int | None = None
+    # The column that says whether each label was accepted or rejected.
+    verdict_column: str | None = None
 
     def __post_init__(self) -> None:
         names = self.text_columns
@@ -38,6 +43,10 @@ class ReadOptions:
         if self.header_row is not None and self.header_row < 0:
             raise BacaError(
                 "The header row cannot be negative: count from 1, or give 0 for none (--header-row)."
+            )
+        if self.header_rows is not None and self.header_rows < 1:
+            raise BacaError(
+                "A header takes at least one row (--header-rows): for none, give row 0 (--header-row)."
             )
 
 

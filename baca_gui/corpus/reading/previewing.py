@@ -11,6 +11,7 @@ from baca_gui.corpus.labels import Labels, class_spellings, mapped
 from baca_gui.corpus.reading.columns import Columns, joined_texts
 from baca_gui.corpus.reading.formats import no_documents, open_table
 from baca_gui.corpus.reading.label_cells import detect_label_separator, labels_in
+from baca_gui.corpus.reading.label_columns import JOIN, LabelSource
 from baca_gui.corpus.reading.options import AmbiguousInput, ReadOptions
 from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request
 from baca_gui.progress import SILENT, Progress
@@ -23,7 +24,7 @@ class Preview:
     # As resolved, and fit to be passed to `read_corpus`. What the first rows cannot settle is still None,
     # and what is ambiguous is set to its first candidate.
     options: ReadOptions
-    # Those of "sheet", "header_row", "separator" and "encoding" that this format has.
+    # Those of "sheet", "header_row", "header_rows", "separator" and "encoding" that this format has.
     adjustable: tuple[str, ...]
     sheets: tuple[str, ...]
     columns: tuple[str, ...]
@@ -33,6 +34,12 @@ class Preview:
     labels: list[Labels]
     # What the user has to confirm, in the order of the options.
     ambiguities: tuple[AmbiguousInput, ...]
+    # What can be chosen beside `columns`: paths into nested cells, sets of label columns, and verdicts.
+    paths: tuple[str, ...] = ()
+    label_groups: tuple[str, ...] = ()
+    verdicts: tuple[str, ...] = ()
+    # What was guessed or could not be read, as far as these rows show.
+    notes: tuple[str, ...] = ()
 
 
 def preview(
@@ -62,11 +69,21 @@ def preview(
         ambiguities.append(ambiguity)
         text = ambiguity.candidates[:1]
     try:
-        label = columns.label(resolved, request.expected, text)
+        label = columns.label(resolved, request.expected, text, table.guess_label)
     except AmbiguousInput as ambiguity:
         ambiguities.append(ambiguity)
         label = next((name for name in ambiguity.candidates if name not in text), "")
-    label_cells = cell_texts(cells[label]) if label else [""] * len(rows)
+    label_cells, verdicts, notes = [""] * len(rows), [], table.all_notes()
+    if label:
+        source = LabelSource(table.name, columns.cells, label, resolved, text)
+        label_cells, verdicts = cell_texts(source.values), source.verdicts
+        resolved = replace(resolved, verdict_column=source.verdict)
+        notes += source.notes([place for place, _ in rows], table.unit)
+    offered = [
+        label,
+        JOIN.join(columns.flags(text)),
+        *(each for doubt in ambiguities for each in doubt.candidates),
+    ]
     separator = resolved.label_separator
     if separator is None:
         try:
@@ -89,7 +106,11 @@ def preview(
         table.sheets,
         tuple(cells),
         [cell_texts(row) for _, row in rows[:_SHOWN_ROWS]],
-        joined_texts(cells, text)[:_SHOWN_ROWS],
+        joined_texts(columns.cells, text)[:_SHOWN_ROWS],
         mapped(labels[:_SHOWN_ROWS], merged),
         tuple(ambiguities),
+        tuple(columns.paths),
+        tuple(dict.fromkeys(name for name in offered if JOIN in name and name not in cells)),
+        tuple(verdicts),
+        tuple(notes),
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from baca_gui.corpus.cells import cell_text
+from baca_gui.corpus.reading.nested import has_objects, parsed
 
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.{0,22}|.{0,16}\b\d{4},? \d\d?:\d\d.{0,12}")
 # Numbers, ids, addresses and links.
@@ -35,7 +36,10 @@ class Profile:
         self.volume = self.mean_length * self.filled / max(len(values), 1)
         self.codes = sum(map(is_code, some)) > 0.8 * len(some)
         self.dates = sum(bool(_DATE.fullmatch(text[:_START])) for text in some) > 0.8 * len(some)
-        self.objects = any(isinstance(value, dict) for value in values)
+        self.objects = any(isinstance(value, dict) for value in values) or (
+            2 * sum(has_objects(parsed(text)) for text in some) > len(some)
+        )
+        self.sentences = 2 * sum(text.endswith(".") and text.count(" ") > 3 for text in some) > len(some)
 
     @property
     def wordy(self) -> bool:

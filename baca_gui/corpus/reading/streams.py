@@ -1,68 +1,27 @@
 """Bytes as text, from a file that may be gzipped."""
 
-import codecs
 import gzip
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, cast
 
 from baca_gui.corpus.reading import limits
+from baca_gui.corpus.reading.encodings import (
+    REPLACEMENT,
+    codec_named,
+    detected_encoding,
+    encoding_note,
+    is_unicode,
+    telling_lines,
+)
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 
 _BLOCK = 1 << 20
-_ENOUGH_EVIDENCE = 200_000
 _GLANCE_BLOCKS = 8
-# Every encoding's multi-byte characters consist of these bytes only.
-_CHARACTER_PARTS = bytes(range(0x30, 0x100))
-# What office programs save. With every known encoding allowed, a lone "£" is taken for a Greek letter.
-_ENCODINGS = """ascii utf-8 utf-8-sig utf-16 utf-16-be utf-16-le utf-32 utf-32-be utf-32-le
-    cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp850 cp874 cp932 cp949
-    gb18030 big5hkscs euc_jis_2004 koi8-r iso8859-2 mac-roman"""
-
-
-def detected_encoding(evidence: bytes) -> str | None:
-    """None for bytes that are no text."""
-    import chardet
-
-    return chardet.detect(
-        evidence,
-        max_bytes=max(len(evidence), 1),
-        include_encodings=_ENCODINGS.split(),
-        prefer_superset=True,
-        compat_names=False,
-    )["encoding"]
-
-
-def telling_lines(blocks: Iterable[bytes]) -> bytes:
-    """The first lines that are not plain ASCII, however late they come: the others tell no encoding apart."""
-    evidence = rest = b""
-    for block in blocks:
-        if not evidence and block.count(0) > len(block) // 10:
-            return block  # UTF-16 or no text, so it has no lines to pick
-        block = rest + block
-        whole = block.rstrip(_CHARACTER_PARTS) or block
-        rest = block[len(whole) :]
-        if not whole.isascii():
-            evidence += b"".join(line for line in whole.splitlines(True) if not line.isascii())
-        if len(evidence) > _ENOUGH_EVIDENCE:
-            return evidence
-    return evidence if rest.isascii() else evidence + rest
-
-
-def codec_named(encoding: str) -> str:
-    """Python's name for an encoding, one that drops a byte-order mark."""
-    try:
-        "".encode(encoding)
-        name = codecs.lookup(encoding).name
-    except (LookupError, ValueError):
-        raise BacaError(
-            f'There is no encoding called "{encoding}": give one such as utf-8 or windows-1252 (--encoding).'
-        ) from None
-    return "utf-8-sig" if name == "utf-8" else name
 
 
 class TextFile:
@@ -80,9 +39,11 @@ class TextFile:
         if self._packed.peek(2).startswith(b"\x1f\x8b"):
             self._bytes = cast(IO[bytes], closing.enter_context(gzip.GzipFile(fileobj=self._packed)))
         self.encoding = encoding or self._detect(glance)
-        self._text = closing.enter_context(
-            io.TextIOWrapper(self._bytes, codec_named(self.encoding or "utf-8"), newline="")
-        )
+        # Whether a letter that could not be decoded has been read.
+        self.damaged = False
+        self._bytes.seek(0)
+        codec = codec_named(self.encoding or "utf-8", self._bytes.read(4))
+        self._text = closing.enter_context(io.TextIOWrapper(self._bytes, codec, "replace", newline=""))
         # Many small reads would hand the interpreter's lock back too briefly for the window to get it.
         self._text._CHUNK_SIZE = 1 << 16  # type: ignore[attr-defined]
 
@@ -109,26 +70,28 @@ class TextFile:
 
     def chunks(self) -> Iterator[str]:
         self._text.seek(0)
-        try:
-            while chunk := self._text.read(_BLOCK):
-                yield chunk
-        except UnicodeError as error:
-            raise self._undecodable() from error
+        while chunk := self._text.read(_BLOCK):
+            self.damaged |= REPLACEMENT in chunk
+            yield chunk
+
+    def start(self) -> str:
+        """Enough to tell the format by."""
+        self._text.seek(0)
+        return self._text.read(20_000)
 
     def lines(self) -> Iterator[str]:
         self._text.seek(0)
         readline = self._text.readline
         number = 0
-        try:
-            while line := readline(_BLOCK):
-                number += 1
-                if len(line) == _BLOCK and line[-1] not in "\r\n":
-                    line = self._long_line(line, number)
-                if not number % 4096:
-                    self._progress.check()
-                yield line
-        except UnicodeError as error:
-            raise self._undecodable(number) from error
+        while line := readline(_BLOCK):
+            number += 1
+            if len(line) == _BLOCK and line[-1] not in "\r\n":
+                line = self._long_line(line, number)
+            if not number % 4096:
+                self._progress.check()
+            if REPLACEMENT in line:
+                self.damaged = True
+            yield line
 
     def _long_line(self, start: str, number: int) -> str:
         parts = [start]
@@ -139,14 +102,5 @@ class TextFile:
             parts.append(self._text.readline(_BLOCK))
         return "".join(parts)
 
-    def _undecodable(self, good_lines: int = 0) -> BacaError:
-        where = f" after line {good_lines:,}" if good_lines else ""
-        return BacaError(
-            f"{self.name} holds bytes{where} that are not {self.encoding or 'utf-8'} text: "
-            "choose its encoding (--encoding), or save it again as UTF-8."
-        )
-
     def notes(self) -> list[str]:
-        if codec_named(self.encoding or "utf-8").startswith("utf"):
-            return []
-        return [f"Read as {self.encoding}: if letters look wrong, choose another encoding (--encoding)."]
+        return [encoding_note(self.encoding)] if self.encoding and not is_unicode(self.encoding) else []

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from baca_gui.corpus.cells import cell_text
 from baca_gui.corpus.reading import limits
+from baca_gui.corpus.reading.encodings import REPLACEMENT, damage_note
 from baca_gui.corpus.reading.options import AmbiguousInput, ReadOptions
 from baca_gui.corpus.reading.streams import TextFile
 from baca_gui.corpus.report import Place
@@ -59,6 +61,11 @@ class Table:
     skipped: dict[str, str] = field(default_factory=dict)
     # Parquet's own type for each column.
     types: dict[str, Any] = field(default_factory=dict)
+    # False for a format with many fields of its own, where only a column called "label" is one.
+    guess_label: bool = True
+    # Whether the rows so far may hold letters that could not be decoded, and the rows that do.
+    suspect: Callable[[], bool] = bool
+    damaged: list[Place] = field(default_factory=list)
     rows_read: int = 0
     characters_read: int = 0
 
@@ -79,6 +86,8 @@ class Table:
             if characters > checked + 500_000:
                 checked = characters
                 progress.check()
+        if self.suspect():
+            self.damaged += [place for place, cells in taken if REPLACEMENT in "".join(map(cell_text, cells))]
         self.rows_read += len(taken)
         self.characters_read += characters
         width = len(self.columns)
@@ -86,6 +95,10 @@ class Table:
             if len(cells) < width:
                 cells += [None] * (width - len(cells))
         return taken
+
+    def all_notes(self) -> list[str]:
+        damaged = list(dict.fromkeys(self.damaged))
+        return self.notes + ([damage_note(damaged, self.unit)] if damaged else [])
 
     def sample(self, progress: Progress) -> list[Row]:
         return self.take(SAMPLE_ROWS, SAMPLE_CHARACTERS, progress)

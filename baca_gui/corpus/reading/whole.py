@@ -14,8 +14,17 @@ from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
 from baca_gui.corpus.reading import limits
 from baca_gui.corpus.reading.columns import Columns, joined_texts
 from baca_gui.corpus.reading.formats import corpus_name, explained, no_documents, open_table
-from baca_gui.corpus.reading.label_cells import detect_label_separator, labels_in, unsplit_note
+from baca_gui.corpus.reading.label_cells import (
+    FORMULA_ERROR,
+    detect_label_separator,
+    labels_in,
+    listed_labels,
+    unsplit_note,
+)
+from baca_gui.corpus.reading.label_columns import LabelSource
 from baca_gui.corpus.reading.names import Role, is_unnamed, role_of
+from baca_gui.corpus.reading.nested import has_objects
+from baca_gui.corpus.reading.nested import parsed as parsed_json
 from baca_gui.corpus.reading.options import AmbiguousInput, ReadOptions
 from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request, Table
 from baca_gui.corpus.report import ImportReport, Place, named_places
@@ -105,24 +114,29 @@ def _corpus(
     progress.report("Finding the text and the labels")
     columns = Columns(table.name, cells)
     text_columns = columns.text(table.options, request.expected)
-    label_column = columns.label(table.options, request.expected, text_columns)
-    texts = joined_texts(cells, text_columns)
+    label_column = columns.label(table.options, request.expected, text_columns, table.guess_label)
+    texts = joined_texts(columns.cells, text_columns)
     progress.check()
     if not any(map(str.strip, texts)):
         raise BacaError(
             f"{table.name} has no words in {listed(text_columns)}: choose another column (--text-column)."
         )
-    if label_column and (strays := _stray_rows(texts, cells[label_column])):
+    used, values, label_notes = set(text_columns), [], []
+    if label_column:
+        source = LabelSource(table.name, columns.cells, label_column, table.options, text_columns)
+        used.update(source.parts)
+        values, label_notes = source.values, source.notes(places, table.unit)
+    if label_column and (strays := _stray_rows(texts, values)):
         left_out = named_places([places[row] for row in sorted(strays)], table.unit)
         table.notes.append(f"Left out what has neither a text nor the label of any document: {left_out}.")
-        texts, places = _without(texts, strays), _without(places, strays)
+        texts, places, values = (_without(each, strays) for each in (texts, places, values))
         cells = {name: _without(column, strays) for name, column in cells.items()}
     carried = {}
     for name in cells:
-        if name not in text_columns and name != label_column:
+        if name not in used:
             carried[name] = _as_texts(cells[name], progress)
 
-    notes = table.notes + columns.notes
+    notes = table.all_notes() + columns.notes + label_notes
     if carried and table.unit != "file":
         label_source = (
             f'the label in "{label_column}"' if label_column else "no label was found (--label-column)"
@@ -131,7 +145,7 @@ def _corpus(
     labels: list[Labels] = [()] * len(texts)
     merged: dict[str, str] = {}
     if label_column:
-        label_cells = _as_texts(cells[label_column], progress)
+        label_cells = _as_texts(values, progress)
         counts: Counter[str] = Counter()
         for start in range(0, len(texts), _CHUNK):
             progress.check()
@@ -141,6 +155,8 @@ def _corpus(
         notes += _check_for_ids(table, label_column, counts, follows_another)
         by_cell, merged = _labels_by_cell(table, label_column, counts, notes)
         labels = [by_cell[cell] for cell in label_cells]
+        if errors := [cell for cell in counts if FORMULA_ERROR.fullmatch(cell.strip())]:
+            notes.append(f"What a failed formula left is no label: {listed(errors)}.")
     report = ImportReport.of(
         texts, labels, places, progress, merged=merged, skipped=table.skipped, notes=notes, unit=table.unit
     )
@@ -201,6 +217,12 @@ def _labels_by_cell(
     )
     if len(counts) > _MOST_LABEL_CELLS:
         raise too_many
+    if any(has_objects(parsed_json(cell)) and listed_labels(cell.strip()) is None for cell in counts):
+        raise AmbiguousInput(
+            f'The column "{column}" of {table.name} holds objects with several values: '
+            f'choose the one that is the label by its path, as in "{column}.name" (--label-column).',
+            "label_column",
+        )
     separator = table.options.label_separator
     if separator is None:
         separator = detect_label_separator(table.name, counts)

@@ -82,7 +82,7 @@ def _chosen_table(request: Request, book: CalamineWorkbook) -> Table:
     if others := [sheet for sheet in sheets if sheet != best.options.sheet]:
         best.notes.append(f'Read the sheet "{best.options.sheet}", and not {listed(others)} (--sheet).')
     best.sheets = tuple(sheets)
-    best.adjustable = ("sheet", "header_row")
+    best.adjustable = ("sheet", "header_row", "header_rows")
     return best
 
 
