@@ -93,10 +93,12 @@ def _add_corpus(
     group = command.add_argument_group("reading the corpus", "Each is detected unless it is given.")
     group.add_argument("--text-column", action="append", dest="text_columns", metavar="C", help="repeatable")
     if labelled:
-        group.add_argument("--label-column", metavar="C", help='"" for none')
+        group.add_argument("--label-column", metavar="C", help='"A + B" for several; "" for none')
         group.add_argument("--label-separator", metavar="S", help='between labels in a cell; "" for none')
+        group.add_argument("--verdict-column", metavar="C", help='accepts or rejects labels; "" for none')
     group.add_argument("--sheet", metavar="NAME", help="of a workbook")
     group.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for none")
+    group.add_argument("--header-rows", type=int, metavar="N", help="how many rows the header takes")
     group.add_argument("--separator", metavar="S", help="between columns, such as ; or tab")
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1256")
 

@@ -70,6 +70,6 @@ def arrow() -> ModuleType:
         import pyarrow.parquet
     except ImportError:
         raise BacaError(
-            'Parquet files need the pyarrow package: run pip install "baca-gui[parquet]", or use CSV.'
+            "Parquet files need the pyarrow package: run pip install pyarrow, or use CSV."
         ) from None
     return pyarrow

@@ -53,7 +53,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         learned = training.fit(mined, settings, training.NO_EDITS)
         commonest = 1 if settings.positive else int(examples.class_sizes.argmax())
         self._adopt(learned.model, _model_values(examples.classes, values, settings.positive), commonest)
-        self.notices_, self._as_matrix = learned.notices, bool(targets.columns)
+        self.notices_, self._as_matrix = (*targets.notices, *learned.notices), bool(targets.columns)
         self._keep(mined)
         return self
 
@@ -112,7 +112,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of labelled documents for which `predict` gives all their labels and no other."""
         predicted = self.predict(X)
-        truth, given = (Targets.of(each, len(predicted)).labels for each in (y, predicted))
+        truth, given = (Targets.of(each, len(predicted), self._values).labels for each in (y, predicted))
         if self._values.dtype.kind == "U":
             # A saved model's classes are text, even where its file had numbers.
             truth = [tuple(cell_texts(each)) for each in truth]

@@ -1,7 +1,8 @@
 """The forms in which programs pass texts, labels and support thresholds."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 
+from baca_gui.corpus.labels import class_key, class_spellings
+from baca_gui.corpus.report import ImportReport
 from baca_gui.errors import BacaError
 from baca_gui.settings.support import SupportRange
 
@@ -42,9 +45,12 @@ class Targets:
     """As they were given; none for an unlabelled document."""
     columns: int = 0
     """The width of the 0/1 matrix that they came as, if they did."""
+    merged: dict[str, str] = field(default_factory=dict)
+    """Each label that is another spelling of a class, with that class."""
 
     @classmethod
-    def of(cls, y: Any, documents: int) -> "Targets":
+    def of(cls, y: Any, documents: int, classes: Iterable[Any] = ()) -> "Targets":
+        """Spellings are merged as in a file, into those of `classes` where there is one."""
         if isinstance(y, str) or not isinstance(y, Iterable):
             raise BacaError("Pass a label for each document as y.")
         given: Any = np.array(y) if _is_nested_table(y) else y
@@ -56,12 +62,19 @@ class Targets:
             values = np.asarray(given).tolist() if shape else list(given)
             keys = [tuple(value) if isinstance(value, _COLLECTIONS) else (value,) for value in values]
             known = {key: tuple(dict.fromkeys(filter(_is_label, key))) for key in set(keys)}
-            targets = cls([known[key] for key in keys])
+            uses = Counter(label for key in keys for label in known[key] if isinstance(label, str))
+            merged = class_spellings(uses, (str(name) for name in classes if isinstance(name, str)))
+            known = {key: tuple(dict.fromkeys(map(merged.get, own, own))) for key, own in known.items()}
+            targets = cls([known[key] for key in keys], merged=merged)
         if len(targets.labels) != documents:
             raise BacaError(
                 f"There are {documents:,} texts but {len(targets.labels):,} labels: pass one each."
             )
         return targets
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(ImportReport(merged=self.merged).sentences()[1:])
 
     @property
     def classes(self) -> list[Any]:
@@ -95,7 +108,11 @@ def class_array(values: Sequence[Any]) -> NDArray[Any]:
 
 def name_of(label: Any, values: Sequence[Any]) -> str:
     """The name of the class that equals `label`: in a column with gaps, 1 has become 1.0."""
-    return str(next((value for value in values if value == label), label))
+    key = class_key(label) if isinstance(label, str) else None
+    same = (
+        value for value in values if value == label or (isinstance(value, str) and class_key(value) == key)
+    )
+    return str(next(same, label))
 
 
 def support_choices(support: Any, values: Sequence[Any]) -> list[tuple[str | None, SupportRange]]:

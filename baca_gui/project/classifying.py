@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from baca_gui.access import Access, limited_to
+from baca_gui.corpus.cells import arrow, unique_names
 from baca_gui.corpus.labels import Labels
 from baca_gui.corpus.reading import Batch, ReadOptions, open_batches
 from baca_gui.corpus.writing import table_writer
@@ -88,6 +89,12 @@ def write_answers(
     if same_file(source, target):
         raise BacaError(f"{target} is the file being classified: choose another name for the result.")
     as_lists = multi_label and Path(target).suffix.lower() in _FORMATS_WITH_LISTS
+    if Path(target).suffix.lower() == ".parquet":
+        # Stated, since a file in which no document gets a label would not show them.
+        pa = arrow()
+        kinds = pa.list_(pa.string()) if as_lists else pa.string(), pa.float64(), pa.string()
+        added = unique_names([*columns, *ADDED_COLUMNS])[len(columns) :]
+        types = dict(types or {}) | dict(zip(added, kinds, strict=True))
     outcome = Outcome()
     with (
         limited_to(Access.of(source)),

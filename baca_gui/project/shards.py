@@ -10,7 +10,8 @@ from typing import Any
 from baca_gui import __version__
 from baca_gui.access import Access, in_force, limited_to
 from baca_gui.corpus.reading import ReadOptions
-from baca_gui.corpus.reading.options import JSON_LINES
+from baca_gui.corpus.reading.formats import explained
+from baca_gui.corpus.reading.shards import is_blank, shard_names
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.classifying import Outcome, classify_file
@@ -30,13 +31,14 @@ def find_shards(source: Path) -> dict[Path, Path]:
         raise BacaError(f"There is no {source}: check the path.")
     root, files = (source, sorted(source.rglob("*"))) if source.is_dir() else (source.parent, [source])
     shards: dict[Path, Path] = {}
-    for file in files:
-        name = file.relative_to(root)
-        # Spark and Hive keep their own records under such names.
-        hidden = any(part.startswith((".", "_")) for part in name.parts)
+    for name in shard_names(file.relative_to(root) for file in files if file.is_file()):
+        file = root / name
+        with explained(file):
+            # Spark leaves such a file for a partition that has no rows.
+            if is_blank(file):
+                continue
         name = name.with_suffix("") if name.suffix.lower() == ".gz" else name
-        if file.is_file() and not hidden and name.suffix.lower() in (".parquet", *JSON_LINES):
-            shards[file] = name if name.suffix.lower() == ".parquet" else name.with_suffix(".jsonl")
+        shards[file] = name if name.suffix.lower() == ".parquet" else name.with_suffix(".jsonl")
     if not shards:
         raise BacaError(
             f"{source} has no Parquet or JSON Lines shard: for other input, give -o a table's name, "
@@ -81,6 +83,11 @@ def classify_shards(
             for done, outcome in enumerate(outcomes, 1):
                 total.add(outcome)
                 progress.report("Classifying shards", done / len(paths))
+        if typed := [result for _, result in paths if result.suffix.lower() == ".parquet"]:
+            from baca_gui.corpus.writing.parquet import give_one_schema
+
+            with limited_to(access):
+                give_one_schema(typed, progress)
         # What a killed worker had begun, on a disk that has no unnamed files.
         for part in list(staging.rglob(".baca-*.part")):
             part.unlink()

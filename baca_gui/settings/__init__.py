@@ -47,7 +47,7 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
 
     def __post_init__(self) -> None:
         for name, limits in SETTINGS.items():
-            limits.check(name, getattr(self, name))
+            object.__setattr__(self, name, limits.checked(name, getattr(self, name)))
 
     @property
     def thresholds(self) -> Thresholds:

@@ -21,7 +21,10 @@ class Setting:
     methods: tuple[str, ...] = ()
     """The methods that it affects; none means all."""
 
-    def check(self, name: str, value: Any) -> None:
+    def checked(self, name: str, value: Any) -> Any:
+        """NumPy's scalars, as a grid search passes them, become Python's."""
+        if getattr(value, "shape", None) == ():
+            value = value.item()
         kind = type(self.default)
         if self.choices:
             valid, wanted = value in self.choices, f"one of {listed(self.choices, len(self.choices))}"
@@ -35,6 +38,7 @@ class Setting:
             valid, wanted = isinstance(value, kind), "true or false" if kind is bool else "text"
         if not valid:
             raise BacaError(f"{self.label} ({name}) must be {wanted}, not {value!r}.")
+        return value
 
 
 def setting(default: Value, label: str, help: str, **limits: Any) -> Value:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from baca_gui.corpus.reading import AmbiguousInput, Preview, ReadOptions, preview
+from baca_gui.corpus.reading.label_columns import JOIN
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.settings import SETTINGS, Settings
@@ -30,18 +31,21 @@ _LANE = "import preview"
 _FIELDS = {
     "sheet": ("Sheet", "The sheet that holds the documents"),
     "header_row": ("Header row", "The row that names the columns. What stands above it is left out."),
+    "header_rows": ("Header height", "How many rows the header takes, with any rows of questions or types"),
     "separator": ("Separator", "The character between the cells of a row"),
     "encoding": ("Encoding", "Change this if accents or whole words look garbled."),
     "text_columns": ("Text columns", "The columns that hold a document's words. Several are joined."),
     "label_column": ("Label column", "The column that holds a document's class"),
     "label_separator": ("Several labels", "The character between labels, where a document can have several"),
+    "verdict_column": ("Rejected by", "The column that says whether each label was accepted or rejected"),
 }
-_LAYOUT = ("sheet", "header_row", "separator", "encoding")
+_LAYOUT = ("sheet", "header_row", "header_rows", "separator", "encoding")
 _CLEANING = ("strip_html", "strip_quotes", "strip_repeated")
 _MARKS = {",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
 _SEPARATORS = _MARKS | {"\t": "Tab", "": "None: one column"}
 _LABEL_SEPARATORS = {None: "Detect", "": "No: one label each"} | {
-    mark: f"{name} between them" for mark, name in (_MARKS | {"\n": "Line break"}).items()
+    mark: f"{name} between them"
+    for mark, name in (_MARKS | {"#": "#", "/": "Slash", " ": "Space", "\n": "Line break"}).items()
 }
 _ENCODINGS = {
     None: "Detect",
@@ -50,6 +54,7 @@ _ENCODINGS = {
     "cp1252": "Western (1252)",
     "cp1250": "Central European (1250)",
     "cp1251": "Cyrillic (1251)",
+    "cp866": "Cyrillic, DOS (866)",
     "cp1254": "Turkish (1254)",
     "cp1256": "Arabic, Persian (1256)",
     "gb18030": "Chinese (GB18030)",
@@ -104,11 +109,15 @@ class ImportDialog(QDialog):
         self.header_row.setSpecialValueText("None")
         self.header_row.setKeyboardTracking(False)
         self.header_row.valueChanged.connect(lambda number: self._set(header_row=number))
+        self.header_rows = QSpinBox(minimum=1, maximum=100)
+        self.header_rows.setKeyboardTracking(False)
+        self.header_rows.valueChanged.connect(lambda number: self._set(header_rows=number))
         self.text_columns = QListWidget()
         self.text_columns.setMinimumHeight(66)
         self.text_columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text_columns.itemChanged.connect(self._ticked)
         self._fields: dict[str, QWidget] = {"header_row": self.header_row, "text_columns": self.text_columns}
+        self._fields["header_rows"] = self.header_rows
         self.choices = {name: self._choice(name) for name in _FIELDS if name not in self._fields}
         self._fields |= self.choices
         self.language = LanguageChoice()
@@ -187,11 +196,13 @@ class ImportDialog(QDialog):
     def _set(self, **changes: Any) -> None:
         if "sheet" in changes:
             changes["header_row"] = None
+        if "header_row" in changes:
+            changes["header_rows"] = None
         if not changes.keys().isdisjoint(_LAYOUT):
             # The columns may have other names now.
             changes |= {"text_columns": None, "label_column": None if self._labelled else ""}
         if "label_column" in changes:
-            changes["label_separator"] = None
+            changes |= {"label_separator": None, "verdict_column": None}
         if self._problem and self._problem.option in changes:
             self._problem = None
         self._chosen = replace(self._chosen, **changes)
@@ -219,20 +230,24 @@ class ImportDialog(QDialog):
     def _show(self, seen: Preview, language: str) -> None:
         self._preview, options = seen, seen.options
         self._show_fields(
-            (*seen.adjustable, "text_columns")
+            tuple(name for name in seen.adjustable if name != "header_rows" or options.header_row)
+            + ("text_columns",)
+            + ("verdict_column",) * bool(seen.verdicts or options.verdict_column)
             + ("label_column",) * self._labelled
             + ("label_separator",) * bool(options.label_column)
         )
         self._show_layout(options)
         self._offer("sheet", {name: name for name in seen.sheets}, options.sheet)
-        self._offer(
-            "label_column", {"": "None"} | {name: name for name in seen.columns}, options.label_column or ""
-        )
+        for option, names in (
+            ("label_column", (*seen.label_groups, *seen.columns, *seen.paths)),
+            ("verdict_column", seen.verdicts),
+        ):
+            self._offer(option, {"": "None"} | {name: name for name in names}, getattr(options, option) or "")
         self._offer("label_separator", _LABEL_SEPARATORS, options.label_separator, other=True)
-        self._show_text_columns(seen.columns, options.text_columns or ())
+        self._show_text_columns(seen.columns + seen.paths, options.text_columns or ())
         self.language.show_detected(language)
         doubts = [*seen.ambiguities] or [*filter(None, [self._problem])]
-        self.notice.say("\n".join(without_flags(str(doubt)) for doubt in doubts), warning=True)
+        self.notice.say(without_flags("\n".join(map(str, doubts or seen.notes))), warning=bool(doubts))
         for name, field in self._fields.items():
             if isinstance(title := self._form.labelForField(field), Label):
                 set_role(title, "warning" if any(doubt.option == name for doubt in doubts) else "")
@@ -245,9 +260,10 @@ class ImportDialog(QDialog):
             self._form.setRowVisible(field, name in names)
 
     def _show_layout(self, options: ReadOptions) -> None:
-        self.header_row.blockSignals(True)
-        self.header_row.setValue(1 if options.header_row is None else options.header_row)
-        self.header_row.blockSignals(False)
+        for box, number in (self.header_row, options.header_row), (self.header_rows, options.header_rows):
+            box.blockSignals(True)
+            box.setValue(1 if number is None else number)
+            box.blockSignals(False)
         self._offer("separator", {None: "Detect"} | _SEPARATORS, options.separator, other=True)
         encoding = options.encoding and options.encoding.lower().replace("ascii", "utf-8").replace(
             "windows-", "cp"
@@ -279,7 +295,7 @@ class ImportDialog(QDialog):
 
 
 def _preview_columns(seen: Preview, labelled: bool) -> list[Column]:
-    used = {*(seen.options.text_columns or ()), seen.options.label_column}
+    used = {*(seen.options.text_columns or ()), *(seen.options.label_column or "").split(JOIN)}
     columns = [Column("Text", seen.texts, Kind.SNIPPET, width=380)]
     if labelled:
         columns.append(Column("Label", seen.labels, Kind.CLASS, width=170, blank="unlabelled"))

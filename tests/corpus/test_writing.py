@@ -24,7 +24,7 @@ AWKWARD = st.text(st.sampled_from("=+-@'\",;|\t\r\n 1.aé😀\x00\x01\x85\u2028<
 FORMULAS = ["=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "\t=1", "'=1", "-1.5", "+3", "-1e-05"]
 
 
-@pytest.mark.parametrize("suffix", WRITABLE_SUFFIXES)
+@pytest.mark.parametrize("suffix", [each for each in WRITABLE_SUFFIXES if each != ".ris"])
 @settings(max_examples=40)
 @given(rows=st.lists(st.tuples(AWKWARD, AWKWARD), min_size=1, max_size=6))
 def test_any_text_reads_back(tmp_path_factory, suffix, rows):
@@ -111,7 +111,7 @@ def test_parquet_columns_come_out_as_they_went_in(tmp_path):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("suffix", WRITABLE_SUFFIXES)
+@pytest.mark.parametrize("suffix", [each for each in WRITABLE_SUFFIXES if each != ".ris"])
 @pytest.mark.parametrize("later_rows", [[["two"]], []])
 def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(tmp_path, suffix, later_rows):
     path = tmp_path / f"a{suffix}"

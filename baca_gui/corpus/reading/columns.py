@@ -183,8 +183,12 @@ class Columns:
     def _with_groups(self, candidates: list[str], text: Sequence[str]) -> list[str]:
         """With the sets of columns that may hold the labels together."""
         named = [name for name in candidates if self._roles[name] in _LABEL_ROLES]
-        if len(named) > 1 and len({re.sub(r"\d+", "", name) for name in named}) == 1:
-            candidates = [JOIN.join(named), *candidates]
+        stems = {re.sub(r"\d+", "#", name) for name in named}
+        numbered = [
+            name for name in self._names if re.sub(r"\d+", "#", name) in stems and self._has_cells(name)
+        ]
+        if len(stems) == 1 < len(numbered) and not re.search(r" \(#\)$", *stems):
+            candidates = [JOIN.join(numbered), *numbered]
         flags = [] if len(named) == 1 and self._roles[named[0]] is Role.LABEL else self.flags(text)
         others = [name for name in candidates if name not in flags]
         if not flags or any(self._roles.get(name) in _LABEL_ROLES[:2] for name in others):
@@ -208,7 +212,9 @@ class Columns:
             name for name in names if name not in self.paths and (name in whole or name not in self._sources)
         ]
         if not any(roles[name] in _LABEL_ROLES[:2] and self._has_cells(name) for name in names):
-            names += [n for n in nested if roles[n] in _LABEL_ROLES[:2] and self._could_be_nested_label(n)]
+            names += [
+                n for n in nested if roles[n] in _LABEL_ROLES[:2] and self._could_be_nested_label(n)
+            ] or [name for name in self._sources - whole if roles[name] is Role.LABEL]
         if any(name.lower().startswith("abstract") for name in self._names) and any(
             _OF_A_REFERENCE.search(name.replace("_", " ")) for name in self._names
         ):

@@ -110,7 +110,8 @@ def _header_row(request: Request, rows: dict[int, list[str]]) -> int:
     score = known_names(best)
     if score >= 1 and (best == wide[0] or score > 1 or _contrast(rows, best) > 0):
         return best
-    return wide[0] if request.plain or _contrast(rows, wide[0]) + score > 0.5 else 0
+    unlike_the_rest = _contrast(rows, wide[0]) + score > 0.5 or last_header_row(rows, wide[0]) > wide[0]
+    return wide[0] if request.plain or unlike_the_rest else 0
 
 
 def _contrast(rows: dict[int, list[str]], number: int) -> int:
@@ -121,7 +122,9 @@ def _contrast(rows: dict[int, list[str]], number: int) -> int:
         profile = Profile([cells[column] for cells in below if column < len(cells)])
         if not cell or not profile.filled:
             continue
-        if profile.codes:
+        if profile.objects:
+            votes += -2 if cell[0] in "{[" else 3
+        elif profile.codes:
             votes += -2 if is_code(cell) else 3
         elif profile.prose:
             votes += 1 if text_length(cell) < min(profile.mean_length / 2, 30) and cell.count(" ") < 2 else -1

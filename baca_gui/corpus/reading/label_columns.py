@@ -1,4 +1,4 @@
-"""Labels that take more than one column: a repeated column, a 0/1 column for each, or a verdict beside one."""
+"""Labels in several columns: a repeated column, a 0/1 column for each, or a verdict beside the label."""
 
 import os
 import re

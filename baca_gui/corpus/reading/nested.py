@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, overload
 
-from baca_gui.corpus.reading.names import Role, is_usual_name, role_of
+from baca_gui.corpus.reading.names import Role, role_of
 
 _SAMPLE_CELLS = 300
 _MAX_PATHS = 2_000
@@ -114,8 +114,7 @@ def path_role(path: str) -> Role | None:
         return Role.PREDICTION
     role = Role.LABEL if name in _CHOICES else role_of(name)
     owner = role_of(above[-1]) if above else None
-    if owner in _LABEL_ROLES and role not in _LABEL_ROLES:
-        # A label's colour or description.
-        return Role.BOOKKEEPING
-    # An author's description is not the document's.
-    return Role.CONTEXT if owner is Role.CONTEXT and is_usual_name(above[-1]) else role
+    # The description of an author or of a label is not the document's.
+    if name.lower() == "description" and owner in (*_LABEL_ROLES, Role.CONTEXT):
+        return Role.CONTEXT
+    return role

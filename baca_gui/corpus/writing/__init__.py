@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from baca_gui.corpus.cells import unique_names
+from baca_gui.corpus.writing.bibliography import RisSink
 from baca_gui.corpus.writing.text_files import DelimitedSink, JsonSink
 from baca_gui.errors import BacaError
 from baca_gui.files import replacing
 from baca_gui.progress import SILENT, Progress
 
-WRITABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet")
+WRITABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".parquet", ".ris")
 _CHUNK_ROWS = 500
 _NATIVE = frozenset({str, int, float, bool, list, dict, type(None)})
 
@@ -71,6 +72,8 @@ def table_writer(
             from baca_gui.corpus.writing.parquet import ParquetSink
 
             sink = ParquetSink(scratch, Path(path).resolve().parent, names, closing, types or {}, progress)
+        elif suffix == ".ris":
+            sink = RisSink(scratch, names, closing)
         elif suffix in (".json", ".jsonl"):
             sink = JsonSink(scratch, names, closing, lines=suffix == ".jsonl")
         else:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from baca_gui.corpus.cells import arrow, cell_text
+from baca_gui.files import replacing
 from baca_gui.progress import Progress
 from baca_gui.wording import listed
 
@@ -77,6 +78,33 @@ class ParquetSink:
                     group, size = [], 0
         mixed = [self._columns[column] for column in sorted(self._mixed)]
         return [f"No one Parquet type fits the values of {listed(mixed)}, so they are text."] if mixed else []
+
+
+def give_one_schema(paths: Sequence[Path], progress: Progress) -> None:
+    """So that the files can be read as one data set: a column without values has no type of its own."""
+    schemas = [pa.parquet.read_schema(path) for path in paths]
+    try:
+        shared = pa.unify_schemas(schemas, promote_options="permissive")
+    except _UNFIT:
+        return  # The input was no data set either.
+    for path, own in zip(paths, schemas, strict=True):
+        if own.equals(shared):
+            continue
+        with (
+            replacing(path) as scratch,
+            scratch.open("wb") as file,
+            pa.parquet.ParquetWriter(file, shared) as writer,
+            pa.parquet.ParquetFile(path) as old,
+        ):
+            for batch in old.iter_batches():
+                progress.check()
+                arrays = [
+                    _converted(batch[each.name], each.type)
+                    if each.name in own.names
+                    else pa.nulls(len(batch), each.type)
+                    for each in shared
+                ]
+                writer.write_batch(pa.record_batch(arrays, schema=shared))
 
 
 def _typed(values: Sequence[Any], given: Any) -> Any:

@@ -17,7 +17,7 @@ from baca_gui.ui.widgets import dialogs
 from baca_gui.wording import counted, without_flags
 
 STRAIGHT = "Classify straight to a file…"
-_FORMATS = dialogs.TABLE_FORMATS | {".parquet": "Parquet"}
+_FORMATS = dialogs.TABLE_FORMATS | {".parquet": "Parquet", ".ris": "RIS, for reference managers"}
 
 Result = TypeVar("Result")
 

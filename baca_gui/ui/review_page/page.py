@@ -225,7 +225,8 @@ class ReviewPage(Page):
         if ranking is None:
             raise BacaError("The pool is not ranked yet: press Retrain and rank again.")
         name = f"{state.corpus.name} ranked"
-        if path := dialogs.save_path(self, "Export the ranked list", name, dialogs.TABLE_FORMATS):
+        formats = dialogs.TABLE_FORMATS | {".ris": "RIS, for reference managers"}
+        if path := dialogs.save_path(self, "Export the ranked list", name, formats):
             wrote = f"Wrote the ranked list to {path.name}."
             self.session.worker.start(
                 f"export {path}",

@@ -130,7 +130,7 @@ def test_a_preview_shows_the_resolved_options(tmp_path):
     assert (seen.sheets, seen.options.sheet, seen.adjustable) == (
         ("About", "Data"),
         "Data",
-        ("sheet", "header_row"),
+        ("sheet", "header_row", "header_rows"),
     )
 
 

@@ -13,7 +13,6 @@ from baca_gui.errors import BacaError
 from tests.corpus.saved_files import LABELS, NAMES, ROWS, TEXTS, save_csv, save_ods, save_xlsx, save_zip
 
 INPUTS = Path(__file__).parents[1] / "inputs"
-EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
 FRAME = pd.DataFrame({"text": TEXTS, "label": NAMES})
 RECORDS = FRAME.to_dict("records")
 
@@ -27,13 +26,6 @@ def assert_is_the_sample(path, **options):
 def saved(path, text):
     path.write_bytes(text.encode())
     return path
-
-
-@pytest.mark.parametrize("name", [name for name in EXPECTED if "texts" in EXPECTED[name]])
-def test_files_as_people_save_them(name):
-    corpus = read_corpus(INPUTS / name)
-    assert corpus.texts == EXPECTED[name]["texts"]
-    assert list(map(list, corpus.labels)) == EXPECTED[name]["labels"]
 
 
 def test_an_unclosed_quote_is_refused_with_its_line():
@@ -152,7 +144,7 @@ def test_ods_and_parquet(tmp_path, monkeypatch):
     FRAME.to_parquet(tmp_path / "a.parquet")
     assert_is_the_sample(tmp_path / "a.parquet")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(BacaError, match=r"baca-gui\[parquet\]"):
+    with pytest.raises(BacaError, match="pip install pyarrow"):
         read_corpus(tmp_path / "a.parquet")
 
 

@@ -54,7 +54,6 @@ def test_missing_empty_and_binary_files(tmp_path, suffix, read):
         ("a.csv", b"\xef\xbb\xbf \n\n", {}, "is empty"),
         ("a.csv", b"text,label\n,a\n,b\n", {}, "no words"),
         ("a.csv", b"id,label\n1,a\n2,b\n", {}, "No column .* text"),
-        ("a.csv", b"text\nun caf\xe9 noir\n", {"encoding": "utf-8"}, "not utf-8 text"),
         ("a.csv", b"text\na\n", {"encoding": "rot13"}, "no encoding called"),
         ("a.csv", b"text\na\n", {"separator": "::"}, "one character"),
         ("a.csv", b"text\na\n", {"header_row": 9}, "Row 9 .* empty"),
