@@ -201,6 +201,7 @@ def following_edits(model: Model, old: Edits, new: Edits, examples: Examples, se
     rules = model.rules
     if (old.bans, old.stop_words(model.analyzer)) != (new.bans, new.stop_words(model.analyzer)):
         rules = new.without_mined(rules, new.banned_among(rules, model.analyzer))
+        model = model.without_importance(new.banned_terms(model.analyzer)[None])
         model = model.with_rules(rules).without_importance(new.banned_terms(model.analyzer)[None])
     # A rule that is back to being just mined has no record, so its old standing is cleared here.
     plain = rules.among(np.setdiff1d(old.rules.ids, new.rules.ids))

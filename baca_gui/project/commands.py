@@ -59,12 +59,14 @@ def ban_words(state: State, words: Sequence[str], label: str | None = None) -> C
     return Change(f"Ban {listed(words)}{scope}", _with_word_limits(state, replace(state.edits, bans=bans)))
 
 
-def set_stop_words(state: State, words: Iterable[str]) -> Change:
-    """`words` is the whole list. It is kept as its difference from the language's own."""
+def set_stop_words(state: State, words: Iterable[str], bans: Sequence[Ban] | None = None) -> Change:
+    """`words` is the whole list, kept as its difference from the language's own; `bans` replace all bans."""
     wanted, default = set(words), set(state.analyzer.stop_words)
     added, removed = tuple(sorted(wanted - default)), tuple(sorted(default - wanted))
     edits = replace(state.edits, stop_words_added=added, stop_words_removed=removed)
-    return Change("Edit the stop list", _with_word_limits(state, edits))
+    if bans is None:
+        return Change("Edit the stop list", _with_word_limits(state, edits))
+    return Change("Change the words left out", _with_word_limits(state, replace(edits, bans=tuple(bans))))
 
 
 def relabel(state: State, labels: Mapping[int, Sequence[str]], how: Origin | None = None) -> Change:

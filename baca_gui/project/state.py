@@ -161,7 +161,8 @@ def _overlap(rows: NDArray[np.intp], others: NDArray[np.intp]) -> bool:
 
 
 def _votes_differ(one: Model, other: Model) -> bool:
-    return not np.array_equal(*(np.sort(each.rules.ids[each.rules.voting]) for each in (one, other)))
+    first, second = (np.sort(each.rules.ids[each.rules.voting]) for each in (one, other))
+    return not np.array_equal(first, second)
 
 
 class Change(NamedTuple):

@@ -170,7 +170,7 @@ def _packed_contents(stamp: Stamp, progress: Progress) -> Iterator[tuple[str, by
 def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     corpus, documents, edits = state.corpus, state.documents, state.edits
     # "final" has learnt from the held-back documents, and "working" has not.
-    models = {"working": state.measured.working, "final": state.twin and state.working}
+    models = {"working": state.measured.working, "final": state.working if state.twin else None}
     folders = {role: role for role, model in models.items() if model is not None}
     for role, model in models.items():
         if model is not None:

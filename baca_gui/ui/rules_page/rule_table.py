@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeyEvent
 from baca_gui.errors import BacaError
 from baca_gui.project import rule_commands
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
-from baca_gui.ui.names_dialog import review_names
+from baca_gui.ui.exchange import export_rules
 from baca_gui.ui.rules_page import listing
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.columns import Column, Kind
@@ -65,8 +65,8 @@ class RuleTable(Table):
         self.horizontalHeader().sectionClicked.connect(self._sort_afresh)
 
     def export(self) -> None:
-        write = super().export
-        review_names(self, self._session, lambda: self._session.with_model(lambda _: write()))
+        """The columns on screen alone could not reproduce a score."""
+        export_rules(self, self._session)
 
     def show_rules(
         self, rules: RuleSet, shown: NDArray[np.bool_], editable: bool, earlier: RuleSet | None = None

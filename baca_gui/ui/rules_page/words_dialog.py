@@ -1,7 +1,6 @@
 """The dialog for banned words, the stop list and ignored lines."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QDialog, QLineEdit, QTabWidget, QTextEdit, QWidget
@@ -85,19 +84,14 @@ class WordsDialog(QDialog):
         stop_words = set(_WORDS.findall(self.stop_words.toPlainText()))
         lines = tuple(dict.fromkeys(filter(None, map(str.strip, self.lines.toPlainText().splitlines()))))
 
-        def limit_words(state: State) -> Change:
-            # `set_stop_words` applies all the bans as well.
-            state = replace(state, edits=replace(state.edits, bans=tuple(bans)))
-            return Change("Change the words left out", commands.set_stop_words(state, stop_words).state)
-
         def read_again(state: State, progress: Progress) -> Change:
-            label, state = limit_words(state)
+            label, state = commands.set_stop_words(state, stop_words, bans)
             return Change(label, jobs.ignore_lines(state, lines, progress).state)
 
         if lines != state.edits.ignored_lines:
             self._session.transform(read_again, stage="Reading the documents again")
         elif (tuple(bans), stop_words) != (state.edits.bans, set(state.edits.stop_words(state.analyzer))):
-            self._session.apply(limit_words)
+            self._session.apply(commands.set_stop_words, stop_words, bans)
 
     def _add_tab(self, title: str, advice: str, *items: Item) -> None:
         self.tabs.addTab(as_widget(column(Label(advice, "muted", wrap=True), *items)), title)
