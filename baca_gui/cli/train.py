@@ -15,6 +15,7 @@ from baca_gui.files import same_file
 from baca_gui.progress import Progress
 from baca_gui.project import jobs, storage
 from baca_gui.project.identifier_removal import identifiers_in
+from baca_gui.project.ignoring import ignored_sentence, quote_effect
 from baca_gui.project.pool import with_pool
 from baca_gui.project.state import State
 from baca_gui.settings import SETTINGS, Settings, SupportRange
@@ -35,15 +36,24 @@ def run(options: Namespace) -> None:
         state = jobs.finish(state, progress).state
         state, names = without_names(state, progress) if options.remove_names else (state, [])
         _save(state, options, before, reproducible, progress)
+        ignoring = _ignoring(state, options, progress)
         if options.model_only:
             names += names_notice(identifiers_in(state, progress), options.output)
     notify([*state.corpus.report.sentences()[1:], *_idle_flags(options, state.settings), *state.notices])
-    notify(names)
+    notify([*ignoring, *names])
     rules, classes = counted(len(state.model.rules), "rule"), counted(len(state.classes), "class", "classes")
     documents = counted(len(state.documents.final_rows), "document")
     for line in imported:
         print(line)
     print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
+
+
+def _ignoring(state: State, options: Namespace, progress: Progress) -> list[str]:
+    sentences = [ignored_sentence(state.documents.index, flags=True)]
+    undecided = options.strip_quotes is None and not state.settings.strip_quotes
+    if undecided and (effect := quote_effect(state, progress)):
+        sentences.append(f"{effect.sentence} --strip-quotes ignores them.")
+    return list(filter(None, sentences))
 
 
 def _save(

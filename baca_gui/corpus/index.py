@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from baca_gui.corpus.indexing import Indexer
+from baca_gui.corpus.indexing import Indexer, all_terms
 from baca_gui.corpus.vocabulary import Vocabulary
 from baca_gui.kernels import kernel
 from baca_gui.progress import SILENT, Progress
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.batches import Starts
+from baca_gui.text.kinds import Kinds, KindSets
 from baca_gui.text.numbering import Ids
 
 if TYPE_CHECKING:
@@ -32,9 +33,15 @@ class TextIndex:
     """The form id of every word of every document, in order."""
     token_starts: Starts
     starts: Starts
-    """With `term_ids` and `counts`, a CSR table of documents by terms. Rows are not sorted."""
+    """With `term_ids` and `counts`, a CSR table of documents by terms. Rows are not sorted.
+
+    It counts only plain words, so what learns from it learns nothing private."""
     term_ids: Ids
     counts: NDArray[np.uint16]
+    kinds: Kinds
+    """What each of `tokens` is part of."""
+    ignored: KindSets
+    """For each document, the kinds of text that were ignored in it."""
 
     @classmethod
     def build(cls, texts: Sequence[str], analyzer: Analyzer, progress: Progress = SILENT) -> "TextIndex":
@@ -48,7 +55,33 @@ class TextIndex:
             indexer.starts,
             np.frombuffer(indexer.term_ids, np.int32),
             np.frombuffer(indexer.counts, np.uint16),
+            np.frombuffer(indexer.kinds, np.uint8),
+            indexer.ignored,
         )
+
+    def release(self, texts: Sequence[str]) -> None:
+        """Frees the memory of an index of these texts. It is built again when it is next used."""
+        if not self.released:
+            self.analyzer.memory.expect(len(texts))
+            vars(self)["_texts"] = texts
+            for name in vars(self).keys() - {"analyzer", "_texts"}:
+                del vars(self)[name]
+
+    @property
+    def released(self) -> bool:
+        return "tokens" not in vars(self)
+
+    def restore(self, progress: Progress = SILENT) -> None:
+        if self.released:
+            vars(self).update(vars(TextIndex.build(vars(self)["_texts"], self.analyzer, progress)))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in self.__dataclass_fields__ or "_texts" not in vars(self):
+                raise AttributeError(name)
+            self.restore()
+            return vars(self)[name]
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -89,6 +122,25 @@ class TextIndex:
             frequency += np.bincount(self.term_ids[start : start + _COUNTING_STEP], minlength=len(frequency))
         return frequency
 
+    def plain_tokens(self) -> tuple[Ids, Starts]:
+        """`tokens` and `token_starts` without the ignored words."""
+        ignored = np.flatnonzero(self.kinds)
+        if not len(ignored):
+            return self.tokens, self.token_starts
+        return self.tokens[self.kinds == 0], self.token_starts - ignored.searchsorted(self.token_starts)
+
+    @property
+    def as_written(self) -> "TextIndex":
+        """As a written rule sees the documents: private words and short repeated lines count too."""
+        return self._with_ignored_words or self
+
+    @cached_property
+    def _with_ignored_words(self) -> "TextIndex | None":
+        if not self.kinds.any():
+            return None
+        starts, term_ids, counts = all_terms(self.tokens, self.token_starts, self.form_terms)
+        return replace(self, starts=starts, term_ids=term_ids, counts=counts)
+
     def matrix(self) -> "csr_matrix":
         """The counts, documents by terms. A copy, because SciPy sorts rows in place."""
         from scipy.sparse import csr_matrix
@@ -101,10 +153,11 @@ class TextIndex:
         rows = np.asarray(rows)
         if rows.dtype != bool:
             rows = rows.astype(np.intp)
-        token_starts, tokens = _take_rows(self.token_starts, rows, self.tokens)
+        token_starts, tokens, kinds = _take_rows(self.token_starts, rows, self.tokens, self.kinds)
         starts, term_ids, counts = _take_rows(self.starts, rows, self.term_ids, self.counts)
-        return replace(
-            self, tokens=tokens, token_starts=token_starts, starts=starts, term_ids=term_ids, counts=counts
+        table = starts, term_ids, counts
+        return TextIndex(
+            self.analyzer, self._vocabulary, tokens, token_starts, *table, kinds, self.ignored[rows]
         )
 
 
@@ -114,14 +167,14 @@ def _take_rows(starts: Starts, rows: NDArray[Any], *columns: NDArray[Any]) -> li
     targets = np.concatenate(([0], np.cumsum(starts[1:][rows] - sources)))
     taken = [np.empty(targets[-1], column.dtype) for column in columns]
     for column, part in zip(columns, taken, strict=True):
-        width = column.itemsize // 2
-        _copy_rows(column.view(np.uint16), sources * width, part.view(np.uint16), targets * width)
+        width = column.itemsize
+        _copy_rows(column.view(np.uint8), sources * width, part.view(np.uint8), targets * width)
     return [targets, *taken]
 
 
 @kernel
 def _copy_rows(
-    source: NDArray[np.uint16], sources: Starts, target: NDArray[np.uint16], targets: Starts
+    source: NDArray[np.uint8], sources: Starts, target: NDArray[np.uint8], targets: Starts
 ) -> None:
     for row in range(len(sources)):
         read, write = np.uint64(sources[row]), np.uint64(targets[row])

@@ -11,12 +11,16 @@ from baca_gui.kernels import kernel
 from baca_gui.progress import Progress
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets
+from baca_gui.text.cues import Spellings
+from baca_gui.text.kinds import Kind, Kinds, KindSets
 from baca_gui.text.lexicon import Lexicon
 from baca_gui.text.numbering import Ids, Numbering
 from baca_gui.text.scanner import MULTIPLIER
 from baca_gui.threads import map_threads
 
 MOST_COUNT = 65_535
+
+Counts = NDArray[np.uint16]
 
 
 class _Turns:
@@ -44,6 +48,7 @@ class _Rows(NamedTuple):
     """The part of an index that one chunk adds."""
 
     tokens: Ids
+    kinds: Kinds
     token_ends: Starts
     term_ids: Ids
     counts: NDArray[np.uint16]
@@ -62,6 +67,8 @@ class Indexer:
         self.token_starts, self.starts = np.zeros((2, len(texts) + 1), np.int64)
         # These grow in place, where joining a list of arrays would need twice the memory.
         self.tokens, self.term_ids, self.counts, self.occurrences = (bytearray() for _ in range(4))
+        self.kinds = bytearray()
+        self.ignored = np.zeros(len(texts), np.uint16)
 
     def run(self) -> None:
         map_threads(self._index_or_give_up, range(len(self._bounds)))
@@ -79,15 +86,18 @@ class Indexer:
         self._progress.check()
         first, last = self._bounds[number]
         offsets = self._offsets[first : last + 1] - self._offsets[first]
-        words, token_ends = self._analyzer.scan_documents(self._texts[first:last], offsets)
+        words, token_ends, ignored = self._analyzer.scan_documents(self._texts[first:last], offsets)
         tokens, firsts = Numbering().add(words.hashes)
         distinct = words.take(firsts)
         if not self._numbering_turns.wait(number):
             return
         spellings, forms, terms = self.lexicon.add(distinct)
         known = len(self.lexicon.spellings)
+        described = Spellings(tokens, self.lexicon.cues(spellings), self.lexicon.forms.hashes(forms))
         self._numbering_turns.pass_on()
-        rows = _counted(tokens, token_ends, forms, terms)
+        kinds = self._analyzer.kinds(words, token_ends, described)
+        rows = _counted(tokens, kinds, token_ends, forms, terms, ignored)
+        self.ignored[first:last] = ignored
         if not self._appending_turns.wait(number):
             return
         self._progress.report("Finding words", number / len(self._bounds))
@@ -100,25 +110,41 @@ class Indexer:
         self.token_starts[first + 1 : last + 1] = self.token_starts[first] + rows.token_ends
         self.starts[first + 1 : last + 1] = self.starts[first] + rows.ends
         self.tokens += rows.tokens.data
+        self.kinds += rows.kinds.data
         self.term_ids += rows.term_ids.data
         self.counts += rows.counts.data
 
 
-def _counted(tokens: Ids, token_ends: Starts, forms: Ids, terms: Ids) -> _Rows:
+def all_terms(tokens: Ids, token_starts: Starts, form_terms: Ids) -> tuple[Starts, Ids, Counts]:
+    """The table of documents by terms that these tokens give, ignored or not."""
+    plain, ignored = np.zeros(len(tokens), np.uint8), np.zeros(len(token_starts) - 1, np.uint16)
+    forms = np.arange(len(form_terms), dtype=np.int32)
+    rows = _counted(tokens.copy(), plain, token_starts[1:].copy(), forms, form_terms, ignored)
+    return np.append(0, rows.ends), rows.term_ids.copy(), rows.counts.copy()
+
+
+def _counted(
+    tokens: Ids, kinds: Kinds, token_ends: Starts, forms: Ids, terms: Ids, ignored: KindSets
+) -> _Rows:
     """`tokens` are numbers of the chunk's spellings, which have these form and term ids."""
     # Numbered within the chunk, the terms' tallies fit the processor's cache however many there are in all.
     places, firsts = Numbering().add(terms.astype(np.uint64) * MULTIPLIER)
     term_ids, counts = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.uint16)
     ends, (tallies, occurrences) = np.empty_like(token_ends), np.zeros((2, len(terms)), np.int32)
     terms = terms[firsts]
-    filled = _count(tokens, token_ends, forms, places, terms, tallies, occurrences, term_ids, counts, ends)
-    return _Rows(tokens, token_ends, term_ids[:filled], counts[:filled], ends, occurrences)
+    words = tokens, kinds, token_ends, ignored
+    kept, filled = _count(*words, forms, places, terms, tallies, occurrences, term_ids, counts, ends)
+    return _Rows(
+        tokens[:kept], kinds[:kept], token_ends, term_ids[:filled], counts[:filled], ends, occurrences
+    )
 
 
 @kernel
 def _count(
     tokens: Ids,
+    kinds: Kinds,
     token_ends: Starts,
+    ignored: KindSets,
     forms: Ids,
     places: Ids,
     terms: Ids,
@@ -127,15 +153,22 @@ def _count(
     term_ids: Ids,
     counts: NDArray[np.uint16],
     ends: Starts,
-) -> int:
-    """Turns `tokens` into form ids, and fills `occurrences` and each document's terms and counts."""
-    filled = start = np.uint64(0)
+) -> tuple[int, int]:
+    """Turns `tokens` into form ids, without boilerplate. Only plain words go into `occurrences` and into each
+    document's terms and counts."""
+    filled = start = kept = np.uint64(0)
     for row in range(len(token_ends)):
         row_start, end = filled, np.uint64(token_ends[row])
         for at in range(start, end):
             spelling = np.uint32(tokens[at])
+            kind = kinds[at]
+            tokens[kept], kinds[kept] = forms[spelling], kind
+            if kind:
+                ignored[row] |= 1 << kind
+                kept += np.uint64(kind < Kind.BOILERPLATE.value)
+                continue
+            kept += np.uint64(1)
             occurrences[spelling] += 1
-            tokens[at] = forms[spelling]
             place = np.uint32(places[spelling])
             # Always written but kept only if new: a branch here would be mispredicted half the time.
             term_ids[filled] = place
@@ -146,6 +179,6 @@ def _count(
             term_ids[entry] = terms[place]
             counts[entry] = min(tallies[place], MOST_COUNT)
             tallies[place] = 0
-        ends[row] = filled
+        ends[row], token_ends[row] = filled, kept
         start = end
-    return int(filled)
+    return int(kept), int(filled)

@@ -74,7 +74,7 @@ def _computed(index: TextIndex) -> Groups:
     skipped = np.zeros(len(terms), bool)
     skipped[used] = [_NUMBER_OR_PREFIX.match(terms[term]) is not None for term in used.tolist()]
     # In the order that the kernels take them.
-    words = index.tokens, index.token_starts, term_hashes(index)[form_terms], skipped[form_terms]
+    words = *index.plain_tokens(), term_hashes(index)[form_terms], skipped[form_terms]
     keys, orders, lengths = shingles.text_keys(words)
     # One document stands for all that have its key. Word order, not the row, decides which.
     order = np.lexsort((orders, keys))

@@ -3,9 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from baca_gui.corpus.index import TextIndex
 from baca_gui.project.state import Change, State
 
 MOST_STEPS = 500
+# An index of fewer words takes too little memory to be worth building again.
+MIN_RELEASED_WORDS = 50_000
 
 
 @dataclass(eq=False)
@@ -70,6 +73,11 @@ class History:
         self._gesture = None
         self._lighten()
 
+    def released_at(self, position: int) -> list[TextIndex]:
+        """The indexes that showing this step needs, and that must be built again first."""
+        shown = self.steps[max(0, position - 1) : position + 1]
+        return [step.state.documents.index for step in shown if step.state.documents.index.released]
+
     def _continues(self, gesture: Hashable | None) -> bool:
         return gesture is not None and gesture == self._gesture
 
@@ -77,10 +85,14 @@ class History:
         near = [step.state for step in self.steps[max(0, self.position - 1) : self.position + 2]]
         in_use = [*near, *(state.twin for state in near if state.twin)]
         documents, mined = {state.documents for state in in_use}, {state.mined for state in in_use}
+        indexes = {each.index for each in documents}
 
         def lightened(state: State) -> State:
             if state.documents not in documents:
                 state.documents.forget_copies()
+            index = state.documents.index
+            if index not in indexes and not index.released and len(index.tokens) >= MIN_RELEASED_WORDS:
+                index.release(state.corpus.texts)
             twin = state.twin and lightened(state.twin)
             kept = state.mined if state.mined in mined else None
             return (

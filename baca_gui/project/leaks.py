@@ -11,7 +11,7 @@ from baca_gui.rules.expression import Term, leaves
 from baca_gui.rules.matching import Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.text.batches import chunk_bounds, joined_offsets
-from baca_gui.text.repeats import Passages
+from baca_gui.text.kinds import Kind
 
 NEARLY_ALL = 0.8
 LEAST_DOCUMENTS = 3
@@ -49,11 +49,13 @@ class _RepeatedWords:
     def _entries(self, index: TextIndex, start: int, stop: int) -> tuple[np.ndarray, ...]:
         texts = self._texts[start:stop]
         offsets = joined_offsets(texts)
-        words, ends = self._analyzer.scan_documents(texts, offsets)
-        passages = Passages(words, ends, self._analyzer.language)
+        reading = self._analyzer.read(texts)
+        reading = reading.only(reading.kinds == Kind.PLAIN)
+        words, ends, passages = reading.words, reading.ends, reading.passages()
         firsts, outside = passages.first_words(self._repeated), passages.outside(self._repeated)
         documents = np.repeat(np.arange(start, stop), np.diff(ends, prepend=0))
-        terms = index.form_terms[index.tokens[index.token_starts[start] : index.token_starts[stop]]]
+        tokens = slice(index.token_starts[start], index.token_starts[stop])
+        terms = index.form_terms[index.tokens[tokens][index.kinds[tokens] == Kind.PLAIN]]
         keys = documents * self._width + terms
         inside = np.flatnonzero(~outside)
         inside = inside[~np.isin(keys[inside], keys[outside])]

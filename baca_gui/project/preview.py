@@ -94,15 +94,17 @@ def matching_rows(state: State, rule: RuleSet) -> NDArray[np.intp]:
 
 def word_remarks(state: State, expression: Expression) -> list[str]:
     """Points out the words that do not do what a person may expect."""
-    index = state.documents.index
+    index = state.documents.index.as_written
     stopped = state.edits.banned_terms(state.analyzer)[None]
     remarks = []
     for leaf in leaves(expression):
         if isinstance(leaf, Prefix):
             if not len(index.forms_with_prefix(leaf.form)):
                 remarks.append(f"No document holds a word that starts with “{leaf.spelling}”.")
-        elif index.term_id(leaf.term) < 0 or not index.document_frequency[index.term_id(leaf.term)]:
+        elif index.term_id(leaf.term) < 0:
             remarks.append(f"No document holds “{leaf.spelling}”.")
+        elif not index.document_frequency[index.term_id(leaf.term)]:
+            remarks.append(f"“{leaf.spelling}” stands only in ignored lines: see Ignored on the Corpus page.")
         elif leaf.term in stopped:
             remarks.append(_stopped_remark(state, leaf))
     return list(dict.fromkeys(remarks))
@@ -118,7 +120,7 @@ def completions(state: State, typed: str) -> list[tuple[str, int]]:
     terms, firsts = np.unique(index.form_terms[forms], return_index=True)
     frequency = index.document_frequency[terms]
     offered = []
-    for place in np.argsort(-frequency, kind="stable")[:MOST_COMPLETIONS].tolist():
+    for place in np.argsort(-frequency, kind="stable")[: min(MOST_COMPLETIONS, np.count_nonzero(frequency))]:
         spelling = index.spelling(terms[place])
         if not spelling.casefold().startswith(typed.casefold()):
             spelling = index.forms[forms[firsts[place]]]

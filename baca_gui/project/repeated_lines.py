@@ -1,5 +1,6 @@
 """The lines that many documents share, so that a person can choose which to ignore."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.state import Change, State
 from baca_gui.text.batches import chunk_bounds, joined_offsets
-from baca_gui.text.repeats import line_digests
 from baca_gui.wording import counted
 
 
@@ -41,10 +41,15 @@ def repeated_lines(state: State, progress: Progress = SILENT) -> list[RepeatedLi
 def set_ignored(
     state: State, lines: list[RepeatedLine], ignored: bool, progress: Progress = SILENT
 ) -> Change:
-    digests, language = {line.digest for line in lines}, state.analyzer.language
-    others = [
-        text for text in state.edits.ignored_lines if digests.isdisjoint(line_digests([text], language))
-    ]
+    digests, analyzer = {line.digest for line in lines}, state.analyzer
+    listed = state.edits.ignored_lines
+    if not ignored and state.settings.strip_repeated:
+        found = analyzer.ignored_lines - analyzer.line_digests(listed)
+        if found & digests:
+            # To count one line of boilerplate again, the others become the user's own choice.
+            listed += tuple(line.text for line in repeated_lines(state, progress) if line.digest in found)
+            state = replace(state, settings=state.settings.changed(strip_repeated=False))
+    others = [text for text in listed if digests.isdisjoint(analyzer.line_digests([text]))]
     change = jobs.ignore_lines(state, (*others, *(line.text for line in lines if ignored)), progress)
     verb = "Ignore" if ignored else "Stop ignoring"
     return Change(f"{verb} {counted(len(lines), 'repeated line')}", change.state)

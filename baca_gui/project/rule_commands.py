@@ -136,7 +136,8 @@ def typed_rules(state: State, rules: Sequence[tuple[str, str]]) -> RuleSet:
     names = {label: class_named(state, label) for label in {label for _, label in rules}}
     classes = sorted(set(names.values()))
     labels = [classes.index(names[label]) for _, label in rules]
-    return RuleSet.from_expressions(classes, labels, [parse(text, state.analyzer) for text, _ in rules])
+    expressions = [parse(text, state.analyzer) for text, _ in rules]
+    return RuleSet.from_expressions(classes, labels, expressions).flagged(add=Flag.WRITTEN)
 
 
 def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None) -> State:

@@ -11,4 +11,4 @@ _SEARCHED_CHARACTERS = 20_000
 
 def word_marks(text: str, analyzer: Analyzer, terms: Collection[str], label: str) -> list[Mark]:
     words = analyzer.words(text[:_SEARCHED_CHARACTERS]) if terms else []
-    return [Mark(word.start, word.end, label, 0) for word in words if word.term in terms]
+    return [Mark(word.start, word.end, label, 0) for word in words if word.term in terms and not word.kind]

@@ -44,8 +44,10 @@ class Ballot(NamedTuple):
         opens = np.ones(len(rows), bool)
         # The published method gives a word set to one class only, so sorting its many rules gains nothing.
         if by_strength:
-            rows = rows[np.lexsort((rules.labels[rows], rules.keys[rows]))]
-            opens[1:] = rules.keys[rows[1:]] != rules.keys[rows[:-1]]
+            # A written rule sees words that the same rule, mined, does not.
+            written = rules.has(Flag.WRITTEN)
+            rows = rows[np.lexsort((rules.labels[rows], written[rows], rules.keys[rows]))]
+            opens[1:] = (rules.keys[rows[1:]] != rules.keys[rows[:-1]]) | np.diff(written[rows])
         firsts = np.flatnonzero(opens)
         searching = rules.classes[1:] == tuple(map(opposite, rules.classes[:1]))
         return cls(

@@ -15,6 +15,8 @@ from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import STRENGTH
 from baca_gui.rules.votes import Basis, Verdicts, earned
 from baca_gui.text.analyzer import Word
+from baca_gui.text.ignored import ignored_spans
+from baca_gui.text.kinds import DESCRIPTIONS, Kind
 from baca_gui.wording import listed
 
 
@@ -94,9 +96,15 @@ class Explanation:
         if factor is None or factor.importance is None:
             return []
         dictionary, marked = dict(factor.importance), {mark.start for mark in self.marks}
-        return [
-            word for word in self.passage.words if word.term not in dictionary and word.start not in marked
-        ]
+        plain = (word for word in self.passage.words if not word.kind)
+        return [word for word in plain if word.term not in dictionary and word.start not in marked]
+
+    @cached_property
+    def ignored(self) -> list[tuple[str, str]]:
+        """The stretches of the text that mined rules do not see, each with what it is. Tags are left out."""
+        spans = ignored_spans(self.text, self.model.analyzer)
+        told = ((self.text[start:end], kind) for start, end, kind in spans if kind != Kind.MARKUP)
+        return [(" ".join(text.split()), DESCRIPTIONS[kind]) for text, kind in told if not text.isspace()]
 
     @property
     def leaders(self) -> list[str]:
@@ -152,6 +160,7 @@ class Explanation:
             "baselines": self.baselines,
             "length_factor": self.length_factor,
             "dropped": self._dropped_spellings,
+            "ignored": [{"text": text, "as": kind} for text, kind in self.ignored],
             "ledger": [
                 {"class" if name == "label" else name: value for name, value in entry._asdict().items()}
                 for entry in self.ledger
@@ -173,6 +182,8 @@ class Explanation:
         ]
         if self.dropped:
             blocks.append(f"Not in the dictionary: {', '.join(self._dropped_spellings)}")
+        if self.ignored:
+            blocks.append(f"Ignored: {', '.join(dict.fromkeys(kind for _, kind in self.ignored))}")
         return "\n\n".join([self.summary, *blocks])
 
 

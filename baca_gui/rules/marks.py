@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.rules.positions import WordPositions
-from baca_gui.rules.rule_set import RuleSet
+from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.text.analyzer import Analyzer, Word
 
 
@@ -45,7 +45,13 @@ class Passage:
         pair = np.unique(position * len(rules.classes) + rules.labels[rows], return_inverse=True)[1]
         weakest_first = np.lexsort((worth[rows], np.bincount(pair, worth[rows])[pair]))
         rule_of_term[terms[weakest_first]] = rows[weakest_first]
-        rule_of_token = rule_of_term[index.form_terms[index.tokens]]
+        token_terms = index.form_terms[index.tokens]
+        rule_of_token = rule_of_term[token_terms]
+        if index.kinds.any():  # Only written rules see ignored words.
+            written = weakest_first[rules.has(Flag.WRITTEN)[rows[weakest_first]]]
+            rule_of_term[:] = -1
+            rule_of_term[terms[written]] = rows[written]
+            rule_of_token = np.where(index.kinds, rule_of_term[token_terms], rule_of_token)
 
         trees = np.flatnonzero(rules.words[:, 0] < 0)
         positions = WordPositions(rules.expressions[trees], index, 0, 1)

@@ -124,21 +124,28 @@ class Matcher:
         self._word_of[term_ids] = np.arange(len(term_ids))
         places = np.flatnonzero((self._words[:, 0] < 0) & ~rules.has(Flag.OTHERWISE)[rows])
         self._trees = dict(zip(places.tolist(), rules.expressions[rows[places]], strict=True))
+        # Written word sets also see the words that nothing is learnt from.
+        self._passes = [(index, self._words)]
+        written = (rules.has(Flag.WRITTEN)[rows] & (self._words[:, 0] >= 0))[:, None]
+        if written.any() and index.as_written is not index:
+            self._passes = [(index.as_written, np.where(written, self._words, -1))]
+            if not written.all():
+                self._passes.append((index, np.where(written, -1, self._words)))
 
     def batch(self, start: int, stop: int) -> Matches:
         """Documents are numbered from `start`."""
-        index = self._index
-        table = index.starts[start : stop + 1], index.term_ids, index.counts
-        bit_rows = _bit_rows(*table, self._word_of, self._word_count, self._counting)
         parts: list[Matches] = []
-        done, room = 0, _FIRST_ROOM * (stop - start + 1)
-        while done < len(self._words) or not parts:
-            out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint16))
-            done, found = _match_word_sets(bit_rows, self._words, self._counting, done, out)
-            parts.append(Matches._make(column[:found] for column in out))
-            room *= 2
+        for index, words in self._passes:
+            table = index.starts[start : stop + 1], index.term_ids, index.counts
+            bit_rows = _bit_rows(*table, self._word_of, self._word_count, self._counting)
+            done, room = 0, _FIRST_ROOM * (stop - start + 1)
+            while done < len(words) or not parts:
+                out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint16))
+                done, found = _match_word_sets(bit_rows, words, self._counting, done, out)
+                parts.append(Matches._make(column[:found] for column in out))
+                room *= 2
         if self._trees:
-            positions = WordPositions(self._trees.values(), index, start, stop)
+            positions = WordPositions(self._trees.values(), self._index, start, stop)
             for row, tree in self._trees.items():
                 holds, counts = positions.evaluate(tree)
                 documents = np.flatnonzero(holds).astype(np.int32)

@@ -52,8 +52,12 @@ class WhyNot:
             (model.rules.labels == self._column) & model.rules.voting & (model.rules.weight > 0)
         ).compacted()
         # An unknown term and the padding both pick the appended place.
-        held = np.append(index.document_frequency > 0, False)
-        absent = np.append(~held[index.term_ids_of(rules.terms)], False)[rules.words]
+        terms = index.term_ids_of(rules.terms)
+        to_mined, to_written = (
+            np.append(np.append(each.document_frequency == 0, True)[terms], False)[rules.words]
+            for each in (index, index.as_written)
+        )
+        absent = np.where(rules.has(Flag.WRITTEN)[:, None], to_written, to_mined)
         rows = np.flatnonzero(absent.sum(axis=1) == 1)
         words = rules.words[rows, absent[rows].argmax(axis=1)]
         lacking = dict(zip(rows.tolist(), (rules.spellings[word] for word in words.tolist()), strict=True))

@@ -3,24 +3,36 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
+from operator import ne
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.settings.text import TextSettings
 from baca_gui.text import languages
 from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets, sample
-from baca_gui.text.cleaning import without_markup, without_quotes
+from baca_gui.text.boilerplate import MAX_SHORT_LINE, mark_boilerplate
+from baca_gui.text.cleaning import may_hold_html, without_html, without_markup, without_quotes
+from baca_gui.text.cues import Spellings, spelling_cues, word_cues
+from baca_gui.text.kinds import Kind, Kinds, KindSets
 from baca_gui.text.lexicon import LexiconMemory
+from baca_gui.text.names import mark_names
 from baca_gui.text.normalising import normalised
-from baca_gui.text.repeats import Passages, Tally, line_digests, repeated
-from baca_gui.text.scanner import Scan, scan
+from baca_gui.text.numbering import Numbering
+from baca_gui.text.repeats import Passages, Tally, repeated
+from baca_gui.text.scanner import Hashes, Scan, scan, scan_lines
+from baca_gui.text.shapes import mark_shapes
 from baca_gui.text.stemming import stems
 from baca_gui.threads import map_threads
 
 MOST_COMPARED = 20_000  # Documents in which repeated lines are looked for.
+MAX_BOILERPLATE_SAMPLE = 1_500
+VERSION = 2
+_END = 2_000  # Characters.
 
 
 class Word(NamedTuple):
@@ -31,6 +43,24 @@ class Word(NamedTuple):
     start: int
     end: int
     """The Han characters that follow their word have that word's span."""
+    kind: int = Kind.PLAIN
+
+
+class Reading(NamedTuple):
+    """The words of some documents, with what each is part of."""
+
+    words: Scan
+    ends: Starts
+    form_hashes: Hashes
+    kinds: Kinds
+
+    def only(self, wanted: NDArray[np.bool_]) -> "Reading":
+        kept = np.flatnonzero(wanted)
+        ends = np.searchsorted(kept, self.ends)
+        return Reading(self.words.take(kept), ends, self.form_hashes[kept], self.kinds[kept])
+
+    def passages(self) -> Passages:
+        return Passages(self.words, self.ends, self.form_hashes)
 
 
 @dataclass(frozen=True)
@@ -40,6 +70,9 @@ class Analyzer:
     strip_quotes: bool = False
     ignored_lines: frozenset[str] = frozenset()
     """Digests, so that a shared model holds no line of any document."""
+    strip_private: bool = False
+    version: int = VERSION
+    """Version 1 takes anything in angle brackets for markup, and hides short lines from written rules too."""
     memory: LexiconMemory = field(default_factory=LexiconMemory, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -61,10 +94,12 @@ class Analyzer:
         language = languages.language_code(settings.language)
         if language == "auto":
             language = languages.detect_language(texts)
-        plain = cls(language, settings.strip_html, settings.strip_quotes)
-        ignored = line_digests(ignored_lines, language)
+        plain = cls(
+            language, settings.strip_html, settings.strip_quotes, strip_private=settings.strip_private
+        )
+        ignored = plain.line_digests(ignored_lines)
         if settings.strip_repeated:
-            ignored |= plain.repeated_lines(texts, progress)
+            ignored |= plain.boilerplate(texts)
         analyzer = replace(plain, ignored_lines=ignored)
         analyzer.memory.expect(len(texts))
         return analyzer
@@ -75,6 +110,8 @@ class Analyzer:
             "strip_html": self.strip_html,
             "strip_quotes": self.strip_quotes,
             "ignored_lines": sorted(self.ignored_lines),
+            "strip_private": self.strip_private,
+            "version": self.version,
         }
 
     @classmethod
@@ -85,8 +122,10 @@ class Analyzer:
                 "strip_html": bool(html),
                 "strip_quotes": bool(quotes),
                 "ignored_lines": list(digests),
+                "strip_private": bool(private),
+                "version": 1 | 2 as version,
             } if all(isinstance(each, str) and re.fullmatch("[0-9a-f]{16}", each) for each in digests):
-                return cls(language, html, quotes, frozenset(digests))
+                return cls(language, html, quotes, frozenset(digests), private, version)
         raise BacaError("The stored text settings are damaged: open another copy of the file.")
 
     @property
@@ -94,8 +133,10 @@ class Analyzer:
         return languages.stop_words(self.language)
 
     def words(self, text: str) -> list[Word]:
-        """The words of a document, stop words included, with their offsets in code points."""
-        return self._described(self.scan_documents([text], joined_offsets([text]))[0])
+        """The words of a document that an index holds, with their offsets in code points."""
+        reading = self.read([text])
+        reading = reading.only(reading.kinds < Kind.BOILERPLATE)
+        return self._described(reading.words, reading.kinds.tolist())
 
     def typed_words(self, text: str) -> list[Word]:
         """The words that a person typed in a rule: nothing is cleaned away."""
@@ -103,13 +144,62 @@ class Analyzer:
         # The characters of the last word add nothing: without them, one typed word is one term.
         return self._described(words)[: words.wholes().max(initial=-1) + 1]
 
-    def scan_documents(self, texts: Sequence[str], offsets: Starts) -> tuple[Scan, Starts]:
-        """The words of the texts, joined at these offsets, and how many there are up to the end of each."""
-        words, ends = self._scan_all_lines(texts, offsets)
-        if not self.ignored_lines:
-            return words, ends
-        kept = np.flatnonzero(Passages(words, ends, self.language).outside(self.ignored_lines))
-        return words.take(kept), np.searchsorted(kept, ends)
+    def scan_documents(self, texts: Sequence[str], offsets: Starts) -> tuple[Scan, Starts, KindSets]:
+        """The words of the texts, joined at these offsets; how many there are up to the end of each; and
+        which texts had markup or quotes."""
+        removed = np.zeros(len(texts), np.uint16)
+        text = "\n".join(texts)
+        cleaned = list(texts)
+        if self.strip_html:
+            for row in may_hold_html(text, offsets) if self.version > 1 else range(len(texts)):
+                cleaned[row] = self.without_html(texts[row])
+                removed[row] = (cleaned[row] != texts[row]) << Kind.MARKUP
+        if self.strip_quotes:
+            quoting, cleaned = cleaned, list(map(without_quotes, cleaned))
+            removed[list(map(ne, quoting, cleaned))] |= 1 << Kind.QUOTE
+        if removed.any():
+            text = "\n".join(cleaned)
+        words = scan(text, self.language)
+        return words, np.searchsorted(words.starts, offsets[1:].astype(np.uint32)), removed
+
+    def kinds(self, words: Scan, ends: Starts, spellings: Spellings) -> Kinds:
+        """What each word of `scan_documents` is part of."""
+        kinds = np.zeros(len(words.starts), np.uint8)
+        if not (self.strip_private or self.ignored_lines):
+            return kinds
+        cues = word_cues(words, spellings)
+        if self.strip_private:
+            mark_shapes(cues, kinds)
+            mark_names(cues, ends, kinds)
+        if self.ignored_lines:
+            max_short = MAX_SHORT_LINE if self.version > 1 else 0
+            mark_boilerplate(words, ends, spellings, cues, self.ignored_lines, max_short, kinds)
+        return kinds
+
+    def read(self, texts: Sequence[str]) -> Reading:
+        words, ends, _ = self.scan_documents(texts, joined_offsets(texts))
+        numbers, firsts = Numbering().add(words.hashes)
+        forms = scan_lines(normalised(words.spellings(firsts), self.language)).hashes
+        cues = spelling_cues(words.take(firsts), forms, self.language)
+        kinds = self.kinds(words, ends, Spellings(numbers, cues, forms))
+        return Reading(words, ends, forms[numbers], kinds)
+
+    def without_html(self, text: str) -> str:
+        if not self.strip_html:
+            return text
+        return without_html(text) if self.version > 1 else without_markup(text)
+
+    def line_digests(self, lines: Iterable[str]) -> frozenset[str]:
+        lines = list(lines)
+        as_typed = replace(self, strip_html=False, strip_quotes=False)
+        return as_typed.passages(lines).line_digests() if lines else frozenset()
+
+    def boilerplate(self, texts: Sequence[str]) -> frozenset[str]:
+        """The digests of those repeated lines that are ignored without asking."""
+        texts = sample(texts, MAX_BOILERPLATE_SAMPLE)
+        # In a long document it stands at either end.
+        texts = [text if len(text) <= 2 * _END else f"{text[:_END]}\n{text[-_END:]}" for text in texts]
+        return self.passages(texts).boilerplate(len(texts))
 
     def repeated_lines(self, texts: Sequence[str], progress: Progress = SILENT) -> frozenset[str]:
         """The digests of the lines and closing phrases that many different texts share."""
@@ -132,20 +222,11 @@ class Analyzer:
 
     def passages(self, texts: Sequence[str]) -> Passages:
         """Those that are ignored too."""
-        return Passages(*self._scan_all_lines(texts, joined_offsets(texts)), self.language)
+        reading = replace(self, ignored_lines=frozenset()).read(texts)
+        return reading.only(reading.kinds == Kind.PLAIN).passages()
 
-    def _cleaned(self, text: str) -> str:
-        if self.strip_html:
-            text = without_markup(text)
-        return without_quotes(text) if self.strip_quotes else text
-
-    def _scan_all_lines(self, texts: Sequence[str], offsets: Starts) -> tuple[Scan, Starts]:
-        cleaned = map(self._cleaned, texts) if self.strip_html or self.strip_quotes else texts
-        words = scan("\n".join(cleaned), self.language)
-        return words, np.searchsorted(words.starts, offsets[1:].astype(np.uint32))
-
-    def _described(self, words: Scan) -> list[Word]:
+    def _described(self, words: Scan, kinds: Iterable[int] = repeat(Kind.PLAIN)) -> list[Word]:
         forms = normalised(words.spellings(), self.language)
         terms = stems(forms, self.language).splitlines()
         spans = words.take(words.wholes())
-        return list(map(Word, terms, forms.splitlines(), spans.starts.tolist(), spans.ends.tolist()))
+        return list(map(Word, terms, forms.splitlines(), spans.starts.tolist(), spans.ends.tolist(), kinds))

@@ -3,11 +3,38 @@
 import html
 import re
 
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.kernels import kernel
+from baca_gui.text.batches import Starts
+
 # Invisible, and no end of a word: "<b>W</b>ord" stays one word.
 GLUE = "\u2060"
 
 _INLINE_TAGS = frozenset(["b", "i", "u", "s", "em", "strong", "span", "font", "small", "big", "mark", "wbr"])
 _SPACING_TAGS = frozenset(["a", "img", "sub", "sup", "code", "td", "th"])
+_OTHER_TAGS = """abbr address article aside blockquote body br button caption center cite col colgroup dd del
+details div dl dt figcaption figure font footer form h1 h2 h3 h4 h5 h6 head header hr html iframe input ins
+kbd label li link main meta nav noscript ol option p picture pre section select source strike summary svg
+table tbody textarea tfoot thead title tr tt ul video"""
+_TAG_NAMES = "|".join(sorted({*_INLINE_TAGS, *_SPACING_TAGS, *_OTHER_TAGS.split()}))
+_ENTITY = re.compile(r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+# Only what is surely HTML: not "a<b and c>d", a ticker such as <IBM>, or a <script> that is never closed.
+_TAG = re.compile(
+    rf"""<(?=[!?/]|[a-z0-9:]++[\s/>])(?:
+      !--(?:(?!<!--).)*?-->
+    | (script|style)\b[^<>]*>(?:(?!<\1).)*?</\1\s*>
+    | (?:!doctype|\?xml|!\[)[^<>]*>
+    | /?(?P<tag>{_TAG_NAMES}|[ovw]:[a-z]+|(?<=/)[a-z][a-z0-9:-]*+)
+      (?:\s++[\w:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++)
+        (?:\s*+[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?)*+
+      )? \s*+/?>
+    )""",
+    re.I | re.S | re.X,
+)
+_GLUED_APOSTROPHE = re.compile(f"(\\w)({GLUE}+)(['’])")
+# What version 1 of the analyzer takes for markup.
 _MARKUP = re.compile(
     r"""
       <!--.*?(?:-->|\Z)
@@ -37,19 +64,71 @@ _QUOTED = re.compile(r"[ \t]*(?:\|\s?)?>")
 _LONGEST_ATTRIBUTION = 300
 
 
+def may_hold_html(joined: str, offsets: Starts) -> list[int]:
+    """Which of the texts, joined at these offsets, are worth the much slower `without_html`."""
+    if "<" not in joined and "&" not in joined:
+        return []
+    codes = np.frombuffer((joined + "\n").encode("ascii", "replace"), np.uint8)
+    signs = np.flatnonzero((codes == ord("<")) | (codes == ord("&")))
+    return sorted(set((offsets.searchsorted(signs[_opens_html(codes, signs)], "right") - 1).tolist()))
+
+
+@kernel
+def _opens_html(codes: NDArray[np.uint8], signs: NDArray[np.intp]) -> NDArray[np.bool_]:
+    opens = np.zeros(len(signs), np.bool_)
+    for number, sign in enumerate(signs):
+        at = sign + 1
+        while (
+            ord("a") <= codes[at] | 32 <= ord("z")
+            or ord("0") <= codes[at] <= ord(":")
+            or codes[at] == ord("#")
+        ):
+            at += 1
+        after = codes[at]
+        if codes[sign] == ord("&"):
+            opens[number] = after == ord(";")
+        elif at == sign + 1:
+            opens[number] = after == ord("/") or after == ord("!") or after == ord("?")
+        else:
+            opens[number] = after <= ord(" ") or after == ord("/") or after == ord(">")
+    return opens
+
+
+def without_html(text: str) -> str:
+    if "<" in text:
+        text = _TAG.sub(_blank_tag, text)
+    if "&" in text:
+        text, entities = _ENTITY.subn(_decode_entity, text)
+        if entities:  # An apostrophe joins only letters that touch it.
+            text = _GLUED_APOSTROPHE.sub(r"\2\1\3", text)
+    return text
+
+
 def without_markup(text: str) -> str:
+    """Anything in angle brackets, as models of version 1 expect."""
     return _MARKUP.sub(_blank_markup, text) if "<" in text or "&" in text else text
 
 
+def tag_spans(text: str, version: int) -> list[tuple[int, int]]:
+    pattern = _MARKUP if version == 1 else _TAG
+    return [found.span() for found in pattern.finditer(text) if found[0].startswith("<")]
+
+
 def _blank_markup(found: re.Match[str]) -> str:
-    size = len(found[0])
-    if found["entity"]:
-        character = html.unescape(found[0])
-        # A word's span must take in the whole entity, which it can only do from one side.
-        follows_letter = found.string[found.start() - 1 : found.start()].isalpha()
-        return character.rjust(size, GLUE) if follows_letter else character.ljust(size, GLUE)
+    return _decode_entity(found) if found["entity"] else _blank_tag(found)
+
+
+def _decode_entity(found: re.Match[str]) -> str:
+    # "&amp;uuml;" was escaped twice.
+    character = html.unescape("&" + found[0][1:-1].rpartition(";")[2] + ";")
+    # A word's span must take in the whole entity, which it can only do from one side.
+    follows_letter = found.string[found.start() - 1 : found.start()].isalpha()
+    return character.rjust(len(found[0]), GLUE) if follows_letter else character.ljust(len(found[0]), GLUE)
+
+
+def _blank_tag(found: re.Match[str]) -> str:
     tag = (found["tag"] or "").lower()
-    return (GLUE if tag in _INLINE_TAGS else " " if tag in _SPACING_TAGS else "\n") * size
+    return (GLUE if tag in _INLINE_TAGS else " " if tag in _SPACING_TAGS else "\n") * len(found[0])
 
 
 def without_quotes(text: str) -> str:

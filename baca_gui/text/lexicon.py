@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from baca_gui.text.cues import Cues, spelling_cues
 from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Ids, StringTable
 from baca_gui.text.scanner import Scan, scan_lines
@@ -20,6 +21,7 @@ class Lexicon:
         self.terms: StringTable = StringTable(base.terms if base else None)
         self._spelling_forms: bytearray = bytearray(base._spelling_forms if base else 0)
         self._form_terms: bytearray = bytearray(base._form_terms if base else 0)
+        self._cues: bytearray = bytearray(base._cues if base else 0)
 
     @property
     def spelling_forms(self) -> Ids:
@@ -29,11 +31,16 @@ class Lexicon:
     def form_terms(self) -> Ids:
         return np.frombuffer(self._form_terms, np.int32)
 
+    def cues(self, spellings: Ids) -> Cues:
+        return np.frombuffer(self._cues, np.int64).take(spellings)
+
     def add(self, words: Scan) -> tuple[Ids, Ids, Ids]:
         """The spelling, form and term id of each word."""
         spellings, new_spellings = self.spellings.add(words)
         if new_spellings:
-            forms, new_forms = self.forms.add(scan_lines(normalised(new_spellings, self._language)))
+            their_forms = scan_lines(normalised(new_spellings, self._language))
+            forms, new_forms = self.forms.add(their_forms)
+            self._cues += spelling_cues(scan_lines(new_spellings), their_forms.hashes, self._language).data
             terms, _ = self.terms.add(scan_lines(stems(new_forms, self._language)))
             self._spelling_forms += forms.data
             self._form_terms += terms.data
@@ -52,7 +59,7 @@ class LexiconMemory:
         self._lexicon: Lexicon | None = None
 
     def expect(self, training_documents: int) -> None:
-        self._training_documents = training_documents
+        self._training_documents, self._lexicon = training_documents, None
 
     def offer(self, lexicon: Lexicon, documents: int) -> None:
         if documents == self._training_documents and len(lexicon.spellings) <= MOST_REMEMBERED:

@@ -32,6 +32,9 @@ class Numbering:
             self._insert(known)
         return self._insert(hashes)
 
+    def hashes(self, numbers: Ids) -> Hashes:
+        return self._hashes.take(numbers)
+
     def copy(self) -> "Numbering":
         twin = copy(self)
         twin._slots, twin._hashes = self._slots.copy(), np.empty_like(self._hashes)
@@ -81,6 +84,9 @@ class StringTable:
         numbers, firsts = self._numbering.add(words.hashes)
         self._pieces.append(words.spellings(firsts))
         return numbers, self._pieces[-1]
+
+    def hashes(self, numbers: Ids) -> Hashes:
+        return self._numbering.hashes(numbers)
 
     @cached_property
     def strings(self) -> list[str]:

@@ -1,7 +1,8 @@
 """Lines and closing phrases that many documents share: footers, signatures and sign-offs.
 
 Both kinds run from some word to the end of its line, and are known by a digest of their words' forms. So
-letter case, punctuation and spacing make no difference, and a model holds no line of any document.
+letter case, punctuation and spacing make no difference, and a model holds no line of any document. Private
+words are left out first, so a footer is the same whatever its ticket number.
 """
 
 from collections.abc import Iterable
@@ -12,11 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel
-from baca_gui.text.characters import LETTER, LINE_BREAK, SENTENCE_END, character_kinds, decode
+from baca_gui.text.characters import LETTER, LINE_BREAK, SENTENCE_END, character_kinds, decode, encode
 from baca_gui.text.cleaning import GLUE
-from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Numbering
-from baca_gui.text.scanner import Hashes, Scan, mixed, scan, scan_lines
+from baca_gui.text.scanner import Hashes, Scan, mixed
 
 Mask = NDArray[np.bool_]
 
@@ -25,6 +25,13 @@ Mask = NDArray[np.bool_]
 SENTENCE_SHARE = 0.01
 PHRASE_SHARE = 0.3
 LONGEST_PHRASE = 100
+# What is ignored without asking must be plainer still: a frequent line, or a very frequent end of one.
+BOILERPLATE_LINE_SHARE = 0.01
+BOILERPLATE_ENDING_SHARE = 0.05
+# Shorter lines may be subjects or the fields of a form, unless they close the document.
+MIN_BOILERPLATE_WORDS = 4
+MIN_OPENING_BOILERPLATE_WORDS = 8
+_DIGITS = encode("0123456789۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩")
 
 
 class Tally(NamedTuple):
@@ -43,7 +50,8 @@ class Tally(NamedTuple):
 class Passages:
     """For each word of some documents, the passage from there to the end of its line."""
 
-    def __init__(self, words: Scan, document_ends: NDArray[np.int64], language: str) -> None:
+    def __init__(self, words: Scan, document_ends: NDArray[np.int64], forms: Hashes) -> None:
+        self._forms = forms
         self._words, count = words, len(words.starts)
         kinds = character_kinds().take(words.codes)
         self._opens_line = _words_after(words, kinds == LINE_BREAK)
@@ -59,7 +67,7 @@ class Passages:
         self._closing_phrase = closes & (self._sizes > 1) & (self._sizes <= LONGEST_PHRASE)
         self._whole = closes & (np.diff(self.documents, prepend=-1) > 0)
         self.digests = np.empty(count, np.uint64)
-        _digest_to_line_ends(_form_hashes(words, language), self.ends, self.digests)
+        _digest_to_line_ends(forms, self.ends, self.digests)
 
     def tally(self) -> Tally:
         def once_a_document(chosen: Mask) -> Hashes:
@@ -76,10 +84,37 @@ class Passages:
             self.digests[self._whole],
         )
 
+    def boilerplate(self, documents: int) -> frozenset[str]:
+        """The repeated passages that come with all sorts of other text, and so are not the message."""
+        digests = repeated([self.tally()], documents)
+        firsts, outside = self.first_words(digests), self.outside(digests)
+        # A template stays the same message whatever number is put into it.
+        outside &= ~np.isin(self._words.codes[self._words.starts], _DIGITS)
+        others = np.zeros(documents, np.uint64)
+        np.add.at(others, self.documents[outside], self._forms[outside])
+        others[np.bincount(self.documents[outside], minlength=documents) < 3] = 0
+        opens = np.diff(self.documents, prepend=-1)[firsts] > 0
+        closes = np.append(self.documents, -1)[self.ends[firsts]] != self.documents[firsts]
+        least_words = np.where(opens, MIN_OPENING_BOILERPLATE_WORDS, MIN_BOILERPLATE_WORDS * ~closes)
+        stands_apart = (self._opens_line | self._closing_sentence)[firsts] & (
+            self._sizes[firsts] >= least_words
+        )
+        beside = others[self.documents[firsts]] * stands_apart
+        distinct, numbers, holders = np.unique(self.digests[firsts], return_inverse=True, return_counts=True)
+        _, unlike = np.unique(beside + self.digests[firsts], return_index=True)
+        varied = np.bincount(numbers[unlike[beside[unlike] > 0]], minlength=len(distinct))
+        is_line = np.bincount(numbers, self._opens_line[firsts], len(distinct)) * 2 >= holders
+        share = np.where(is_line, BOILERPLATE_LINE_SHARE, BOILERPLATE_ENDING_SHARE)
+        needed = np.maximum(np.maximum(share * documents, holders / 2), _min_documents(documents))
+        return as_text(distinct[varied >= needed])
+
+    def line_digests(self) -> frozenset[str]:
+        return as_text(self.digests[self._opens_line])
+
     def first_words(self, digests: frozenset[str]) -> NDArray[np.intp]:
         """Where the passages with these digests start; in a line that has several, the longest."""
         possible = np.flatnonzero(self._opens_line | self._closing_sentence | self._closing_phrase)
-        known = _as_numbers(digests)
+        known = as_numbers(digests)
         places = np.searchsorted(known, self.digests[possible])
         found = possible[np.searchsorted(known, self.digests[possible], "right") > places]
         return found[np.diff(self._lines[found], prepend=-1) > 0]
@@ -89,7 +124,7 @@ class Passages:
         return int(self._words.starts[first]), int(self._words.ends[first : self.ends[first]].max())
 
     def text(self, first: int) -> str:
-        """In a form that `line_digests` gives the same digest for."""
+        """In a form that `Analyzer.line_digests` gives the same digest for."""
         return " ".join(decode(self._words.codes[slice(*self.span(first))]).replace(GLUE, "").split())
 
     def outside(self, digests: frozenset[str]) -> Mask:
@@ -102,7 +137,7 @@ class Passages:
 
 def repeated(tallies: Iterable[Tally], documents: int) -> frozenset[str]:
     lines, sentences, phrases, extensions, messages = map(np.concatenate, zip(*tallies, strict=True))
-    least = min(max(documents // 10, 3), 5)
+    least = _min_documents(documents)
     # Only the whole of a shared phrase counts, not each of its ends.
     distinct, counts = np.unique(extensions[extensions > 0], return_counts=True)
     phrases = phrases[~np.isin(extensions, distinct[counts >= max(least, PHRASE_SHARE * documents)])]
@@ -112,25 +147,20 @@ def repeated(tallies: Iterable[Tally], documents: int) -> frozenset[str]:
         distinct, counts = np.unique(digests, return_counts=True)
         # What people also send on its own is a frequent request, not a footer.
         alone = np.searchsorted(messages, distinct, "right") - np.searchsorted(messages, distinct)
-        found |= _as_text(distinct[(counts >= max(least, share * documents)) & (counts > 10 * alone)])
+        found |= as_text(distinct[(counts >= max(least, share * documents)) & (counts > 10 * alone)])
     return frozenset(found)
 
 
-def line_digests(lines: Iterable[str], language: str) -> frozenset[str]:
-    text = "\n".join(lines)
-    if not text:
-        return frozenset()
-    words = scan(text, language)
-    passages = Passages(words, np.array([len(words.starts)]), language)
-    return _as_text(passages.digests[np.diff(passages.ends, prepend=0) > 0])
+def _min_documents(documents: int) -> int:
+    return min(max(documents // 10, 3), 5)
 
 
-def _as_text(digests: Hashes) -> frozenset[str]:
+def as_text(digests: Hashes) -> frozenset[str]:
     return frozenset(f"{digest:016x}" for digest in digests.tolist())
 
 
 @lru_cache(maxsize=8)
-def _as_numbers(digests: frozenset[str]) -> Hashes:
+def as_numbers(digests: frozenset[str]) -> Hashes:
     return np.array(sorted(int(digest, 16) for digest in digests), np.uint64)
 
 
@@ -138,11 +168,6 @@ def _words_after(words: Scan, characters: Mask) -> Mask:
     after = np.zeros(len(words.starts) + 1, bool)
     after[np.searchsorted(words.starts, np.flatnonzero(characters), "right")] = True
     return after[:-1]
-
-
-def _form_hashes(words: Scan, language: str) -> Hashes:
-    numbers, firsts = Numbering().add(words.hashes)
-    return scan_lines(normalised(words.spellings(firsts), language)).hashes[numbers]
 
 
 @kernel

@@ -40,7 +40,7 @@ _FIELDS = {
     "verdict_column": ("Rejected by", "The column that says whether each label was accepted or rejected"),
 }
 _LAYOUT = ("sheet", "header_row", "header_rows", "separator", "encoding")
-_CLEANING = ("strip_html", "strip_quotes", "strip_repeated")
+_CLEANING = ("strip_private", "strip_html", "strip_quotes", "strip_repeated")
 _MARKS = {",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
 _SEPARATORS = _MARKS | {"\t": "Tab", "": "None: one column"}
 _LABEL_SEPARATORS = {None: "Detect", "": "No: one label each"} | {

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from baca_gui.project.state import Change, State
     from baca_gui.rules.marks import Mark
     from baca_gui.rules.model import Model
+    from baca_gui.text.analyzer import Analyzer
 
 # Long enough that a drag or a burst of edits starts one refit, not many.
 _MILLISECONDS_BEFORE_REFIT = 150
@@ -178,6 +179,9 @@ class Session(QObject):
         self._awaiting_model.append(use)
         self._serve_model()
 
+    def analyzer(self) -> Analyzer:
+        return self.state.analyzer
+
     def undo(self) -> None:
         if self.history:
             self.go_to(self.history.position - 1)
@@ -187,9 +191,24 @@ class Session(QObject):
             self.go_to(self.history.position + 1)
 
     def go_to(self, position: int) -> None:
-        if self.history:
-            self.history.go_to(position)
-            self._announce()
+        history = self.history
+        if history is None:
+            return
+        if released := history.released_at(position):
+            start = history.step
+
+            def arrive(_: object) -> None:
+                if self.history is history and history.step is start:
+                    self.go_to(position)
+
+            def restore(progress: Progress) -> None:
+                for index in released:
+                    index.restore(progress)
+
+            self.worker.start("history", restore, arrive, "Reading the documents again")
+            return
+        history.go_to(position)
+        self._announce()
 
     def show_documents(
         self,

@@ -33,7 +33,7 @@ def assert_holds(index, documents):
         assert [index.forms[form] for form in forms] == [word.form for word in words]
         assert index.form_terms[forms].tolist() == [index.term_id(word.term) for word in words]
         counted = zip(index.term_ids[slice(*entries)], index.counts[slice(*entries)], strict=True)
-        expected = Counter(word.term for word in words)
+        expected = Counter(word.term for word in words if not word.kind)
         assert sorted((index.terms[term], count) for term, count in counted) == sorted(expected.items())
 
 

@@ -24,7 +24,8 @@ def support_desk(method="weighted", signed=False):
         rows = [row for row, labels in enumerate(corpus.labels) if labels == ("Billing",)][::2]
         texts = [f"{text}\n{SIGNATURE}" if row in rows else text for row, text in enumerate(corpus.texts)]
         corpus = replace(corpus, texts=texts)
-    return jobs.train(jobs.start(corpus), SETTINGS[method]).state
+    # Left to itself, the signature would be ignored as boilerplate.
+    return jobs.train(jobs.start(corpus), SETTINGS[method].changed(strip_repeated=not signed)).state
 
 
 def row_of(rules, text, label=None):

@@ -46,7 +46,11 @@ def odd_project():
     texts = [" ".join(chance.sample(ODD_WORDS[row % 4 :: 4], 2)) for row in range(120)]
     corpus = Corpus("odd", texts, [(ODD_CLASSES[row % 4],) for row in range(120)])
     chosen = Settings(
-        method="paper", language="none", word_repetition=1, paper_support=Thresholds(SupportRange(2, 2))
+        method="paper",
+        language="none",
+        strip_private=False,
+        word_repetition=1,
+        paper_support=Thresholds(SupportRange(2, 2)),
     )
     return jobs.train(jobs.start(corpus, chosen), chosen).state
 

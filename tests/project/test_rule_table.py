@@ -29,11 +29,14 @@ def assert_same_scores(state, rules, baselines, length, importance):
     def stems(text):
         return [word.term for word in state.analyzer.typed_words(text)]
 
+    def counted(text):
+        return [word.term for word in state.analyzer.words(text) if not word.kind]
+
     texts = state.corpus.texts[::9]
     rules = [(stems(text.replace(" AND ", " ")), label, weight) for text, label, weight in rules]
     found = []
     for text in texts:
-        strength = {stem: 1 + math.log(count) for stem, count in Counter(stems(text)).items()}
+        strength = {stem: 1 + math.log(count) for stem, count in Counter(counted(text)).items()}
         squares = sum(
             (each * (importance.get(stem, 0) if importance else 1)) ** 2 for stem, each in strength.items()
         )

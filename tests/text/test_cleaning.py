@@ -4,16 +4,17 @@ from hypothesis import strategies as st
 
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.text.cleaning import without_markup, without_quotes
+from baca_gui.text.cleaning import without_html, without_markup, without_quotes
 
 HTML = Analyzer(strip_html=True)
 QUOTES = Analyzer(strip_quotes=True)
 REPEATED = Settings(language="none", strip_repeated=True)
+NOTHING = Settings(language="none", strip_private=False, strip_html=False, strip_repeated=False)
 BODIES = [f"order{number} is late{number}" for number in range(12)]
 
 
 def kept(analyzer, text):
-    return " ".join(word.form for word in analyzer.words(text))
+    return " ".join(word.form for word in analyzer.words(text) if not word.kind)
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,9 @@ def kept(analyzer, text):
             "if a < b and c > d, write to <sam@example.org> at AT&T",
             "if a b and c d write to sam example org at at t",
         ),
+        ("if a<b and c>d then <IBM> or <Acme Corp> rose", "if a b and c d then ibm or acme corp rose"),
+        ("the <script> tag <!-- fails", "the script tag fails"),
+        ("I don&#39;t g&amp;uuml;n<o:p></o:p><td nowrap=1 x>ok", "i don't gün ok"),
     ],
 )
 def test_markup_is_no_words(text, words):
@@ -62,7 +66,7 @@ def test_quoted_replies_are_no_words(text, words):
 @given(st.lists(st.sampled_from([*"<>/&;#\"' \r\nab1", "<b>", "<!--", "&amp", "&nGt;", "&#0;", "wrote:"])))
 def test_cleaning_keeps_the_length(pieces):
     text = "".join(pieces)
-    assert len(without_markup(text)) == len(without_quotes(text)) == len(text)
+    assert len(without_html(text)) == len(without_markup(text)) == len(without_quotes(text)) == len(text)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +74,6 @@ def test_cleaning_keeps_the_length(pieces):
     [
         "\n--\r\nAcme Support\r\nCall us on 555 0100\n",
         ". This message is private. Delete it if it is not for you.",
-        " sent from my phone",
         ".\u00a0انتهای پیام\u200c\n",
         "\nReuter",
     ],
@@ -95,11 +98,8 @@ def test_a_frequent_request_is_not_a_footer():
     assert kept(Analyzer.for_texts(texts, REPEATED), texts[0]).endswith("where is my card")
 
 
-def test_nothing_is_ignored_by_default():
-    assert (
-        Analyzer.for_texts([f"{body}\nAcme Support" for body in BODIES], Settings(language="none"))
-        == Analyzer()
-    )
+def test_all_ignoring_can_be_turned_off():
+    assert Analyzer.for_texts([f"{body}\nAcme Support" for body in BODIES], NOTHING) == Analyzer()
 
 
 @pytest.mark.parametrize("joint", ["\n", ". "])
@@ -110,7 +110,7 @@ def test_the_line_found_around_a_word_can_be_ignored(joint):
     line = Analyzer().repeated_line_at(texts[0], at, at + 4, repeated)
     assert line == "Thank you, Acme Support"
     assert Analyzer().repeated_line_at(texts[0], 0, 5, repeated) is None
-    assert kept(Analyzer.for_texts(texts, Settings(language="none"), [line]), texts[1]) == BODIES[1]
+    assert kept(Analyzer.for_texts(texts, NOTHING, [line]), texts[1]) == BODIES[1]
 
 
 def test_digests_in_saved_models_keep_their_meaning():

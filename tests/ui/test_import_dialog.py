@@ -73,7 +73,7 @@ def test_an_ambiguous_file_asks_and_the_choices_reach_the_project(window, tmp_pa
     state = window.session.state
     assert state.corpus.texts[0] == TICKETS[0][0] + "\n\n<b>urgent</b>"
     assert state.corpus.labels[0] == ("Delivery", "new")
-    assert state.analyzer.language == "de" and state.analyzer.strip_html
+    assert state.analyzer.language == "de" and not state.analyzer.strip_html
 
 
 def test_an_error_is_shown_in_place_until_it_is_mended(window, tmp_path):
@@ -123,7 +123,8 @@ def test_a_second_file_may_change_the_cleaning_in_the_same_step(window, tmp_path
     trigger(window, "Add documents…")
     settle(window)
     assert (
-        len(window.session.state.corpus) == size + len(TICKETS) and window.session.state.analyzer.strip_html
+        len(window.session.state.corpus) == size + len(TICKETS)
+        and not window.session.state.analyzer.strip_html
     )
     window.session.undo()
     assert not window.session.state.settings.strip_html

@@ -33,7 +33,9 @@ def reweigh(model: Model, lesson: Lesson, progress: Progress = SILENT) -> Model:
     index, classes = lesson.examples.index, Classes.of(lesson.examples)
     rows = np.flatnonzero(model.rules.voting)
     rules = model.rules.take(rows)
-    _, distinct, columns = np.unique(rules.keys, return_index=True, return_inverse=True)
+    # A written rule sees words that the same rule, mined, does not.
+    keys = rules.keys + rules.has(Flag.WRITTEN)
+    _, distinct, columns = np.unique(keys, return_index=True, return_inverse=True)
     postings = Postings.of_rules(rules.take(distinct), index, model.length_factors(index), progress)
     entrants, order = Entrants.of_rules(rules, postings, columns, classes, progress)
     fit = Fit(postings, entrants, classes, model.baselines.copy())

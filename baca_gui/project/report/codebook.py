@@ -58,7 +58,8 @@ def _scoring(model: Model) -> Iterator[Html]:
         yield note(
             "The first sum is over the class's rules that match the document, each product rounded to three "
             "decimals. A rule's count is how often its word or phrase occurs: the least over AND and NEAR, "
-            "the most over OR. The second sum is over the document's distinct stems, stop words included; "
+            "the most over OR. The second sum is over the document's distinct stems, stop words included "
+            "and ignored text left out; "
             "where it leaves 0 under the root, that counts as 1."
         )
     yield note(

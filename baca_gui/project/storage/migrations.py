@@ -20,8 +20,8 @@ def upgraded(name: str, stored: Any, version: int) -> Any:
 
 
 # Fields that format 2 added, with what format 1 means.
-_SETTINGS_1: Stored = {}
-_ANALYZER_1: Stored = {}
+_SETTINGS_1: Stored = {"strip_private": False}
+_ANALYZER_1: Stored = {"strip_private": False, "version": 1}
 _SPLIT_PLAN_1: Stored = {}
 _PROJECT_1: Stored = {"reproducible": False}
 _MODEL_1: Stored = {}

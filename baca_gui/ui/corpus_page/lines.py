@@ -1,4 +1,4 @@
-"""The lines that many documents repeat, and which of them are ignored."""
+"""What is ignored: private details, HTML, quoted replies, and the lines that many documents repeat."""
 
 from functools import partial
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
+from baca_gui.project.ignoring import QuoteEffect, ignored_counts, quote_effect
 from baca_gui.project.repeated_lines import RepeatedLine, repeated_lines, set_ignored
 from baca_gui.settings import SETTINGS
 from baca_gui.ui.page import Page
@@ -14,14 +15,21 @@ from baca_gui.ui.training import change_settings
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.finding import TextSearch
 from baca_gui.ui.widgets.layout import STRETCH, row
+from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.plain import Label, action, isolated, set_tip, shortened
 from baca_gui.ui.widgets.table import Table
 
 _LANE = "repeated lines"
 _ADVICE = (
-    "Sign-offs, signatures and headers say nothing about a topic. An ignored line counts as no words, "
-    "in new documents too, but still shows in the text."
+    "What is ignored is greyed in the text, and no rule is learnt from it. Rules that you write still match "
+    "private details and short lines."
 )
+_SWITCHES = {
+    "strip_private": "Private details",
+    "strip_html": "HTML",
+    "strip_repeated": "Boilerplate",
+    "strip_quotes": "Quoted replies",
+}
 
 
 class LinesTab(Page):
@@ -34,17 +42,26 @@ class LinesTab(Page):
         self._basis: Any = None
         self.search = TextSearch(session.worker, "Find a line…")
         self.search.changed.connect(self.invalidate)
-        self.ignore_all = QCheckBox("Ignore them all")
-        set_tip(self.ignore_all, SETTINGS["strip_repeated"].help)
-        self.ignore_all.clicked.connect(self._set_ignoring_all)
+        self.switches = {name: QCheckBox(label) for name, label in _SWITCHES.items()}
+        for name, switch in self.switches.items():
+            set_tip(switch, SETTINGS[name].help)
+            switch.clicked.connect(lambda ignoring, name=name: self._switch(name, ignoring))
+        self.quotes = Banner(closable=False)
+        self._quote_effect: QuoteEffect | None = None
         self.table = Table("Repeated lines")
         self.table.row_activated.connect(self._show_documents)
         self._actions = [
             action(self.table, text, partial(self._ignore_selected, ignored))
             for text, ignored in (("Ignore", True), ("Stop ignoring", False))
         ]
-        tools = row((self.search, 3), STRETCH, self.ignore_all)
-        self.set_content(Label(_ADVICE, "muted", wrap=True), tools, (self.table, 1), margin=0)
+        self.set_content(
+            row(Label("Ignore", "strong"), *self.switches.values(), STRETCH),
+            Label(_ADVICE, "muted", wrap=True),
+            self.quotes,
+            row(Label("Repeated lines", "strong"), STRETCH, (self.search, 1)),
+            (self.table, 1),
+            margin=0,
+        )
 
     def reset(self) -> None:
         self._lines, self._texts, self._basis = None, [], None
@@ -55,17 +72,22 @@ class LinesTab(Page):
         if state.documents.index is not self._basis:
             job = partial(repeated_lines, state)
             self.session.worker.start(_LANE, job, self._take, cancelled=self._forget_basis)
-            self._basis = state.documents.index
-        all_ignored, lines = state.settings.strip_repeated, self._lines or []
-        self.ignore_all.setChecked(all_ignored)
-        for each in self._actions:
-            each.setEnabled(not all_ignored)
+            self._basis, self._quote_effect = state.documents.index, None
+            measure = partial(quote_effect, state)
+            self.session.worker.start("quotes", measure, self._take_effect, cancelled=self._forget_basis)
+        lines = self._lines or []
+        for name, count in ignored_counts(state.documents.index).items():
+            self.switches[name].setChecked(getattr(state.settings, name))
+            self.switches[name].setText(_SWITCHES[name] + (f" (in {count:,})" if count else ""))
+        offer = "" if state.settings.strip_quotes else "Ignore quotes"
+        sentence = self._quote_effect.sentence if self._quote_effect else ""
+        self.quotes.say(sentence, offer, partial(self._switch, "strip_quotes", True))
         columns = [
             Column(
                 "Ignored",
                 [line.digest in state.analyzer.ignored_lines for line in lines],
                 Kind.CHECK,
-                edit=None if all_ignored else lambda place, ignored: self._ignore([lines[place]], ignored),
+                edit=lambda place, ignored: self._ignore([lines[place]], ignored),
             ),
             Column("Line", self._texts, Kind.SNIPPET),
             Column(
@@ -89,10 +111,14 @@ class LinesTab(Page):
         self._lines, self._texts = lines, [line.text for line in lines]
         self.invalidate()
 
-    def _set_ignoring_all(self, ignoring: bool) -> None:
+    def _take_effect(self, effect: QuoteEffect | None) -> None:
+        self._quote_effect = effect
+        self.invalidate()
+
+    def _switch(self, name: str, ignoring: bool) -> None:
         # It shows the setting in use until the change has gone through.
-        self.ignore_all.setChecked(not ignoring)
-        change_settings(self.session, strip_repeated=ignoring)
+        self.switches[name].setChecked(not ignoring)
+        change_settings(self.session, **{name: ignoring})
 
     def _ignore_selected(self, ignored: bool) -> None:
         if self._lines and (places := self.table.selected_rows().tolist()):

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QTabWidget
 
 from baca_gui.project.findings import Finding
+from baca_gui.project.ignoring import ignored_sentence
 from baca_gui.ui.corpus_page.classes import ClassesPanel
 from baca_gui.ui.corpus_page.documents import DocumentsTab
 from baca_gui.ui.corpus_page.lines import LinesTab
@@ -14,7 +15,7 @@ from baca_gui.ui.training import change_settings, train
 from baca_gui.ui.widgets.language import LanguageChoice
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, row
 from baca_gui.ui.widgets.panels import Banner
-from baca_gui.ui.widgets.plain import ElidedLabel, Label, set_role
+from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link, set_role
 from baca_gui.wording import counted, listed
 
 
@@ -29,6 +30,10 @@ class CorpusPage(Page):
         self.language.activated.connect(self._set_language)
         self.next_step = Banner(closable=False)
         set_role(self.next_step.button, "primary")
+        self.ignored = ElidedLabel(role="muted")
+        self.review_ignored = Link(
+            "Review", lambda: self.tabs.setCurrentWidget(self.lines), tip="What is ignored"
+        )
         self.classes = ClassesPanel(session)
         self.documents = DocumentsTab(session)
         self.words = WordsTab(session)
@@ -37,7 +42,7 @@ class CorpusPage(Page):
         self.tabs = QTabWidget()
         self.tabs.addTab(self.documents, "Documents")
         self.tabs.addTab(self.words, "Class words")
-        self.tabs.addTab(self.lines, "Repeated lines")
+        self.tabs.addTab(self.lines, "Ignored")
         self.tabs.addTab(self.report, "Import report")
         self.words.said.connect(self.said)
         self.classes.picked.connect(self._filter_by)
@@ -45,6 +50,7 @@ class CorpusPage(Page):
         self.report.opened.connect(self._show_finding)
         self.set_content(
             row(self.title, self.summary, STRETCH, Label("Language"), self.language),
+            row((self.ignored, 1), self.review_ignored),
             self.next_step,
             (Splitter("corpus", (self.classes, 28), (self.tabs, 72)), 1),
         )
@@ -71,6 +77,9 @@ class CorpusPage(Page):
         self.tabs.setTabText(
             self.tabs.indexOf(self.report), "Import report" + (f" ({remarks})" if remarks else "")
         )
+        self.ignored.setText(ignored := ignored_sentence(state.documents.index))
+        for each in self.ignored, self.review_ignored:
+            each.setVisible(bool(ignored))
         self._say_next_step()
 
     def _say_next_step(self) -> None:

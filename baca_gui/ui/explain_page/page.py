@@ -33,7 +33,10 @@ class ExplainPage(Page):
         self.document: int | None = None
         self.explanation: Explanation | None = None
         self.queue = Queue()
-        self.reader, self.editor = MarkedText(), MarkedText("Your own text", editable=True)
+        self.reader, self.editor = (
+            MarkedText(analyzer=session.analyzer),
+            MarkedText("Your own text", editable=True, analyzer=session.analyzer),
+        )
         self.editor.setPlaceholderText("Type or paste any text. Its label appears as you type.")
         self._texts = QStackedWidget()
         self.verdict, self.remark = Label(role="heading", wrap=True), Label(role="muted", wrap=True)

@@ -38,7 +38,7 @@ class ReviewPage(Page):
         self.steps = StepsCard(session, self._show_negatives)
         self.choice = Choice("Which documents to list")
         self.choice.addItems(list(LISTS))
-        self.table, self.reader = Listing(), MarkedText()
+        self.table, self.reader = Listing(), MarkedText(analyzer=session.analyzer)
         self.reasons, self.tally = ElidedLabel(role="muted"), ElidedLabel(role="muted")
         self._buttons = [self._judging_button(judgement) for judgement in Judgement]
         self._retrain_button = Button(

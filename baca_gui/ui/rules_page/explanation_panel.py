@@ -15,7 +15,11 @@ from baca_gui.ui.widgets.plain import ElidedLabel, Link, isolated
 class ExplanationPanel(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.verdict, self.text, self.scores = ElidedLabel(role="strong"), MarkedText(), Scores(brief=True)
+        self.verdict, self.text, self.scores = (
+            ElidedLabel(role="strong"),
+            MarkedText(analyzer=session.analyzer),
+            Scores(brief=True),
+        )
         ledger = Link("Ledger", lambda: session.explain(self._document()), tip="Every rule that fired")
         left = column(row((self.verdict, 1), ledger), (self.text, 1), gap=4)
         self.set_content(row((left, 3), (self.scores, 2)), margin=0)

@@ -41,7 +41,7 @@ class MatchesPanel(QWidget):
         self._marks: dict[int, list[Mark]] = {}
         self.summary = ElidedLabel(role="muted")
         self.list = DocumentList(session, "Documents that the rule matches")
-        self.text = MarkedText()
+        self.text = MarkedText(analyzer=session.analyzer)
         self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         tip = "Select words in the document to make a rule of them (Ctrl+Enter)"
         self.make_rule = Button("Make a rule", self._pick, icon="plus", tip=tip)

@@ -47,7 +47,7 @@ class DocumentBrowser(Page):
         self.count = Label(role="muted")
         self.table = Table(name, "No document matches the search and the filters.")
         self.heading = ElidedLabel(role="strong")
-        self.reader = MarkedText("Selected document")
+        self.reader = MarkedText("Selected document", analyzer=session.analyzer)
         self.reader.setMinimumHeight(48)
         self.reader.setPlaceholderText("Select a document to read it in full.")
         self.label_button = Button(

@@ -1,10 +1,13 @@
 """A document as it was written, with words marked."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QResizeEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit, QToolTip
 
+from baca_gui.text.analyzer import Analyzer
 from baca_gui.ui import theme
 from baca_gui.ui.widgets.marks import (
     Highlight,
@@ -12,6 +15,7 @@ from baca_gui.ui.widgets.marks import (
     Offsets,
     displayable,
     highlights,
+    ignored_marks,
     is_right_to_left,
     mark_format,
 )
@@ -27,14 +31,20 @@ class MarkedText(QTextEdit):
     """`show_text(text, marks)` shows a document; `set_marks` changes only the marks, and is cheap.
 
     All offsets are code points of `text()`. With `editable=True` the user types, `edited` tells of it, and
-    you answer with `set_marks`. Texts of a megabyte and their marks do not stall the window.
+    you answer with `set_marks`. Texts of a megabyte and their marks do not stall the window. What
+    `analyzer()` ignores is greyed.
     """
 
     mark_clicked = Signal(Highlight)
     edited = Signal()
 
-    def __init__(self, name: str = "Document", editable: bool = False) -> None:
+    def __init__(
+        self, name: str = "Document", editable: bool = False, analyzer: Callable[[], Analyzer] | None = None
+    ) -> None:
         super().__init__()
+        self._analyzer = analyzer
+        self._greyed_for: tuple[str, Analyzer] | None = None
+        self.greyed: list[Highlight] = []
         self.setAccessibleName(name)
         self.setAcceptRichText(False)
         self.setTabChangesFocus(True)
@@ -73,8 +83,12 @@ class MarkedText(QTextEdit):
 
     def set_marks(self, marks: Marks) -> None:
         self.marks = highlights(marks)
-        self._starts = np.array([mark.start for mark in self.marks], np.int64)
-        self._ends = np.array([mark.end for mark in self.marks], np.int64)
+        wanted = (self._text, self._analyzer()) if self._text and self._analyzer else None
+        if wanted != self._greyed_for:
+            self._greyed_for, self.greyed = wanted, ignored_marks(*wanted) if wanted else []
+        self._shown = [*self.marks, *self.greyed]
+        self._starts = np.array([mark.start for mark in self._shown], np.int64)
+        self._ends = np.array([mark.end for mark in self._shown], np.int64)
         self._paint_marks()
 
     def selected_span(self) -> tuple[int, int]:
@@ -105,7 +119,7 @@ class MarkedText(QTextEdit):
         return self._marks_between(code_point, code_point + 1)
 
     def _marks_between(self, start: int, end: int) -> list[Highlight]:
-        return [self.marks[each] for each in np.flatnonzero((self._ends > start) & (self._starts < end))]
+        return [self._shown[each] for each in np.flatnonzero((self._ends > start) & (self._starts < end))]
 
     def _load_piece(self) -> None:
         start, text = self._loaded, self._text
@@ -148,7 +162,7 @@ class MarkedText(QTextEdit):
     def _paint_marks(self) -> None:
         """Only the marks in view are handed to Qt, which visits every one on every paint."""
         selections = []
-        if self.marks:
+        if self._shown:
             area, inset = self.viewport().rect(), QPoint(theme.MARGIN, theme.MARGIN)
             first, last = (
                 self._offsets.code_point(self.cursorForPosition(corner).position())
@@ -181,5 +195,5 @@ class MarkedText(QTextEdit):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         clicked = event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection()
-        if clicked and (marks := self.marks_at(event.position().toPoint())):
+        if clicked and (marks := self.marks_at(event.position().toPoint())) and marks[0] in self.marks:
             self.mark_clicked.emit(marks[0])

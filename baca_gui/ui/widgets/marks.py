@@ -7,7 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtGui import QTextCharFormat
 
+from baca_gui.text.analyzer import Analyzer
+from baca_gui.text.ignored import ignored_spans
+from baca_gui.text.kinds import DESCRIPTIONS, Kind
 from baca_gui.ui import theme
+
+# Greying is worked out between two events, so of a longer text only the opening is.
+MAX_GREYED_CHARACTERS = 200_000
 
 
 class Highlight(NamedTuple):
@@ -34,6 +40,14 @@ Marks = Sequence[tuple[Any, ...]]
 
 def highlights(marks: Marks) -> list[Highlight]:
     return [Highlight(*mark) for mark in marks]
+
+
+def ignored_marks(text: str, analyzer: Analyzer) -> list[Highlight]:
+    marks = []
+    for start, end, kind in ignored_spans(text[:MAX_GREYED_CHARACTERS], analyzer):
+        verb = "Ignored" if kind >= Kind.BOILERPLATE else "Only rules that you write see this"
+        marks.append(Highlight(start, end, tip=f"{verb}: {DESCRIPTIONS[kind]}", faint=True))
+    return marks
 
 
 def mark_format(mark: Highlight) -> QTextCharFormat:

@@ -49,11 +49,11 @@ def strip_the_sign_off(window):
     assert page.summary.text() == "150 documents, 5 classes" and "Persian" in page.language.currentText()
     lines = open_tab(window, page, page.lines).table
     assert (cells(lines, "Line")[0], cells(lines, "Documents")[0]) == (SIGN_OFF, "150")
-    click_cell(lines, 0, "Ignored")
-    settle(window)
+    assert cells(lines, "Ignored")[0] == "yes"
     state = window.session.state
     assert state.corpus.texts[0].strip().endswith(SIGN_OFF)
-    assert state.analyzer.words(state.corpus.texts[0])[-1].end < state.corpus.texts[0].index(SIGN_OFF)
+    learnt = [word for word in state.analyzer.words(state.corpus.texts[0]) if not word.kind]
+    assert learnt[-1].end < state.corpus.texts[0].index(SIGN_OFF)
 
 
 def count_single_occurrences(window):

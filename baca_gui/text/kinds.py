@@ -1,0 +1,44 @@
+"""What a word is part of. Only plain words are learnt from."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+Kinds = NDArray[np.uint8]
+KindSets = NDArray[np.uint16]  # A bit for each kind.
+
+
+class Kind(IntEnum):
+    PLAIN = 0
+    # Shapes, which are told by their characters.
+    EMAIL = 1
+    PHONE = 2
+    NUMBER = 3
+    ID = 4
+    DATE = 5
+    # Told by where they stand.
+    NAME = 6
+    SIGNATURE = 7
+    HEADER = 8
+    SHORT_BOILERPLATE = 9
+    # From here on, not even a written rule sees them.
+    BOILERPLATE = 10
+    MARKUP = 11
+    QUOTE = 12
+
+
+DESCRIPTIONS = {
+    Kind.EMAIL: "an e-mail address",
+    Kind.PHONE: "a phone or account number",
+    Kind.NUMBER: "a card, account or other long number",
+    Kind.ID: "an identifier",
+    Kind.DATE: "a date or number",
+    Kind.NAME: "a name",
+    Kind.SIGNATURE: "a signature",
+    Kind.HEADER: "a mail header",
+    Kind.SHORT_BOILERPLATE: "a repeated line",
+    Kind.BOILERPLATE: "a repeated line",
+    Kind.MARKUP: "HTML",
+    Kind.QUOTE: "a quoted reply",
+}
