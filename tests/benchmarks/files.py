@@ -65,7 +65,7 @@ def main(corpora, short_rows=200_000):
     with tempfile.TemporaryDirectory() as folder:
         for kind, corpus, rows in inputs:
             columns = columns_of(corpus, rows)
-            for suffix in WRITABLE_SUFFIXES:
+            for suffix in (each for each in WRITABLE_SUFFIXES if each != ".ris"):
                 path = Path(folder, "table" + suffix)
                 jobs = [partial(write_table, path, columns)]
                 jobs += [partial(read, path) for read in (preview, read_corpus, stream)]

@@ -106,3 +106,35 @@ def test_a_cluster_gives_the_single_process_result(baca, refusal, support_model,
 
 def test_shards_are_never_written_over_other_files(refusal, support_model, shards):
     assert "new folder" in refusal("predict", support_model, shards, "-o", shards)
+
+
+def test_results_are_one_data_set_whatever_shards_are_empty(baca, support_model, tmp_path):
+    source = tmp_path / "in"
+    source.mkdir()
+    pd.DataFrame({"text": [], "note": []}, dtype=object).to_parquet(source / "part-0.parquet")
+    pd.DataFrame({"text": ["zzz"], "note": [None]}).to_parquet(source / "part-1.parquet")
+    pd.DataFrame({"text": ["The courier lost my parcel"], "note": ["a"]}).to_parquet(
+        source / "part-2.parquet"
+    )
+    (source / "part-3.parquet").touch()
+    baca("predict", support_model, source, "-o", tmp_path / "out")
+    result = pd.read_parquet(tmp_path / "out").fillna({"predicted": "", "note": ""})
+    assert result[["predicted", "note"]].to_numpy().tolist() == [["", ""], ["Delivery", "a"]]
+
+
+def test_sparks_json_shards(baca, support_model, tmp_path):
+    source = tmp_path / "in"
+    source.mkdir()
+    record = {"data": {"text": "The courier lost my parcel"}, "tags": [{"name": "a"}]}
+    for name, text in {"part-0.json": "", "part-1.json": json.dumps(record), "_SUCCESS": ""}.items():
+        (source / name).write_text(text)
+    baca("predict", support_model, source, "-o", tmp_path / "out")
+    (result,) = (json.loads(path.read_text()) for path in (tmp_path / "out").iterdir())
+    assert result.items() >= (record | {"predicted": "Delivery"}).items()
+
+
+def test_references_come_out_as_ris_with_their_class(baca, support_model, tmp_path):
+    record = "TY  - JOUR\nT1  - The courier lost my parcel\nAU  - Reed, T.\nAU  - Wei, L.\n"
+    (tmp_path / "a.ris").write_text(record + "ER  - \n")
+    baca("predict", support_model, tmp_path / "a.ris", "-o", tmp_path / "b.ris")
+    assert (tmp_path / "b.ris").read_text().startswith(record + "N1  - BACA predicted: Delivery\n")

@@ -148,3 +148,17 @@ def test_the_python_interface_imports_no_qt():
     names = "BacaClassifier, TfpClassifier, mine_word_sets, read_corpus"
     script = f"import sys; from baca_gui import {names}; sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_spellings_of_a_label_are_one_class_as_in_a_file():
+    typed = [label.lower() + " " if row % 5 == 0 else label for row, label in enumerate(LABELS)]
+    model, clean = BacaClassifier().fit(TEXTS, typed), BacaClassifier().fit(TEXTS, LABELS)
+    assert model.classes_.tolist() == clean.classes_.tolist()
+    assert model.score(TEXTS, list(map(str.upper, LABELS))) == clean.score(TEXTS, LABELS)
+    assert 'Merged "delivery " into the class "Delivery".' in model.notices_
+
+
+def test_numpy_booleans_are_settings():
+    names = [name for name, setting in SETTINGS.items() if type(setting.default) is bool]
+    given = BacaClassifier(**dict.fromkeys(names, np.False_)).fit(TEXTS, LABELS)
+    assert given.rules_.equals(BacaClassifier(**dict.fromkeys(names, False)).fit(TEXTS, LABELS).rules_)

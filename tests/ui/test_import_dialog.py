@@ -139,3 +139,23 @@ def test_a_file_that_cannot_be_read_can_only_be_cancelled(window, tmp_path):
     (tmp_path / "empty.csv").touch()
     answer(cancel)
     assert ask_import_options(window, window.session, tmp_path / "empty.csv") is None
+
+
+def test_header_rows_verdicts_paths_and_label_groups_can_be_chosen(window):
+    def imported(name, *steps):
+        answer(importing(window, *steps))
+        return read_corpus(INPUTS / name, ask_import_options(window, window.session, INPUTS / name).options)
+
+    def picking(option, text):
+        return lambda dialog: choose(dialog.choices[option], text)
+
+    assert len(imported("qualtrics.csv", lambda dialog: dialog.header_rows.setValue(4))) == 17
+    assert len(imported("prodigy-mixed.jsonl").report.unlabelled) == 3
+    assert not imported("prodigy-mixed.jsonl", picking("verdict_column", "None")).report.unlabelled
+    assert "Спорт" in imported("cp866-names.zip", picking("encoding", "Cyrillic, DOS (866)")).classes
+    for name, plain, wanted in [
+        ("one-hot.csv", "Urgent", "Billing + Delivery + Account + Urgent"),
+        ("label-studio.json", "project", "annotations.result.topic.choices"),
+    ]:
+        corpus = imported(name, picking("label_column", plain), picking("label_column", wanted))
+        assert corpus == read_corpus(INPUTS / name)

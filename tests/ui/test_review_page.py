@@ -74,6 +74,12 @@ def test_judging_by_key_holds_the_order_until_retraining(window, tmp_path):
     assert not set(before[:4]) & set(page.table.source.keys.tolist())
     assert page.steps.known.number.text() == str(len(KNOWN) + 2)
 
+    answer(tmp_path / "ranked.ris")
+    click(button(page, "Export…"))
+    settle(window)
+    lines = (tmp_path / "ranked.ris").read_text(encoding="utf-8").splitlines()
+    assert (lines.count("ER  - "), lines.count("N1  - BACA judged: relevant")) == (len(before), 2)
+
     answer(tmp_path / "ranked.csv")
     click(button(page, "Export…"))
     settle(window)

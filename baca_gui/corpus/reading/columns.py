@@ -187,7 +187,7 @@ class Columns:
         numbered = [
             name for name in self._names if re.sub(r"\d+", "#", name) in stems and self._has_cells(name)
         ]
-        if len(stems) == 1 < len(numbered) and not re.search(r" \(#\)$", *stems):
+        if len(stems) == 1 < len(numbered) and not stems.pop().endswith(" (#)"):
             candidates = [JOIN.join(numbered), *numbered]
         flags = [] if len(named) == 1 and self._roles[named[0]] is Role.LABEL else self.flags(text)
         others = [name for name in candidates if name not in flags]
@@ -290,15 +290,18 @@ def _preferring(names: list[str], wanted: Callable[[str], bool]) -> list[str]:
     return list(filter(wanted, names)) or names
 
 
-def _as_text(cell: Any) -> str:
+def _as_texts(column: Sequence[Any]) -> list[str]:
     """A list is of paragraphs, or of the messages of a conversation."""
-    return "\n\n".join(filter(None, cell_texts(cell))) if isinstance(cell, list) else cell_text(cell)
+    return [
+        cell
+        if type(cell) is str
+        else "\n\n".join(filter(None, cell_texts(cell if isinstance(cell, list) else [cell])))
+        for cell in column
+    ]
 
 
 def joined_texts(cells: Mapping[str, Sequence[Any]], text_columns: Sequence[str]) -> list[str]:
-    columns = [
-        [cell if type(cell) is str else _as_text(cell) for cell in cells[name]] for name in text_columns
-    ]
+    columns = [_as_texts(cells[name]) for name in text_columns]
     if len(columns) == 1:
         return columns[0]
     return ["\n\n".join(filter(None, parts)) for parts in zip(*columns, strict=True)]

@@ -164,10 +164,8 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
                     line_number += len(taken) - 1
         if cells is None:
             cells = _split(line, separator, spaced)
-        for cell in cells:
-            if cell[:1] == "'":
-                cells = list(map(unguarded, cells))
-                break
+        if ("'" in line or len(taken) > 1) and any(cell[:1] == "'" for cell in cells):
+            cells = list(map(unguarded, cells))
         width = len(cells) or width
         yield number, cells
 

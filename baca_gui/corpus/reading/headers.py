@@ -2,6 +2,7 @@
 
 import re
 
+from baca_gui.corpus.reading.names import is_usual_name
 from baca_gui.corpus.reading.options import ReadOptions
 from baca_gui.corpus.reading.profiles import is_code
 
@@ -62,13 +63,16 @@ def _describes_columns(row: list[str], header: list[str], below: list[list[str]]
     for cell, name, column in zip(row, header, columns, strict=False):
         values = list(filter(None, column))
         if len(values) >= _MIN_ROWS_BELOW and all(map(is_code, values)):
-            # Words above a column of numbers or dates count in full, and a gap there by half.
+            # Words above a column of numbers or dates, or a gap there beside the name of a type.
             words = not is_code(cell) and cell.lower() not in ("n/a", "na", "nan", "none", "null", "unknown")
-            signs += 2 * words if cell else len(values) == len(column) and types > 0
-        if cell and _letters(cell) == _letters(name):
+            signs += 2 * words if cell else 2 * (len(values) == len(column) and types > 0)
+        if cell and (_letters(cell) == _letters(name) or is_usual_name(cell)):
             signs += 2
-    asks = any(cell.endswith(("?", ":")) and len(set(column)) <= len(column) / 2 for cell, column in filled)
-    return signs + 2 * asks >= 4 or (signs >= 2 and types > 0)
+        # A question above a column of a few short answers.
+        if values and len(set(values)) <= len(values) / 2 and (longest := max(map(len, values))) < len(cell):
+            asks = cell.endswith(("?", ":")) and not any(value.endswith(("?", ":")) for value in values)
+            signs += 4 if asks else 2 * (len(cell) > 2 * longest and cell.count(" ") > 1)
+    return signs >= 4 or (signs >= 2 and types > 1)
 
 
 def _letters(text: str) -> str:

@@ -39,7 +39,10 @@ def _literal(cell: str) -> Any:
 
 def _named_in(value: Any) -> Iterator[str]:
     """Raises ValueError for an object that does not say which of its values is the label."""
-    if isinstance(value, list | tuple | set):
+    if isinstance(value, list) and list(map(type, value)) == [int, int, str]:
+        # A label on a part of the text, with its start and end.
+        yield value[2]
+    elif isinstance(value, list | tuple | set):
         for item in sorted(value, key=str) if isinstance(value, set) else value:
             yield from _named_in(item)
     elif not isinstance(value, dict):

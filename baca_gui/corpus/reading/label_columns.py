@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from baca_gui.corpus.cells import cell_text
-from baca_gui.corpus.reading.label_cells import labels_in
+from baca_gui.corpus.reading.label_cells import labels_in, listed_labels
 from baca_gui.corpus.reading.names import Role, is_unnamed, is_usual_name, role_of
 from baca_gui.corpus.reading.nested import REJECTIONS, Several
 from baca_gui.corpus.reading.options import ReadOptions, find_name, matching_name
@@ -80,6 +80,19 @@ def _class_names(flags: list[str]) -> list[str]:
     return [name.removeprefix(prefix) or name for name in flags]
 
 
+def _positions_of_ones(values: Sequence[Any]) -> list[Any]:
+    """Empty unless each cell is a vector such as [0, 1, 0], whose numbers are no labels themselves."""
+    vectors = []
+    for value in values:
+        text = cell_text(value).strip()
+        vectors.append(listed_labels(text) or [] if text else [])
+        if text and (len(vectors[-1]) < 2 or not {"0", "1", "0.0", "1.0"}.issuperset(vectors[-1])):
+            return []
+    if len(set(map(len, filter(None, vectors)))) != 1:
+        return []
+    return [[place for place, mark in enumerate(vector) if mark in _YES] or None for vector in vectors]
+
+
 def verdict_columns(cells: Cells, names: Sequence[str]) -> list[str]:
     return [
         name
@@ -105,6 +118,9 @@ class LabelSource:
                 for row in zip(*columns, strict=True)
             ]
             self._notes.append(f"Each of the columns {listed(self.parts)} is a class (--label-column).")
+        elif len(columns) == 1 and (positions := _positions_of_ones(self.values)):
+            self.values = positions
+            self._notes.append(f'Each place in the lists of "{label}" is a class, counted from 0.')
         elif len(columns) > 1:
             separator = options.label_separator or ""
             self.values = [

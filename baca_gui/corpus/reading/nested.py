@@ -1,6 +1,8 @@
 """What is nested in a cell, as columns named by their path, such as `data.text`."""
 
+import ast
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, overload
@@ -9,6 +11,8 @@ from baca_gui.corpus.reading.names import Role, role_of
 
 _SAMPLE_CELLS = 300
 _MAX_PATHS = 2_000
+_MAX_LITERAL = 1_000_000
+_OBJECT_START = re.compile(r"""\[?\s*\{\s*(["'])""")
 _WRAPPERS = ("name", "value", "values", "display_name", "displayname")
 _CHOICES = ("choice", "choices", "taxonomy")
 # What a model suggested, what the annotator could choose from, and marks on parts of a text.
@@ -24,9 +28,10 @@ class Several(list[Any]):
 
 def parsed(cell: Any) -> Any:
     """A cell that holds JSON objects as text, as those objects."""
-    if type(cell) is str and cell.startswith(('{"', '[{"', "{ ", "[{ ", "[ {", "{\n", "[\n")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(cell)
+    if type(cell) is str and cell.startswith(("{", "[")) and (found := _OBJECT_START.match(cell)):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            # pandas prints objects as Python does.
+            return json.loads(cell) if found[1] == '"' else ast.literal_eval(cell[:_MAX_LITERAL])
     return cell
 
 
@@ -89,7 +94,7 @@ class PathColumn(Sequence[Any]):
 
 
 def path_columns(cells: Mapping[str, Sequence[Any]]) -> dict[str, PathColumn]:
-    columns = {}
+    columns: dict[str, PathColumn] = {}
     for name, values in cells.items():
         # The first filled cells, since a few of many documents may be annotated.
         first = [parsed(value) for _, value in zip(range(_SAMPLE_CELLS), filter(None, values), strict=False)]

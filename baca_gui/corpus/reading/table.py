@@ -104,7 +104,8 @@ class Table:
         return self.take(SAMPLE_ROWS, SAMPLE_CHARACTERS, progress)
 
     def by_column(self, rows: list[Row]) -> dict[str, list[Any]]:
-        return {name: [cells[column] for _, cells in rows] for column, name in enumerate(self.columns)}
+        columns = zip(*(cells for _, cells in rows), strict=False) if rows else [()] * len(self.columns)
+        return dict(zip(self.columns, map(list, columns), strict=False))
 
     def share_read(self) -> float | None:
         return self.fraction(self.rows_read)
