@@ -253,7 +253,7 @@ def with_support(
     settings: Settings, choices: Sequence[tuple[str | None, SupportRange]], classes: Iterable[object]
 ) -> Settings:
     """With thresholds as a user gave them: for a class however it is spelled, or for the rest (None)."""
-    names = [settings.positive, opposite(settings.positive)] if settings.positive else list(map(str, classes))
+    names = class_names(settings, classes)
     thresholds = settings.thresholds
     for label, support in sorted(choices, key=lambda choice: choice[0] is not None):
         if label is None:
@@ -261,6 +261,10 @@ def with_support(
         else:
             thresholds = thresholds.with_class(known_class(label, names), support)
     return settings.with_thresholds(thresholds)
+
+
+def class_names(settings: Settings, classes: Iterable[object]) -> list[str]:
+    return [settings.positive, opposite(settings.positive)] if settings.positive else list(map(str, classes))
 
 
 def known_class(label: str, classes: Sequence[str]) -> str:

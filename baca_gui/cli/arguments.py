@@ -113,7 +113,19 @@ def _add_settings(command: ArgumentParser) -> None:
         help="The least number of training documents that a rule must match, for one class or the rest. "
         "Repeatable. Only the paper method takes a range. (default: 2; paper 6:5)",
     )
+    group.add_argument(
+        "--target-precision",
+        action="append",
+        default=[],
+        dest="targets",
+        metavar="[CLASS=]X",
+        help="The share of the labels given that must be right, such as 0.95, for one class or the rest; "
+        "0 for no target. Closer calls get no label. Repeatable. (default: none)",
+    )
+    command.set_defaults(target_precision=None)
     for name, setting in SETTINGS.items():
+        if name == "target_precision":
+            continue
         kind = type(setting.default)
         scope = f"; for {', '.join(setting.methods)}" if setting.methods else ""
         default = "none" if setting.default == "" else setting.default

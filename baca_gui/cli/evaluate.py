@@ -7,10 +7,11 @@ from baca_gui.cli.terminal import notify, print_json, print_table, progress_bar,
 from baca_gui.corpus.reading import ReadOptions, read_corpus
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
+from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.files import same_file
 from baca_gui.progress import Progress
 from baca_gui.project.figures import Figures, Source
-from baca_gui.project.headlines import headlines
+from baca_gui.project.headlines import headlines, margin_facts
 from baca_gui.project.report import REPORT_SUFFIXES, Report, project_report, write_report
 from baca_gui.project.sampling import why_unscored
 from baca_gui.project.scoring import overlap_notices, score_corpus, summary
@@ -28,9 +29,12 @@ def run(options: Namespace) -> None:
     notify(report.notices)
     figures, model = report.figures[0], report.model
     if options.json:
-        print_json(summary(figures) | {"min_margin": model.min_margin, "source": figures.source.name.lower()})
+        margins = {"min_margin": model.min_margin, "class_margins": dict(model.class_margins)}
+        about = {"source": figures.source.name.lower(), "guided_edits": report.guided_edits}
+        untouched = report.untouched and report.untouched.accuracy
+        print_json(summary(figures) | margins | about | {"untouched_accuracy": untouched})
         return
-    _print_scores(figures, model.min_margin)
+    _print_scores(figures, report)
     if options.report:
         print(f"\nWrote {options.report}.")
 
@@ -41,8 +45,11 @@ def _on_corpus(options: Namespace, progress: Progress) -> Report:
     corpus = read_corpus(options.corpus, read_options(options), progress, expected=expected)
     figures, notices = score_corpus(saved.model, saved.settings.positive, corpus, progress)
     notices = [*corpus.report.notes, *notices, *overlap_notices(options.model, corpus, figures, progress)]
+    notices += out_of_reach(saved.settings, saved.model)
     facts = {"Model": options.model.name, "Test documents": options.corpus.name}
-    sureness = (figures, Tradeoff.of(figures.examples.truth, figures.verdicts)) if options.report else None
+    sureness = (
+        (figures.source, Tradeoff.of(figures.examples.truth, figures.verdicts)) if options.report else None
+    )
     return Report(
         options.model.stem, facts, saved.settings, saved.model, [figures], notices, sureness=sureness
     )
@@ -70,14 +77,15 @@ def _check_report(options: Namespace) -> None:
         raise BacaError(f"The report would overwrite {report}, which it is made from: choose another name.")
 
 
-def _print_scores(figures: Figures, min_margin: float) -> None:
+def _print_scores(figures: Figures, report: Report) -> None:
     scores = figures.scores
     which = "" if figures.source is Source.TEST else f": {figures.source.value}"
     print(f"Scored {counted(scores.documents, 'document')}{which}.")
-    if min_margin:
-        print(
-            f"With a least margin of {min_margin:g}, it decides on {1 - scores.no_label_share:.1%} of them."
-        )
+    share = f"{1 - scores.no_label_share:.1%}"
+    if report.settings.has_target:
+        print(*margin_facts(report.settings, report.model), f"It decides on {share} of them.")
+    elif margin := report.model.min_margin:
+        print(f"With a least margin of {margin:g}, it decides on {share} of them.")
     print()
     for each in headlines(figures):
         print(f"{each.name:<14}{each.value:>7}  {each.detail}")

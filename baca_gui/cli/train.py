@@ -11,9 +11,11 @@ from baca_gui.cli.terminal import notify, progress_bar, read_options
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.reading import read_corpus
 from baca_gui.errors import BacaError
+from baca_gui.evaluation.target_precision import out_of_reach, with_targets
 from baca_gui.files import same_file
 from baca_gui.progress import Progress
 from baca_gui.project import jobs, storage
+from baca_gui.project.headlines import margin_facts
 from baca_gui.project.identifier_removal import identifiers_in
 from baca_gui.project.ignoring import ignored_sentence, quote_effect
 from baca_gui.project.pool import with_pool
@@ -25,7 +27,10 @@ from baca_gui.wording import counted
 
 def run(options: Namespace) -> None:
     # Checked first, so that a mistyped flag does not wait for a large file to be read.
-    Settings(**_chosen(options))
+    Settings(
+        **_chosen(options),
+        class_precision=tuple((name or "", each) for name, each in _targets(options).items()),
+    )
     # Taken before anything is read or checked, so that whatever is saved there later is noticed.
     before = storage.stamp_of(options.output)
     _check_output(options)
@@ -40,12 +45,14 @@ def run(options: Namespace) -> None:
         if options.model_only:
             names += names_notice(identifiers_in(state, progress), options.output)
     notify([*state.corpus.report.sentences()[1:], *_idle_flags(options, state.settings), *state.notices])
-    notify([*ignoring, *names])
+    notify([*ignoring, *names, *out_of_reach(state.settings, state.model)])
     rules, classes = counted(len(state.model.rules), "rule"), counted(len(state.classes), "class", "classes")
     documents = counted(len(state.documents.final_rows), "document")
     for line in imported:
         print(line)
     print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
+    for line in margin_facts(state.settings, state.model) if state.settings.has_target else ():
+        print(line)
 
 
 def _ignoring(state: State, options: Namespace, progress: Progress) -> list[str]:
@@ -142,4 +149,16 @@ def _settings(base: Settings, options: Namespace, corpus: Corpus) -> Settings:
         chosen["positive"] = known_class(options.positive, corpus.classes)
     parts = [text.rpartition("=") for text in options.support]
     choices = [(label if equals else None, SupportRange.parse(support)) for label, equals, support in parts]
-    return with_support(base.changed(**chosen), choices, corpus.classes)
+    settings = with_support(base.changed(**chosen), choices, corpus.classes)
+    return with_targets(settings, _targets(options), corpus.classes)
+
+
+def _targets(options: Namespace) -> dict[str | None, float]:
+    targets: dict[str | None, float] = {}
+    for label, equals, share in (text.strip().rpartition("=") for text in options.targets):
+        try:
+            value = float(share.removesuffix("%"))
+        except ValueError:
+            raise BacaError(f'A target precision is a share such as 0.95 or 95%, not "{share}".') from None
+        targets[label if equals else None] = round(value / 100, 6) if share.endswith("%") else value
+    return targets

@@ -1,5 +1,6 @@
 """What both estimators do: they differ only in their parameters and in how they read labels."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -12,8 +13,16 @@ from baca_gui.corpus.cells import cell_texts
 from baca_gui.corpus.examples import Examples, opposite, truth_table
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
-from baca_gui.estimators.inputs import Targets, as_texts, class_array, name_of, support_choices
+from baca_gui.estimators.inputs import (
+    Targets,
+    as_texts,
+    class_array,
+    name_of,
+    support_choices,
+    target_choices,
+)
 from baca_gui.evaluation.metrics import rightly_labelled
+from baca_gui.evaluation.target_precision import Evidence, out_of_fold, out_of_reach, with_targets
 from baca_gui.project.rule_table import rule_columns
 from baca_gui.rules.explanation import Explanation, explain
 from baca_gui.rules.model import Model
@@ -29,6 +38,7 @@ COMMONEST = "commonest"
 
 class RuleEstimator(ClassifierMixin, BaseEstimator):
     fallback: Any
+    target_precision: Any
     model_: Model
     classes_: NDArray[Any]
     notices_: tuple[str, ...]
@@ -47,13 +57,16 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         settings, names = self._lesson(targets)
         choices = support_choices(getattr(self, "support", None), values)
         settings = training.with_support(settings, choices, values)
+        settings = with_targets(settings, target_choices(self.target_precision, values), values)
         index = TextIndex.build(texts, Analyzer.for_texts(texts, settings))
         examples = Examples.of(index, names, settings.positive, map(str, values))
         mined = training.mine(examples, settings, training.NO_EDITS)
         learned = training.fit(mined, settings, training.NO_EDITS)
+        model = _with_margins(learned.model, examples, settings)
         commonest = 1 if settings.positive else int(examples.class_sizes.argmax())
-        self._adopt(learned.model, _model_values(examples.classes, values, settings.positive), commonest)
-        self.notices_, self._as_matrix = (*targets.notices, *learned.notices), bool(targets.columns)
+        self._adopt(model, _model_values(examples.classes, values, settings.positive), commonest)
+        self.notices_ = (*targets.notices, *learned.notices, *out_of_reach(settings, model))
+        self._as_matrix = bool(targets.columns)
         self._keep(mined)
         return self
 
@@ -62,6 +75,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def _settings(self, targets: Targets, **fixed: Any) -> Settings:
         chosen = {name: value for name, value in self.get_params().items() if name in SETTINGS}
+        del chosen["target_precision"]
         chosen["positive"] = (
             "" if chosen["positive"] is None else name_of(chosen["positive"], targets.classes)
         )
@@ -83,6 +97,9 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def _fallback(self) -> Any:
         if isinstance(self.fallback, str) and self.fallback == COMMONEST:
+            if self.target_precision:
+                # A guess at the close calls would undo the target.
+                return None
             return self._values[self._commonest : self._commonest + 1].tolist()[0]
         return self.fallback
 
@@ -140,6 +157,18 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
         check_is_fitted(self)
         return pd.DataFrame(rule_columns(self.model_))
+
+
+def _with_margins(model: Model, examples: Examples, settings: Settings) -> Model:
+    if not settings.has_target:
+        return model
+    evidence = Evidence(model.classes)
+    # Among unlabelled documents, or with too few for the folds, no precision can be shown.
+    if examples.labelled.all() or not settings.positive:
+        with suppress(BacaError):
+            labelled = examples.take(np.flatnonzero(examples.labelled))
+            evidence = Evidence(model.classes, (out_of_fold(labelled, settings, training.NO_EDITS)[1],))
+    return model.with_margins(evidence.margins(settings))
 
 
 def _model_values(names: tuple[str, ...], values: list[Any], positive: str) -> list[Any]:

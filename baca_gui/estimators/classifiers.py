@@ -22,6 +22,8 @@ class BacaClassifier(RuleEstimator):
 
     `support` is a number, a range such as "6:5", or a mapping of classes to those.
     `fallback` is what `predict` gives where no rule matches: by default, the commonest class.
+    `target_precision` is a share such as 0.95, or a mapping of classes to those. Closer calls then get None,
+    or a `fallback` that you name.
     """
 
     def __init__(
@@ -34,6 +36,7 @@ class BacaClassifier(RuleEstimator):
         max_words: int = _DEFAULT.max_words,
         fallback: Any = COMMONEST,
         min_margin: float = _DEFAULT.min_margin,
+        target_precision: Any = _DEFAULT.target_precision,
         seed: int = _DEFAULT.seed,
         strip_private: bool = _DEFAULT.strip_private,
         strip_html: bool = _DEFAULT.strip_html,
@@ -81,6 +84,7 @@ class TfpClassifier(RuleEstimator):
         language: str = _DEFAULT.language,
         fallback: Any = COMMONEST,
         min_margin: float = _DEFAULT.min_margin,
+        target_precision: Any = _DEFAULT.target_precision,
         seed: int = _DEFAULT.seed,
         strip_private: bool = _DEFAULT.strip_private,
         strip_html: bool = _DEFAULT.strip_html,
@@ -116,6 +120,8 @@ def load_model(path: str | os.PathLike[str], fallback: Any = None) -> BacaClassi
     thresholds = settings.thresholds
     support = {None: str(thresholds.default)} | {name: str(each) for name, each in thresholds.by_class}
     parameters = {name: getattr(settings, name) for name in SETTINGS}
+    if settings.class_precision:
+        parameters["target_precision"] = {None: settings.target_precision, **dict(settings.class_precision)}
     estimator = BacaClassifier(**parameters, support=support, fallback=fallback)
     likeliest = (
         model.classes.index(opposite(settings.positive)) if settings.positive else model.baselines.argmax()

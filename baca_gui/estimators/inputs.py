@@ -125,3 +125,9 @@ def support_choices(support: Any, values: Sequence[Any]) -> list[tuple[str | Non
         )
         for label, value in by_class.items()
     ]
+
+
+def target_choices(target: Any, values: Sequence[Any]) -> dict[str | None, float]:
+    """From `0.95`, or a mapping of classes to such shares, in which None stands for the rest."""
+    by_class = target if isinstance(target, Mapping) else {None: target}
+    return {None if label is None else name_of(label, values): each for label, each in by_class.items()}

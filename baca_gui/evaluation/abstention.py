@@ -1,18 +1,20 @@
 """Deciding only when sure: how many documents can be routed at which precision."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baca_gui.evaluation.metrics import interval, rightly_labelled
 from baca_gui.rules.votes import Verdicts
-from baca_gui.settings import SETTINGS
+from baca_gui.settings import MAX_MARGIN
 
 # A precision measured on fewer decided documents says next to nothing.
-FEWEST_DECIDED = 20
-_MOST_POINTS = 500
+MIN_DECIDED = 20
+_MAX_POINTS = 500
+# Each end of a 90% interval is a 95% bound.
+_ONE_SIDED = 0.9
 
 
 class Cut(NamedTuple):
@@ -44,12 +46,40 @@ class Tradeoff:
     right: NDArray[np.bool_]
     unfamiliar: NDArray[np.intp]
     """The documents that are least like those learnt from."""
+    chosen: NDArray[np.bool_] | None = None
+    """Documents by classes: the labels given. Only targets for single classes need them."""
 
     @classmethod
     def of(cls, truth: NDArray[np.bool_], verdicts: Verdicts, unfamiliar: ArrayLike = ()) -> "Tradeoff":
-        margins = np.minimum(verdicts.margin, SETTINGS["min_margin"].high)
+        margins = np.minimum(verdicts.margin, MAX_MARGIN)
         right = rightly_labelled(truth, verdicts.chosen)
-        return cls(np.where(verdicts.label >= 0, margins, -1), right, np.asarray(unfamiliar, np.intp))
+        return cls(
+            np.where(verdicts.label >= 0, margins, -1),
+            right,
+            np.asarray(unfamiliar, np.intp),
+            verdicts.chosen,
+        )
+
+    def take(self, mask: NDArray[np.bool_]) -> "Tradeoff":
+        unfamiliar = (np.cumsum(mask) - 1)[self.unfamiliar[mask[self.unfamiliar]]]
+        chosen = None if self.chosen is None else self.chosen[mask]
+        return Tradeoff(self.margins[mask], self.right[mask], unfamiliar, chosen)
+
+    def given(self, classes: NDArray[np.bool_]) -> "Tradeoff":
+        """Of the documents that got one of these classes; of all, if these are all."""
+        if classes.all() or self.chosen is None:
+            return self
+        return self.take(np.asarray(self.chosen[:, classes].any(axis=1)))
+
+    def replaced(self, mask: NDArray[np.bool_], other: "Tradeoff") -> "Tradeoff":
+        """With another model's answers for some of the same documents."""
+        assert self.chosen is not None and other.chosen is not None
+        return replace(
+            self,
+            margins=np.where(mask, other.margins, self.margins),
+            right=np.where(mask, other.right, self.right),
+            chosen=np.where(mask[:, None], other.chosen, self.chosen),
+        )
 
     def decided(self, margin: float) -> NDArray[np.bool_]:
         return self.margins >= margin
@@ -59,17 +89,21 @@ class Tradeoff:
         return Cut(margin, len(decided), int(decided.sum()), int(self.right[decided].sum()))
 
     def unfamiliar_at(self, margin: float) -> Cut:
+        return self._unfamiliar().at(margin)
+
+    def _unfamiliar(self) -> "Tradeoff":
         rows = self.unfamiliar
-        return Tradeoff(self.margins[rows], self.right[rows], rows[:0]).at(margin)
+        return Tradeoff(self.margins[rows], self.right[rows], rows[:0])
 
     def to_expect(self, margin: float) -> tuple[float, float]:
-        """The 95% interval of the precision, reaching down to that among unfamiliar documents.
+        """The 95% bounds of the precision, reaching down to that among unfamiliar documents.
 
         Replies and forms resemble their relatives among the training documents. Later documents have no such
         relatives, so the interval alone would promise too much.
         """
-        (low, high), unfamiliar = self.at(margin).interval, self.unfamiliar_at(margin)
-        return min(low, unfamiliar.precision if unfamiliar.decided >= FEWEST_DECIDED else 1), high
+        cut, unfamiliar = self.at(margin), self.unfamiliar_at(margin)
+        low, high = map(float, interval(cut.right, cut.decided, _ONE_SIDED))
+        return min(low, unfamiliar.precision if unfamiliar.decided >= MIN_DECIDED else 1), high
 
     def curve(self) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]:
         """Each margin that decides on enough documents, the strictest first; how many; how many rightly."""
@@ -78,22 +112,36 @@ class Tradeoff:
         decided = np.bincount(step).cumsum()
         right = np.bincount(step[self.right[labelled]], minlength=len(margins)).cumsum()
         margins[-1:] = 0
-        enough = decided >= FEWEST_DECIDED
+        enough = decided >= MIN_DECIDED
         return np.abs(margins[enough]), decided[enough], right[enough]
 
     def points(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """As much of the curve as a plot needs: how many are decided, and how many rightly."""
         _, decided, right = self.curve()
-        shown = np.linspace(0, len(decided) - 1, min(len(decided), _MOST_POINTS)).round().astype(int)
+        shown = np.linspace(0, len(decided) - 1, min(len(decided), _MAX_POINTS)).round().astype(int)
         return decided[shown], right[shown]
 
-    def reaching(self, target: float) -> Cut | None:
-        """The cut that decides on most documents while it reaches the target with room to spare.
-
-        The last margin that only just reaches it has usually been lucky, so the room is a standard error.
-        """
-        margins, decided, right = self.curve()
-        good = np.flatnonzero(
-            right / decided >= np.minimum(target + np.sqrt(target * (1 - target) / decided), 1)
+    def _counts(self, margins: NDArray[np.float64]) -> tuple[Any, Any]:
+        """At each margin, how many documents are decided rightly, and how many at all."""
+        right, decided = (
+            len(own) - np.searchsorted(np.sort(own), margins)
+            for own in (self.margins[self.right], self.margins)
         )
-        return self.at(float(margins[good[-1]])) if len(good) else None
+        return right, decided
+
+    def falls_short(self, target: float, margins: NDArray[np.float64], clearly: bool) -> NDArray[np.bool_]:
+        """At which margins the precision is below the target or, if `clearly`, even its upper bound is."""
+        right, decided = self._counts(margins)
+        short = interval(right, decided, _ONE_SIDED)[1] < target if clearly else right < target * decided
+        return np.asarray(short & (decided >= MIN_DECIDED))
+
+    def reaches(self, target: float, margins: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """At which margins the low end of `to_expect` meets the target."""
+        low, _ = interval(*self._counts(margins), _ONE_SIDED)
+        return np.asarray((low >= target) & ~self._unfamiliar().falls_short(target, margins, clearly=False))
+
+    def reaching(self, target: float) -> Cut | None:
+        """The cut that decides on most documents while it reaches the target."""
+        margins = self.curve()[0]
+        good = margins[self.reaches(target, margins)]
+        return self.at(float(good.min())) if len(good) else None

@@ -97,7 +97,7 @@ def compare_methods(
     examples: Examples, settings: Settings, edits: Edits, protocol: Protocol, progress: Progress = SILENT
 ) -> Comparison:
     """The project's own rules first, then BACA's other method, then the baselines. None may abstain."""
-    settings, edits = settings.changed(min_margin=0.0), training.for_folds(edits, settings)
+    settings, edits = settings.without_margins(), training.for_folds(edits, settings)
     published, remark = _published_settings(examples, settings, edits)
     rivals = {
         "weighted": (settings.changed(method="weighted"), training.NO_EDITS),
@@ -187,7 +187,7 @@ def _allowed(examples: Examples, settings: Settings, edits: Edits) -> Mask:
 
 def _published_settings(examples: Examples, settings: Settings, edits: Edits) -> tuple[Settings, str]:
     """The published method needs repeated words. On short texts it would lose for that reason alone."""
-    published = settings.changed(method="paper", positive="", min_margin=0.0)
+    published = settings.changed(method="paper", positive="").without_margins()
     if settings.method == "paper":
         return published, ""
     index = examples.index

@@ -16,7 +16,7 @@ _MOST_DOCUMENTS_A_WORD = 2_000
 
 
 def least_familiar(index: TextIndex, taught: TextIndex, progress: Progress) -> NDArray[np.intp]:
-    """The quarter of the documents, or of a sample, whose nearest neighbour in `taught` is farthest away."""
+    """The third of the documents, or of a sample, whose nearest neighbour in `taught` is farthest away."""
     rows = np.arange(0, len(index), len(index) // _MOST_COMPARED + 1)
     words = taught.document_frequency > 0
     counts = counts_of(taught, words)
@@ -35,4 +35,4 @@ def least_familiar(index: TextIndex, taught: TextIndex, progress: Progress) -> N
         similar.data[others[similar.indices] == np.repeat(own[start : start + step], sizes)] = 0
         found = np.flatnonzero(sizes)
         nearest[start + found] = np.maximum.reduceat(similar.data, similar.indptr[found])
-    return rows[np.argsort(nearest, kind="stable")[: len(rows) // 4]]
+    return rows[np.argsort(nearest, kind="stable")[: len(rows) // 3]]

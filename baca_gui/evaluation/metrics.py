@@ -1,12 +1,11 @@
 """Scores of predictions. Truth and predictions are both tables of documents by classes."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-_Z = 1.959963984540054
 
 
 def _ratio(part: ArrayLike, whole: ArrayLike) -> NDArray[np.float64]:
@@ -18,14 +17,13 @@ def rightly_labelled(truth: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> NDA
     return np.asarray((truth == chosen).all(axis=1))
 
 
-def interval(part: ArrayLike, whole: ArrayLike) -> tuple[Any, Any]:
-    """Wilson's 95% interval for a share. Of no documents at all, it runs from 0 to 1."""
+def interval(part: ArrayLike, whole: ArrayLike, confidence: float = 0.95) -> tuple[Any, Any]:
+    """Wilson's interval for a share. Of no documents at all, it runs from 0 to 1."""
     part, whole = np.asarray(part, float), np.asarray(whole, float)
-    centre = part + _Z**2 / 2
-    reach = _Z * np.sqrt(part * (1 - _ratio(part, whole)) + _Z**2 / 4)
-    return np.maximum((centre - reach) / (whole + _Z**2), 0), np.minimum(
-        (centre + reach) / (whole + _Z**2), 1
-    )
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    centre = part + z**2 / 2
+    reach = z * np.sqrt(part * (1 - _ratio(part, whole)) + z**2 / 4)
+    return np.maximum((centre - reach) / (whole + z**2), 0), np.minimum((centre + reach) / (whole + z**2), 1)
 
 
 def kappa(truth: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> float:

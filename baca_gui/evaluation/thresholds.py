@@ -126,7 +126,7 @@ class _Bench:
     ) -> None:
         self.trials: dict[Thresholds, Trial] = {}
         self._edits, self._progress = training.for_folds(edits, settings), progress
-        self._settings, self._most_trials = settings.changed(min_margin=0.0), most_trials
+        self._settings, self._most_trials = settings.without_margins(), most_trials
         # Other folds than those of cross-validation, which would otherwise be scored on the search's luck.
         self._folds: list[tuple[Examples, TextIndex]] = []
         self._rows = np.empty(0, np.intp)

@@ -10,8 +10,8 @@ from baca_gui.corpus.origins import Origin
 from baca_gui.errors import BacaError
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.edits import Ban, Edits
-from baca_gui.rules.model import Model
-from baca_gui.settings import SupportRange, Thresholds
+from baca_gui.rules.model import Margins, Model
+from baca_gui.settings import Settings, SupportRange, Thresholds
 from baca_gui.wording import counted, listed
 
 
@@ -43,10 +43,26 @@ def set_rules_per_class(state: State, size: int, fitted: Model | None = None) ->
 
 
 def set_min_margin(state: State, margin: float) -> Change:
-    settings = state.settings.changed(min_margin=margin)
-    working = state.working and replace(state.working, min_margin=margin)
     label = f"Decide only with a margin of {margin:g}" if margin else "Decide on every document"
-    return Change(label, state.edited(Due.FIGURES, settings=settings, working=working))
+    return Change(label, _with_margin_settings(state, state.settings.changed(min_margin=margin)))
+
+
+def set_target_precision(state: State, target: float | None, label: str | None = None) -> Change:
+    """For one class, or for the rest. None takes the target away."""
+    scope = f" for {listed([label])}" if label else ""
+    step = f"Target precision{scope}: {100 * target:g}%" if target else f"No target precision{scope}"
+    return Change(step, _with_margin_settings(state, state.settings.with_target(label, target)))
+
+
+def decide_on_all(state: State) -> Change:
+    return Change("Decide on every document", _with_margin_settings(state, state.settings.without_margins()))
+
+
+def _with_margin_settings(state: State, settings: Settings) -> State:
+    working = state.working
+    if working and not settings.has_target:
+        working = working.with_margins(Margins(settings.min_margin))
+    return state.edited(Due.FIGURES, settings=settings, working=working)
 
 
 def ban_words(state: State, words: Sequence[str], label: str | None = None) -> Change:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,25 +10,24 @@ from baca_gui import training
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
 from baca_gui.evaluation import comparison
-from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison, Protocol
 from baca_gui.evaluation.cross_validation import FOLDS, cross_validate
-from baca_gui.evaluation.familiarity import least_familiar
+from baca_gui.evaluation.target_precision import Evidence
 from baca_gui.evaluation.thresholds import Search, search_thresholds
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project.commands import set_min_margin, set_thresholds
+from baca_gui.project.commands import decide_on_all, set_thresholds
 from baca_gui.project.documents import Documents
 from baca_gui.project.figures import Effect, Figures, Source
-from baca_gui.project.jobs import settle
+from baca_gui.project.jobs import settle, settle_for_trial
+from baca_gui.project.sampling import why_unscored
 from baca_gui.project.state import State
-from baca_gui.rules.model import Model
+from baca_gui.project.untouched import evidence
+from baca_gui.rules.model import Margins, Model
 
 SEARCHING = (
     "Among unlabelled documents the right answers are not known: judge some on the Review page, "
     "or score a test set."
 )
-# Slow to find, and the same after every edit.
-_unfamiliar: WeakKeyDictionary[Documents, NDArray[np.intp]] = WeakKeyDictionary()
 
 
 class Suggestion(NamedTuple):
@@ -42,17 +40,22 @@ class Suggestion(NamedTuple):
 
 class Sureness(NamedTuple):
     figures: Figures
-    """With no least margin."""
-    tradeoff: Tradeoff
+    """The live ones, with no least margin."""
+    evidence: Evidence
 
 
 def cross_validated(state: State, folds: int = FOLDS, progress: Progress = SILENT) -> Figures:
     """With the expert's edits, on all labelled documents but the test set."""
     rows, examples = _labelled(state)
+    margins = (
+        settle(state, progress).model.margins
+        if state.settings.has_target
+        else Margins(state.settings.min_margin)
+    )
     edits = training.for_folds(state.edits, state.settings)
 
     def learn(taught: Examples, inner: Progress) -> Model:
-        return training.train(taught, state.settings, edits, inner).model
+        return training.train(taught, state.settings, edits, inner).model.with_margins(margins)
 
     verdicts = cross_validate(examples, learn, folds, state.settings.seed, progress)
     rows = rows[examples.scorable]
@@ -83,24 +86,19 @@ def suggest_thresholds(state: State, progress: Progress = SILENT) -> Suggestion:
     if search.best is search.present or not state.documents.holds_back:
         return Suggestion(search, state.documents, None)
     before = settle(state, progress)
-    after = settle(set_thresholds(before, search.best.thresholds).state, progress)
+    after = settle_for_trial(
+        set_thresholds(before, search.best.thresholds).state, before.model.margins, progress
+    )
     return Suggestion(search, state.documents, after.checked.since(before.checked))
 
 
 def sureness(state: State, progress: Progress = SILENT) -> Sureness:
-    """On the documents of the live figures."""
-    if state.settings.min_margin:
-        state = set_min_margin(state, 0.0).state
-    figures = settle(state, progress).figures
-    if figures.source is Source.TRAINING:
-        _refuse_pool(state)
-        raise BacaError(
-            "Margins can be judged only on documents that were not trained on: add more documents."
-        )
-    documents = state.measured.documents
-    if documents not in _unfamiliar:
-        _unfamiliar[documents] = least_familiar(documents.checking.index, documents.training.index, progress)
-    return Sureness(figures, Tradeoff.of(figures.examples.truth, figures.verdicts, _unfamiliar[documents]))
+    _refuse_pool(state)
+    state = settle(state, progress)
+    found = evidence(state, progress)
+    if not (found.tradeoffs and state.figures.fair):
+        raise BacaError(f"Margins cannot be judged yet. {why_unscored(state.documents)}")
+    return Sureness(settle(decide_on_all(state).state, progress).figures, found)
 
 
 def _refuse_pool(state: State) -> None:

@@ -35,6 +35,8 @@ class Effect(NamedTuple):
     fixes: NDArray[np.intp]
     breaks: NDArray[np.intp]
     source: Source
+    refitted: NDArray[np.intp] = np.zeros(0, np.intp)
+    """Put right or wrong only because other weights, or the margin, moved with it."""
 
 
 @dataclass(frozen=True, eq=False)

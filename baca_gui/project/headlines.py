@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.evaluation.metrics import Average, kappa
+from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.project.figures import TWIN_CAVEAT, Figures, Source
 from baca_gui.project.state import State
-from baca_gui.wording import counted
+from baca_gui.rules.model import Model
+from baca_gui.settings import MAX_MARGIN, Settings
+from baca_gui.wording import counted, listed
 
 
 class Headline(NamedTuple):
@@ -25,16 +28,41 @@ def span(low: float, high: float) -> str:
     return f"{low:.1%} to {high:.1%}"
 
 
+def guided_edits(state: State, source: Source) -> int:
+    """How many edits were made with the results of these figures' documents in view."""
+    documents = state.documents
+    rows = {Source.TEST: documents.test_rows, Source.CROSS_VALIDATION: documents.final_rows}
+    return state.guidance.edits_behind(rows.get(source, documents.checking_rows))
+
+
+def guided_caveat(state: State, source: Source) -> str:
+    edits = guided_edits(state, source)
+    text = f"Results on these documents have guided {counted(edits, 'edit')}, so the figures may be too high."
+    return text * bool(edits)
+
+
+def margin_facts(settings: Settings, model: Model) -> list[str]:
+    """A sentence for each target that is within reach, or else for the least margin."""
+    targets = dict(settings.class_precision)
+    cases = [(f" for {listed([name])}", targets.get(name, 0), margin) for name, margin in model.class_margins]
+    cases.append((" for the other classes" * bool(cases), settings.target_precision, model.min_margin))
+    return [
+        f"A target precision of {100 * target:g}%{scope} takes a least margin of {margin:g}."
+        if target
+        else f"With a margin below {margin:g}, no label is given{scope}."
+        for scope, target, margin in cases
+        if (margin < MAX_MARGIN if target else margin)
+    ]
+
+
 def caveats(state: State, source: Source) -> Iterator[str]:
     """Why these figures may look better or worse than the rules are."""
     if source is Source.TWIN:
         yield TWIN_CAVEAT
-    if source is Source.CROSS_VALIDATION and (len(state.edits.rules) or state.settings.thresholds.by_class):
-        yield (
-            "Cross-validation keeps your own rules and thresholds in every fold. They were chosen with these "
-            "documents in view, so only a test set can confirm them."
-        )
-    if state.settings.min_margin:
+    if guided := guided_caveat(state, source):
+        yield guided
+    yield from out_of_reach(state.settings, state.model)
+    if state.settings.abstains:
         yield (
             "The rules decide only when sure. Documents left for a person count as wrong in accuracy, recall "
             "and F1; precision is of the rest."

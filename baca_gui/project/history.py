@@ -58,6 +58,8 @@ class History:
 
     def push(self, change: Change, gesture: Hashable | None = None) -> None:
         """The moves of one gesture, such as a drag, replace each other and make one step."""
+        if not self._continues(gesture):
+            change.state.guidance.record(self.state, change.state)
         del self.steps[self.position + 1 - self._continues(gesture) :]
         self.steps.append(Step(*change))
         del self.steps[:-MOST_STEPS]

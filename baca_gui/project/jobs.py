@@ -14,8 +14,9 @@ from baca_gui.evaluation.cross_validation import cross_validate
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.documents import Documents
 from baca_gui.project.state import Change, Due, State
+from baca_gui.project.untouched import evidence
 from baca_gui.rules.edits import Edits
-from baca_gui.rules.model import Model
+from baca_gui.rules.model import Margins, Model
 from baca_gui.settings import METHODS, SETTINGS, Settings, Thresholds
 from baca_gui.settings.text import TextSettings
 from baca_gui.text.analyzer import Analyzer
@@ -90,8 +91,15 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
         return result
 
     old = state.settings
+    # Of classes that are merged, the strictest target stands.
+    targets = {
+        new: target
+        for name, target in sorted(old.class_precision, key=lambda each: each[1])
+        if (new := moves.get(name, name))
+    }
     settings = old.changed(
         positive=names.get(old.positive, old.positive) or "",
+        class_precision=tuple(sorted(targets.items())),
         paper_support=followed(old.paper_support),
         weighted_support=followed(old.weighted_support),
     )
@@ -111,18 +119,31 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     after = replace(mapped(state, edits), twin=twin).edited(due, documents=documents, edits=edits)
     only_renamed = len(after.classes) == len(state.classes)
     state = settle(replace(after, notices=state.notices) if only_renamed else after, progress)
-    targets = sorted({name for name in names.values() if name})
-    label = f"Rename {listed(names)} to {listed(targets)}" if targets else f"Drop {listed(names)}"
+    new_names = sorted({name for name in names.values() if name})
+    label = f"Rename {listed(names)} to {listed(new_names)}" if new_names else f"Drop {listed(names)}"
     return Change(label, state)
 
 
 def settle(state: State, progress: Progress = SILENT) -> State:
-    """Does what the edits left due."""
+    """Does what the edits left due, and chooses the margins of any target precision again."""
     if not state.pending:
         return state
-    settings, edits, documents = state.settings, state.edits, state.documents
+    state, settings = _refitted(state, progress), state.settings
+    margins = (
+        evidence(state, progress).margins(settings) if settings.has_target else Margins(settings.min_margin)
+    )
+    return _measured(state, margins, progress)
+
+
+def settle_for_trial(state: State, margins: Margins, progress: Progress = SILENT) -> State:
+    """For a change that is only tried: choosing margins again would take a cross-validation each time."""
+    return _measured(_refitted(state, progress), margins, progress)
+
+
+def _refitted(state: State, progress: Progress) -> State:
+    settings, edits = state.settings, state.edits
     if state.twin is not None:
-        state = replace(state, twin=settle(state.twin, progress))
+        state = replace(state, twin=_refitted(state.twin, progress))
     if state.due == Due.RULES:
         state = with_mined(state, progress)
         assert state.mined is not None
@@ -130,16 +151,26 @@ def settle(state: State, progress: Progress = SILENT) -> State:
         state = replace(state, working=learned.model, notices=learned.notices)
     elif state.due >= Due.WEIGHTS:
         state = _reweighed(state, progress)
+    return state
+
+
+def _measured(state: State, margins: Margins, progress: Progress) -> State:
+    settings, edits, documents = state.settings, state.edits, state.documents
+    twin = state.twin and _measured(state.twin, margins, progress)
 
     def learn(examples: Examples, inner: Progress) -> Model:
-        return training.train(examples, settings, training.for_folds(edits, settings), inner).model
+        return training.train(
+            examples, settings, training.for_folds(edits, settings), inner
+        ).model.with_margins(margins)
 
     validated = None
     if not (documents.holds_back or documents.has_pool):
         # A fold of a tiny corpus may be left with one class; the figures then say "training documents".
         with suppress(BacaError):
             validated = cross_validate(documents.training, learn, seed=settings.seed, progress=progress)
-    state = replace(state, validated=validated, due=Due.NOTHING)
+    state = replace(
+        state, working=state.model.with_margins(margins), twin=twin, validated=validated, due=Due.NOTHING
+    )
     # Measured here, so that the window need not.
     _ = state.checked.right, state.figures.scores
     return state

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import as_bits, as_rows
 from baca_gui.corpus.splits import Part
+from baca_gui.project.effects import effect_of
 from baca_gui.project.figures import Effect
 from baca_gui.project.rule_commands import rewrite_rule, set_always, typed_rule, write_rule
 from baca_gui.project.state import Change, State
@@ -69,7 +70,7 @@ def preview(state: State, draft: Draft) -> Preview:
         and rule.confidence[0] < _UNLIKELY
     ):
         remarks.append(f"It matches more documents of {listed([likely])} than of its own class.")
-    return Preview(rule, matching_rows(after, rule), after.checked.since(state.checked), remarks, change)
+    return Preview(rule, matching_rows(after, rule), effect_of(state, after), remarks, change)
 
 
 def likely_class(state: State, text: str) -> str | None:

@@ -13,6 +13,7 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.errors import BacaError
 from baca_gui.project.documents import Documents
 from baca_gui.project.figures import Figures, Source
+from baca_gui.project.guidance import Guidance
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Verdicts
@@ -53,6 +54,7 @@ class State:
     validated: Verdicts | None = None
     """By cross-validation, where nothing is held back. Derived, as is `mined`: neither is stored."""
     mined: Mined | None = None
+    guidance: Guidance = field(default_factory=Guidance)
 
     @property
     def corpus(self) -> Corpus:
@@ -116,7 +118,7 @@ class State:
                 documents = documents.as_finished(True)
         if due == Due.WEIGHTS and state.settings.method == "paper":
             due = Due.FIGURES
-        if due == Due.FIGURES and documents.holds_back:
+        if due == Due.FIGURES and documents.holds_back and not state.settings.has_target:
             due = Due.NOTHING
         working = state.model.with_classes(documents.classes)
         if working.analyzer is not documents.index.analyzer:
@@ -142,10 +144,11 @@ def _twin_of(state: State, before: State, due: Due) -> State | None:
     settings, twin = state.settings, state.twin
     edits = training.without_fitted_weights(state.edits, settings)
     if twin is None:
-        return State(state.documents.as_finished(False), settings, edits, state.model, due=Due.RULES)
+        documents = state.documents.as_finished(False)
+        return State(documents, settings, edits, state.model, due=Due.RULES, guidance=state.guidance)
     documents = twin.documents if state.documents is before.documents else state.documents.as_finished(False)
-    model = replace(twin.model, min_margin=settings.min_margin)
-    if replace(twin.settings, min_margin=settings.min_margin) != settings:
+    model = twin.model.with_margins(state.model.margins)
+    if twin.settings.without_margins() != settings.without_margins():
         due = Due.RULES
     if state.edits is not before.edits:
         examples = documents.with_rule_classes(edits.shown.used_classes).training

@@ -9,8 +9,9 @@ from baca_gui import training
 from baca_gui.baca.learning import Lesson
 from baca_gui.corpus.examples import Examples
 from baca_gui.progress import SILENT, Progress
+from baca_gui.project.effects import effect_of
 from baca_gui.project.figures import Effect
-from baca_gui.project.jobs import settle, with_mined
+from baca_gui.project.jobs import settle, settle_for_trial, with_mined
 from baca_gui.project.rule_commands import write_rule
 from baca_gui.project.state import State
 from baca_gui.rules.rule_set import RuleSet
@@ -45,8 +46,8 @@ def suggest_rules(
     suggested = []
     for row, text in enumerate(rules.texts()):
         progress.report("Trying each rule", row / len(rules))
-        after = settle(write_rule(state, text, actual).state, progress.quiet())
-        suggested.append(SuggestedRule(text, rules.take([row]), after.checked.since(state.checked)))
+        after = settle_for_trial(write_rule(state, text, actual).state, state.model.margins, progress.quiet())
+        suggested.append(SuggestedRule(text, rules.take([row]), effect_of(state, after)))
     return suggested
 
 

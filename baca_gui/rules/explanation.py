@@ -14,6 +14,7 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import STRENGTH
 from baca_gui.rules.votes import Basis, Verdicts, earned
+from baca_gui.settings import MAX_MARGIN
 from baca_gui.text.analyzer import Word
 from baca_gui.text.ignored import ignored_spans
 from baca_gui.text.kinds import DESCRIPTIONS, Kind
@@ -128,7 +129,7 @@ class Explanation:
             case Basis.WEAK:
                 return "The rules that matched are too weak, so there is no label."
             case Basis.UNSURE:
-                return f"No label: a margin of {self.margin:g} is below the {self.model.min_margin:g} needed."
+                return self._too_close(name)
             case Basis.OTHERWISE if (self.points > 0).any():
                 return f"Labelled {labels} by the OTHERWISE rule, as the other votes are too weak."
             case Basis.OTHERWISE:
@@ -144,6 +145,16 @@ class Explanation:
         if scores[highest := max(scores, key=scores.__getitem__)] > scores[self.labels[0]]:
             return f"Labelled {labels}: {listed([name(highest)])} scores more, but no rule votes for it."
         return f"Labelled {labels} by a margin of {self.margin:g}."
+
+    def _too_close(self, name: Callable[[str], str]) -> str:
+        model = self.model
+        short = np.flatnonzero(model.min_margins > self.margin)
+        label = short[self.verdict.points[0, short].argmax()]
+        if model.min_margins[label] >= MAX_MARGIN:
+            return (
+                f"No label: the target precision is out of reach for {listed([name(model.classes[label])])}."
+            )
+        return f"No label: a margin of {self.margin:g} is below the {model.min_margins[label]:g} needed."
 
     @property
     def _dropped_spellings(self) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from baca_gui.rules.matching import Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
 from baca_gui.rules.votes import Basis, Verdicts, count_votes
+from baca_gui.settings import MAX_MARGIN
 from baca_gui.text.analyzer import Analyzer
 
 _PREFIXES = {
@@ -23,6 +25,13 @@ _PREFIXES = {
     Basis.NO_MATCH: "no rule matched",
     Basis.WEAK: "too little evidence",
 }
+
+
+class Margins(NamedTuple):
+    """The least margins to decide by. `MAX_MARGIN` stands for a target precision that is out of reach."""
+
+    default: float = 0.0
+    by_class: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +45,8 @@ class Model:
     """None means one rule, one vote: neither strength nor length counts."""
     multi_label: bool = False
     min_margin: float = 0.0
+    class_margins: tuple[tuple[str, float], ...] = ()
+    """For these classes, in place of `min_margin`."""
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -56,6 +67,15 @@ class Model:
             tuple(compress(factor.spellings, kept)),
         )
         return replace(self, length_factor=replace(factor, importance=importance, spellings=spellings))
+
+    @property
+    def margins(self) -> Margins:
+        return Margins(self.min_margin, self.class_margins)
+
+    def with_margins(self, margins: Margins) -> "Model":
+        if margins == self.margins:
+            return self
+        return replace(self, min_margin=margins.default, class_margins=margins.by_class)
 
     def with_classes(self, classes: tuple[str, ...]) -> "Model":
         """A class that goes takes its rules along; a new one starts with the lowest baseline."""
@@ -102,7 +122,13 @@ class Model:
 
     def count(self, matches: Matches, factor: NDArray[np.float64], reasons: bool = True) -> Verdicts:
         several = "never" if not self.multi_label else "above zero" if self.length_factor else "tied"
-        return count_votes(matches, factor, self.ballot, several, self.min_margin, reasons)
+        return count_votes(matches, factor, self.ballot, several, self.min_margins, reasons)
+
+    @cached_property
+    def min_margins(self) -> NDArray[np.float64]:
+        """The least margin by which each class is given."""
+        own = dict(self.class_margins)
+        return np.array([own.get(name, self.min_margin) for name in self.classes], float)
 
     @cached_property
     def ballot(self) -> Ballot:
@@ -129,5 +155,10 @@ class Model:
         unsure = np.flatnonzero(verdicts.basis == Basis.UNSURE)
         leaders = np.argsort(-verdicts.points[unsure], axis=1, kind="stable")[:, :2]
         for row, labels in zip(unsure.tolist(), leaders.tolist(), strict=True):
-            lines[row] = f"too close to call: {' or '.join(self.classes[label] for label in labels)}"
+            why = (
+                "target precision out of reach"
+                if self.min_margins[labels[0]] >= MAX_MARGIN
+                else "too close to call"
+            )
+            lines[row] = f"{why}: {' or '.join(self.classes[label] for label in labels)}"
         return lines

@@ -149,7 +149,7 @@ def count_votes(
     factor: NDArray[np.float64],
     ballot: Ballot,
     several: str,
-    min_margin: float,
+    min_margins: NDArray[np.float64],
     with_reasons: bool,
 ) -> Verdicts:
     """A class wins only with a rule that votes for it, never on its baseline alone.
@@ -181,7 +181,9 @@ def count_votes(
         label[unvoted], margin[unvoted] = -1, 0
     else:
         basis[unvoted], label[unvoted] = Basis.OTHERWISE, ballot.default_label
-    unsure = (label >= 0) & (margin < min_margin)
+    unsure = (label >= 0) & (margin < min_margins[label])
+    if several != "never":
+        unsure |= ~unvoted & (chosen & (margin[:, None] < min_margins)).any(axis=1)
     basis[unsure], label[unsure] = Basis.UNSURE, -1
     chosen[unvoted | unsure] = False
 

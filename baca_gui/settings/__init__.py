@@ -11,10 +11,20 @@ from baca_gui.settings.text import TextSettings
 from baca_gui.settings.tfp import TfpSettings
 from baca_gui.settings.weighted import WeightedSettings
 
-__all__ = ["METHODS", "MOST_WORDS", "SETTINGS", "Setting", "Settings", "SupportRange", "Thresholds"]
+__all__ = [
+    "MAX_MARGIN",
+    "METHODS",
+    "MOST_WORDS",
+    "SETTINGS",
+    "Setting",
+    "Settings",
+    "SupportRange",
+    "Thresholds",
+]
 
 METHODS = {"weighted": "Weighted rules", "paper": "BACA as published", "tfp": "TFP-tree and SVM"}
 MOST_WORDS = 10
+MAX_MARGIN = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,8 +49,17 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
         "Least margin to decide",
         "A document whose best class leads by less than this gets no label, and goes to a person.",
         low=0,
-        high=1_000_000,
+        high=MAX_MARGIN,
     )
+    target_precision: float = setting(
+        0.0,
+        "Target precision",
+        "The share of the labels given that must be right, such as 0.95, or 0 for no target. The least "
+        "margin is then chosen for you, and again after every edit.",
+        high=0.999,
+    )
+    class_precision: tuple[tuple[str, float], ...] = ()
+    """The classes that have a target of their own."""
     seed: int = setting(
         0, "Seed", "Fixes every random choice, so that a run can be repeated.", high=2**31 - 1
     )
@@ -48,6 +67,29 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
     def __post_init__(self) -> None:
         for name, limits in SETTINGS.items():
             object.__setattr__(self, name, limits.checked(name, getattr(self, name)))
+        checked = SETTINGS["target_precision"].checked
+        targets = tuple((name, checked("target_precision", each)) for name, each in self.class_precision)
+        object.__setattr__(self, "class_precision", targets)
+
+    @property
+    def has_target(self) -> bool:
+        return bool(self.target_precision or self.class_precision)
+
+    @property
+    def abstains(self) -> bool:
+        """Whether close calls go to a person."""
+        return bool(self.min_margin) or self.has_target
+
+    def with_target(self, label: str | None, target: float | None) -> "Settings":
+        """For one class, or for the rest. None takes it away."""
+        if label is None:
+            return replace(self, target_precision=target or 0.0)
+        own = dict(self.class_precision) | {label: target}
+        kept = tuple((name, each) for name, each in sorted(own.items()) if each is not None)
+        return replace(self, class_precision=kept)
+
+    def without_margins(self) -> "Settings":
+        return replace(self, min_margin=0.0, target_precision=0.0, class_precision=())
 
     @property
     def thresholds(self) -> Thresholds:

@@ -9,12 +9,12 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.near_duplicates import groups, with_near_duplicates
 from baca_gui.corpus.splits import unstratified_folds
 from baca_gui.errors import BacaError
+from baca_gui.evaluation.metrics import interval
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.tfp.sides import LEAST_POSITIVES, Sides
 
 FOLDS = 5
-CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,7 @@ class Recall:
 
     @classmethod
     def of(cls, found: int, held_out: int) -> "Recall":
-        from scipy.stats import binomtest
-
-        interval = binomtest(found, held_out).proportion_ci(CONFIDENCE, "wilson")
-        return cls(found, held_out, float(interval.low), float(interval.high))
+        return cls(found, held_out, *map(float, interval(found, held_out)))
 
     @property
     def estimate(self) -> float:

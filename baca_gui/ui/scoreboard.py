@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QWidget
 
 from baca_gui.ui import theme
 from baca_gui.ui.session import Session
+from baca_gui.ui.untouched_link import UntouchedLink
 from baca_gui.ui.widgets.layout import STRETCH, column, row
 from baca_gui.ui.widgets.plain import Label, Link, set_tip
 from baca_gui.wording import counted
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
     from baca_gui.project.figures import Figures
 
 # On a sample smaller than this, the interval stands beside the figure.
@@ -33,9 +36,14 @@ class Scoreboard(QWidget):
         self.rules = Link(on_click=session.show_rules, tip="The rules that are switched on")
         for link in (self.accuracy, self.rules):
             link.setFont(theme.font(1.08, bold=True))
-        for small in (self.source, self.pending):
+        self.guided = UntouchedLink(session)
+        for small in (self.source, self.guided, self.pending):
             small.setFont(theme.font(0.85))
-        figures = column(row(STRETCH, self.accuracy, self.change, gap=0), row(STRETCH, self.source), gap=0)
+        figures = column(
+            row(STRETCH, self.accuracy, self.change, gap=0),
+            row(STRETCH, self.source, self.guided, gap=0),
+            gap=0,
+        )
         self._links = (self.accuracy, self.source, self.rules)
         self.setLayout(row(STRETCH, self.pending, figures, theme.GAP, self.rules))
         # Or the toolbar would grow with the first training.
@@ -55,6 +63,7 @@ class Scoreboard(QWidget):
         if not self._session.trained:
             self.change.hide()
             return
+        from baca_gui.evaluation.target_precision import out_of_reach
         from baca_gui.project.figures import TWIN_CAVEAT, Source
         from baca_gui.rules.rule_set import INACTIVE
 
@@ -62,8 +71,10 @@ class Scoreboard(QWidget):
         figures = state.figures
         scores, source = figures.scores, figures.source
         # With a least margin, documents go to a person by design, and plain accuracy would look like damage.
-        routing = state.settings.min_margin > 0
+        routing = state.settings.abstains
         routes = f"Routes {1 - scores.no_label_share:.0%} at {scores.decided_accuracy:.1%}"
+        if out_of_reach(state.settings, state.model) and not state.pending:
+            routes = f"{routes}, a target missed" if scores.decided else "Target out of reach"
         self.accuracy.setText(routes if routing else f"Accuracy {scores.accuracy:.1%}")
         set_tip(
             self.accuracy,
@@ -121,13 +132,12 @@ class Scoreboard(QWidget):
         changed = before is not None and bool((before.right != figures.right).any())
         self.change.setVisible(changed)
         if before and changed:
-            fixes, breaks, _ = figures.since(before)
             points = 100 * (figures.scores.accuracy - before.scores.accuracy)
             digits = 2 if 0 < abs(points) < 0.1 else 1
             self.change.setText(f"({points:+.{digits}f})".replace("-", "−") if points else "(±0)")
             set_tip(
                 self.change,
-                f"The last step fixed {len(fixes):,} and broke {len(breaks):,}. Click to see them.",
+                f"{self._last_step()[0]}. Click to see them.",
             )
 
     def _show_mistakes(self) -> None:
@@ -139,7 +149,21 @@ class Scoreboard(QWidget):
         self._show_or_sample(f"Measured on {figures.source.value}", figures.rows)
 
     def _show_changed(self) -> None:
-        if before := self._before():
-            fixes, breaks, _ = self._session.state.figures.since(before)
-            title = f"The last step broke {len(breaks):,} and fixed {len(fixes):,}"
-            self._session.show_documents(title, np.concatenate([breaks, fixes]))
+        if self._before():
+            self._session.show_documents(*self._last_step())
+
+    def _last_step(self) -> tuple[str, NDArray[np.intp]]:
+        """What it did, and to which rows."""
+        from baca_gui.project.effects import effect_of
+
+        state, previous = self._session.state, self._session.history and self._session.history.previous
+        assert previous is not None
+        if state.figures is not state.checked:
+            # Each fold has been mined again, so no single document can be put down to the edit.
+            fixes, breaks, _, _ = state.figures.since(previous.figures)
+            title = f"Since the last step, {len(breaks):,} more are wrong and {len(fixes):,} more are right"
+            return title, np.concatenate([breaks, fixes])
+        fixes, breaks, _, refitted = effect_of(previous, state)
+        title = f"The last step broke {len(breaks):,} and fixed {len(fixes):,}"
+        title += f", and its refit moved {len(refitted):,}" * bool(len(refitted))
+        return title, np.concatenate([breaks, fixes, refitted])

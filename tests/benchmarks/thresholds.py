@@ -5,11 +5,18 @@ file, as in `baca evaluate`.
 """
 
 import argparse
+import re
+from functools import partial
 from pathlib import Path
 
 from baca_gui import read_corpus
 from baca_gui.project import commands, experiments, jobs
+from baca_gui.project.history import History
+from baca_gui.project.rule_commands import write_rule
 from baca_gui.project.scoring import score_corpus
+from baca_gui.project.state import Change
+from baca_gui.project.suggestions import suggest_rules
+from baca_gui.project.untouched import evidence, untouched
 from baca_gui.settings import Settings
 
 TARGET = 0.95
@@ -45,22 +52,63 @@ def suggested_thresholds(folder, names, method):
 
 
 def target_precision(folder, names):
-    print(f"\nA target precision of {TARGET:.0%}, chosen on held-back documents.\n")
-    print("| Corpus | Margin | Held back: decided | precision | to expect | Test: decided | precision |")
-    print("|---|---|---|---|---|---|---|")
+    print(f"\nA target precision of {TARGET:.0%}.\n")
+    print("| Corpus | Margin | Cross-validated: decided | precision | Test: decided | precision |")
+    print("|---|---|---|---|---|---|")
     for name in names:
         state, test = project(folder, name, "weighted")
-        tradeoff = experiments.sureness(state).tradeoff
-        cut = tradeoff.reaching(TARGET)
-        if cut is None:
-            print(f"| {name} | not reached | | | | | |")
-            continue
-        scores = scores_on(test, commands.set_min_margin(state, cut.margin))
-        low, high = tradeoff.to_expect(cut.margin)
+        change = jobs.finish(commands.set_target_precision(state, TARGET).state)
+        margin, scores = change.state.model.min_margin, scores_on(test, change)
+        cut = evidence(change.state).tradeoffs[0].at(margin)
         print(
-            f"| {name} | {cut.margin:g} | {cut.share:.1%} | {cut.precision:.1%} | {low:.1%} to {high:.1%} "
+            f"| {name} | {margin:g} | {cut.share:.1%} | {cut.precision:.1%} "
             f"| {1 - scores.no_label_share:.1%} | {scores.decided_accuracy:.1%} |",
             flush=True,
+        )
+
+
+def words_of_mistakes(state, always=False):
+    figures = state.figures
+    for row in figures.rows[~figures.right].tolist():
+        words = dict.fromkeys(re.findall(r"[a-z]{6,}", state.corpus.texts[row].lower()))
+        yield from ((word, state.corpus.labels[row][0], always) for word in list(words)[:12])
+
+
+def suggestions(state):
+    for actual in state.classes:
+        for given in [name for name in state.classes if name != actual]:
+            yield from (
+                (rule.text, actual, False)
+                for rule in suggest_rules(state, actual, given)
+                if len(rule.effect.fixes)
+            )
+
+
+def greedy_edits(folder, name, count=9):
+    print(f"\nUp to {count} rules on {name}, each kept because it helped on the held-back documents.\n")
+    print("| Rules | Held back | Untouched | Test | At the target: decided | precision |")
+    print("|---|---|---|---|---|---|")
+    for title, source in {
+        "None": None,
+        "Suggested": suggestions,
+        "Words of mistakes": words_of_mistakes,
+        "The same, as always rules": partial(words_of_mistakes, always=True),
+    }.items():
+        state, test = project(folder, name, "weighted")
+        history = History(Change("Open", state))
+        for rule in source(state) if source else ():
+            after = jobs.settle(write_rule(history.state, *rule).state)
+            if after.figures.scores.right > history.state.figures.scores.right:
+                history.push(Change("Add a rule", after))
+            if history.position == count:
+                break
+        state = history.state
+        real = score_corpus(state.model, "", test)[0].scores
+        aimed = scores_on(test, commands.set_target_precision(state, TARGET))
+        shares = state.figures.scores.accuracy, untouched(state).accuracy, real.accuracy
+        shares += 1 - aimed.no_label_share, aimed.decided_accuracy
+        print(
+            f"| {title} ({history.position}) |", " | ".join(f"{each:.1%}" for each in shares), "|", flush=True
         )
 
 
@@ -68,7 +116,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     folder = parser.parse_args().corpora
-    target_precision(folder, ["banking77", "20ng", "cfpb", "r8"])
+    target_precision(folder, ["banking77", "20ng", "cfpb", "clinc"])
+    greedy_edits(folder, "cfpb")
     for method in ("paper", "weighted"):
         suggested_thresholds(folder, ["isna", "bbc", "r8"], method)
 

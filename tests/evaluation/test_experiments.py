@@ -109,16 +109,6 @@ def test_suggested_rules_do_what_they_promise_and_ignore_the_held_back_documents
     assert [rule.text for rule in again] == [rule.text for rule in rules]
 
 
-@pytest.mark.parametrize("size", [90, 600])
-def test_a_chosen_margin_gives_the_promised_figures_and_can_be_lowered_again(size):
-    state = trained(topics(size), rules_per_class=8)
-    cut = experiments.sureness(state).tradeoff.reaching(0.9)
-    state = jobs.settle(commands.set_min_margin(state, cut.margin).state)
-    assert (state.figures.scores.decided, state.figures.scores.right) == (cut.decided, cut.right)
-    assert 0 < cut.share < 1
-    assert experiments.sureness(state).tradeoff.at(0).share > cut.share
-
-
 def test_a_search_among_unlabelled_documents_is_not_cross_validated():
     corpus = topics()
     corpus = replace(corpus, labels=[each if each == ("alpha",) else () for each in corpus.labels])

@@ -99,11 +99,32 @@ def test_a_target_precision_is_applied_and_lifted(window, evaluate):
     page = evaluate("Decide only when sure")
     page.sure.target.setValue(90)
     press(window, page, "Apply")
-    scores = window.session.state.figures.scores
-    promise = f"Routes {1 - scores.no_label_share:.0%} automatically at {scores.decided_accuracy:.1%}"
-    assert page.sure.headline.text() == promise and scores.decided_accuracy >= 0.9
+    state = window.session.state
+    assert state.settings.target_precision == 0.9 and state.model.min_margin > 0
+    assert page.sure.links[0].text() == f"{state.figures.scores.decided} documents routed automatically"
+    choose(page.sure.scope, "beta")
+    page.sure.scope.picked.emit("beta")
+    settle(window)
+    page.sure.target.setValue(80)
+    press(window, page, "Apply")
+    assert window.session.state.settings.class_precision == (("beta", 0.8),)
     press(window, page, "Decide on every document")
-    assert window.session.state.settings.min_margin == 0
+    assert not window.session.state.settings.abstains and not window.session.state.model.min_margins.any()
+
+
+def test_a_figure_that_has_guided_edits_says_so_and_offers_an_untouched_one(window, evaluate):
+    page = evaluate("Scores")
+    assert "guided" not in visible_text(window)
+    window.session.apply(commands.ban_words, ["alpha1"])
+    settle(window)
+    window.session.undo()
+    settle(window)
+    assert "have guided 1 edit," in visible_text(page)
+    press(window, page, "Get an untouched figure")
+    press(window, window.toolbar, "guided 1 edit: check")
+    figure = f"{page.source.untouched.fresh.accuracy:.1%}"
+    assert f"Untouched accuracy: {figure}" in visible_text(page) and "on 480 documents" in visible_text(page)
+    assert f"untouched {figure}" in visible_text(window.toolbar)
 
 
 def test_suggested_thresholds_are_one_undo_step(window, evaluate):

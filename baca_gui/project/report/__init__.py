@@ -6,20 +6,22 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from baca_gui import __version__
+from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
 from baca_gui.evaluation.thresholds import Search
 from baca_gui.files import bundled, replacing
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
-from baca_gui.project.figures import Figures
-from baca_gui.project.headlines import caveats
+from baca_gui.project.figures import Figures, Source
+from baca_gui.project.headlines import caveats, guided_edits
 from baca_gui.project.report import sections
 from baca_gui.project.report.codebook import codebook_section
 from baca_gui.project.report.markup import Html, note, own, table, tag
 from baca_gui.project.sampling import why_unscored
 from baca_gui.project.splitting import describe_split
 from baca_gui.project.state import State
+from baca_gui.project.untouched import Untouched, untouched
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
@@ -42,9 +44,11 @@ class Report:
     notices: Sequence[str] = ()
     texts: Sequence[str] | None = None
     """By corpus row. Only if they are given does the report quote documents."""
-    sureness: tuple[Figures, Tradeoff] | None = None
+    sureness: tuple[Source, Tradeoff] | None = None
     comparisons: Mapping[str, Comparison] = field(default_factory=dict)
     search: Search | None = None
+    guided_edits: int = 0
+    untouched: Untouched | None = None
 
 
 def project_report(state: State, measured: Sequence[Figures] = (), progress: Progress = SILENT) -> Report:
@@ -63,10 +67,26 @@ def project_report(state: State, measured: Sequence[Figures] = (), progress: Pro
     notices = list(state.notices)
     figures = {each.source: each for each in (state.figures, *measured) if each.fair}
     notices += [text for source in figures for text in caveats(state, source)]
+    guided, unflattered = max((guided_edits(state, source) for source in figures), default=0), None
+    if guided:
+        try:
+            unflattered = untouched(state, progress)
+            notices.append(str(unflattered))
+        except BacaError as error:
+            notices.append(str(error))
     if not figures:
         notices.append(f"There is no accuracy to report. {why_unscored(documents)}")
     shown = list(dict.fromkeys(notices))
-    return Report(corpus.name, facts, state.settings, state.model, list(figures.values()), shown)
+    return Report(
+        corpus.name,
+        facts,
+        state.settings,
+        state.model,
+        list(figures.values()),
+        shown,
+        guided_edits=guided,
+        untouched=unflattered,
+    )
 
 
 def _left_out(edits: Edits) -> dict[str, str]:

@@ -8,7 +8,7 @@ from baca_gui.project.report.markup import Html, joined, note, own, table, tag
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
 from baca_gui.rules.strength import LengthFactor
-from baca_gui.wording import counted
+from baca_gui.wording import counted, listed
 
 # A class with more rules is folded away, so that a browser need not lay it out.
 MAX_UNFOLDED_RULES = 2_000
@@ -68,6 +68,10 @@ def _scoring(model: Model) -> Iterator[Html]:
         if model.multi_label
         else "the best score wins, among the classes that a matching rule votes for.",
         f" With a margin below {model.min_margin:g}, no label is given." * bool(model.min_margin),
+        *(
+            f" For {listed([name])}, the least margin is {margin:g} instead."
+            for name, margin in model.class_margins
+        ),
     )
     baselines = zip(map(own, model.classes), map(_number, model.baselines.tolist()), strict=True)
     yield tag("div", table(("Class", "Baseline"), baselines), class_="baselines")

@@ -8,7 +8,7 @@ from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
 from baca_gui.evaluation.confusion import Confusion, none_name
 from baca_gui.evaluation.thresholds import Search
-from baca_gui.project.figures import Figures
+from baca_gui.project.figures import Figures, Source
 from baca_gui.project.headlines import headlines, span
 from baca_gui.project.report.markup import INK, WRONG, Html, bar, joined, note, own, share_curve, table, tag
 from baca_gui.rules.model import Model
@@ -31,13 +31,17 @@ def settings_section(settings: Settings, model: Model) -> Parts:
     values = {name: getattr(settings, name) for name in SETTINGS}
     values |= {"method": METHODS[settings.method], "language": LANGUAGES.get(model.analyzer.language, "none")}
     unused = () if settings.positive or settings.method == "tfp" else _OF_A_SEARCH
-    rows = [
+    rows: list[tuple[str, Html]] = [
         (
             setting.label,
             own(_IN_WORDS.get(str(values[name]), str(values[name]))),
         )
         for name, setting in ({"method": SETTINGS["method"]} | SETTINGS).items()
         if name not in unused and (not setting.methods or settings.method in setting.methods)
+    ]
+    rows += [
+        (joined(["Target precision of ", own(name)]), own(str(each)))
+        for name, each in settings.class_precision
     ]
     if settings.method != "tfp":
         exceptions = (joined(["; ", own(name), f": {each}"]) for name, each in settings.thresholds.by_class)
@@ -108,14 +112,12 @@ def _quote(text: str) -> Html:
     return tag("blockquote", text[:_QUOTED_CHARACTERS], "…" * (len(text) > _QUOTED_CHARACTERS), dir="auto")
 
 
-def sureness_section(figures: Figures, tradeoff: Tradeoff) -> Parts:
+def sureness_section(source: Source, tradeoff: Tradeoff) -> Parts:
     decided, right = tradeoff.points()
     if len(decided) < 2:
         return
     yield tag("h2", "Deciding only when sure")
-    yield note(
-        f"On {figures.source.value}. Documents whose best class leads by less than the margin go to a person."
-    )
+    yield note(f"On {source.value}. Documents whose best class leads by less than the margin go to a person.")
     yield share_curve(decided / len(tradeoff.right), right / decided, "Routed automatically", "Precision")
     rows = [
         (target, f"{cut.margin:g}", cut.share, cut.precision, span(*tradeoff.to_expect(cut.margin)))

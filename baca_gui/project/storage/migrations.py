@@ -20,11 +20,11 @@ def upgraded(name: str, stored: Any, version: int) -> Any:
 
 
 # Fields that format 2 added, with what format 1 means.
-_SETTINGS_1: Stored = {"strip_private": False}
+_SETTINGS_1: Stored = {"strip_private": False, "target_precision": 0.0, "class_precision": []}
 _ANALYZER_1: Stored = {"strip_private": False, "version": 1}
 _SPLIT_PLAN_1: Stored = {}
-_PROJECT_1: Stored = {"reproducible": False}
-_MODEL_1: Stored = {}
+_PROJECT_1: Stored = {"shown": [], "relabelled": False, "reproducible": False}
+_MODEL_1: Stored = {"class_margins": []}
 _EDITS_1: Stored = {}
 _IMPORT_REPORT_1: Stored = {}
 

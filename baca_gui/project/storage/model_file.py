@@ -38,7 +38,8 @@ def load_model_file(path: FilePath, progress: Progress = SILENT) -> ModelFile:
     with reading(path, progress) as reader:
         summary = Summary.read(reader)
         folder = summary.models.get("final", summary.models.get("working"))
-        pending = reader.kind == "project" and Due[reader.json("project")["due"].upper()] >= Due.WEIGHTS
+        stale = Due.FIGURES if summary.settings.has_target else Due.WEIGHTS
+        pending = reader.kind == "project" and Due[reader.json("project")["due"].upper()] >= stale
         model = read_model(reader, folder) if folder and not pending else None
     if pending:
         model = jobs.settle(load_project(path, progress), progress).working

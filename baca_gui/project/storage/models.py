@@ -79,6 +79,7 @@ def write_model(writer: Writer, name: str, model: Model) -> None:
         "length_factor": factor and [factor.scale, factor.floor, factor.importance is not None],
         "multi_label": model.multi_label,
         "min_margin": model.min_margin,
+        "class_margins": model.class_margins,
     }
     writer.json(f"{name}/about", about)
     if factor and factor.importance is not None:
@@ -110,5 +111,6 @@ def read_model(reader: Reader, name: str, shared: Analyzer | None = None) -> Mod
         factor,
         checked(about["multi_label"], bool),
         float(about["min_margin"]),
+        tuple((checked(name, str), float(margin)) for name, margin in about["class_margins"]),
     )
     return reader.stems.model(model)

@@ -18,6 +18,8 @@ from baca_gui.corpus.splits import Part, Split, SplitPlan
 from baca_gui.errors import BacaError, BacaWarning
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.documents import Documents
+from baca_gui.project.figures import Source
+from baca_gui.project.guidance import Guidance, decisions
 from baca_gui.project.jobs import settle
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import documents as stored_documents
@@ -185,10 +187,13 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
         "due": state.due.name.lower(),
         "twin_due": state.measured.due.name.lower(),
         "reproducible": reproducible,
+        "shown": sorted(source.name.lower() for source in state.guidance.shown),
+        "relabelled": state.guidance.relabelled,
         "unsure": sorted(state.unsure),
         "proposed": sorted(state.proposed),
     }
     writer.json("project", about)
+    writer.array("guided", state.guidance.of(np.arange(len(corpus))), np.int32)
     writer.array("split", documents.split.parts, np.uint8)
     writer.array("labels/origins", documents.origins, np.uint8)
     writer.json("edits/words", {name: getattr(edits, name) for name in ("bans", *_WORD_LISTS)})
@@ -223,6 +228,12 @@ class _Stored:
         self.unsure, self.proposed = (
             frozenset(checked(row, int) for row in about[name]) for name in ("unsure", "proposed")
         )
+        shown = frozenset(Source[name.upper()] for name in strings(about["shown"]))
+        counts = (
+            reader.array("guided", np.int32) if reader.version > 1 else np.zeros(len(self.corpus), np.int32)
+        )
+        self.guidance = Guidance(counts, shown, checked(about["relabelled"], bool))
+        require(len(counts) == len(self.corpus) and (counts >= 0).all())
         require(len(self.split.parts) == len(self.corpus) and (self.split.parts <= max(Part)).all())
         require(all(0 <= row < len(self.corpus) for row in self.unsure | self.proposed))
 
@@ -234,7 +245,10 @@ class _Stored:
         documents = Documents(
             self.corpus, index, self.split, self.settings.positive, self.rule_classes, self.origins
         )
-        marks: dict[str, Any] = {"unsure": self.unsure, "proposed": self.proposed}
+        if self.version == 1:
+            # It kept no count, but the figure was in view for each edit that still stands.
+            self.guidance.counts[documents.checking_rows] = len(decisions(self.edits)) + len(self.edits.bans)
+        marks: dict[str, Any] = {"guidance": self.guidance, "unsure": self.unsure, "proposed": self.proposed}
         state = State(documents, self.settings, self.edits, notices=self.notices, due=self.due, **marks)
         models = {role: model.with_classes(documents.classes) for role, model in self.models.items()}
         working, final = models.get("working"), models.get("final")

@@ -10,7 +10,7 @@ from baca_gui.errors import BacaError
 from baca_gui.evaluation.comparison import Comparison
 from baca_gui.progress import Progress
 from baca_gui.project.experiments import Suggestion, sureness
-from baca_gui.project.figures import Figures
+from baca_gui.project.figures import Figures, Source
 from baca_gui.project.report import project_report, write_report
 from baca_gui.ui import theme
 from baca_gui.ui.names_dialog import review_names
@@ -66,7 +66,8 @@ def _export(
     def write(progress: Progress) -> None:
         report = project_report(state, measured, progress)
         with suppress(BacaError):
-            report = replace(report, sureness=sureness(state, progress))
+            tradeoff = sureness(state, progress).evidence.tradeoffs[0]
+            report = replace(report, sureness=(Source.CROSS_VALIDATION, tradeoff))
         search = suggestion and suggestion.search
         write_report(replace(report, texts=texts, comparisons=comparisons, search=search), path, progress)
 

@@ -23,7 +23,7 @@ def model_key(state: State) -> object:
 
 
 def key_without_margin(state: State) -> object:
-    return state.documents, state.settings.changed(min_margin=0.0), state.edits
+    return state.documents, state.settings.without_margins(), state.edits
 
 
 def show_counted(session: Session, figures: Figures, title: str, rows: NDArray[np.intp]) -> None:

@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from baca_gui.project.experiments import cross_validated
 from baca_gui.project.figures import Figures, Source
-from baca_gui.project.headlines import caveats
+from baca_gui.project.headlines import caveats, guided_edits
 from baca_gui.project.sampling import advice, candidates, why_unscored
 from baca_gui.project.splitting import score_test_set
+from baca_gui.project.untouched import untouched
 from baca_gui.ui.evaluate_page.controls import ResultArea, RunButton, choice, folds_box
 from baca_gui.ui.evaluate_page.results import Measurement
 from baca_gui.ui.sample_dialog import OFFER, label_sample
@@ -34,6 +35,7 @@ class SourceBar(QWidget):
         self._session, self._change_split = session, change_split
         self.validated = Measurement(session, self, "Cross-validating")
         self.tested = Measurement(session, self, "Scoring the test set")
+        self.untouched = Measurement(session, self, "Cross-validating")
         self.picker = choice("Measured on", [_LIVE_NAMES[Source.HELD_BACK], "Cross-validation", "Test set"])
         self.picker.setSizeAdjustPolicy(self.picker.SizeAdjustPolicy.AdjustToContents)
         self.folds = folds_box()
@@ -42,7 +44,12 @@ class SourceBar(QWidget):
             session, self.tested, "Score the test set", lambda: self.tested.run(score_test_set)
         )
         self.setLayout(row(Label("Measured on"), self.picker, self.folds, self._validate, self._test))
-        for signal in (self.picker.currentIndexChanged, self.validated.changed, self.tested.changed):
+        for signal in (
+            self.picker.currentIndexChanged,
+            self.validated.changed,
+            self.tested.changed,
+            self.untouched.changed,
+        ):
             signal.connect(self.changed)
         session.opened.connect(self._reset)
 
@@ -67,6 +74,7 @@ class SourceBar(QWidget):
             if more := advice(state.documents):
                 warning = " ".join([*caveats(state, state.figures.source), more])
                 area.banner.say(warning, OFFER, partial(label_sample, self, self._session))
+            self._offer_untouched(area, state.figures.source)
             return state.figures
         if chosen == _VALIDATED:
             purpose = (
@@ -75,19 +83,37 @@ class SourceBar(QWidget):
             )
             warning = " ".join(caveats(state, Source.CROSS_VALIDATION))
             area.present(self.validated, "Not cross-validated yet", purpose, warning)
+            self._note_shown(area, self.validated, Source.CROSS_VALIDATION)
             return self.validated.value
         if not has_test_set:
             purpose = "A test set is kept from all training and editing, so that its score can be defended."
             area.show_advice("There is no test set", purpose, "Set one aside…", self._change_split)
             return None
         purpose = (
-            "Score it when the rules are finished. Each change that you make after seeing its mistakes "
-            "makes its score a little less honest."
+            "Score it when the rules are finished. Once you have seen its mistakes, further edits count as "
+            "guided by it."
         )
         area.present(
             self.tested, "The test set is not scored yet", purpose, " ".join(caveats(state, Source.TEST))
         )
+        self._note_shown(area, self.tested, Source.TEST)
         return self.tested.value
+
+    def _note_shown(self, area: ResultArea, measurement: Measurement, source: Source) -> None:
+        if measurement.fresh:
+            self._session.state.guidance.show(source)
+            self._offer_untouched(area, source)
+
+    def _offer_untouched(self, area: ResultArea, source: Source) -> None:
+        if not guided_edits(self._session.state, source):
+            return
+        said = area.banner.label.text()
+        if answer := self.untouched.fresh or self.untouched.error:
+            area.banner.say(f"{said} {answer}", warning=True)
+        else:
+            area.banner.say(
+                said, "Get an untouched figure", partial(self.untouched.run, untouched), warning=True
+            )
 
     def _cross_validate(self) -> None:
         folds = self.folds.value()

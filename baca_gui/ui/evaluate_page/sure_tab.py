@@ -2,21 +2,27 @@
 
 from functools import partial
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from numpy.typing import NDArray
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from baca_gui.evaluation.abstention import FEWEST_DECIDED, Cut
+from baca_gui.evaluation.abstention import MIN_DECIDED, Cut, Tradeoff
 from baca_gui.evaluation.metrics import interval
-from baca_gui.project.commands import set_min_margin
+from baca_gui.evaluation.target_precision import out_of_reach
+from baca_gui.project.commands import decide_on_all, set_target_precision
 from baca_gui.project.experiments import Sureness, sureness
-from baca_gui.project.headlines import span
+from baca_gui.project.figures import Figures
+from baca_gui.project.headlines import margin_facts, span
+from baca_gui.settings import MAX_MARGIN
 from baca_gui.ui import theme
 from baca_gui.ui.evaluate_page.controls import ResultArea, fitting_plot
 from baca_gui.ui.evaluate_page.results import Measurement, key_without_margin, show_counted
 from baca_gui.ui.page import Page
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
+from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import Button, IconButton, Label, Link, set_tip
 from baca_gui.wording import counted
 
@@ -25,7 +31,7 @@ class SureTab(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.measurement = Measurement(session, self, "", key_without_margin)
-        self.target = QDoubleSpinBox(decimals=1, minimum=50, maximum=100, value=95, suffix="%")
+        self.target = QDoubleSpinBox(decimals=1, minimum=50, maximum=99.9, value=95, suffix="%")
         self.target.setAccessibleName("Target precision")
         set_tip(self.target, "How many of the documents that are routed automatically should be right")
         self.headline = Label(role="title", wrap=True)
@@ -34,16 +40,21 @@ class SureTab(Page):
         self._why = Label(role="muted", wrap=True)
         self._now = Label(role="muted", wrap=True)
         self._apply = Button("Apply", primary=True, tip="Classify and baca predict will obey it")
-        self._lift = Button("Decide on every document", lambda: session.apply(set_min_margin, 0.0))
+        self._lift = Button("Decide on every document", lambda: session.apply(decide_on_all))
+        self._remove = Button("Remove", tip="This class then shares the target of the others")
+        self._examples = Label(role="muted")
+        self._targets: object = None
+        self.scope = ClassPicker("All classes", "The class that the target is for")
+        self.scope.picked.connect(self.invalidate)
         self.plot = fitting_plot("Precision by share routed", "Routed automatically (%)", "Precision (%)")
         card = Card(
             "",
-            row(Label("Target precision"), self.target, STRETCH),
+            row(Label("Target precision"), self.target, Label("for"), (self.scope, 1)),
             self.headline,
-            column(*self.links, gap=0),
             self._expect,
             self._why,
-            row(self._apply, self._lift, STRETCH),
+            column(self._examples, *self.links, gap=0),
+            row(self._apply, self._remove, self._lift, STRETCH),
             self._now,
             STRETCH,
         )
@@ -54,43 +65,83 @@ class SureTab(Page):
         self.target.valueChanged.connect(self.invalidate)
         self.measurement.changed.connect(self.invalidate)
 
-    def refresh(self) -> None:
-        self.measurement.keep_up(sureness)
-        if not self._area.present(self.measurement, "Measuring…", "How sure the rules are of each document."):
-            return
-        self._area.show_content()
-        found: Sureness = self.measurement.value
-        cut, margin = (
-            found.tradeoff.reaching(self.target.value() / 100),
-            self.session.state.settings.min_margin,
-        )
-        self._describe(found, cut)
-        self._draw(found, cut)
-        self._apply.setText("Applied" if cut and margin and cut.margin == margin else "Apply")
-        self._apply.setEnabled(cut is not None and cut.margin != margin and not self.measurement.stale)
-        self._apply.on_click = cut and partial(self.session.apply, set_min_margin, cut.margin)
-        self._lift.setVisible(bool(margin))
-        now = found.tradeoff.at(margin)
-        applied = f"a least margin of {margin:g}" if margin else "no least margin"
-        cost = " Accuracy is lower meanwhile, because it counts the rest as wrong." if margin else ""
-        self._now.setText(f"Now, with {applied}, {now.share:.0%} are routed at {now.precision:.1%}.{cost}")
+    def reset(self) -> None:
+        self._targets = None
 
-    def _describe(self, found: Sureness, cut: Cut | None) -> None:
-        figures, tradeoff = found
-        for part in (*self.links, self._why):
-            part.setVisible(cut is not None)
+    def refresh(self) -> None:
+        state = self.session.state
+        self.scope.set_classes(state.classes)
+        self._follow_targets()
+        self.measurement.keep_up(sureness)
+        self._lift.setVisible(state.settings.abstains)
+        if not self._area.present(self.measurement, "Measuring…", "How sure the rules are of each document."):
+            if self.measurement.error and state.settings.abstains:
+                self._area.show_advice(
+                    "This cannot be measured", self.measurement.error, self._lift.text(), self._lift.on_click
+                )
+            return
+        self._area.show_content(" ".join(() if state.pending else out_of_reach(state.settings, state.model)))
+        found: Sureness = self.measurement.value
+        label, target = self.scope.current(), round(self.target.value() / 100, 3)
+        wanted = state.settings.with_target(label, target)
+        scope = label, [name for name, _ in wanted.class_precision]
+        evidence = found.evidence.given(*scope)
+        tradeoff, margin = evidence.tradeoffs[0], evidence.margin_for(target, wanted.min_margin)
+        cut = tradeoff.at(margin) if margin < MAX_MARGIN else None
+        self._describe(tradeoff, cut)
+        self._link(found.figures, found.evidence.classes_meant(*scope), cut)
+        self._draw(tradeoff, cut)
+        applied = wanted == state.settings
+        self._apply.setText("Applied" if applied else "Apply")
+        self._apply.setEnabled(cut is not None and not applied and not self.measurement.stale)
+        self._apply.on_click = partial(self.session.apply, set_target_precision, target, label)
+        self._remove.setVisible(label in dict(state.settings.class_precision))
+        self._remove.on_click = partial(self.session.apply, set_target_precision, None, label)
+        facts = [] if state.pending else margin_facts(state.settings, state.model)
+        again = ["Margins are chosen again after every edit."] * state.settings.has_target
+        self._now.setText(" ".join([*facts, *again]))
+
+    def _follow_targets(self) -> None:
+        """Shows the project's target whenever it, or the class, is another."""
+        settings = self.session.state.settings
+        targets = self.scope.current(), settings.target_precision, settings.class_precision
+        kept = dict(settings.class_precision).get(self.scope.current() or "", settings.target_precision)
+        if targets != self._targets and kept:
+            with QSignalBlocker(self.target):
+                self.target.setValue(100 * kept)
+        self._targets = targets
+
+    def _describe(self, tradeoff: Tradeoff, cut: Cut | None) -> None:
+        self._why.setVisible(cut is not None)
         if cut is None:
             self.headline.setText(f"{self.target.value():g}% is out of reach")
             self._expect.setText(
-                f"No margin gives it on at least {FEWEST_DECIDED} of the {figures.source.value}. "
-                "Lower the target, improve the rules, or label more documents."
+                "No margin is shown to give it. Lower the target, improve the rules, or label more documents."
             )
             return
         self.headline.setText(f"Routes {cut.share:.0%} automatically at {cut.precision:.1%}")
-        decided = tradeoff.decided(cut.margin)
-        wrong, left = decided & ~tradeoff.right, ~decided
+        self._expect.setText(f"On new documents, expect {span(*tradeoff.to_expect(cut.margin))}.")
+        why = f"Cross-validated on {counted(cut.documents, 'document')}."
+        unfamiliar = tradeoff.unfamiliar_at(cut.margin)
+        if unfamiliar.decided >= MIN_DECIDED and unfamiliar.precision < cut.precision:
+            why += (
+                f" The third that are least like any other reach {unfamiliar.precision:.1%}."
+                " Later documents tend to be of that kind."
+            )
+        self._why.setText(why)
+
+    def _link(self, figures: Figures, classes: NDArray[np.bool_], cut: Cut | None) -> None:
+        for part in (*self.links, self._examples):
+            part.setVisible(cut is not None)
+        if cut is None:
+            return
+        self._examples.setText(f"On {figures.source.value}:")
+        tradeoff = Tradeoff.of(figures.examples.truth, figures.verdicts)
+        meant = classes.all() or figures.verdicts.chosen[:, classes].any(axis=1)
+        decided = tradeoff.decided(cut.margin) & meant
+        wrong, left = decided & ~tradeoff.right, ~decided & meant
         groups = (
-            (f"{counted(cut.decided, 'document')} routed automatically", "routed automatically", decided),
+            (f"{counted(decided.sum(), 'document')} routed automatically", "routed automatically", decided),
             (f"{wrong.sum():,} of them wrongly", "routed wrongly", wrong),
             (f"{left.sum():,} left for a person", "left for a person", left),
         )
@@ -99,23 +150,14 @@ class SureTab(Page):
             link.setEnabled(bool(chosen.any()))
             title = f"Documents {words}"
             link.on_click = partial(show_counted, self.session, figures, title, figures.rows[chosen])
-        self._expect.setText(f"On new documents, expect {span(*tradeoff.to_expect(cut.margin))}.")
-        why = f"Measured on {figures.source.value}, the 95% interval is {span(*cut.interval)}."
-        unfamiliar = tradeoff.unfamiliar_at(cut.margin)
-        if unfamiliar.decided >= FEWEST_DECIDED and unfamiliar.precision < cut.precision:
-            why += (
-                f" The quarter that are least like any training document reach {unfamiliar.precision:.1%}."
-                " As topics change, more documents are of that kind."
-            )
-        self._why.setText(why)
 
-    def _draw(self, found: Sureness, cut: Cut | None) -> None:
+    def _draw(self, tradeoff: Tradeoff, cut: Cut | None) -> None:
         colours, target = theme.colours(), self.target.value()
-        decided, right = found.tradeoff.points()
+        decided, right = tradeoff.points()
         self.plot.clear()
         if not len(decided):
             return
-        share, precision = 100 * decided / len(found.tradeoff.right), 100 * right / decided
+        share, precision = 100 * decided / len(tradeoff.right), 100 * right / decided
         low, high = (pg.PlotDataItem(share, 100 * bound) for bound in interval(right, decided))
         self.plot.addItem(pg.FillBetweenItem(low, high, theme.tint(colours.accent, 0.15)))
         self.plot.plot(share, precision, pen=pg.mkPen(colours.accent, width=2))

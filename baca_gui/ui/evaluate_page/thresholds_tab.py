@@ -129,4 +129,4 @@ class ThresholdsTab(Page):
 def _key(state: State) -> object:
     """The search does not depend on the thresholds in force, so applying its result leaves it valid."""
     usual = Settings(method=state.settings.method).thresholds
-    return state.documents, state.edits, state.settings.with_thresholds(usual).changed(min_margin=0.0)
+    return state.documents, state.edits, state.settings.with_thresholds(usual).without_margins()

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from baca_gui.project.effects import effect_of
 from baca_gui.project.figures import Effect
 from baca_gui.rules.comparison import Comparison, compare
 from baca_gui.rules.model import Model
@@ -28,7 +29,10 @@ class EffectLinks(QWidget):
         self.fixes = Link(tip="Documents that were labelled wrongly, and now rightly")
         self.breaks = Link(tip="Documents that were labelled rightly, and now wrongly")
         self.source = Label(role="muted")
-        self.setLayout(row(self.fixes, self.breaks, self.source, gap=2))
+        self.refitted = Link(
+            tip="Documents put right or wrong by the refit of the other weights, not by the edit itself"
+        )
+        self.setLayout(row(self.fixes, self.breaks, self.source, self.refitted, gap=2))
 
     def show_effect(self, effect: Effect) -> None:
         for link, verb, rows in ((self.fixes, "fixes", effect.fixes), (self.breaks, "breaks", effect.breaks)):
@@ -36,6 +40,11 @@ class EffectLinks(QWidget):
             link.setEnabled(bool(len(rows)))
             link.on_click = partial(self._session.show_documents, f"What {self._subject} {verb}", rows)
         self.source.setText(f"on {effect.source.value}")
+        self.refitted.setText(f"refit moves {len(effect.refitted):,}")
+        self.refitted.setVisible(bool(len(effect.refitted)))
+        self.refitted.on_click = partial(
+            self._session.show_documents, "What the refit moves", effect.refitted
+        )
 
 
 class LastStep(QWidget):
@@ -93,7 +102,7 @@ class LastStep(QWidget):
             )
             return
         self.step.setText(on_screen(history.step.label))
-        self.effect.show_effect(state.checked.since(previous.checked))
+        self.effect.show_effect(effect_of(previous, state))
         before, after = models = self._models()
         job = after_a_pause(lambda: compare(before.rules, after.rules))
         self._session.worker.start(_LANE, job, partial(self._show_changes, models))
