@@ -193,7 +193,7 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
         "proposed": sorted(state.proposed),
     }
     writer.json("project", about)
-    writer.array("guided", state.guidance.of(np.arange(len(corpus))), np.int32)
+    writer.array("guided", state.guidance.counts, np.int32)
     writer.array("split", documents.split.parts, np.uint8)
     writer.array("labels/origins", documents.origins, np.uint8)
     writer.json("edits/words", {name: getattr(edits, name) for name in ("bans", *_WORD_LISTS)})
@@ -233,7 +233,7 @@ class _Stored:
             reader.array("guided", np.int32) if reader.version > 1 else np.zeros(len(self.corpus), np.int32)
         )
         self.guidance = Guidance(counts, shown, checked(about["relabelled"], bool))
-        require(len(counts) == len(self.corpus) and (counts >= 0).all())
+        require((counts >= 0).all())
         require(len(self.split.parts) == len(self.corpus) and (self.split.parts <= max(Part)).all())
         require(all(0 <= row < len(self.corpus) for row in self.unsure | self.proposed))
 
