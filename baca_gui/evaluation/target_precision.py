@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from baca_gui import training
 from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.near_duplicates import groups
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
 from baca_gui.evaluation.familiarity import least_familiar
@@ -77,7 +78,9 @@ def out_of_fold(
     verdicts = []
     for outside, inside in fold_rows(examples, count, settings.seed, progress):
         model = training.train(examples.take(outside), settings, edits, progress.quiet()).model
-        judged.append(inside[:: len(inside) // _MAX_JUDGED + 1])
+        # Near-duplicates are one piece of evidence.
+        distinct = np.sort(inside[np.unique(groups(examples.index)[inside], return_index=True)[1]])
+        judged.append(distinct[:: len(distinct) // _MAX_JUDGED + 1])
         verdicts.append(model.classify(examples.index.take(judged[-1]), progress.quiet(), reasons=False))
         if sum(map(len, judged)) >= _MAX_JUDGED // 2:
             break

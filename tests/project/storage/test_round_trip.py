@@ -15,6 +15,7 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.corpus.splits import Split, SplitPlan
 from baca_gui.project import jobs, rule_commands, storage
+from baca_gui.project.guidance import Guidance
 from baca_gui.project.rule_table import rule_columns
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.expression import Term
@@ -38,7 +39,7 @@ def described(value):
         skipped = ("terms", "spellings", "words")
         columns = {f.name: list(getattr(value, f.name)) for f in fields(value) if f.name not in skipped}
         return columns, [value.expression(row) for row in range(len(value))]
-    if isinstance(value, Model | Edits | Split):
+    if isinstance(value, Model | Edits | Split | Guidance):
         return {each.name: described(getattr(value, each.name)) for each in fields(value)}
     return value.tolist() if isinstance(value, np.ndarray) else value
 
