@@ -49,7 +49,7 @@ def baca(tmp_path, capsys):
 
 
 def test_targets_from_the_command_line_hold_on_new_documents(baca, tmp_path):
-    flags = "--rules-per-class", "8", "--target-precision", "85%", "--target-precision", "Beta=0.9"
+    flags = "--rules-per-class", "15", "--target-precision", "85%", "--target-precision", "Beta=0.9"
     assert 'of 90% for "beta"' in baca("train", "train.csv", "-o", "p.baca", *flags)[1]
     found = json.loads(baca("evaluate", "p.baca", "test.csv", "--json")[1])
     assert found["decided_accuracy"] >= 0.85 and 0.3 < found["decided_share"] < 1
