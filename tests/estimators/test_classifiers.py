@@ -140,7 +140,7 @@ def test_a_matrix_of_labels_may_be_a_list_of_rows():
 def test_a_saved_model_is_scored_against_the_numbers_that_its_file_had(tmp_path):
     numbers = list(map(CORPUS.classes.index, LABELS))
     corpus = replace(CORPUS, labels=[(str(number),) for number in numbers])
-    storage.save_model(jobs.start(corpus), tmp_path / "m.baca")
+    storage.save_model(jobs.finish(jobs.start(corpus)).state, tmp_path / "m.baca")
     assert load_model(tmp_path / "m.baca").score(TEXTS, numbers) > 0.9
 
 

@@ -59,7 +59,7 @@ def test_a_report_keeps_only_the_name_that_was_unticked(trained, tmp_path):
 
 
 def test_the_rules_page_exports_its_table_without_them_too(trained, tmp_path):
-    answer(pressing("Remove"), tmp_path / "table.csv")
+    answer(pressing("Remove"), tmp_path / "table.csv", "OK")
     go_to(trained, "Rules").findChild(RuleTable).export()
     settle(trained)
     assert "parcel" in content(tmp_path / "table.csv") and not names_in(content(tmp_path / "table.csv"))
