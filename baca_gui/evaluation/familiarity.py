@@ -8,7 +8,7 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.evaluation.baselines import counts_of, ltc
 from baca_gui.progress import Progress
 
-_MOST_COMPARED = 4_000
+_MAX_COMPARED = 20_000
 _SIMILARITIES_AT_ONCE = 4_000_000
 # Lighter and commoner words hardly decide which document is nearest, and would take most of the time.
 _LEAST_WEIGHT = 0.05
@@ -17,7 +17,7 @@ _MOST_DOCUMENTS_A_WORD = 2_000
 
 def least_familiar(index: TextIndex, taught: TextIndex, progress: Progress) -> NDArray[np.intp]:
     """The third of the documents, or of a sample, whose nearest neighbour in `taught` is farthest away."""
-    rows = np.arange(0, len(index), len(index) // _MOST_COMPARED + 1)
+    rows = np.arange(0, len(index), len(index) // _MAX_COMPARED + 1)
     words = taught.document_frequency > 0
     counts = counts_of(taught, words)
     telling = np.flatnonzero(taught.document_frequency[words] <= _MOST_DOCUMENTS_A_WORD)
