@@ -6,11 +6,15 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.kernels import kernel
+from baca_gui.kernels import kernel, unsigned
 from baca_gui.text.batches import Starts
 
 # Invisible, and no end of a word: "<b>W</b>ord" stays one word.
 GLUE = "\u2060"
+
+_OPEN, _AMPERSAND, _SECOND_SIGNS = ord("<"), ord("&"), tuple(b"/!?#")
+_IN_NAME = np.array([chr(code).isalnum() or chr(code) == ":" for code in range(128)])
+_BLOCK = 128
 
 _INLINE_TAGS = frozenset(["b", "i", "u", "s", "em", "strong", "span", "font", "small", "big", "mark", "wbr"])
 _SPACING_TAGS = frozenset(["a", "img", "sub", "sup", "code", "td", "th"])
@@ -25,7 +29,7 @@ _TAG = re.compile(
     rf"""<(?=[!?/]|[a-z0-9:]++[\s/>])(?:
       !--(?:(?!<!--).)*?-->
     | (script|style)\b[^<>]*>(?:(?!<\1).)*?</\1\s*>
-    | (?:!doctype|\?xml|!\[)[^<>]*>
+    | (?:!doctype\s|\?xml\s|!\[)[^<>]*>
     | /?(?P<tag>{_TAG_NAMES}|[ovw]:[a-z]+|(?<=/)[a-z][a-z0-9:-]*+)
       (?:\s++[\w:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++)
         (?:\s*+[\w:-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]++))?)*+
@@ -68,30 +72,35 @@ def may_hold_html(joined: str, offsets: Starts) -> list[int]:
     """Which of the texts, joined at these offsets, are worth the much slower `without_html`."""
     if "<" not in joined and "&" not in joined:
         return []
-    codes = np.frombuffer((joined + "\n").encode("ascii", "replace"), np.uint8)
-    signs = np.flatnonzero((codes == ord("<")) | (codes == ord("&")))
-    return sorted(set((offsets.searchsorted(signs[_opens_html(codes, signs)], "right") - 1).tolist()))
+    codes = np.frombuffer(joined.encode("ascii", "replace"), np.uint8)
+    return np.flatnonzero(_with_tags_or_entities(codes, offsets)).tolist()
 
 
 @kernel
-def _opens_html(codes: NDArray[np.uint8], signs: NDArray[np.intp]) -> NDArray[np.bool_]:
-    opens = np.zeros(len(signs), np.bool_)
-    for number, sign in enumerate(signs):
-        at = sign + 1
-        while (
-            ord("a") <= codes[at] | 32 <= ord("z")
-            or ord("0") <= codes[at] <= ord(":")
-            or codes[at] == ord("#")
-        ):
-            at += 1
-        after = codes[at]
-        if codes[sign] == ord("&"):
-            opens[number] = after == ord(";")
-        elif at == sign + 1:
-            opens[number] = after == ord("/") or after == ord("!") or after == ord("?")
-        else:
-            opens[number] = after <= ord(" ") or after == ord("/") or after == ord(">")
-    return opens
+def _with_tags_or_entities(codes: NDArray[np.uint8], offsets: Starts) -> NDArray[np.bool_]:
+    found, row = np.zeros(len(offsets) - 1, np.bool_), 0
+    for start in range(0, len(codes), _BLOCK):
+        end, signs = min(start + _BLOCK, len(codes)), np.uint8(0)
+        for at in range(unsigned(start), unsigned(end)):  # With no branch, so that it is vectorised.
+            signs |= np.uint8((codes[at] == _OPEN) | (codes[at] == _AMPERSAND))
+        for sign in range(start, end if signs else start):
+            if codes[sign] != _OPEN and codes[sign] != _AMPERSAND:
+                continue
+            at = name = sign + 1 + (sign + 1 < len(codes) and codes[sign + 1] in _SECOND_SIGNS)
+            while at < len(codes) and _IN_NAME[codes[at]]:
+                at += 1
+            if at == len(codes):
+                break
+            if codes[sign] == _AMPERSAND:
+                opens = at > name and codes[at] == ord(";")
+            elif at == name:  # "<!--" or "<![".
+                opens = codes[sign + 1] == ord("!") and codes[at] in (ord("-"), ord("["))
+            else:
+                opens = codes[at] <= ord(" ") or codes[at] in (ord("/"), ord(">"), ord("-"))
+            while offsets[row + 1] <= sign:
+                row += 1
+            found[row] |= opens
+    return found
 
 
 def without_html(text: str) -> str:

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.text.cleaning import without_html, without_markup, without_quotes
+from baca_gui.text.batches import joined_offsets
+from baca_gui.text.cleaning import may_hold_html, without_html, without_markup, without_quotes
 
 HTML = Analyzer(strip_html=True)
 QUOTES = Analyzer(strip_quotes=True)
@@ -67,6 +68,16 @@ def test_quoted_replies_are_no_words(text, words):
 def test_cleaning_keeps_the_length(pieces):
     text = "".join(pieces)
     assert len(without_html(text)) == len(without_markup(text)) == len(without_quotes(text)) == len(text)
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*"<>/&;# \nbé", "<p", "<!--", "-->", "&lt", "<![", "</x-y"])).map("".join)
+    )
+)
+def test_the_quick_look_for_html_misses_none(texts):
+    suspects = may_hold_html("\n".join(texts), joined_offsets(texts))
+    assert {row for row, text in enumerate(texts) if without_html(text) != text} <= set(suspects)
 
 
 @pytest.mark.parametrize(

@@ -31,8 +31,8 @@ class CorpusPage(Page):
         self.next_step = Banner(closable=False)
         set_role(self.next_step.button, "primary")
         self.ignored = ElidedLabel(role="muted")
-        self.review_ignored = Link(
-            "Review", lambda: self.tabs.setCurrentWidget(self.lines), tip="What is ignored"
+        self.change_ignored = Link(
+            "Change", lambda: self.tabs.setCurrentWidget(self.lines), tip="What is ignored"
         )
         self.classes = ClassesPanel(session)
         self.documents = DocumentsTab(session)
@@ -50,7 +50,7 @@ class CorpusPage(Page):
         self.report.opened.connect(self._show_finding)
         self.set_content(
             row(self.title, self.summary, STRETCH, Label("Language"), self.language),
-            row((self.ignored, 1), self.review_ignored),
+            row((self.ignored, 1), self.change_ignored),
             self.next_step,
             (Splitter("corpus", (self.classes, 28), (self.tabs, 72)), 1),
         )
@@ -78,7 +78,7 @@ class CorpusPage(Page):
             self.tabs.indexOf(self.report), "Import report" + (f" ({remarks})" if remarks else "")
         )
         self.ignored.setText(ignored := ignored_sentence(state.documents.index))
-        for each in self.ignored, self.review_ignored:
+        for each in self.ignored, self.change_ignored:
             each.setVisible(bool(ignored))
         self._say_next_step()
 

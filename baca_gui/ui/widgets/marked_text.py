@@ -1,13 +1,15 @@
 """A document as it was written, with words marked."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QResizeEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit, QToolTip
 
-from baca_gui.text.analyzer import Analyzer
 from baca_gui.ui import theme
 from baca_gui.ui.widgets.marks import (
     Highlight,
@@ -20,6 +22,9 @@ from baca_gui.ui.widgets.marks import (
     mark_format,
 )
 from baca_gui.ui.widgets.plain import as_tip
+
+if TYPE_CHECKING:
+    from baca_gui.text.analyzer import Analyzer
 
 # A long text goes in piece by piece between events, since Qt lays out a paragraph in one call.
 _PIECE = 12_000

@@ -2,15 +2,16 @@
 
 import unicodedata
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QTextCharFormat
 
-from baca_gui.text.analyzer import Analyzer
-from baca_gui.text.ignored import ignored_spans
 from baca_gui.text.kinds import DESCRIPTIONS, Kind
 from baca_gui.ui import theme
+
+if TYPE_CHECKING:
+    from baca_gui.text.analyzer import Analyzer
 
 # Greying is worked out between two events, so of a longer text only the opening is.
 MAX_GREYED_CHARACTERS = 200_000
@@ -42,7 +43,9 @@ def highlights(marks: Marks) -> list[Highlight]:
     return [Highlight(*mark) for mark in marks]
 
 
-def ignored_marks(text: str, analyzer: Analyzer) -> list[Highlight]:
+def ignored_marks(text: str, analyzer: "Analyzer") -> list[Highlight]:
+    from baca_gui.text.ignored import ignored_spans  # Here, so that the window shows before numba loads.
+
     marks = []
     for start, end, kind in ignored_spans(text[:MAX_GREYED_CHARACTERS], analyzer):
         verb = "Ignored" if kind >= Kind.BOILERPLATE else "Only rules that you write see this"
