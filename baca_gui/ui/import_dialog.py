@@ -243,7 +243,12 @@ class ImportDialog(QDialog):
             ("verdict_column", seen.verdicts),
         ):
             self._offer(option, {"": "None"} | {name: name for name in names}, getattr(options, option) or "")
-        self._offer("label_separator", _LABEL_SEPARATORS, options.label_separator, other=True)
+        in_lists = (
+            {"": "As the file lists them"}
+            if not options.label_separator and any(own[1:] for own in seen.labels)
+            else {}
+        )
+        self._offer("label_separator", _LABEL_SEPARATORS | in_lists, options.label_separator, other=True)
         self._show_text_columns(seen.columns + seen.paths, options.text_columns or ())
         self.language.show_detected(language)
         doubts = [*seen.ambiguities] or [*filter(None, [self._problem])]

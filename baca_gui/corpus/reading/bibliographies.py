@@ -13,7 +13,7 @@ from baca_gui.corpus.reading.table import Request, Table
 from baca_gui.errors import BacaError
 
 Fields = list[tuple[str, str]]
-_RIS_LINE = re.compile(r"([A-Z][A-Z0-9]) {1,3}-(?: |$|(?<=  -))(.*)")
+_RIS_LINE = re.compile(r"([A-Z][A-Z0-9])\s{1,3}[-–](?:\s|$|(?<=  -))(.*)")
 _PUBMED_LINE = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *- ?(.*)")
 _PUBMED_TAGS = {"PMID": "AN", "TI": "TI", "BTI": "BT", "AB": "AB", "OAB": "N2", "FAU": "AU", "AD": "AD"}
 _PUBMED_TAGS |= {"JT": "JF", "TA": "J2", "VI": "VL", "IP": "IS", "PG": "SP", "IS": "SN", "LA": "LA"}

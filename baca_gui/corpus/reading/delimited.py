@@ -164,8 +164,10 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
                     line_number += len(taken) - 1
         if cells is None:
             cells = _split(line, separator, spaced)
-        if ("'" in line or len(taken) > 1) and any(cell[:1] == "'" for cell in cells):
-            cells = list(map(unguarded, cells))
+        for cell in cells if "'" in line or len(taken) > 1 else ():
+            if cell[:1] == "'":
+                cells = list(map(unguarded, cells))
+                break
         width = len(cells) or width
         yield number, cells
 

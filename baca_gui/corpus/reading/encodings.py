@@ -51,7 +51,8 @@ def is_utf8(data: bytes) -> bool:
         return True
     good = len(text) - len(text.encode("ascii", "ignore")) - bad
     lines = [REPLACEMENT in line for line in text.splitlines() if not line.isascii()]
-    return good > 2 * bad or (good >= bad and 2 * sum(lines) <= len(lines))
+    cut_short = bad == 1 <= good and text.rstrip().endswith(REPLACEMENT)
+    return cut_short or good > 2 * bad or (good >= bad and 2 * sum(lines) <= len(lines))
 
 
 def telling_lines(blocks: Iterable[bytes]) -> bytes:

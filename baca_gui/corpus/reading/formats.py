@@ -100,7 +100,7 @@ def _open(request: Request) -> Table:
         return open_parquet(request)
     if suffix == ".zip":
         return _open_zip(request)
-    if suffix == ".mbox" or signatures.is_mailbox(path):
+    if suffix == ".mbox" or (suffix != ".eml" and signatures.is_mailbox(path)):
         opener = partial(gzip.open if path.suffix.lower() == ".gz" else open, path, "rb")
         mailbox = Entry((corpus_name(path) + ".mbox",), size, cast(Callable[[], IO[bytes]], opener))
         return open_documents(request, Listing([mailbox], {}, []))

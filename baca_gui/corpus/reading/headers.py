@@ -25,9 +25,12 @@ def lacks_corner(rows: dict[int, list[str]], options: ReadOptions) -> bool:
         return False
     if any(is_code(cell) or len(cell) > 40 for cell in header) or not any(cells[-1] for cells in below):
         return False
+    # A line such as "Queue,all" may stand above the real header.
+    if sum(map(is_usual_name, below[0])) > 1:
+        return False
     names = {cells[0] for cells in below}
     # One cell above two columns is more often a title, and a text with a comma is no row name.
-    plain = len(header) > 1 and not any(" " in name for name in names)
+    plain = len(header) > 1 and not any(" " in name for name in names) and len(set(map(is_code, names))) == 1
     return len(names) == len(below) and (plain or all(map(is_code, names)))
 
 

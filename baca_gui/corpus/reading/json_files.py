@@ -192,6 +192,9 @@ def _whole_values(request: Request, file: TextFile) -> list[Any]:
 
 def _record_lists(value: dict[str, Any]) -> dict[str, list[Any]]:
     """The lists of objects in a wrapper such as {"tickets": [...], "next_page": null}."""
+    own = [value, *(inner for inner in value.values() if isinstance(inner, dict))]
+    if any(isinstance(each.get("text"), str) for each in own):
+        return {}  # One document, with its annotations or comments.
     lists = {}
     for key, inner in value.items():
         for name, member in inner.items() if isinstance(inner, dict) else [("", inner)]:

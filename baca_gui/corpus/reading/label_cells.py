@@ -105,7 +105,10 @@ def detect_label_separator(file_name: str, cells: Collection[str]) -> str:
         stands_alone = any((part,) in values for parts in compound for part in parts)
         if separator == "#":
             # Not as in "C#", "Issue #2", or "FOOD#PRICE", whose parts never come alone.
-            if stands_alone and not any(re.search(r"\s#|#(?!\w)", cell) for cell in plain if "#" in cell[1:]):
+            swapped = {parts[0] for parts in compound} & {parts[-1] for parts in compound}
+            if (stands_alone or swapped) and not any(
+                re.search(r"\s#|#(?!\w)", cell) for cell in plain if "#" in cell[1:]
+            ):
                 return separator
             continue
         if separator not in _COMMAS and (stands_alone or recombined):

@@ -2,13 +2,13 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, groupby, islice
 from typing import Any
 
 from baca_gui.corpus.cells import cell_text
 from baca_gui.corpus.reading.label_cells import labels_in, listed_labels
-from baca_gui.corpus.reading.names import Role, is_unnamed, is_usual_name, role_of
+from baca_gui.corpus.reading.names import Role, is_unnamed, role_of
 from baca_gui.corpus.reading.nested import REJECTIONS, Several
 from baca_gui.corpus.reading.options import ReadOptions, find_name, matching_name
 from baca_gui.corpus.report import Place, named_places
@@ -18,7 +18,10 @@ Cells = Mapping[str, Sequence[Any]]
 # Between the names of columns that hold the labels together.
 JOIN = " + "
 _YES = frozenset({"1", "1.0", "true", "yes", "y", "x"})
-_FLAGS = _YES | {"", "0", "0.0", "false", "no", "n"}
+_FLAGS = _YES | {"", "0", "0.0", "false", "no", "n", "na", "n/a", "#n/a", "nan", "null"}
+_WORDS = ("true", "false", "yes", "no", "y", "n")
+_COUNT_NAME = re.compile(r"(?i)^(n|num)_|(^|[ _])(id|count|index)$")
+_YES_OR_NO_VERDICT = re.compile(r"(?i)accepted|approved|rejected")
 _VERDICTS = REJECTIONS | {"", "accept", "accepted", "approved"}
 _VERDICT_NAME = re.compile(r"(?i)^(answer|verdict)$|label|annotat")
 
@@ -29,6 +32,16 @@ def _word(value: Any) -> str:
 
 def _only(values: Sequence[Any], words: frozenset[str]) -> bool:
     return all(_word(value) in words for value in values)
+
+
+def _odd_rows(values: Sequence[Any]) -> Iterator[int]:
+    return (row for row, value in enumerate(values) if _word(value) not in _FLAGS)
+
+
+def _says_yes_or_no(values: Sequence[Any]) -> bool:
+    """But for a total or a slip."""
+    allowed = (len(values) >= 10) + len(values) // 1000
+    return next(islice(_odd_rows(values), allowed, None), None) is None
 
 
 def label_parts(wanted: str, names: Sequence[str], file_name: str) -> list[str]:
@@ -51,31 +64,35 @@ def flag_columns(cells: Cells, names: Sequence[str]) -> list[str]:
 
     def is_flag(name: str) -> bool:
         role = role_of(name)
-        counts = role is Role.BOOKKEEPING and (
-            not is_usual_name(name) or name.lower() in ("id", "score", "count")
-        )
-        return not (counts or role is Role.PREDICTION or is_unnamed(name)) and _only(cells[name], _FLAGS)
+        counts = _COUNT_NAME.search(name)
+        return not (counts or role is Role.PREDICTION or is_unnamed(name)) and _says_yes_or_no(cells[name])
 
     runs = [list(run) for flags, run in groupby(names, is_flag) if flags]
-    used = [[name for name in run if any(map(_word, cells[name]))] for run in runs]
-    longest = max(used, key=len, default=[])
-    return longest if len(longest) > 1 and any(_word(v) in _YES for n in longest for v in cells[n]) else []
+    # An empty column stays in its run, since its first tick may come after the rows of a preview.
+    longest = max(runs, key=lambda run: len(_in_use(cells, run)), default=[])
+    ticked = any(_word(value) in _YES for name in longest for value in cells[name])
+    return longest if ticked and len(_in_use(cells, longest)) > 1 else []
+
+
+def _in_use(cells: Cells, names: list[str]) -> list[str]:
+    return [name for name in names if any(_word(value) in _FLAGS for value in cells[name] if _word(value))]
 
 
 def flags_are_labels(cells: Cells, flags: list[str]) -> bool:
     """As against facts about a document, such as whether it is a reply and whether its author is verified."""
+    flags = _in_use(cells, flags)
     rows = [list(map(_word, row)) for _, *row in zip(range(5000), *(cells[n] for n in flags), strict=False)]
     ticks = [sum(word in _YES for word in row) for row in rows]
     if set(ticks) == {1}:
         return True
     if len(flags) < 3 or any(re.match(r"(?i:is|has)[_ A-Z]", name) for name in flags):
         return False
-    return not any(word.isalpha() for row in rows for word in row) or ticks.count(0) <= len(ticks) / 10
+    return not any(word in _WORDS for row in rows for word in row) or ticks.count(0) <= len(ticks) / 10
 
 
-def _class_names(flags: list[str]) -> list[str]:
+def _class_names(flags: list[str], in_use: list[bool]) -> list[str]:
     """Without the "label_" or "cats." that all of them begin with."""
-    shared = re.match(r".*[._:=]", os.path.commonprefix(flags))  # noqa: RUF071
+    shared = re.match(r".*[._:=]", os.path.commonprefix(list(compress(flags, in_use))))  # noqa: RUF071
     prefix = shared[0] if shared and (shared[0][-1] != "_" or role_of(shared[0])) else ""
     return [name.removeprefix(prefix) or name for name in flags]
 
@@ -93,11 +110,16 @@ def _positions_of_ones(values: Sequence[Any]) -> list[Any]:
     return [[place for place, mark in enumerate(vector) if mark in _YES] or None for vector in vectors]
 
 
+def _rejections(name: str) -> frozenset[str]:
+    return REJECTIONS | (_YES if "rejected" in name.lower() else {"0", "false", "no"})
+
+
 def verdict_columns(cells: Cells, names: Sequence[str]) -> list[str]:
     return [
         name
         for name in names
-        if _only(cells[name], _VERDICTS) and not REJECTIONS.isdisjoint(map(_word, cells[name]))
+        if _only(cells[name], _VERDICTS | _FLAGS if _YES_OR_NO_VERDICT.search(name) else _VERDICTS)
+        and not _rejections(name).isdisjoint(map(_word, cells[name]))
     ]
 
 
@@ -109,10 +131,12 @@ class LabelSource:
     ) -> None:
         self.parts = label_parts(label, list(cells), file_name)
         self._notes: list[str] = []
+        self._odd: list[int] = []
         columns = [list(cells[name]) for name in self.parts]
         self.values = columns[0]
-        if len(columns) > 1 and all(_only(column, _FLAGS) for column in columns):
-            classes = _class_names(self.parts)
+        if len(columns) > 1 and all(map(_says_yes_or_no, columns)):
+            classes = _class_names(self.parts, [any(map(_word, column)) for column in columns])
+            self._odd = sorted({row for column in columns for row in _odd_rows(column)})
             self.values = [
                 [name for name, value in zip(classes, row, strict=True) if _word(value) in _YES] or None
                 for row in zip(*columns, strict=True)
@@ -140,7 +164,7 @@ class LabelSource:
             self.verdict = next(filter(_VERDICT_NAME.search, self.verdicts), None)
         elif self.verdict:
             self.verdict = find_name(self.verdict, list(cells), file_name, "verdict_column")
-        refusals = REJECTIONS | (_FLAGS - _YES - {""})
+        refusals = _rejections(self.verdict or "")
         self._rejected = [
             row for row, v in enumerate(cells[self.verdict] if self.verdict else ()) if _word(v) in refusals
         ]
@@ -149,6 +173,9 @@ class LabelSource:
 
     def notes(self, places: Sequence[Place], unit: str) -> list[str]:
         notes = list(self._notes)
+        if self._odd:
+            where = named_places([places[row] for row in self._odd], unit)
+            notes.append(f"Cells that say neither yes nor no give no label: {where}.")
         if self._rejected:
             where = named_places([places[row] for row in self._rejected], unit)
             notes.append(f'Left out the labels that "{self.verdict}" rejects (--verdict-column): {where}.')

@@ -14,7 +14,8 @@ _MAX_PATHS = 2_000
 _MAX_LITERAL = 1_000_000
 _OBJECT_START = re.compile(r"""\[?\s*\{\s*(["'])""")
 _WRAPPERS = ("name", "value", "values", "display_name", "displayname")
-_CHOICES = ("choice", "choices", "taxonomy")
+_CHOICES = ("choice", "choices", "taxonomy", "cats")
+_ANSWERS = ("annotations", "completions", "responses")
 # What a model suggested, what the annotator could choose from, and marks on parts of a text.
 _NOT_THE_ANSWER = ("drafts", "suggestions", "options", "spans", "entities", "tokens", "relations")
 _LABEL_ROLES = (Role.LABEL, Role.CATEGORY, Role.GROUPING)
@@ -54,9 +55,9 @@ def flattened(cell: Any, name: str) -> dict[str, Any]:
     waiting = [(name, parsed(cell))]
     while waiting:
         path, value = waiting.pop()
-        if isinstance(value, dict):
+        if isinstance(value, dict) and (path == name or not path.endswith(".cats")):
             waiting += [(f"{path}.{key}", inner) for key, inner in reversed(value.items())]
-        elif has_objects(value):
+        elif isinstance(value, list) and has_objects(value):
             for item in reversed(value):
                 if isinstance(item, dict) and not is_rejected(item):
                     # Fields that come as a list, each with its name and value, are told apart by that name.
@@ -118,6 +119,9 @@ def path_role(path: str) -> Role | None:
     if any(step in _NOT_THE_ANSWER or role_of(step) is Role.PREDICTION for step in above):
         return Role.PREDICTION
     role = Role.LABEL if name in _CHOICES else role_of(name)
+    if role not in _LABEL_ROLES and any(step in _ANSWERS for step in above):
+        # What an annotator wrote is never the document.
+        return Role.PREDICTION
     owner = role_of(above[-1]) if above else None
     # The description of an author or of a label is not the document's.
     if name.lower() == "description" and owner in (*_LABEL_ROLES, Role.CONTEXT):

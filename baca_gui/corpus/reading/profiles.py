@@ -12,6 +12,8 @@ _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.{0,22}|.{0,16}\b\d{4},? \
 # Numbers, ids, addresses and links.
 _CODE = re.compile(r"[\d\W]+|[A-Za-z_#-]*\d[!-~]*|[0-9a-fA-F-]{16,}|[^\s@]+@\S+|\w+://\S+")
 _WIDE_LETTER = re.compile("[\u2e80-\ud7af]")
+# Or a legal notice.
+_SENTENCE = re.compile(r"(?i)©|^(\(c\)|copyright) .*\d{4}|^(\S+ ){4,}\S+\.$")
 _START = 120
 
 
@@ -39,7 +41,7 @@ class Profile:
         self.objects = any(isinstance(value, dict) for value in values) or (
             2 * sum(has_objects(parsed(text)) for text in some) > len(some)
         )
-        self.sentences = 2 * sum(text.endswith(".") and text.count(" ") > 3 for text in some) > len(some)
+        self.sentences = 2 * sum(bool(_SENTENCE.search(text[:_START])) for text in some) > len(some)
 
     @property
     def wordy(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from baca_gui.corpus.reading.mail import MAILBOX_START
+from baca_gui.corpus.reading.mail import MAILBOX_START, is_mail
 from baca_gui.errors import BacaError
 
 _AS_TABLE = "convert it to CSV or JSON"
@@ -73,6 +73,8 @@ def is_bibliography(start: str, declared: bool) -> bool:
 
 
 def is_mailbox(path: Path) -> bool:
+    """Or one mail, under whatever name it was saved."""
     with path.open("rb") as file:
-        first, second = file.readline(1000), file.readline(1000)
-    return bool(MAILBOX_START.match(first) and re.match(rb"[!-9;-~]+:", second))
+        start = file.read(8000)
+    second = start.partition(b"\n")[2]
+    return is_mail(start) or bool(MAILBOX_START.match(start) and re.match(rb"[!-9;-~]+:", second))

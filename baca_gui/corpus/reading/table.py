@@ -87,7 +87,12 @@ class Table:
                 checked = characters
                 progress.check()
         if self.suspect():
-            self.damaged += [place for place, cells in taken if REPLACEMENT in "".join(map(cell_text, cells))]
+            self.damaged += [
+                place
+                for place, cells in taken
+                for cell in cells
+                if REPLACEMENT in (cell if type(cell) is str else cell_text(cell))
+            ]
         self.rows_read += len(taken)
         self.characters_read += characters
         width = len(self.columns)
