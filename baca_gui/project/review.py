@@ -15,6 +15,7 @@ from baca_gui.corpus.cells import unique_names
 from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.origins import Origin
 from baca_gui.corpus.writing import write_table
+from baca_gui.evaluation.recall import Recall, estimate_recall
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import commands
 from baca_gui.project.state import Change, State
@@ -25,7 +26,6 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Basis, Verdicts
 from baca_gui.tfp import method
 from baca_gui.tfp.negatives import PositiveWord
-from baca_gui.tfp.recall import Recall, estimate_recall
 
 _MARKED_CHARACTERS = 20_000
 

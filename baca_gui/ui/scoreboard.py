@@ -156,8 +156,9 @@ class Scoreboard(QWidget):
         """What it did, and to which rows."""
         from baca_gui.project.effects import effect_of
 
-        state, previous = self._session.state, self._session.history and self._session.history.previous
-        assert previous is not None
+        state, history = self._session.state, self._session.history
+        assert history is not None and history.previous is not None
+        previous = history.previous
         if state.figures is not state.checked:
             # Each fold has been mined again, so no single document can be put down to the edit.
             fixes, breaks, _, _ = state.figures.since(previous.figures)

@@ -10,13 +10,13 @@ from baca_gui import training
 from baca_gui.baca.learning import Lesson
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError, Cancelled
+from baca_gui.evaluation.recall import Recall, estimate_recall
 from baca_gui.progress import Progress
 from baca_gui.rules.edits import Ban, Edits
 from baca_gui.rules.matching import with_counts
 from baca_gui.rules.rule_set import Flag
 from baca_gui.settings import Settings
 from baca_gui.tfp import method, svm
-from baca_gui.tfp.recall import Recall, estimate_recall
 from tests.tfp.topics import documents, indexed, search
 
 TEXTS, TOPICS = documents()

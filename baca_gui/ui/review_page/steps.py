@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QDialog
 
+from baca_gui.evaluation.recall import Recall
 from baca_gui.project.review import Ranking, judged_finds
-from baca_gui.tfp.recall import Recall
 from baca_gui.ui import theme
 from baca_gui.ui.session import Session
 from baca_gui.ui.widgets import dialogs
