@@ -31,10 +31,11 @@ from tests.benchmarks.measuring import SIX, corpus_pair, print_header, print_row
 ROWS = ("default", "unlimited", "sizes", "few", "others")
 PEERS = {"l1": "L1-regularised SVM", "boomer": "BOOMER", "cba": "pyarc CBA", "ripper": "RIPPER"}
 FEW, DRAWS = 500, 5
+WHOLE_TEXT = {"strip_private": False, "strip_html": False, "strip_repeated": False}
 
 
-def ours(rules_per_class=100):
-    return BacaClassifier(rules_per_class=rules_per_class, fallback="")
+def ours(rules_per_class=100, **settings):
+    return BacaClassifier(rules_per_class=rules_per_class, fallback="", **settings)
 
 
 def accuracy(model, train, test, rows=slice(None)):
@@ -64,7 +65,9 @@ def print_beside_svm(title, corpora, model, measure=accuracy):
 
 def save_features(train, test, folder):
     """TF-IDF of the training documents' stems. Returns the test documents' class numbers."""
-    index = TextIndex.build([*train.texts, *test.texts], Analyzer.for_texts(train.texts, Settings()))
+    index = TextIndex.build(
+        [*train.texts, *test.texts], Analyzer.for_texts(train.texts, Settings(**WHOLE_TEXT))
+    )
     counts = index.matrix().astype(float)
     counts = counts[:, np.unique(counts[: len(train)].indices)]
     vectors = TfidfTransformer(sublinear_tf=True).fit(counts[: len(train)]).transform(counts)
@@ -100,7 +103,7 @@ def print_sizes(corpora, options):
                     peer_cell(peer, folder, truth, size * len(train.classes), options)
                     for peer in options.peers
                 ]
-                print_row(name, size, f"{accuracy(ours(size), train, test):.1f}", *cells)
+                print_row(name, size, f"{accuracy(ours(size, **WHOLE_TEXT), train, test):.1f}", *cells)
 
 
 def print_others(folder):

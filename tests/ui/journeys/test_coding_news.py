@@ -44,7 +44,7 @@ def use(window, command, *replies):
     settle(window)
 
 
-def strip_the_sign_off(window):
+def see_the_sign_off_ignored(window):
     page = go_to(window, "Corpus")
     assert page.summary.text() == "150 documents, 5 classes" and "Persian" in page.language.currentText()
     lines = open_tab(window, page, page.lines).table
@@ -126,7 +126,7 @@ def correct_a_label(window):
 def test_coding_persian_news(new_window, folders, tmp_path):
     window = new_window()
     use(window, "Open a folder…", folders)
-    strip_the_sign_off(window)
+    see_the_sign_off_ignored(window)
     train_and_tune(window, "BACA as published", count_single_occurrences)
     supports = train_and_tune(window, "Weighted rules")
     from_tree = make_a_rule_from_the_tree(window)
@@ -147,4 +147,7 @@ def test_coding_persian_news(new_window, folders, tmp_path):
     page, state = go_to(window, "Rules"), window.session.state
     assert sorted(cells(page.table, "Rule")) == sorted(rules)
     assert cells(page.support.table, "Support") == supports
-    assert state.corpus.labels[story] == (SPORT,) and state.edits.ignored_lines == (SIGN_OFF,)
+    assert (
+        state.corpus.labels[story] == (SPORT,)
+        and state.analyzer.line_digests([SIGN_OFF]) <= state.analyzer.ignored_lines
+    )
