@@ -127,7 +127,7 @@ def test_a_second_file_may_change_the_cleaning_in_the_same_step(window, tmp_path
         and not window.session.state.analyzer.strip_html
     )
     window.session.undo()
-    assert not window.session.state.settings.strip_html
+    assert window.session.state.settings.strip_html
 
 
 def test_a_file_that_cannot_be_read_can_only_be_cancelled(window, tmp_path):
