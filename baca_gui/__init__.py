@@ -11,7 +11,7 @@ _HOMES = {
     "BacaError": "errors",
     "TfpClassifier": "estimators",
     "load_model": "estimators",
-    "mine_word_sets": "baca.mining",
+    "mine_word_sets": "learning.mining.frequent_sets",
     "read_corpus": "corpus.reading",
 }
 __all__ = list(_HOMES)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 from tests.benchmarks.desktop import scratch_window
 from tests.ui.driving import (
     SUPPORT,
@@ -23,7 +23,7 @@ from tests.ui.driving import (
     settle,
     wait_until,
 )
-from tests.ui.rules_page.gestures import Key, press, type_text
+from tests.ui.pages.rules.gestures import Key, press, type_text
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SIZE = (1366, 740)

@@ -7,14 +7,14 @@ from baca_gui.cli.terminal import notify, print_json, print_table, progress_bar,
 from baca_gui.corpus.reading import ReadOptions, read_corpus
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
+from baca_gui.evaluation.results import Figures, Source
 from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.files import same_file
 from baca_gui.progress import Progress
-from baca_gui.project.figures import Figures, Source
-from baca_gui.project.headlines import headlines, margin_facts
+from baca_gui.project.measuring.sampling import why_unscored
+from baca_gui.project.measuring.score_lines import headlines, margin_facts
+from baca_gui.project.measuring.scoring import overlap_notices, score_corpus, summary
 from baca_gui.project.report import REPORT_SUFFIXES, Report, project_report, write_report
-from baca_gui.project.sampling import why_unscored
-from baca_gui.project.scoring import overlap_notices, score_corpus, summary
 from baca_gui.project.storage import is_model_file, load_model_file, load_project
 from baca_gui.wording import counted
 

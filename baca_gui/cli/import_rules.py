@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
-from baca_gui.project.rule_changes import our_side, their_side
-from baca_gui.project.rule_import import apply_import, plan_import, summary
-from baca_gui.project.rule_merge import Difference
+from baca_gui.project.rule_import.importing import apply_import, plan_import, summary
+from baca_gui.project.rule_import.rule_changes import our_side, their_side
 from baca_gui.project.state import State
+from baca_gui.rules.merge import Difference
 from baca_gui.wording import counted
 
 _MAX_NAMED = 20

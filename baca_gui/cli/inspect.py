@@ -7,7 +7,7 @@ from itertools import chain
 from baca_gui.cli.terminal import print_json, print_table, progress_bar, read_options
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.reading import read_corpus
-from baca_gui.project.ignoring import ignored_counts, ignored_sentence
+from baca_gui.project.measuring.ignoring import ignored_counts, ignored_sentence
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.languages import LANGUAGES

@@ -7,8 +7,8 @@ from pathlib import Path
 from baca_gui.errors import BacaWarning
 from baca_gui.progress import Progress
 from baca_gui.project import jobs
-from baca_gui.project.identifier_removal import identifiers_in, remove_identifiers
-from baca_gui.project.identifiers import Identifier, find_identifiers
+from baca_gui.project.rule_check.identifier_removal import identifiers_in, remove_identifiers
+from baca_gui.project.rule_check.identifiers import Identifier, find_identifiers
 from baca_gui.project.state import State
 from baca_gui.project.storage import is_model_file, load_project
 from baca_gui.rules.model import Model

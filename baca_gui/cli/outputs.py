@@ -9,13 +9,13 @@ from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.reading import preview, read_table
 from baca_gui.errors import BacaError
 from baca_gui.files import same_file
-from baca_gui.project.classified import CORRECTED
-from baca_gui.project.classifying import ADDED_COLUMNS
-from baca_gui.project.export_record import COLUMN, Record, checksum, record_in
-from baca_gui.project.rule_cells import number_in, switch_in
-from baca_gui.project.sheet_weights import Pair, edited
+from baca_gui.project.rule_import.sheet_weights import Pair, edited
 from baca_gui.project.storage import ModelFile, stamp_of
 from baca_gui.rules.rule_set import Flag
+from baca_gui.serving.classified import CORRECTED
+from baca_gui.serving.classifying import ADDED_COLUMNS
+from baca_gui.serving.export_record import COLUMN, Record, checksum, record_in
+from baca_gui.serving.rule_cells import number_in, switch_in
 
 
 def check_table_output(options: Namespace, stored: ModelFile) -> None:

@@ -13,15 +13,15 @@ from baca_gui.corpus.reading import read_corpus
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.target_precision import out_of_reach, with_targets
 from baca_gui.files import same_file
+from baca_gui.learning.training import known_class, with_support
 from baca_gui.progress import Progress
 from baca_gui.project import jobs, storage
-from baca_gui.project.headlines import margin_facts
-from baca_gui.project.identifier_removal import identifiers_in
-from baca_gui.project.ignoring import ignored_sentence, quote_effect
-from baca_gui.project.pool import with_pool
+from baca_gui.project.measuring.ignoring import ignored_sentence, quote_effect
+from baca_gui.project.measuring.score_lines import margin_facts
+from baca_gui.project.rule_check.identifier_removal import identifiers_in
+from baca_gui.project.screening.pool import with_pool
 from baca_gui.project.state import State
 from baca_gui.settings import SETTINGS, Settings, SupportRange
-from baca_gui.training import known_class, with_support
 from baca_gui.wording import counted
 
 

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from baca_gui import training
 from baca_gui.corpus.cells import cell_texts
 from baca_gui.corpus.examples import Examples, opposite, truth_table
 from baca_gui.corpus.index import TextIndex
@@ -23,10 +22,11 @@ from baca_gui.estimators.inputs import (
 )
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.evaluation.target_precision import Evidence, out_of_fold, out_of_reach, with_targets
-from baca_gui.project.rule_table import rule_columns
+from baca_gui.learning import training
 from baca_gui.rules.explanation import Explanation, explain
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Verdicts
+from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import SETTINGS, Settings
 from baca_gui.text.analyzer import Analyzer
 

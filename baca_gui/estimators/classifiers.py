@@ -6,8 +6,8 @@ from typing import Any, cast
 from baca_gui.corpus.examples import opposite
 from baca_gui.estimators.base import COMMONEST, RuleEstimator
 from baca_gui.estimators.inputs import Targets, name_of
+from baca_gui.learning.training import Mined
 from baca_gui.settings import SETTINGS, Settings
-from baca_gui.training import Mined
 
 _DEFAULT = Settings()
 

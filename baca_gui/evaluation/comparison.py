@@ -8,18 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baca_gui import training
-from baca_gui.baca import paper
-from baca_gui.baca.learning import Lesson
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import groups, independent_share
 from baca_gui.corpus.splits import sample
 from baca_gui.evaluation.baselines import BASELINES, Classifier, Mask
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
-from baca_gui.evaluation.judged import Judged
 from baca_gui.evaluation.metrics import Scores, interval
+from baca_gui.evaluation.packed_predictions import Judged
 from baca_gui.evaluation.selection import baca_scores, selections
+from baca_gui.learning import paper, training
+from baca_gui.learning.method import Lesson
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.rule_set import INACTIVE

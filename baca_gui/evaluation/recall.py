@@ -10,9 +10,9 @@ from baca_gui.corpus.near_duplicates import groups, with_near_duplicates
 from baca_gui.corpus.splits import unstratified_folds
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.metrics import interval
+from baca_gui.learning.tfp.sides import LEAST_POSITIVES, Sides
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
-from baca_gui.tfp.sides import LEAST_POSITIVES, Sides
 
 FOLDS = 5
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.baca.class_words import class_words
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.baselines import Mask, counts_of, ltc
+from baca_gui.learning.mining.class_words import class_words
 from baca_gui.progress import Progress
 from baca_gui.settings import Settings
 
@@ -73,7 +73,7 @@ def _tfp_dictionary(
     examples: Examples, settings: Settings, allowed: Mask, size: int, progress: Progress
 ) -> Mask:
     """Its support is lowered until it reaches the size, if it can. Documents of one word give none."""
-    from baca_gui.tfp.method import dictionary
+    from baca_gui.learning.tfp.method import dictionary
 
     words = np.zeros(len(allowed), bool)
     for support in (settings.positive_support, 2, 1):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui import training
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
 from baca_gui.evaluation.familiarity import least_familiar
+from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Margins, Model

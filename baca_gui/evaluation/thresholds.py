@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui import training
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
-from baca_gui.evaluation.judged import Judged
 from baca_gui.evaluation.metrics import Scores
+from baca_gui.evaluation.packed_predictions import Judged
+from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.settings import Settings, SupportRange, Thresholds

@@ -1,1 +1,1 @@
-"""What a user works on: its state, edits and history, storage and exports."""
+"""What a user works on: its state and history, with a folder for each thing that can be done to it."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.project.figures import Source
+from baca_gui.evaluation.results import Source
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.rule_set import Flag
 

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, replace
 
-from baca_gui import training
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.splits import Split
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.cross_validation import cross_validate
+from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project.documents import Documents
+from baca_gui.project.dataset import Documents
+from baca_gui.project.measuring.untouched import evidence
 from baca_gui.project.state import Change, Due, State
-from baca_gui.project.untouched import evidence
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Margins, Model
 from baca_gui.settings import METHODS, SETTINGS, Settings, Thresholds

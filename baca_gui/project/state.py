@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui import training
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.errors import BacaError
-from baca_gui.project.documents import Documents
-from baca_gui.project.figures import Figures, Source
+from baca_gui.evaluation.results import Figures, Source
+from baca_gui.learning import training
+from baca_gui.learning.training import Mined
+from baca_gui.project.dataset import Documents
 from baca_gui.project.guidance import Guidance
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Verdicts
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.training import Mined
 
 NOT_MINED = "The documents, labels or allowed words have changed. No new rule is mined until you train."
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.rules.ballot import POINTS
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import STRENGTH
+from baca_gui.rules.vote_table import POINTS
 from baca_gui.rules.votes import Basis, Verdicts, earned
 from baca_gui.settings import MAX_MARGIN
 from baca_gui.text.analyzer import Word

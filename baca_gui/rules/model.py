@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
-from baca_gui.rules.ballot import Ballot
 from baca_gui.rules.matching import Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
+from baca_gui.rules.vote_table import Ballot
 from baca_gui.rules.votes import Basis, Verdicts, count_votes
 from baca_gui.settings import MAX_MARGIN
 from baca_gui.text.analyzer import Analyzer

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel, unsigned
-from baca_gui.rules.ballot import NO_RULE, POINTS, Ballot
 from baca_gui.rules.matching import Matches
+from baca_gui.rules.vote_table import NO_RULE, POINTS, Ballot
 
 REASONS = 3
 _LOWEST = -(2**62)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.rules.ballot import POINTS
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.expression import conjuncts, written
 from baca_gui.rules.positions import WordPositions
 from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.rules.vote_table import POINTS
 from baca_gui.rules.votes import Basis
 
 

@@ -32,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(_library_advice(error), file=sys.stderr)
         return _CANNOT_START
 
-    from baca_gui.ui.launch import run
+    from baca_gui.ui.shell.launch import run
 
     return run(application, path)
 

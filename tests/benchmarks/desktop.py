@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from baca_gui.ui import launch
+from baca_gui.ui.shell import launch
 from baca_gui.ui.widgets import dialogs
 from tests.ui import driving
 

@@ -14,10 +14,11 @@ from PySide6.QtWidgets import QDialog
 
 from baca_gui import BacaClassifier, read_corpus
 from baca_gui.corpus.writing import write_table
-from baca_gui.project import commands
+from baca_gui.project.editing import commands
 from baca_gui.settings import SupportRange
-from baca_gui.ui import exchange, launch
-from baca_gui.ui.workspace import PAGES
+from baca_gui.ui.files import exchange
+from baca_gui.ui.shell import launch
+from baca_gui.ui.shell.workspace import PAGES
 from tests.benchmarks.desktop import scratch_window, time_and_stall
 from tests.benchmarks.measuring import print_header, print_row, recombined, seconds, single_labels
 from tests.ui import driving

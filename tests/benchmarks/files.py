@@ -14,7 +14,7 @@ from pathlib import Path
 
 from baca_gui.corpus.reading import open_batches, preview, read_corpus
 from baca_gui.corpus.writing import WRITABLE_SUFFIXES, write_table
-from baca_gui.ui import launch
+from baca_gui.ui.shell import launch
 
 
 def measure(job):

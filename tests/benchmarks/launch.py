@@ -22,14 +22,15 @@ window.show()""",
     "BACA": """
 from baca_gui.ui import app
 application = app._application()
-from baca_gui.ui.launch import open_window
+from baca_gui.ui.shell.launch import open_window
 window = open_window(application)""",
 }
 FIRST_RUN = """
 import os, time
 from PySide6.QtCore import QTimer
 from baca_gui.corpus.samples import SAMPLES
-from baca_gui.ui import app, launch
+from baca_gui.ui import app
+from baca_gui.ui.shell import launch
 application, ticks, timer = app._application(), [], QTimer(interval=5)
 def tick():
     window = next(each for each in application.topLevelWidgets() if each.inherits("QMainWindow"))

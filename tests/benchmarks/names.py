@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from baca_gui.project import jobs
-from baca_gui.project.identifier_removal import identifiers_in, remove_identifiers
-from baca_gui.project.identifiers import model_words
-from baca_gui.project.scoring import score_corpus
+from baca_gui.project.measuring.scoring import score_corpus
+from baca_gui.project.rule_check.identifier_removal import identifiers_in, remove_identifiers
+from baca_gui.project.rule_check.identifiers import model_words
 from tests.benchmarks.measuring import corpus_pair
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.project import jobs
-from baca_gui.project.scoring import score_corpus
+from baca_gui.project.measuring.scoring import score_corpus
 from baca_gui.text.analyzer import Analyzer
 from tests.benchmarks.measuring import corpus_pair, print_header, print_row, recombined
 

@@ -12,9 +12,9 @@ from baca_gui import read_corpus
 from baca_gui.corpus.splits import sample
 from baca_gui.evaluation.comparison import JUDGES, PUBLISHED, Protocol, compare_methods, compare_selections
 from baca_gui.evaluation.thresholds import search_thresholds
+from baca_gui.learning.training import NO_EDITS
 from baca_gui.project import jobs
 from baca_gui.settings import Settings, SupportRange, Thresholds
-from baca_gui.training import NO_EDITS
 
 PAPER_SIZE = 565
 # A small sample is drawn this often, and its figures are averaged.

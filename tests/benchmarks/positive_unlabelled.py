@@ -16,13 +16,13 @@ from sklearn.metrics import average_precision_score, f1_score
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.svm import LinearSVC
 
-from baca_gui import training
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
+from baca_gui.learning import training
+from baca_gui.learning.tfp.patterns import strongest_patterns
+from baca_gui.learning.tfp.tree import Tree
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.tfp.patterns import strongest_patterns
-from baca_gui.tfp.tree import Tree
 from tests.benchmarks.measuring import corpus_pair, print_header, print_row, side_by_side, svm_pipeline
 
 LABELLED = {"30%": lambda size: round(0.3 * size), "50": lambda size: min(50, size)}

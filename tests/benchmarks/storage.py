@@ -15,10 +15,11 @@ from pathlib import Path
 
 from baca_gui import read_corpus
 from baca_gui.corpus.writing import write_table
-from baca_gui.project import jobs, rule_commands, storage
-from baca_gui.project.recovery import Autosave
-from baca_gui.project.rule_import import apply_import, plan_import
-from baca_gui.project.rule_table import write_rules
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import rule_commands
+from baca_gui.project.recovery.autosaving import Autosave
+from baca_gui.project.rule_import.importing import apply_import, plan_import
+from baca_gui.serving.rule_table import write_rules
 from baca_gui.settings import Settings
 from tests.benchmarks.measuring import print_header, print_row, recombined
 from tests.project.storage.kills import kill_while_saving

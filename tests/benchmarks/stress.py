@@ -5,8 +5,7 @@ import sys
 import traceback
 
 from baca_gui.errors import BacaError
-from baca_gui.ui import theme
-from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets import dialogs, theme
 from tests.benchmarks.desktop import scratch_application
 from tests.benchmarks.measuring import megabytes, print_header, print_row
 from tests.ui.walking import Walk

@@ -10,13 +10,15 @@ from functools import partial
 from pathlib import Path
 
 from baca_gui import read_corpus
-from baca_gui.project import commands, experiments, jobs
+from baca_gui.project import jobs
+from baca_gui.project.editing import commands
+from baca_gui.project.editing.rule_commands import write_rule
+from baca_gui.project.editing.suggestions import suggest_rules
 from baca_gui.project.history import History
-from baca_gui.project.rule_commands import write_rule
-from baca_gui.project.scoring import score_corpus
+from baca_gui.project.measuring import experiments
+from baca_gui.project.measuring.scoring import score_corpus
+from baca_gui.project.measuring.untouched import evidence, untouched
 from baca_gui.project.state import Change
-from baca_gui.project.suggestions import suggest_rules
-from baca_gui.project.untouched import evidence, untouched
 from baca_gui.settings import Settings
 
 TARGET = 0.95

@@ -12,10 +12,10 @@ from PySide6.QtCore import QPointF
 
 from baca_gui import read_corpus
 from baca_gui.project import jobs
-from baca_gui.ui import theme
-from baca_gui.ui.session import Session
-from baca_gui.ui.tree_page import TreePage
-from baca_gui.ui.tree_page.painting import SMALLEST_TEXT_ZOOM
+from baca_gui.ui.core.session import Session
+from baca_gui.ui.pages.tree.page import TreePage
+from baca_gui.ui.pages.tree.painting import SMALLEST_TEXT_ZOOM
+from baca_gui.ui.widgets import theme
 from tests.benchmarks.desktop import scratch_application
 from tests.benchmarks.measuring import megabytes, print_header, print_row
 from tests.ui.driving import button, click, settle

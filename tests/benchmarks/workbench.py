@@ -15,11 +15,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from baca_gui.settings import SupportRange, Thresholds
-from baca_gui.ui import training
+from baca_gui.ui.core import training
 from tests.benchmarks.desktop import scratch_window, time_and_stall
 from tests.benchmarks.measuring import print_header, print_row
 from tests.ui import driving
-from tests.ui.rules_page.gestures import slider_point
+from tests.ui.pages.rules.gestures import slider_point
 
 MODELS = {
     "weighted": {"method": "weighted"},

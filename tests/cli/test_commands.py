@@ -8,7 +8,8 @@ import pytest
 from baca_gui import BacaClassifier, load_model, read_corpus
 from baca_gui.cli import main
 from baca_gui.corpus.samples import SAMPLES
-from baca_gui.project import commands, jobs, rule_commands, storage
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import commands, rule_commands
 
 SUPPORT, PERSIAN, TABLE_1 = (sample.path for sample in SAMPLES)
 

@@ -3,8 +3,9 @@ import json
 import pytest
 from lxml import html
 
-from baca_gui.project import commands, jobs, storage
-from baca_gui.project.rule_commands import set_note
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import commands
+from baca_gui.project.editing.rule_commands import set_note
 from tests.evaluation.corpora import topics, trained
 
 MARKUP = "<img src=x onerror=alert(1)> & ورزش"

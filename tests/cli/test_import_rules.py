@@ -1,8 +1,9 @@
 import pytest
 
 from baca_gui.corpus.samples import SAMPLES
-from baca_gui.project import jobs, rule_commands, storage
-from tests.project.sheets import by_name, ids, rows_of, saved
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import rule_commands
+from tests.project.rule_import.sheets import by_name, ids, rows_of, saved
 
 
 def rules_in(path):

@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 
 from baca_gui.corpus.samples import SAMPLES
-from baca_gui.project import jobs, rule_commands, storage
-from baca_gui.project.classified import Classified
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import rule_commands
+from baca_gui.serving.classified import Classified
 
 CORPUS = SAMPLES[0].path
 

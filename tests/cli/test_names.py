@@ -9,10 +9,11 @@ import pytest
 from baca_gui import read_corpus
 from baca_gui.cli import main
 from baca_gui.corpus.samples import SAMPLES
-from baca_gui.project import commands, jobs, rule_commands, storage
-from baca_gui.project.identifier_removal import identifiers_in, remove_identifiers
-from baca_gui.project.identifiers import model_words
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import commands, rule_commands
 from baca_gui.project.report import project_report, write_report
+from baca_gui.project.rule_check.identifier_removal import identifiers_in, remove_identifiers
+from baca_gui.project.rule_check.identifiers import model_words
 from baca_gui.settings import Settings
 
 PLANTED = {"Legal": "Zorbanek", "Delivery": "Quillfeather"}

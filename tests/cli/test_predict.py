@@ -8,7 +8,7 @@ from baca_gui import load_model, read_corpus
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.errors import Cancelled
 from baca_gui.progress import Progress
-from baca_gui.project.classifying import classify_file
+from baca_gui.serving.classifying import classify_file
 
 TEXTS = read_corpus(SAMPLES[0].path).texts
 READERS = {

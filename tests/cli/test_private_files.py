@@ -11,7 +11,8 @@ import pytest
 
 from baca_gui import files, read_corpus
 from baca_gui.corpus.samples import SAMPLES
-from baca_gui.project import jobs, shards, storage
+from baca_gui.project import jobs, storage
+from baca_gui.serving import shards
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX permissions and signals")
 

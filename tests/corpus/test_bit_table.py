@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from baca_gui.corpus.bit_table import BLOCK, SLAB, BitTable
 from baca_gui.errors import Cancelled
 from baca_gui.progress import Progress
-from tests.baca.word_tables import TABLE_1, TABLE_1_LABELS, examples_of, labelled_counts
+from tests.learning.word_tables import TABLE_1, TABLE_1_LABELS, examples_of, labelled_counts
 
 
 def test_table_2_of_the_paper():

@@ -8,7 +8,9 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import Part, Split, SplitPlan
 from baca_gui.evaluation.comparison import Protocol
-from baca_gui.project import experiments, jobs, review, scoring, splitting, storage
+from baca_gui.project import jobs, storage
+from baca_gui.project.measuring import experiments, scoring, splitting
+from baca_gui.project.screening import review
 from baca_gui.text.analyzer import Analyzer
 from tests.evaluation.corpora import started, topics, trained
 

@@ -16,7 +16,7 @@ from baca_gui.corpus.samples import SAMPLES, download_newsgroups
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.progress import SILENT, Progress
 from baca_gui.settings import Settings, SupportRange
-from tests.baca import word_tables
+from tests.learning import word_tables
 
 SUPPORT, PERSIAN, TABLE_1 = SAMPLES
 

@@ -6,7 +6,8 @@ import pytest
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.splits import Part, SplitPlan, folds
 from baca_gui.errors import BacaError
-from baca_gui.project import jobs, splitting, storage
+from baca_gui.project import jobs, storage
+from baca_gui.project.measuring import splitting
 from tests.evaluation.corpora import started, topics, trained
 
 

@@ -11,9 +11,11 @@ from baca_gui.errors import BacaError, Cancelled
 from baca_gui.evaluation import baselines, comparison
 from baca_gui.evaluation.comparison import JUDGES, Protocol
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project import commands, experiments, jobs
-from baca_gui.project.rule_commands import write_rule
-from baca_gui.project.suggestions import suggest_rules
+from baca_gui.project import jobs
+from baca_gui.project.editing import commands
+from baca_gui.project.editing.rule_commands import write_rule
+from baca_gui.project.editing.suggestions import suggest_rules
+from baca_gui.project.measuring import experiments
 from baca_gui.settings import SupportRange, Thresholds
 from tests.evaluation.corpora import CLASSES, started, topics, trained
 

@@ -7,17 +7,18 @@ from baca_gui import BacaClassifier, load_model
 from baca_gui.cli import main
 from baca_gui.corpus.writing import write_table
 from baca_gui.errors import BacaError
-from baca_gui.project import commands, jobs, storage
-from baca_gui.project import rule_commands as rules
-from baca_gui.project.effects import effect_of
-from baca_gui.project.figures import Source
-from baca_gui.project.headlines import guided_edits
+from baca_gui.evaluation.results import Source
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import commands
+from baca_gui.project.editing import rule_commands as rules
+from baca_gui.project.editing.effects import effect_of
+from baca_gui.project.editing.preview import matching_rows
+from baca_gui.project.editing.suggestions import suggest_rules
 from baca_gui.project.history import History
-from baca_gui.project.preview import matching_rows
-from baca_gui.project.scoring import score_corpus
+from baca_gui.project.measuring.score_lines import guided_edits
+from baca_gui.project.measuring.scoring import score_corpus
+from baca_gui.project.measuring.untouched import untouched
 from baca_gui.project.state import Change
-from baca_gui.project.suggestions import suggest_rules
-from baca_gui.project.untouched import untouched
 from tests.evaluation.corpora import topics, trained
 
 FRESH = topics(1500, seed=9)

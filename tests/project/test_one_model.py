@@ -9,14 +9,15 @@ import pytest
 from baca_gui import load_model
 from baca_gui.cli import main
 from baca_gui.corpus.corpus import Corpus
-from baca_gui.project import commands, jobs, rule_commands, storage
-from baca_gui.project.figures import Source
+from baca_gui.evaluation.results import Source
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import commands, rule_commands
 from baca_gui.project.report import project_report
-from baca_gui.project.rule_table import rule_columns
 from baca_gui.project.state import NOT_MINED
 from baca_gui.rules.explanation import explain
+from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import Settings
-from tests.project.desk import SETTINGS, row_of, support_desk
+from tests.project.projects import SETTINGS, row_of, support_desk
 
 
 def ids(model):

@@ -10,11 +10,11 @@ from baca_gui import BacaClassifier, TfpClassifier, read_corpus
 from baca_gui.cli import main
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import jobs
-from baca_gui.project.ignoring import quote_effect
-from baca_gui.project.preview import completions, word_remarks
-from baca_gui.project.rule_commands import typed_rule, write_rule
+from baca_gui.project.editing.preview import completions, word_remarks
+from baca_gui.project.editing.rule_commands import typed_rule, write_rule
+from baca_gui.project.measuring.ignoring import quote_effect
 from baca_gui.rules.explanation import explain
-from tests.project.desk import support_desk
+from tests.project.projects import support_desk
 
 SIGNED = Path(__file__).parents[1] / "corpus" / "inputs" / "signed-messages.csv"
 FOOTER = "This message is meant for the addressee that it names"

@@ -7,9 +7,8 @@ from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from baca_gui.errors import BacaError
-from baca_gui.ui import theme
-from baca_gui.ui.widgets import dialogs
-from baca_gui.ui.window import MainWindow
+from baca_gui.ui.shell.window import MainWindow
+from baca_gui.ui.widgets import dialogs, theme
 from tests.ui import driving
 
 

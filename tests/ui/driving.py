@@ -20,8 +20,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QM
 
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.settings import Settings
-from baca_gui.ui import training
-from baca_gui.ui.names_dialog import NamesDialog
+from baca_gui.ui.core import training
+from baca_gui.ui.files.names_dialog import NamesDialog
 from baca_gui.ui.widgets.plain import as_caption
 
 SUPPORT, PERSIAN, TABLE_1 = SAMPLES

@@ -8,7 +8,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from baca_gui import load_model, read_corpus
 from baca_gui.cli import main
-from baca_gui.project import commands, jobs, rule_commands
+from baca_gui.project import jobs
+from baca_gui.project.editing import commands, rule_commands
 from baca_gui.settings import SupportRange
 from tests.ui.driving import SUPPORT, answer, answers, cells, go_to, open_trained, settle, trigger
 

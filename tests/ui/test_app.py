@@ -6,14 +6,15 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from baca_gui.ui.crashes import CrashReporter, log_path
+from baca_gui.ui.shell.crashes import CrashReporter, log_path
 from tests.ui.driving import TABLE_1, answer, messages
 
 # Reports what was imported when the window showed, and closes it once the file has opened.
 LAUNCH = """
 import sys
 from PySide6.QtCore import QSettings
-from baca_gui.ui import app, launch
+from baca_gui.ui import app
+from baca_gui.ui.shell import launch
 
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[2])
@@ -35,8 +36,8 @@ import os, sys, threading, traceback
 from numba.core import event
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
-from baca_gui.project import rule_commands
-from baca_gui.ui import launch
+from baca_gui.project.editing import rule_commands
+from baca_gui.ui.shell import launch
 from tests.ui.driving import *
 
 class Listener(event.Listener):

@@ -23,9 +23,9 @@ from PySide6.QtWidgets import (
 )
 
 from baca_gui.corpus.samples import SAMPLES
+from baca_gui.ui.shell.window import MainWindow
+from baca_gui.ui.shell.workspace import PAGES
 from baca_gui.ui.widgets.table import Table
-from baca_gui.ui.window import MainWindow
-from baca_gui.ui.workspace import PAGES
 from tests.ui.driving import click_cell, settle, wait_until
 
 _TYPED = [

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from baca_gui.corpus.reading import limits, signatures
 from baca_gui.corpus.reading.decoding import Unreadable
-from baca_gui.corpus.reading.documents import EXTRACTORS
+from baca_gui.corpus.reading.document_files import EXTRACTORS
 from baca_gui.corpus.reading.encodings import encoding_note
 from baca_gui.corpus.reading.folders import Entry, Listing, cannot_open, decoder_for, unwrapped
 from baca_gui.corpus.reading.mail import MAILBOX_START, is_mail, mailbox_messages

@@ -14,8 +14,8 @@ from typing import IO, cast
 from baca_gui.corpus.reading import signatures
 from baca_gui.corpus.reading.bibliographies import open_bibliography
 from baca_gui.corpus.reading.delimited import open_delimited
+from baca_gui.corpus.reading.document_files import EXTRACTORS
 from baca_gui.corpus.reading.document_tables import open_documents
-from baca_gui.corpus.reading.documents import EXTRACTORS
 from baca_gui.corpus.reading.fasttext import is_fasttext, open_fasttext
 from baca_gui.corpus.reading.folders import Entry, Listing, file_entry, list_folder, list_zip
 from baca_gui.corpus.reading.json_files import open_json

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from baca_gui.corpus.reading.documents import EXTRACTORS
+from baca_gui.corpus.reading.document_files import EXTRACTORS
 from baca_gui.corpus.reading.folders import Listing
 from baca_gui.corpus.reading.names import SPLITS
 from baca_gui.corpus.reading.options import JSON_LINES

@@ -9,19 +9,19 @@ from baca_gui import __version__
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
+from baca_gui.evaluation.results import Figures, Source
 from baca_gui.evaluation.thresholds import Search
 from baca_gui.files import bundled, replacing
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
-from baca_gui.project.figures import Figures, Source
-from baca_gui.project.headlines import caveats, guided_edits
+from baca_gui.project.measuring.sampling import why_unscored
+from baca_gui.project.measuring.score_lines import caveats, guided_edits
+from baca_gui.project.measuring.splitting import describe_split
+from baca_gui.project.measuring.untouched import Untouched, untouched
 from baca_gui.project.report import sections
 from baca_gui.project.report.codebook import codebook_section
 from baca_gui.project.report.markup import Html, note, own, table, tag
-from baca_gui.project.sampling import why_unscored
-from baca_gui.project.splitting import describe_split
 from baca_gui.project.state import State
-from baca_gui.project.untouched import Untouched, untouched
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings

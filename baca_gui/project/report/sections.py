@@ -7,9 +7,9 @@ import numpy as np
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
 from baca_gui.evaluation.confusion import Confusion, none_name
+from baca_gui.evaluation.results import Figures, Source
 from baca_gui.evaluation.thresholds import Search
-from baca_gui.project.figures import Figures, Source
-from baca_gui.project.headlines import headlines, span
+from baca_gui.project.measuring.score_lines import headlines, span
 from baca_gui.project.report.markup import INK, WRONG, Html, bar, joined, note, own, share_curve, table, tag
 from baca_gui.rules.model import Model
 from baca_gui.settings import METHODS, SETTINGS, Settings

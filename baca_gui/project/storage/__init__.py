@@ -1,7 +1,7 @@
 """The `.baca` file: a whole project, or a model alone for sharing."""
 
-from baca_gui.project.storage.archive import SUFFIX, VERSION
-from baca_gui.project.storage.model_file import ModelFile, load_model_file, save_model
+from baca_gui.model_file.archive import SUFFIX, VERSION
+from baca_gui.project.storage.model_export import ModelFile, load_model_file, save_model
 from baca_gui.project.storage.overwriting import edited_rules_lost, is_model_file, stamp_of
 from baca_gui.project.storage.project_file import (
     FileChanged,

@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from baca_gui.errors import BacaError
+from baca_gui.model_file.archive import FilePath, reading
+from baca_gui.model_file.models import read_model
+from baca_gui.model_file.summary import Summary
 from baca_gui.progress import SILENT
-from baca_gui.project.storage.archive import FilePath, reading
-from baca_gui.project.storage.models import read_model
 from baca_gui.project.storage.project_file import Stamp
-from baca_gui.project.storage.summary import Summary
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
 
 

@@ -9,21 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from baca_gui import training
 from baca_gui.access import Access
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import Part, Split, SplitPlan
 from baca_gui.errors import BacaError, BacaWarning
-from baca_gui.progress import SILENT, Progress
-from baca_gui.project.documents import Documents
-from baca_gui.project.figures import Source
-from baca_gui.project.guidance import Guidance, decisions
-from baca_gui.project.jobs import settle
-from baca_gui.project.state import Due, State
-from baca_gui.project.storage import documents as stored_documents
-from baca_gui.project.storage.archive import (
+from baca_gui.evaluation.results import Source
+from baca_gui.learning import training
+from baca_gui.model_file.archive import (
     SUFFIX,
     VERSION,
     FilePath,
@@ -35,8 +29,14 @@ from baca_gui.project.storage.archive import (
     strings,
     writing,
 )
-from baca_gui.project.storage.models import read_model, read_rule_set, write_model, write_rule_set
-from baca_gui.project.storage.summary import Summary, by_field_name
+from baca_gui.model_file.models import read_model, read_rule_set, write_model, write_rule_set
+from baca_gui.model_file.summary import Summary, by_field_name
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project.dataset import Documents
+from baca_gui.project.guidance import Guidance, decisions
+from baca_gui.project.jobs import settle
+from baca_gui.project.state import Due, State
+from baca_gui.project.storage import stored_corpus as stored_documents
 from baca_gui.rules.edits import Ban, Edits
 from baca_gui.text.analyzer import Analyzer
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from baca_gui.errors import BacaError
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import as_tip, set_role

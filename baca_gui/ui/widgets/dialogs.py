@@ -11,9 +11,9 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from baca_gui.ui.theme import MARGIN
 from baca_gui.ui.widgets.layout import column
 from baca_gui.ui.widgets.plain import Label, as_caption, set_role
+from baca_gui.ui.widgets.theme import MARGIN
 
 CANCEL = "Cancel"
 TABLE_FORMATS = {

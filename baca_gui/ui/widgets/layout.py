@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from baca_gui.ui.theme import GAP, MARGIN
 from baca_gui.ui.widgets.plain import Label
+from baca_gui.ui.widgets.theme import GAP, MARGIN
 
 STRETCH = None
 Part = QWidget | QLayout

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QResizeEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextEdit, QToolTip
 
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.marks import (
     Highlight,
     Marks,

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QTextCharFormat
 
 from baca_gui.text.kinds import DESCRIPTIONS, Kind
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 
 if TYPE_CHECKING:
     from baca_gui.text.analyzer import Analyzer

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, clear, column, row
 from baca_gui.ui.widgets.plain import Button, Handler, IconButton, Label, set_role
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate
 
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 
 _TYPING_PAUSE_MS = 120
 

@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QWidg
 
 from baca_gui.access import OPEN, limited_to
 from baca_gui.files import replacing
-from baca_gui.ui import theme
-from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.table_export import main_window
 
 Source = QWidget | QGraphicsScene

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QSizePolicy, QToolButton, QWidget
 
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 
 Handler = Callable[[], object]
 Shortcut = str | QKeySequence.StandardKey

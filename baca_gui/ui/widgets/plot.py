@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu
 
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.pictures import export_picture
 from baca_gui.ui.widgets.plain import action, as_html
 

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QMenu, QTableView, QWidget
 
-from baca_gui.ui import theme
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.cells import CellDelegate, Header
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.plain import action

@@ -16,7 +16,7 @@ from baca_gui.ui.widgets.columns import Column
 from baca_gui.wording import counted
 
 if TYPE_CHECKING:
-    from baca_gui.ui.window import MainWindow
+    from baca_gui.ui.shell.window import MainWindow
 
 
 _MOST_COPIED_AT_ONCE = 2000

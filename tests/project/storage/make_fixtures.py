@@ -9,10 +9,11 @@ from functools import cache
 from pathlib import Path
 
 from baca_gui.corpus.origins import Origin
-from baca_gui.project import commands, jobs, rule_commands, storage
-from baca_gui.project.rule_table import rule_columns
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import commands, rule_commands
+from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import SupportRange
-from tests.project.desk import SIGNATURE, row_of, support_desk
+from tests.project.projects import SIGNATURE, row_of, support_desk
 
 FOLDER = Path(__file__).parent / "fixtures"
 TEXTS = [

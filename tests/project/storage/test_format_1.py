@@ -8,9 +8,9 @@ import pytest
 from baca_gui import load_model
 from baca_gui.cli import main
 from baca_gui.errors import BacaWarning
+from baca_gui.model_file import archive
+from baca_gui.model_file.versions import Versions
 from baca_gui.project import storage
-from baca_gui.project.storage import archive
-from baca_gui.project.storage.versions import Versions
 from baca_gui.settings import Settings
 from tests.project.storage.make_fixtures import FOLDER
 from tests.project.storage.stored_values import of_model_file, of_project

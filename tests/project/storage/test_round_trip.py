@@ -14,15 +14,16 @@ from baca_gui import BacaError, read_corpus
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.corpus.splits import Split, SplitPlan
-from baca_gui.project import jobs, rule_commands, storage
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import rule_commands
 from baca_gui.project.guidance import Guidance
-from baca_gui.project.rule_table import rule_columns
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.expression import Term
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import Settings
-from tests.project.desk import SETTINGS, SIGNATURE, support_desk
+from tests.project.projects import SETTINGS, SIGNATURE, support_desk
 from tests.project.storage.make_fixtures import FOLDER, behaviour, worked_on
 
 ANY_TEXT = st.text(st.sampled_from('a \n\r\0"\\\ud83d\ude00😀ی中'), max_size=8)

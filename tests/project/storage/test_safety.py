@@ -12,9 +12,11 @@ import pytest
 
 from baca_gui import BacaError
 from baca_gui.errors import Cancelled
+from baca_gui.model_file import archive
 from baca_gui.progress import Progress
-from baca_gui.project import commands, storage
-from baca_gui.project.storage import archive, documents
+from baca_gui.project import storage
+from baca_gui.project.editing import commands
+from baca_gui.project.storage import stored_corpus
 from tests.project.storage.kills import kill_while_saving
 from tests.project.storage.make_fixtures import behaviour, worked_on
 
@@ -199,7 +201,7 @@ def test_two_windows_do_not_overwrite_each_other(path):
 def test_saving_again_copies_the_documents_but_not_their_labels(path, monkeypatch):
     state, stamp = storage.open_project(path)
     state = commands.relabel(state, {5: ["Legal"]}).state
-    monkeypatch.delattr(documents, "write_contents")
+    monkeypatch.delattr(stored_corpus, "write_contents")
     storage.save_project(state, path, stamp=stamp)
     assert storage.load_project(path).corpus == state.corpus
 

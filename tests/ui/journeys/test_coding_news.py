@@ -5,19 +5,8 @@ from PySide6.QtTest import QTest
 
 from baca_gui import read_corpus
 from tests.ui.browsing import open_tab, read_csv, search
-from tests.ui.driving import (
-    PERSIAN,
-    answer,
-    button,
-    cells,
-    choose,
-    click,
-    click_cell,
-    go_to,
-    settle,
-    trigger,
-)
-from tests.ui.rules_page.gestures import LEFT, PLAIN, Key, cell, press, slider_point, type_text
+from tests.ui.driving import PERSIAN, answer, button, cells, choose, click, click_cell, go_to, settle, trigger
+from tests.ui.pages.rules.gestures import LEFT, PLAIN, Key, cell, press, slider_point, type_text
 
 SIGN_OFF = "انتهای پیام"
 SPORT, POLITICS = "ورزشی", "سیاسی"

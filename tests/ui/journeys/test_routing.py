@@ -24,7 +24,7 @@ from tests.ui.driving import (
     visible_text,
     wait_until,
 )
-from tests.ui.rules_page.gestures import LEFT, PLAIN, slider_point, write_rule
+from tests.ui.pages.rules.gestures import LEFT, PLAIN, slider_point, write_rule
 
 HEADER = ["Ticket ID", "Received", "State", "What happened", "Queue"]
 WITH_NOT, ALWAYS = "refund AND NOT parcel", "solicitor OR lawyer"

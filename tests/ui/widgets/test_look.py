@@ -3,8 +3,7 @@ from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QMenu
 
-from baca_gui.ui import theme
-from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import Button, Label, action
 from baca_gui.ui.widgets.plot import Plot

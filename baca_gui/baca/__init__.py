@@ -1,1 +1,0 @@
-"""Learning rules: class words, word-set mining, the published method and the weighted one."""

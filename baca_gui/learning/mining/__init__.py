@@ -1,0 +1,1 @@
+"""Choosing each class's words, and finding the sets of them that enough documents share."""

@@ -1,0 +1,79 @@
+"""What counts alone say about a rule, and so how freely its weight may grow."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.examples import Examples
+from baca_gui.learning.weighted.postings import Floats
+
+LEAST_EVIDENCE = 0.4
+RIDGE = 2.3
+# Evidence from this many documents is half trusted.
+FEW_HITS = 3
+# Among the many sets of words some always look good by chance, so each further word stiffens the ridge.
+RIDGE_PER_WORD = 10.0
+# The expert's word counts for this many documents, and draws the weight towards this share of the evidence.
+VOUCHED_DOCUMENTS, VOUCHED_SHARE = 3, 0.5
+RARE_SUPPORT = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    member_starts: NDArray[np.int64]
+    members: NDArray[np.uint32]
+    shares: Floats
+    """Of the text, not of the documents: a class of long documents holds every word more often."""
+    documents: int
+    rivals: bool
+    """Whether a document has just one class."""
+
+    @classmethod
+    def of(cls, examples: Examples) -> "Classes":
+        count = len(examples.classes)
+        rows, labels = np.divmod(np.flatnonzero(examples.truth), count)
+        members = rows[np.argsort(labels.astype(np.min_scalar_type(count)), kind="stable")]
+        starts = np.concatenate(([0], np.cumsum(np.bincount(labels, minlength=count))))
+        lengths = np.diff(examples.index.starts)
+        shares = np.bincount(labels, lengths[rows], count) / max(1, lengths.sum())
+        return cls(starts, members.astype(np.uint32), shares, len(examples), not examples.multi_label)
+
+    def __len__(self) -> int:
+        return len(self.shares)
+
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        return np.diff(self.member_starts)
+
+    def inside(self, label: int) -> NDArray[np.bool_]:
+        inside = np.zeros(self.documents, bool)
+        inside[self.members[self.member_starts[label] : self.member_starts[label + 1]]] = True
+        return inside
+
+    def evidence(self, labels: Any, hits: Any, supports: Any) -> Floats:
+        """The smoothed log-ratio of a rule's rate inside its class to its rate outside."""
+        sizes = self.shares * self.documents
+        odds_against = (self.documents - sizes + 2) / (sizes + 2)
+        return np.log((hits + 1) / (supports - hits + 1) * odds_against[labels])
+
+
+def boost(supports: Any) -> Floats:
+    """A rule's weight in the model, for each unit of its weight in the fit.
+
+    A rare rule was chosen for its few training documents, and would explain them too well. Counting it
+    for less in the fit leaves the common rules something to learn, and new documents depend on those.
+    """
+    return 1 + RARE_SUPPORT / (supports + RARE_SUPPORT)
+
+
+def prior(
+    classes: Classes, labels: Any, hits: Any, supports: Any, lengths: Any, written: Any
+) -> tuple[Floats, Floats, Floats]:
+    """Each rule's evidence, the stiffness of its ridge, and the weight towards which the ridge draws it."""
+    vouched = VOUCHED_DOCUMENTS * written
+    evidence = classes.evidence(labels, hits + vouched, supports + vouched)
+    doubt = 1 + (evidence > 0) * FEW_HITS / np.maximum(hits + vouched, 1)
+    ridge = RIDGE * doubt / (0.2 + evidence**2) * np.where(written, 1, RIDGE_PER_WORD ** (lengths - 1.0))
+    return evidence, ridge, VOUCHED_SHARE * np.maximum(evidence, 0) * written

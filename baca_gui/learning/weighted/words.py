@@ -1,0 +1,95 @@
+"""The candidates of one word: those that speak for a class, and those that speak against it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.bit_table import BitTable
+from baca_gui.learning.method import Lesson
+from baca_gui.learning.weighted.evidence import LEAST_EVIDENCE, Classes
+from baca_gui.progress import Progress
+
+# However many classes there are, a sweep over the candidates reads the corpus at most this often.
+MOST_READINGS = 12
+MOST_CANDIDATES = 2_000_000
+
+
+class WordCounts(NamedTuple):
+    """Words are columns, numbered commonest first. The rows are sorted by class, then by column."""
+
+    labels: NDArray[np.int32]
+    columns: NDArray[np.int32]
+    hits: NDArray[np.int32]
+
+    def take(self, rows: NDArray[np.intp] | NDArray[np.bool_] | slice) -> "WordCounts":
+        return WordCounts._make(column[rows] for column in self)
+
+
+def in_fixed_order(
+    terms: NDArray[np.intp], texts: Sequence[str], supports: NDArray[np.int32]
+) -> NDArray[np.intp]:
+    """Commonest first, then by their text, because term ids depend on the order of the documents."""
+    encoded = [texts[term].encode("utf-8", "surrogatepass") for term in terms.tolist()]
+    beginnings = np.array(encoded, "S8").view(">u8")
+    checksums = np.array([crc32(text) for text in encoded], np.uint32)
+    return terms[np.lexsort((checksums, beginnings, -supports[terms]))]
+
+
+def class_word_counts(
+    lesson: Lesson, table: BitTable, terms: NDArray[np.intp], classes: Classes, progress: Progress
+) -> WordCounts:
+    """Each class's counts of the `terms` that it has, or that it would have if it were like the rest."""
+    column_of = np.full(len(table.document_frequency), -1)
+    column_of[terms] = np.arange(len(terms))
+    rarity = -table.document_frequency[terms].astype(float)
+    counts = table.class_counts(1, progress)
+    cuts = np.searchsorted(counts.labels, np.arange(len(classes) + 1, dtype=np.int32))
+    bans = np.array(lesson.class_bans, np.int64).reshape(-1, 2)
+    parts = []
+    for label, own in enumerate(map(slice, cuts[:-1], cuts[1:])):
+        progress.check()
+        # The spare last place takes the words that are no column.
+        hits = np.zeros(len(terms) + 1, np.int32)
+        hits[column_of[counts.terms[own]]] = counts.documents[own]
+        wanted = hits > 0
+        if classes.shares[label]:
+            wanted[: np.searchsorted(rarity, -1 / classes.shares[label], "right")] = True
+        wanted[column_of[bans[bans[:, 1] == label, 0]]] = False
+        columns = np.flatnonzero(wanted[:-1])
+        parts.append((np.full(len(columns), label, np.int32), columns.astype(np.int32), hits[columns]))
+    return WordCounts._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def telling_words(
+    counts: WordCounts,
+    supports: NDArray[np.int32],
+    banned: NDArray[np.bool_],
+    classes: Classes,
+    progress: Progress,
+) -> WordCounts:
+    """`banned` marks the columns that some class may not use."""
+    evidence = classes.evidence(counts.labels, counts.hits, supports[counts.columns])
+    expected = supports[counts.columns] * classes.shares[counts.labels]
+    chosen = (evidence > LEAST_EVIDENCE) & (counts.hits > expected)
+    # Of two rivals, a vote against one is just a vote for the other. And votes against all the other
+    # classes must not bring a banned word back.
+    if np.count_nonzero(classes.sizes) > 2 or not classes.rivals:
+        chosen |= (evidence < -LEAST_EVIDENCE) & (expected >= 1) & ~banned[counts.columns]
+    counts, expected = counts.take(chosen), expected[chosen]
+    progress.check()
+
+    cost = supports[counts.columns]
+    most_cost = MOST_READINGS * supports.sum() + 3 * MOST_CANDIDATES
+    if cost.sum() <= most_cost and len(cost) <= MOST_CANDIDATES:
+        return counts
+    surprise = (counts.hits - expected) ** 2 / (expected + 1)
+    # Each also takes its share of the memory, so one ranking keeps within both limits.
+    price = np.maximum(cost, most_cost / MOST_CANDIDATES)
+    progress.check()
+    # In 16 bits, which NumPy sorts in one quick pass.
+    order = np.argsort((-1000 * np.log(surprise / price + 1e-9)).astype(np.int16), kind="stable")
+    progress.check()
+    return counts.take(np.sort(order[np.cumsum(price[order]) <= most_cost]))

@@ -1,0 +1,1 @@
+"""The `.baca` archive and the models in it. Reading a model needs no project and no training."""

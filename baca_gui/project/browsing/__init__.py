@@ -1,0 +1,1 @@
+"""Searching and listing a project's documents and words."""

@@ -1,0 +1,110 @@
+"""The expert's quick changes to thresholds, words and labels. Each leaves any refit due."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from baca_gui.corpus.origins import Origin
+from baca_gui.errors import BacaError
+from baca_gui.learning import training
+from baca_gui.project.state import Change, Due, State
+from baca_gui.rules.edits import Ban, Edits
+from baca_gui.rules.model import Margins, Model
+from baca_gui.settings import Settings, SupportRange, Thresholds
+from baca_gui.wording import counted, listed
+
+
+def set_support(state: State, label: str, support: SupportRange) -> Change:
+    thresholds = state.settings.thresholds.with_class(label, support)
+    return set_thresholds(state, thresholds, f"Support of {listed([label])}: {support}")
+
+
+def set_thresholds(state: State, thresholds: Thresholds, label: str = "Change support") -> Change:
+    """`paper` derives its rules from the candidates at once, if it can. Else rules are masked for now."""
+    settings, mined = state.settings.with_thresholds(thresholds), state.mined
+    if state.working is None:
+        return Change(label, state.edited(Due.NOTHING, settings=settings))
+    if settings.method == "paper" and mined and mined.serves(state.documents.training, settings, state.edits):
+        learned = training.fit(mined, settings, state.edits)
+        state = replace(state, due=Due.NOTHING, notices=learned.notices)
+        return Change(label, state.edited(Due.FIGURES, settings=settings, working=learned.model))
+    rules = state.model.rules
+    floors = np.array([thresholds.of(name).floor for name in rules.classes])
+    working = state.model.with_rules(state.edits.without_mined(rules, rules.support < floors[rules.labels]))
+    return Change(label, state.edited(Due.RULES, settings=settings, working=working))
+
+
+def set_rules_per_class(state: State, size: int, fitted: Model | None = None) -> Change:
+    """`fitted` is this state's model at that size, if the size-against-accuracy curve has it."""
+    settings = state.settings.changed(rules_per_class=size)
+    due, working = (Due.FIGURES, fitted) if fitted else (Due.RULES, state.working)
+    return Change(f"Rules per class: {size or 'all'}", state.edited(due, settings=settings, working=working))
+
+
+def set_min_margin(state: State, margin: float) -> Change:
+    label = f"Decide only with a margin of {margin:g}" if margin else "Decide on every document"
+    return Change(label, _with_margin_settings(state, state.settings.changed(min_margin=margin)))
+
+
+def set_target_precision(state: State, target: float | None, label: str | None = None) -> Change:
+    """For one class, or for the rest. None takes the target away."""
+    scope = f" for {listed([label])}" if label else ""
+    step = f"Target precision{scope}: {100 * target:g}%" if target else f"No target precision{scope}"
+    return Change(step, _with_margin_settings(state, state.settings.with_target(label, target)))
+
+
+def decide_on_all(state: State) -> Change:
+    return Change("Decide on every document", _with_margin_settings(state, state.settings.without_margins()))
+
+
+def _with_margin_settings(state: State, settings: Settings) -> State:
+    working = state.working
+    if working and not settings.has_target:
+        working = working.with_margins(Margins(settings.min_margin))
+    return state.edited(Due.FIGURES, settings=settings, working=working)
+
+
+def ban_words(state: State, words: Sequence[str], label: str | None = None) -> Change:
+    """No mined rule of this class, or of any, will use them. The expert's own rules are left alone."""
+    for word in words:
+        if len(state.analyzer.typed_words(word)) != 1:
+            raise BacaError(f"“{word}” is not one word: ban words one at a time.")
+    bans = tuple(dict.fromkeys([*state.edits.bans, *(Ban(word.strip(), label) for word in words)]))
+    scope = f" for {listed([label])}" if label else ""
+    return Change(f"Ban {listed(words)}{scope}", _with_word_limits(state, replace(state.edits, bans=bans)))
+
+
+def set_stop_words(state: State, words: Iterable[str], bans: Sequence[Ban] | None = None) -> Change:
+    """`words` is the whole list, kept as its difference from the language's own; `bans` replace all bans."""
+    wanted, default = set(words), set(state.analyzer.stop_words)
+    added, removed = tuple(sorted(wanted - default)), tuple(sorted(default - wanted))
+    edits = replace(state.edits, stop_words_added=added, stop_words_removed=removed)
+    if bans is None:
+        return Change("Edit the stop list", _with_word_limits(state, edits))
+    return Change("Change the words left out", _with_word_limits(state, replace(edits, bans=tuple(bans))))
+
+
+def relabel(state: State, labels: Mapping[int, Sequence[str]], how: Origin | None = None) -> Change:
+    """New labels for corpus rows; none makes a document unlabelled. Several count as given in bulk."""
+    documents = state.documents.relabelled(labels, how or (Origin.BULK if len(labels) > 1 else Origin.PICKED))
+    if len(labels) == 1:
+        ((row, names),) = labels.items()
+        label = f"Label document {row + 1:,} as {listed(names) or 'unknown'}"
+    else:
+        label = f"Relabel {counted(len(labels), 'document')}"
+    # In a search, each judgement is meant to teach the rules that order the pool.
+    due = Due.RULES if documents.positive else Due.COUNTS
+    return Change(label, state.edited(due, documents=documents, unsure=state.unsure.difference(labels)))
+
+
+def _with_word_limits(state: State, edits: Edits) -> State:
+    if state.working is None:
+        return state.edited(Due.NOTHING, edits=edits)
+    before, after = (each.banned_terms(state.analyzer) for each in (state.edits, edits))
+    if any(terms - after.get(label, set()) for label, terms in before.items()):
+        state = state.awaiting_training()
+    rules = state.model.rules
+    rules = edits.without_mined(rules, edits.banned_among(rules, state.analyzer))
+    working = state.model.with_rules(rules).without_importance(after[None])
+    return state.edited(Due.WEIGHTS, edits=edits, working=working)

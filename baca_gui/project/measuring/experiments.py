@@ -1,0 +1,118 @@
+"""Measurements of a project that take a while. Each reads a snapshot and changes nothing."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.examples import Examples
+from baca_gui.errors import BacaError
+from baca_gui.evaluation import comparison
+from baca_gui.evaluation.comparison import Comparison, Protocol
+from baca_gui.evaluation.cross_validation import FOLDS, cross_validate
+from baca_gui.evaluation.results import Effect, Figures, Source
+from baca_gui.evaluation.target_precision import Evidence
+from baca_gui.evaluation.thresholds import Search, search_thresholds
+from baca_gui.learning import training
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project.dataset import Documents
+from baca_gui.project.editing.commands import decide_on_all, set_thresholds
+from baca_gui.project.jobs import settle, settle_for_trial
+from baca_gui.project.measuring.sampling import why_unscored
+from baca_gui.project.measuring.untouched import evidence
+from baca_gui.project.state import State
+from baca_gui.rules.model import Margins, Model
+
+SEARCHING = (
+    "Among unlabelled documents the right answers are not known: judge some on the Review page, "
+    "or score a test set."
+)
+
+
+class Suggestion(NamedTuple):
+    search: Search
+    documents: Documents
+    """The search ran on their training part."""
+    effect: Effect | None
+    """Of the best thresholds on the held-back documents, if there are any and it is a change."""
+
+
+class Sureness(NamedTuple):
+    figures: Figures
+    """The live ones, with no least margin."""
+    evidence: Evidence
+
+
+def cross_validated(state: State, folds: int = FOLDS, progress: Progress = SILENT) -> Figures:
+    """With the expert's edits, on all labelled documents but the test set."""
+    rows, examples = _labelled(state)
+    margins = (
+        settle(state, progress).model.margins
+        if state.settings.has_target
+        else Margins(state.settings.min_margin)
+    )
+    edits = training.for_folds(state.edits, state.settings)
+
+    def learn(taught: Examples, inner: Progress) -> Model:
+        return training.train(taught, state.settings, edits, inner).model.with_margins(margins)
+
+    verdicts = cross_validate(examples, learn, folds, state.settings.seed, progress)
+    rows = rows[examples.scorable]
+    return Figures(Source.CROSS_VALIDATION, rows, state.documents.subset(rows), verdicts)
+
+
+def compare_methods(state: State, protocol: Protocol, progress: Progress = SILENT) -> Comparison:
+    rows, examples = _labelled(state)
+    found = comparison.compare_methods(examples, state.settings, state.edits, protocol, progress)
+    return _in_corpus(found, rows)
+
+
+def compare_selections(
+    state: State, protocol: Protocol, judge: str, most_words: int, progress: Progress = SILENT
+) -> Comparison:
+    rows, examples = _labelled(state)
+    found = comparison.compare_selections(
+        examples, state.settings, state.edits, protocol, judge, most_words, progress
+    )
+    return _in_corpus(found, rows)
+
+
+def suggest_thresholds(state: State, progress: Progress = SILENT) -> Suggestion:
+    """The held-back documents have no say in the search, so they can judge its result."""
+    _refuse_pool(state)
+    state = state.measured
+    search = search_thresholds(state.documents.training, state.settings, state.edits, progress=progress)
+    if search.best is search.present or not state.documents.holds_back:
+        return Suggestion(search, state.documents, None)
+    before = settle(state, progress)
+    after = settle_for_trial(
+        set_thresholds(before, search.best.thresholds).state, before.model.margins, progress
+    )
+    return Suggestion(search, state.documents, after.checked.since(before.checked))
+
+
+def sureness(state: State, progress: Progress = SILENT) -> Sureness:
+    _refuse_pool(state)
+    state = settle(state, progress)
+    found = evidence(state, progress)
+    if not (found.tradeoffs and state.figures.fair):
+        raise BacaError(f"Margins cannot be judged yet. {why_unscored(state.documents)}")
+    return Sureness(settle(decide_on_all(state).state, progress).figures, found)
+
+
+def _refuse_pool(state: State) -> None:
+    if state.documents.has_pool:
+        raise BacaError(SEARCHING)
+
+
+def _labelled(state: State) -> tuple[NDArray[np.intp], Examples]:
+    _refuse_pool(state)
+    rows = state.documents.final_rows
+    return rows, state.documents.subset(rows)
+
+
+def _in_corpus(found: Comparison, rows: NDArray[np.intp]) -> Comparison:
+    return found._replace(
+        entries=[replace(entry, judged=entry.judged.among(rows)) for entry in found.entries]
+    )

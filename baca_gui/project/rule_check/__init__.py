@@ -1,0 +1,1 @@
+"""Finding the rules that are worth a second look."""

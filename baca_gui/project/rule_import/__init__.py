@@ -1,0 +1,1 @@
+"""Bringing a rule table back from a spreadsheet."""

@@ -1,0 +1,1 @@
+"""Finding more documents of one class in an unlabelled pool."""

@@ -1,0 +1,1 @@
+"""What every page builds on: the session, the worker and `Page`."""

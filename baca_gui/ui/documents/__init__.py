@@ -1,0 +1,1 @@
+"""Listing, labelling and explaining documents, for the pages that share these parts."""

@@ -1,0 +1,158 @@
+"""A list of any of the project's documents."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from baca_gui.evaluation.metrics import rightly_labelled
+from baca_gui.evaluation.packed_predictions import Judged
+from baca_gui.progress import Progress
+from baca_gui.project.state import State
+from baca_gui.rules.marks import Passage
+from baca_gui.rules.votes import Verdicts
+from baca_gui.ui.core.session import Session
+from baca_gui.ui.widgets.cells import class_width
+from baca_gui.ui.widgets.columns import Column, Kind
+from baca_gui.ui.widgets.marks import Marks
+from baca_gui.ui.widgets.plain import action
+from baca_gui.ui.widgets.table import Table
+
+# Marks are found while painting, so only a long document's opening is searched.
+_SEARCHED_CHARACTERS = 20_000
+
+
+class _Predicted(NamedTuple):
+    state: State
+    rows: NDArray[np.intp]
+    labels: list[tuple[str, ...]]
+    wrong: NDArray[np.bool_]
+    reasons: NDArray[np.int32]
+    judged: Judged | None = None
+
+
+class DocumentList(Table):
+    """Number, words in context, class and predicted class. Enter or a double click explains a document.
+
+    Call `show_rows` on every refresh. The table's keys are corpus rows, so use `selected_keys`, `select_key`
+    and `current_document`; its own "rows", as in `set_filter` or an extra column, are places in `rows`.
+    """
+
+    def __init__(self, session: Session, name: str = "Documents", empty: str = "No documents.") -> None:
+        super().__init__(name, empty)
+        self._session = session
+        self._lane = f"predict {id(self)}"
+        self._rows: NDArray[np.intp] = np.empty(0, np.intp)
+        self._predicted: _Predicted | None = None
+        self.row_activated.connect(self._explain)
+        action(self, "Explain this document", self._explain)
+        session.opened.connect(self._forget)
+
+    def show_rows(
+        self,
+        rows: ArrayLike,
+        marks: Callable[[int], Marks] | None = None,
+        *,
+        extra: Sequence[Column] = (),
+        shown: NDArray[np.bool_] | None = None,
+        predicted: bool = True,
+        judged: Judged | None = None,
+    ) -> None:
+        """`marks(corpus_row)` is called for rows in view; by default the prediction's reasons are marked.
+
+        Predictions come from the worker, and agree with the live figures, or else with `judged`.
+        """
+        state = self._state = self._session.state
+        wanted = self._rows = np.asarray(rows, np.intp)
+        self._marks, self._extra = marks, extra
+        self._predicts = predicted and state.working is not None
+        known = self._predicted
+        if known and not (
+            np.array_equal(known.rows, wanted)
+            and known.state.corpus.texts is state.corpus.texts
+            and known.judged is judged
+        ):
+            known = self._predicted = None
+        if self._predicts and not (known and known.state is state):
+            self._session.worker.start(
+                self._lane, lambda progress: _predict(state, wanted, judged, progress), self._take
+            )
+        else:
+            self._session.worker.cancel(self._lane)
+        self.set_columns(self._columns(), wanted, shown=shown)
+
+    def current_document(self) -> int | None:
+        place = self.current_row()
+        return None if place is None else int(self._rows[place])
+
+    def _take(self, predicted: _Predicted) -> None:
+        self._predicted = predicted
+        self.set_columns(self._columns(), self._rows, shown=self._shown)
+
+    def _forget(self) -> None:
+        self._predicted = None
+        self.set_columns([])
+
+    def _explain(self) -> None:
+        if (row := self.current_document()) is not None:
+            self._session.explain(row)
+
+    def _columns(self) -> list[Column]:
+        corpus, rows, known, marks = self._state.corpus, self._rows, self._predicted, self._marks
+
+        def marks_at(place: int) -> Marks:
+            if marks:
+                return marks(int(rows[place]))
+            if known is None or not len(reasons := known.reasons[place][known.reasons[place] >= 0]):
+                return ()
+            passage = Passage(corpus.texts[rows[place]][:_SEARCHED_CHARACTERS], known.state.analyzer)
+            return passage.marks(known.state.model.rules.take(reasons))
+
+        columns = [
+            Column(
+                "No.", rows + 1, Kind.NUMBER, tip="The document's place in the corpus", tone=lambda _: "muted"
+            ),
+            Column("Document", lambda place: corpus.texts[rows[place]], Kind.SNIPPET, marks=marks_at),
+            Column(
+                "Class",
+                lambda place: corpus.labels[rows[place]],
+                Kind.CLASS,
+                width=class_width(corpus.classes),
+                blank="unlabelled",
+            ),
+        ]
+        if self._predicts:
+            columns.append(
+                Column(
+                    "Given in that run" if known and known.judged else "Predicted",
+                    known.labels if known else lambda _: (),
+                    Kind.CLASS,
+                    width=class_width(self._state.classes, icon=True),
+                    tip="The class that the rules give. A cross marks a mistake.",
+                    blank="no label" if known else "…",
+                    icon=lambda place: "close" if known and known.wrong[place] else "",
+                    tone=lambda place: "bad" if known and known.wrong[place] else "",
+                )
+            )
+        return [*columns, *self._extra]
+
+
+def _predict(state: State, rows: NDArray[np.intp], judged: Judged | None, progress: Progress) -> _Predicted:
+    if judged:
+        labels, right = judged.answers(rows)
+        return _Predicted(state, rows, labels, ~right, np.empty((len(rows), 0), np.int32), judged)
+    examples, model, figures = state.documents.examples, state.model, state.figures
+    # The live figures may be cross-validated, and the list must agree with them.
+    others = np.setdiff1d(rows, figures.rows)
+    parts = [figures.verdicts]
+    if len(others):
+        parts.append(model.classify(state.documents.subset(others).index, progress))
+    place = np.empty(len(state.corpus), np.intp)
+    place[np.concatenate([figures.rows, others])] = np.arange(len(figures.rows) + len(others))
+    verdicts = Verdicts.joined(parts).take(place[rows])
+    wrong = examples.labelled[rows] & ~rightly_labelled(examples.truth[rows], verdicts.chosen)
+    if state.validated is not None or state.twin is not None:
+        # Their reasons are rules of the folds' models, or of the twin.
+        verdicts.reasons[place[rows] < len(figures.rows)] = -1
+    return _Predicted(state, rows, model.label_names(verdicts), wrong, verdicts.reasons)

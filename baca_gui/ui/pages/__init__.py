@@ -1,0 +1,1 @@
+"""One folder a page, each with a `page.py`. No page imports another."""

@@ -1,0 +1,1 @@
+"""The Classify page: new documents in, labels out."""

@@ -1,0 +1,81 @@
+"""The new documents with their labels, margins and reasons."""
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from baca_gui.corpus.labels import Labels
+from baca_gui.serving.classified import CORRECTED
+from baca_gui.ui.core.session import Session
+from baca_gui.ui.documents.browser import DocumentBrowser
+from baca_gui.ui.pages.classify.results import Results
+from baca_gui.ui.widgets.columns import Column, Kind
+from baca_gui.ui.widgets.plain import Button, isolated
+
+_MARGIN_TIP = "How clearly the label won. Sort by it to check the closest calls first."
+
+
+class AnswersTab(DocumentBrowser):
+    def __init__(self, session: Session, results: Results) -> None:
+        super().__init__(session, "Classified documents", "Predicted", "no label")
+        self._results = results
+        self.only_corrected = QCheckBox("Corrected only")
+        self.only_corrected.clicked.connect(self.invalidate)
+        self.take_back = Button("Take back", self._take_back, icon="undo", tip="Return to the rules' label")
+        self.lay_out([self.only_corrected], [self.take_back])
+        results.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        results, state = self._results, self.session.state
+        classified, corrections = results.classified, results.corrections
+        if classified is None:
+            return
+        self.texts, self.labels = classified.texts, results.labels
+        self.classes = sorted({*state.classes, *(name for own in set(self.labels) for name in own)})
+        self.several = classified.model.multi_label
+        self.allows_new_class = not state.documents.positive
+
+        def reason(row: int) -> str:
+            return CORRECTED if row in corrections else classified.answers[row].reason
+
+        def margin(row: int) -> float | None:
+            return None if row in corrections else classified.answers[row].margin
+
+        # By the rules' margins, so that a row stays where it is when it is corrected.
+        margins = results.margins
+        own = [Column("Margin", margin, Kind.NUMBER, tip=_MARGIN_TIP, width=80, sort_keys=margins)]
+        own.append(Column("Reason", reason, width=220, tip="The rules that counted most"))
+        self.show_documents(
+            own,
+            classified.carried,
+            np.isin(np.arange(len(self.texts)), list(corrections))
+            if self.only_corrected.isChecked()
+            else None,
+            corrections,
+        )
+
+    def reset(self) -> None:
+        super().reset()
+        self.only_corrected.setChecked(False)
+
+    def describe(self, document: int) -> str:
+        assert self._results.classified is not None
+        answer = self._results.classified.answers[document]
+        if document not in self._results.corrections:
+            return f"{super().describe(document)} · reason: {isolated(answer.reason)}"
+        said = ", ".join(map(isolated, answer.labels)) or "no label"
+        return f"{super().describe(document)} · {CORRECTED}; the rules give {said}"
+
+    def show_selection(self) -> None:
+        super().show_selection()
+        self.take_back.setVisible(
+            bool(np.isin(self.table.selected_rows(), list(self._results.corrections)).any())
+        )
+
+    def relabel(self, labels: dict[int, Labels]) -> None:
+        self._results.correct(labels)
+
+    def explain(self, document: int) -> None:
+        self.session.explain(self.texts[document])
+
+    def _take_back(self) -> None:
+        self._results.correct(dict.fromkeys(self.table.selected_rows().tolist()))

@@ -1,0 +1,65 @@
+"""The classified documents, and what a person has changed about them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from baca_gui.corpus.labels import Labels
+from baca_gui.project.editing.corrections import teachable, untaught
+from baca_gui.project.state import State
+from baca_gui.serving.classified import Classified
+
+
+class Results(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.replace(None)
+
+    def replace(self, classified: Classified | None) -> None:
+        """Other documents, with no corrections."""
+        self.corrections: dict[int, Labels] = {}
+        """The latest comes last. Never changed in place, so that a worker can hold it."""
+        self._exported: Mapping[int, Labels] = {}
+        self.update(classified)
+
+    def update(self, classified: Classified | None) -> None:
+        """The same documents, with other answers."""
+        self.classified = classified
+        answers = classified.answers if classified else []
+        self._predicted = [answer.labels for answer in answers]
+        self.margins = np.array([answer.margin for answer in answers], float)
+        self._combine()
+
+    def correct(self, labels: Mapping[int, Labels | None]) -> None:
+        """None takes a correction back."""
+        kept = {row: own for row, own in self.corrections.items() if row not in labels}
+        self.corrections = kept | {row: own for row, own in labels.items() if own is not None}
+        self._combine()
+
+    def mark_exported(self, classified: Classified, corrections: Mapping[int, Labels]) -> None:
+        if self.classified and self.classified.texts is classified.texts:
+            self._exported = corrections
+            self.changed.emit()
+
+    def at_risk(self, state: State) -> int:
+        """The corrections that are neither in an exported file nor in the project."""
+        if self.classified is None:
+            return 0
+        texts, corrections = self.classified.texts, self.corrections
+        latest, waiting = (
+            teachable(self.classified, corrections),
+            untaught(state, self.classified, corrections),
+        )
+        taught = {text: corrections[row] for text, row in latest.items() if text not in waiting}
+        return sum(
+            own not in (self._exported.get(row), taught.get(texts[row])) for row, own in corrections.items()
+        )
+
+    def _combine(self) -> None:
+        self.labels = list(self._predicted)
+        for row, own in self.corrections.items():
+            self.labels[row] = own
+        self.changed.emit()

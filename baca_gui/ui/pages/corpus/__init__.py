@@ -1,0 +1,1 @@
+"""The Corpus page: the documents, their classes and their words."""

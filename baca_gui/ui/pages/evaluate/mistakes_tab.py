@@ -1,0 +1,184 @@
+"""Which classes are confused, and rules that may tell them apart."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from baca_gui.evaluation.confusion import Confusion, Pair
+from baca_gui.evaluation.results import Figures
+from baca_gui.project.editing.rule_commands import write_rule
+from baca_gui.project.editing.suggestions import SuggestedRule, suggest_rules
+from baca_gui.ui.core.page import Page
+from baca_gui.ui.core.session import Session
+from baca_gui.ui.pages.evaluate.controls import ResultArea, export_button
+from baca_gui.ui.pages.evaluate.matrix import Matrix
+from baca_gui.ui.pages.evaluate.measurement import Measurement, show_counted
+from baca_gui.ui.pages.evaluate.sources import SourceBar
+from baca_gui.ui.widgets.columns import Column, Kind
+from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
+from baca_gui.ui.widgets.plain import ElidedLabel, IconButton, Label, isolated, set_tip
+from baca_gui.ui.widgets.table import Table
+
+MATRIX_CLASSES = 10
+Mistake = tuple[str, str | None]
+
+
+class MistakesTab(Page):
+    def __init__(self, session: Session, source: SourceBar) -> None:
+        super().__init__(session)
+        self._source = source
+        self._measured: tuple[Figures, Confusion] | None = None
+        self._pairs: list[Pair] = []
+        self._mistake: Mistake | None = None
+        self._rules = Measurement(session, self, "", lambda state: (state.working, self._mistake))
+
+        self.matrix = Matrix()
+        self.all_classes = QCheckBox("All classes")
+        set_tip(self.all_classes, f"Or only the {MATRIX_CLASSES} classes of the commonest mistakes")
+        self.pairs = Table("Commonest mistakes", "No mistakes.")
+        self.suggestions = Table("Suggested rules")
+        self._rules_heading = ElidedLabel(role="heading")
+        self._rules_scope = ElidedLabel(role="muted")
+        matrix_heading = row(
+            Label("Confusion matrix", "heading"),
+            STRETCH,
+            self.all_classes,
+            IconButton("image-outline", "Save the matrix as a picture…", self.matrix.export_picture),
+            IconButton("tray-arrow-down", "Export the matrix as a table…", self.matrix.export_table),
+        )
+        pairs_heading = row(Label("Commonest mistakes", "heading"), STRETCH, export_button(self.pairs))
+        rules_heading = row((self._rules_heading, 1), export_button(self.suggestions))
+        legend = ElidedLabel(
+            "Rows are true classes, columns the labels given (– is none). Click a cell.", "muted"
+        )
+        advice = ElidedLabel("Select one to get rules against it.", "muted")
+        parts = (
+            (column(matrix_heading, legend, (self.matrix, 1), gap=2), 39),
+            (column(pairs_heading, advice, (self.pairs, 1), gap=2), 33),
+            (column(rules_heading, self._rules_scope, (self.suggestions, 1), gap=2), 28),
+        )
+        self._area = ResultArea(Splitter("mistakes", *parts))
+        self.set_content((self._area, 1), margin=0)
+
+        source.changed.connect(self.invalidate)
+        self._rules.changed.connect(self.invalidate)
+        self.all_classes.toggled.connect(self._fill_matrix)
+        self.matrix.opened.connect(self._open)
+        self.pairs.selection_changed.connect(self._select)
+
+    def reset(self) -> None:
+        self._measured, self._mistake, self._pairs = None, None, []
+        self.pairs.clearSelection()
+
+    def refresh(self) -> None:
+        figures = self._source.figures_for(self._area)
+        if figures is None:
+            return
+        if not self._measured or self._measured[0] is not figures:
+            first_look = self._measured is None
+            confusion = Confusion(figures.examples.truth, figures.verdicts.chosen)
+            self._measured = figures, confusion
+            self.all_classes.setVisible(int(figures.scores.seen.sum()) > MATRIX_CLASSES)
+            self._fill_matrix()
+            self._fill_pairs(figures, confusion)
+            if first_look and self._pairs:
+                self.pairs.select_rows([0])
+        self._fill_rules()
+
+    def _fill_matrix(self) -> None:
+        if self._measured:
+            figures, confusion = self._measured
+            most = confusion.none if self.all_classes.isChecked() else MATRIX_CLASSES
+            self.matrix.set_confusion(confusion, figures.examples, most)
+
+    def _fill_pairs(self, figures: Figures, confusion: Confusion) -> None:
+        names, pairs = [*figures.examples.classes, None], confusion.pairs()
+        # Emptied meanwhile, so that a mistake which an edit has cured does not select another.
+        self._pairs = []
+        named = partial(Column, kind=Kind.CLASS, stretch=True)
+        left_out = "left out" if figures.examples.multi_label else "no label"
+        self.pairs.set_columns(
+            [
+                named("True class", [names[pair.actual] for pair in pairs], blank="extra label"),
+                named("Taken for", [names[pair.given] for pair in pairs], blank=left_out),
+                Column(
+                    "Count",
+                    [pair.documents for pair in pairs],
+                    Kind.NUMBER,
+                    width=56,
+                    clicked=lambda place: self._open(*pairs[place][:2]),
+                ),
+            ],
+            keys=[pair.actual * len(names) + pair.given for pair in pairs],
+        )
+        self._pairs = pairs
+
+    def _open(self, actual: int, given: int) -> None:
+        assert self._measured is not None
+        figures, confusion = self._measured
+        self.pairs.select_key(actual * (confusion.none + 1) + given)
+        title = f"{self.matrix.describe(actual, given)}, on {figures.source.value}"
+        show_counted(
+            self.session, figures, f"\u200e{title}", figures.rows[confusion.documents(actual, given)]
+        )
+
+    def _select(self) -> None:
+        place = self.pairs.current_row()
+        if not (self._measured and self._pairs):
+            return
+        self._mistake = None
+        if place is not None:
+            actual, given, _ = self._pairs[place]
+            self.matrix.setCurrentIndex(self.matrix.index_of(actual, given))
+            names = [*self._measured[0].examples.classes, None]
+            if name := names[actual]:
+                self._mistake = name, names[given]
+        self._fill_rules()
+
+    def _fill_rules(self) -> None:
+        state, mistake = self.session.state, self._mistake
+        if mistake and not {*mistake} <= {*state.classes, None}:
+            mistake = None
+        rules: list[SuggestedRule] = []
+        if mistake:
+            self._rules.keep_up(lambda state, progress: suggest_rules(state, *mistake, progress))
+            rules = self._rules.fresh or []
+            none_found = "The training documents offer no further rule. Read the documents and write one."
+            self.suggestions.empty = (
+                "Looking for rules…" if self._rules.stale else self._rules.error or none_found
+            )
+        else:
+            self._rules.cancel()
+            self.suggestions.empty = "Select a mistake in which a class was missed."
+        self._rules_heading.setText(
+            f"Suggested rules for {isolated(mistake[0])}" if mistake else "Suggested rules"
+        )
+        self._rules_scope.setText(f"Fixes and breaks are on {state.checked.source.value}.")
+        self.suggestions.set_columns(self._rule_columns(rules))
+
+    def _rule_columns(self, rules: list[SuggestedRule]) -> list[Column]:
+        def effect(title: str, tip: str) -> Column:
+            rows = [getattr(rule.effect, title.lower()) for rule in rules]
+
+            def show(place: int) -> None:
+                self.session.show_documents(
+                    f"What {isolated(rules[place].text)} {title.lower()}", rows[place]
+                )
+
+            return Column(title, list(map(len, rows)), Kind.NUMBER, tip=tip, width=62, clicked=show)
+
+        def about(place: int) -> str:
+            text, rule, _ = rules[place]
+            return f"{text}\nSupport {rule.support[0]:,}, confidence {rule.confidence[0]:.0%}"
+
+        def add(place: int) -> None:
+            self.session.apply(write_rule, rules[place].text, rules[place].rule.label(0))
+
+        return [
+            Column(
+                "Rule", [rule.text for rule in rules], cell_tip=about, tip="Mined from the training documents"
+            ),
+            effect("Fixes", "Documents that the rule would put right"),
+            effect("Breaks", "Documents that the rule would put wrong"),
+            Column("Add", ["Add"] * len(rules), width=48, clicked=add, tip="Make it one of your own rules"),
+        ]

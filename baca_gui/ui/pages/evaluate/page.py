@@ -1,0 +1,91 @@
+"""The page's frame: the parts of the corpus, and the tabs."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from baca_gui.project.measuring.splitting import describe_split
+from baca_gui.ui.core.page import Advice, Page
+from baca_gui.ui.core.session import Session
+from baca_gui.ui.pages.evaluate.comparison_tabs import MethodsTab, WordsTab
+from baca_gui.ui.pages.evaluate.margin_tab import SureTab
+from baca_gui.ui.pages.evaluate.mistakes_tab import MistakesTab
+from baca_gui.ui.pages.evaluate.reporting import export_report
+from baca_gui.ui.pages.evaluate.scores_tab import ScoresTab
+from baca_gui.ui.pages.evaluate.sources import SourceBar
+from baca_gui.ui.pages.evaluate.split_dialog import change_split
+from baca_gui.ui.pages.evaluate.thresholds_tab import ThresholdsTab
+from baca_gui.ui.widgets.layout import STRETCH, row
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Link
+
+
+class EvaluatePage(Page):
+    purpose = "Train, and this page will show how well the rules do on documents that they have not seen."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        split = partial(change_split, self, session)
+        self.source = SourceBar(session, split)
+        self.scores, self.mistakes = ScoresTab(session, self.source), MistakesTab(session, self.source)
+        self.sure, self.thresholds = SureTab(session), ThresholdsTab(session)
+        self.methods, self.words = MethodsTab(session), WordsTab(session)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Evaluation")
+        self._tab_pages = QStackedWidget()
+        for title, tab in {
+            "Scores": self.scores,
+            "Mistakes": self.mistakes,
+            "Decide only when sure": self.sure,
+            "Thresholds": self.thresholds,
+            "Compare methods": self.methods,
+            "Compare words": self.words,
+        }.items():
+            self.tabs.addTab(title)
+            self._tab_pages.addWidget(tab)
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.source.tested.changed.connect(self.invalidate)
+        self._parts = [Link() for _ in range(3)]
+        self._how = ElidedLabel(role="muted")
+        header = row(
+            *self._parts,
+            (self._how, 1),
+            Button("Change split…", split, icon="call-split"),
+            Button(
+                "Report…", self._report, icon="file-document-outline", tip="One web page, to send or print"
+            ),
+        )
+        self.set_content(header, row(self.tabs, STRETCH, self.source), (self._tab_pages, 1))
+
+    def obstacle(self) -> Advice | None:
+        advice = super().obstacle()
+        if advice is None and self.session.state.documents.has_pool:
+            why = "Most documents have no label to score against. Review estimates recall and precision."
+            return Advice("A search is measured on the Review page", why)
+        return advice
+
+    def refresh(self) -> None:
+        documents = self.session.state.measured.documents
+        parts = (
+            ("for training", "Training documents", documents.training_rows),
+            ("held back", "Held-back documents", documents.held_back_rows),
+            ("in the test set", "Test documents", documents.test_rows),
+        )
+        for link, (words, title, rows) in zip(self._parts, parts, strict=True):
+            link.setText(f"{len(rows):,} {words}")
+            link.on_click = partial(self.session.show_documents, title, rows)
+            # The list of documents shows the rules' verdicts, and the test set is scored only on request.
+            link.setEnabled(
+                len(rows) > 0 and (rows is not documents.test_rows or bool(self.source.tested.value))
+            )
+        self._how.setText(describe_split(self.session.state))
+
+    def _show_tab(self, number: int) -> None:
+        self._tab_pages.setCurrentIndex(number)
+        self.source.setVisible(self._tab_pages.currentWidget() in (self.scores, self.mistakes))
+
+    def _report(self) -> None:
+        measured = [found for each in (self.source.validated, self.source.tested) if (found := each.fresh)]
+        compared = {
+            tab.title: found for tab in (self.methods, self.words) if (found := tab.measurement.fresh)
+        }
+        export_report(self, measured, compared, self.thresholds.measurement.fresh)

@@ -1,0 +1,75 @@
+"""Asking how and where to write the report, and writing it."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QDialog
+
+from baca_gui.errors import BacaError
+from baca_gui.evaluation.comparison import Comparison
+from baca_gui.evaluation.results import Figures, Source
+from baca_gui.progress import Progress
+from baca_gui.project.measuring.experiments import Suggestion, sureness
+from baca_gui.project.report import project_report, write_report
+from baca_gui.ui.core.page import Page
+from baca_gui.ui.files.names_dialog import review_names
+from baca_gui.ui.widgets import dialogs, theme
+from baca_gui.ui.widgets.layout import column
+from baca_gui.ui.widgets.plain import Label
+
+
+def export_report(
+    page: Page,
+    measured: Sequence[Figures],
+    comparisons: Mapping[str, Comparison],
+    suggestion: Suggestion | None,
+) -> None:
+    session, before = page.session, page.session.history and page.session.history.step
+
+    def go_on() -> None:
+        # What was measured before names were removed is of another model.
+        unchanged = session.history is not None and session.history.step is before
+        known = (measured, comparisons, suggestion) if unchanged else ((), {}, None)
+        session.with_model(lambda _: _export(page, *known))
+
+    review_names(page, session, go_on)
+
+
+def _export(
+    page: Page,
+    measured: Sequence[Figures],
+    comparisons: Mapping[str, Comparison],
+    suggestion: Suggestion | None,
+) -> None:
+    state = page.session.state
+    dialog = QDialog(page)
+    dialog.setWindowTitle("Write a report")
+    dialog.setMinimumWidth(460)
+    quote = QCheckBox("Quote some wrongly labelled documents")
+    contents = (
+        "The report is one web page with the settings, the scores, and the rules with their notes. It "
+        "also holds what you have measured here, unless the project has changed since."
+    )
+    parts = Label(contents, wrap=True), quote, dialogs.buttons(dialog, "Save as…")
+    dialog.setLayout(column(*parts, margin=theme.MARGIN))
+    if not dialogs.run(dialog):
+        return
+    texts = state.corpus.texts if quote.isChecked() else None
+    path = dialogs.save_path(
+        page, "Save the report", f"{state.corpus.name} evaluation", {".html": "Web page"}
+    )
+    if path is None:
+        return
+
+    def write(progress: Progress) -> None:
+        report = project_report(state, measured, progress)
+        with suppress(BacaError):
+            tradeoff = sureness(state, progress).evidence.tradeoffs[0]
+            report = replace(report, sureness=(Source.CROSS_VALIDATION, tradeoff))
+        search = suggestion and suggestion.search
+        write_report(replace(report, texts=texts, comparisons=comparisons, search=search), path, progress)
+
+    page.session.worker.start(
+        f"export {path}", write, lambda _: page.said.emit(f"Wrote {path.name}."), "Writing the report"
+    )

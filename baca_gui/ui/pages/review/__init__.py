@@ -1,0 +1,1 @@
+"""Finding more documents like the few that are known."""

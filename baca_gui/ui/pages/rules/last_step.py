@@ -1,0 +1,124 @@
+"""Saying what an edit does: the documents that it fixes and breaks, and the rules that came and went."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from baca_gui.evaluation.results import Effect
+from baca_gui.project.editing.effects import effect_of
+from baca_gui.rules.diff import Comparison, compare
+from baca_gui.rules.model import Model
+from baca_gui.ui.core.session import Session
+from baca_gui.ui.pages.rules.background import after_a_pause
+from baca_gui.ui.pages.rules.listing import Show
+from baca_gui.ui.pages.rules.sentences import on_screen
+from baca_gui.ui.widgets.layout import STRETCH, row
+from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
+from baca_gui.wording import counted
+
+_LANE = "rule comparison"
+
+
+class EffectLinks(QWidget):
+    """ "fixes 14, breaks 3 on held-back documents", each number leading to its documents."""
+
+    def __init__(self, session: Session, subject: str) -> None:
+        super().__init__()
+        self._session, self._subject = session, subject
+        self.fixes = Link(tip="Documents that were labelled wrongly, and now rightly")
+        self.breaks = Link(tip="Documents that were labelled rightly, and now wrongly")
+        self.source = Label(role="muted")
+        self.refitted = Link(
+            tip="Documents put right or wrong by the refit of the other weights, not by the edit itself"
+        )
+        self.setLayout(row(self.fixes, self.breaks, self.source, self.refitted, gap=2))
+
+    def show_effect(self, effect: Effect) -> None:
+        for link, verb, rows in ((self.fixes, "fixes", effect.fixes), (self.breaks, "breaks", effect.breaks)):
+            link.setText(f"{verb} {len(rows):,}")
+            link.setEnabled(bool(len(rows)))
+            link.on_click = partial(self._session.show_documents, f"What {self._subject} {verb}", rows)
+        self.source.setText(f"on {effect.source.value}")
+        self.refitted.setText(f"refit moves {len(effect.refitted):,}")
+        self.refitted.setVisible(bool(len(effect.refitted)))
+        self.refitted.on_click = partial(
+            self._session.show_documents, "What the refit moves", effect.refitted
+        )
+
+
+class LastStep(QWidget):
+    """What the current step of the history did."""
+
+    listing_wanted = Signal(object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._compared: tuple[tuple[Model, Model], Comparison] | None = None
+        self._heading = Label("This edit:", "strong")
+        self.step = ElidedLabel(role="muted")
+        self.effect = EffectLinks(session, "this edit")
+        self.pending = Label("Refitting…", "warning", tip="The figures are provisional until the refit ends.")
+        self.resume = Link(
+            "Refit now", self._resume, tip="The refit was stopped, so the figures are provisional."
+        )
+        self.changes = {
+            show: Link(on_click=partial(self.listing_wanted.emit, show), tip="List these rules")
+            for show in (Show.ADDED, Show.REMOVED, Show.CHANGED)
+        }
+        links = row(*self.changes.values(), gap=2)
+        self.setLayout(
+            row(self._heading, self.effect, links, (self.step, 100), STRETCH, self.pending, self.resume)
+        )
+        session.worker.changed.connect(self._show_pending)
+        self.setFixedHeight(self.effect.sizeHint().height())
+
+    def comparison(self) -> Comparison:
+        models = self._models()
+        if not self._compared or self._compared[0] != models:
+            self._compared = models, compare(*(model.rules for model in models))
+        return self._compared[1]
+
+    def _models(self) -> tuple[Model, Model]:
+        """Before and after the step."""
+        after = self._session.state.model
+        previous = self._session.history and self._session.history.previous
+        return (previous and previous.working) or after, after
+
+    def refresh(self) -> None:
+        history, state = self._session.history, self._session.state
+        assert history is not None
+        previous = history.previous if history.previous and history.previous.working else None
+        self._show_pending()
+        self._session.worker.cancel(_LANE)
+        for link in self.changes.values():
+            link.hide()
+        for part in (self._heading, self.effect):
+            part.setVisible(previous is not None)
+        if previous is None:
+            self.step.setText(
+                "Edit a rule or move a slider to see here which documents that fixes and breaks."
+            )
+            return
+        self.step.setText(on_screen(history.step.label))
+        self.effect.show_effect(effect_of(previous, state))
+        before, after = models = self._models()
+        job = after_a_pause(lambda: compare(before.rules, after.rules))
+        self._session.worker.start(_LANE, job, partial(self._show_changes, models))
+
+    def _show_pending(self) -> None:
+        session = self._session
+        pending = session.trained and session.state.pending
+        self.pending.setVisible(pending and not session.idle)
+        self.resume.setVisible(pending and session.idle)
+
+    def _resume(self) -> None:
+        if history := self._session.history:
+            self._session.go_to(history.position)
+
+    def _show_changes(self, models: tuple[Model, Model], comparison: Comparison) -> None:
+        self._compared, verbs = (models, comparison), ("added", "removed", "changed")
+        for link, verb, rules in zip(self.changes.values(), verbs, comparison, strict=False):
+            link.setText(f"{counted(len(rules), 'rule')} {verb}")
+            link.setVisible(bool(len(rules)))

@@ -1,0 +1,113 @@
+"""Trading the number of rules against accuracy, on the measured curve."""
+
+import math
+from collections.abc import Hashable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSlider
+
+from baca_gui.errors import BacaError
+from baca_gui.project.editing import commands
+from baca_gui.project.measuring import curves
+from baca_gui.project.measuring.curves import SizePoint
+from baca_gui.ui.core.page import Page
+from baca_gui.ui.core.session import Session
+from baca_gui.ui.pages.rules.background import Background
+from baca_gui.ui.pages.rules.support_plot import logarithmic_ticks
+from baca_gui.ui.widgets import theme
+from baca_gui.ui.widgets.layout import row
+from baca_gui.ui.widgets.plain import Label, set_tip
+from baca_gui.ui.widgets.plot import Plot
+from baca_gui.wording import counted
+
+
+class SizePanel(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.points: list[SizePoint] = []
+        self._key: Hashable = None
+        self._gesture = object()
+        self.summary, self.status = Label(role="strong"), Label(role="muted", wrap=True)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Number of rules")
+        self.slider.setPageStep(1)
+        set_tip(self.slider, "Fewer rules are easier to read. Your own and pinned rules always stay.")
+        self.plot = Plot("Accuracy against the number of rules", x="Rules", y="Accuracy, %")
+        self._curve = self.plot.getPlotItem().plot(symbol="o", symbolSize=8)
+        self._chosen = self.plot.getPlotItem().plot(symbol="o", symbolSize=16, symbolBrush=None)
+        ends = row(Label("Fewer", "muted"), (self.slider, 1), Label("More", "muted"))
+        self.set_content(self.summary, ends, (self.plot, 1), self.status, margin=0)
+        self._background = Background(session, self, self._measure)
+        self.slider.valueChanged.connect(self._choose)
+        self.slider.sliderPressed.connect(self._begin_gesture)
+        self.slider.sliderReleased.connect(self._begin_gesture)
+        self._curve.sigPointsClicked.connect(self._point_clicked)
+
+    def reset(self) -> None:
+        self.points, self._key = [], None
+
+    @property
+    def _current(self) -> bool:
+        state = self.session.state
+        sizes = [point.size for point in self.points]
+        return self._key == curves.size_curve_key(state) and state.settings.rules_per_class in sizes
+
+    def refresh(self) -> None:
+        state, current, colours = self.session.state, self._current, theme.colours()
+        rules, accuracy = int(curves.rule_counts(state.model).sum()), state.figures.scores.accuracy
+        fair = state.figures.fair
+        self.summary.setText(counted(rules, "rule") + f", accuracy {accuracy:.1%}" * fair)
+        for curve in (self._curve, self._chosen):
+            curve.setVisible(fair)
+        measured = f"Each point is a fitted model, measured on {state.figures.source.value}."
+        measured = measured if fair else "There is no accuracy to draw yet: see Evaluate."
+        self.status.setText(measured if current else "Measuring the curve…")
+        self.slider.setEnabled(current)
+        counts = [max(1, point.rules) for point in self.points] or [max(1, rules)]
+        colour = theme.tint(colours.accent, 1 if current else 0.3)
+        self._curve.setData(
+            np.log(counts[: len(self.points)]),
+            np.nan_to_num([100 * point.accuracy for point in self.points]),
+            pen=pg.mkPen(colour, width=2),
+            symbolBrush=colour,
+            symbolPen=None,
+        )
+        self._chosen.setData(
+            [math.log(max(1, rules))], [100 * accuracy], symbolPen=pg.mkPen(colours.text, width=2)
+        )
+        self.plot.getPlotItem().getAxis("bottom").setTicks(
+            logarithmic_ticks(min(counts) / 2, max(counts) * 2)
+        )
+        if current:
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(0, len(self.points) - 1)
+                self.slider.setValue(
+                    [point.size for point in self.points].index(state.settings.rules_per_class)
+                )
+
+    def _measure(self) -> None:
+        state = self.session.state
+
+        def take(points: list[SizePoint]) -> None:
+            self.points, self._key = points, curves.size_curve_key(state)
+            self.refresh()
+
+        if state.settings.method == "weighted" and not self._current:
+            self._background.run(lambda progress: curves.size_curve(state, progress), take, self._give_up)
+
+    def _give_up(self, error: BacaError) -> None:
+        self.status.setText(str(error))
+
+    def _begin_gesture(self) -> None:
+        self._gesture = object()
+
+    def _choose(self, place: int) -> None:
+        point = self.points[place]
+        self.session.apply(commands.set_rules_per_class, point.size, point.model, gesture=self._gesture)
+
+    def _point_clicked(self, _curve: object, spots: list[pg.SpotItem]) -> None:
+        if self._current:
+            self._begin_gesture()
+            self.slider.setValue(spots[0].index())

@@ -1,0 +1,156 @@
+"""Choosing the trees: class, side, paragraph, length and support."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QSpinBox, QWidget
+
+from baca_gui.project.state import State
+from baca_gui.settings.tfp import MOST_PARAGRAPH_LENGTH
+from baca_gui.ui.pages.tree.building import NEGATIVE, POSITIVE, TELLING_RATIO, Cut, Grown
+from baca_gui.ui.widgets import theme
+from baca_gui.ui.widgets.layout import STRETCH, row
+from baca_gui.ui.widgets.pickers import ClassPicker
+from baca_gui.ui.widgets.plain import Button, Label, set_tip
+
+_VIEWS = (
+    ("Positive", "The tree of the chosen class", (POSITIVE,)),
+    ("Negative", "The tree of what the class is compared with", (NEGATIVE,)),
+    ("Side by side", "Both trees", (POSITIVE, NEGATIVE)),
+)
+_MOST_SUPPORT = 99_999
+
+
+def _spin_box(name: str, most: int, tip: str) -> QSpinBox:
+    box = QSpinBox()
+    box.setRange(1, most)
+    box.setKeyboardTracking(False)
+    box.setAccessibleName(name)
+    box.setMinimumWidth(56)
+    set_tip(box, tip)
+    return box
+
+
+def _show(box: QSpinBox, value: int, most: int | None = None) -> None:
+    box.blockSignals(True)
+    box.setMaximum(most or box.maximum())
+    box.setValue(value)
+    box.blockSignals(False)
+
+
+class Controls(QWidget):
+    """Length and support follow the settings until the user changes them, and never change the settings.
+
+    The `telling` check box is left for the page to place, beside the search box.
+    """
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name, self.against = ClassPicker(), ClassPicker("the other classes", "Compared with")
+        self._against_label = Label("against", "muted")
+        self.paragraph = _spin_box(
+            "Paragraph", 1, "Documents are cut into groups, called paragraphs, and each has its own tree."
+        )
+        self.length = _spin_box(
+            "Paragraph length",
+            MOST_PARAGRAPH_LENGTH,
+            "How many documents make a paragraph. This changes the drawing, not the model.",
+        )
+        self.support = _spin_box(
+            "Minimum support",
+            _MOST_SUPPORT,
+            "Words and patterns that occur less often in the paragraph are left out. "
+            "This changes the drawing, not the model.",
+        )
+        self.telling = QCheckBox("Telling words only")
+        set_tip(
+            self.telling,
+            f"Draw only words that are in at least {TELLING_RATIO} times as large a share of this "
+            "side's documents as of the other side's. Untick it for the tree that "
+            "the TFP-tree method mines, with every frequent word.",
+        )
+        self.telling.clicked.connect(self._telling_clicked)
+        self._views = QButtonGroup(self)
+        for number, (text, tip, _) in enumerate(_VIEWS):
+            self._views.addButton(Button(text, tip=tip), number)
+            self._views.button(number).setCheckable(True)
+        self.reset()
+        for picker in (self.name, self.against):
+            picker.setMinimumWidth(70)
+            picker.picked.connect(self._class_picked)
+        self._views.idToggled.connect(self._view_picked)
+        self.paragraph.valueChanged.connect(self._paragraph_typed)
+        self.length.valueChanged.connect(self._length_typed)
+        self.support.valueChanged.connect(self._support_typed)
+        numbers = (
+            Label("Paragraph"),
+            self.paragraph,
+            Label("Length"),
+            self.length,
+            Label("Support"),
+            self.support,
+        )
+        views = row(*self._views.buttons(), gap=2)
+        self.setLayout(
+            row(self.name, self._against_label, self.against, views, STRETCH, *numbers, gap=theme.GAP - 2)
+        )
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return _VIEWS[self._views.checkedId()][2]
+
+    @property
+    def cut(self) -> Cut:
+        return Cut(self._paragraph, self.length.value(), self._support, self._telling)
+
+    def reset(self) -> None:
+        self._paragraph = self._length = self._support = 0
+        self._telling = True
+        self.name.set_classes(())
+        self.against.set_classes(())
+        self._views.blockSignals(True)
+        self._views.button(0).setChecked(True)
+        self._views.blockSignals(False)
+
+    def offer(self, state: State) -> None:
+        searching = bool(state.documents.positive)
+        self.name.set_classes(state.classes[:1] if searching else state.corpus.classes)
+        self.against.set_classes(
+            [each for each in state.corpus.classes if each != self.name.current() and not searching]
+        )
+        self.against.setVisible(not searching)
+        self._against_label.setVisible(not searching)
+        _show(self.length, self._length or state.settings.paragraph_length)
+
+    def describe(self, grown: list[Grown]) -> None:
+        most = max(each.paragraphs for each in grown)
+        _show(self.paragraph, self._paragraph + 1, most)
+        self.paragraph.setSuffix(f" of {most:,}")
+        self.paragraph.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{most} of {most:,}") + 40)
+        _show(self.support, grown[0].tree.paragraph.min_support)
+        self.telling.setEnabled(grown[0].telling is not None)
+        self.telling.setChecked(bool(grown[0].telling))
+
+    def _telling_clicked(self, checked: bool) -> None:
+        self._telling = checked
+        self.changed.emit()
+
+    def _class_picked(self) -> None:
+        self._paragraph = 0
+        self.changed.emit()
+
+    def _view_picked(self, _number: int, checked: bool) -> None:
+        if checked:
+            self.changed.emit()
+
+    def _paragraph_typed(self, number: int) -> None:
+        self._paragraph = number - 1
+        self.changed.emit()
+
+    def _length_typed(self, length: int) -> None:
+        self._paragraph, self._length = 0, length
+        self.changed.emit()
+
+    def _support_typed(self, support: int) -> None:
+        self._support = support
+        self.changed.emit()

@@ -1,0 +1,94 @@
+"""One side's tree under its title, or the reason why there is none."""
+
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout
+
+from baca_gui.ui.pages.tree.building import STAGE, Grown
+from baca_gui.ui.pages.tree.canvas import Canvas
+from baca_gui.ui.pages.tree.drawing import Figure
+from baca_gui.ui.widgets import theme
+from baca_gui.ui.widgets.layout import column, row
+from baca_gui.ui.widgets.panels import EmptyState, Glyph
+from baca_gui.ui.widgets.pickers import class_icon
+from baca_gui.ui.widgets.plain import ElidedLabel, Handler, Link, isolated, set_role
+from baca_gui.wording import counted, listed
+
+
+def title_of(grown: Grown) -> str:
+    given = [isolated(grown.tree.paragraph.index.spelling(term)) for term in grown.tree.given]
+    return f"{isolated(grown.side.title)}: conditional tree of {listed(given)}" if given else grown.side.title
+
+
+def facts_of(grown: Grown) -> str:
+    tree = grown.tree
+    sizes = counted(len(tree.rows), "document"), counted(len(tree) - 1, "node")
+    place = f"paragraph {grown.paragraph + 1:,} of {grown.paragraphs:,}"
+    words = ["telling words only"] if grown.telling else []
+    return " · ".join([*sizes, place, f"support {tree.paragraph.min_support:,}", *words])
+
+
+def _why_empty(grown: Grown) -> tuple[str, str]:
+    support = grown.tree.paragraph.min_support
+    if not len(grown.side.rows):
+        return "No documents on this side", grown.side.trouble
+    if grown.tree.given:
+        return (
+            "The conditional tree is empty",
+            f"No word comes before this one often enough for a support of {support:,}: "
+            "go back, or lower the support.",
+        )
+    if grown.telling:
+        return (
+            "No telling word",
+            f"No telling word reaches a support of {support:,} in this paragraph: "
+            'lower the support, or untick "Telling words only".',
+        )
+    if support == 1:
+        return "No words", "This paragraph holds only stop words and banned words: choose another."
+    return (
+        "No frequent word",
+        f"No word occurs {support:,} times in this paragraph: "
+        "lower the support, or make the paragraph longer.",
+    )
+
+
+class Pane(QFrame):
+    def __init__(self, name: str, go_back: Handler) -> None:
+        super().__init__()
+        self.figure: Figure | None = None
+        self.setProperty("role", "card")
+        self.canvas = Canvas()
+        self.canvas.setAccessibleName(name)
+        self.empty = EmptyState("file-tree-outline")
+        self._dot = Glyph(16)
+        self._title, self._facts = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self._back = Link("Back", go_back, tip="Leave this conditional tree (Backspace)")
+        self._stack = QStackedLayout()
+        self._facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        heading = row(self._dot, self._title, theme.GAP, (self._facts, 1), self._back, gap=2)
+        self.setLayout(column(heading, (self._stack, 1), margin=theme.GAP // 2, gap=0))
+        # Only now: without a parent, the stack would show its first widget as a window.
+        self._stack.addWidget(self.canvas)
+        self._stack.addWidget(self.empty)
+        self.show_figure(None)
+
+    def set_active(self, active: bool) -> None:
+        """Of two trees, the lists and the breadcrumb are about one."""
+        set_role(self._title, "heading" if active else "muted")
+
+    def show_figure(self, figure: Figure | None) -> None:
+        self.figure, focused = figure, self.canvas.hasFocus() or self._back.hasFocus()
+        drawn = figure is not None and len(figure.tree) > 1
+        self._back.setVisible(bool(figure and figure.tree.given))
+        self._dot.setVisible(figure is not None)
+        self._title.setText(title_of(figure.grown) if figure else "")
+        self._facts.setText(facts_of(figure.grown) if figure and len(figure.grown.side.rows) else "")
+        self._stack.setCurrentWidget(self.canvas if drawn else self.empty)
+        if focused:
+            # Or the keys would be lost with an empty conditional tree.
+            (self.canvas if drawn else self._back).setFocus()
+        if figure:
+            self._dot.setIcon(class_icon(figure.grown.side.label))
+            self.empty.say(*_why_empty(figure.grown))
+        else:
+            self.empty.say(f"{STAGE}…")
+        self.canvas.show_figure(figure if drawn else None)

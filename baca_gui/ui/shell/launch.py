@@ -1,0 +1,102 @@
+"""From a bare application to a running window, and back."""
+
+import os
+import signal
+import sys
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from baca_gui import __version__
+from baca_gui.corpus.samples import SAMPLES
+from baca_gui.files import bundled
+from baca_gui.progress import Progress
+from baca_gui.scratch import remove_all
+from baca_gui.ui.files.opening import WARM_UP
+from baca_gui.ui.shell.crashes import CrashReporter
+from baca_gui.ui.shell.garbage_collection import Collector
+from baca_gui.ui.shell.signals import stopping_on_signals
+from baca_gui.ui.shell.window import MainWindow
+from baca_gui.ui.shell.workspace import PAGES, page_module
+from baca_gui.ui.widgets import theme
+
+# Painting calls into Python hundreds of times, and each call waits this long for a busy worker's lock.
+_SWITCH_SECONDS = 0.0001
+_SECONDS_TO_STOP = 2.0
+_USUAL_WARM_UP_MS = 4000
+_STILL_COMPILING = "Getting ready: BACA is slower the first time after installing."
+_RULE_OF_EVERY_KIND = '("my order" OR refund* NEAR/5 card) AND NOT password'
+
+
+def open_window(application: QApplication) -> MainWindow:
+    application.setOrganizationName("BACA")
+    application.setApplicationName("BACA")
+    application.setApplicationVersion(__version__)
+    application.setWindowIcon(QIcon(str(bundled("resources") / "icon.svg")))
+    theme.restore()
+    application.styleHints().colorSchemeChanged.connect(lambda: theme.restore())
+    window = MainWindow()
+    window.show()
+    return window
+
+
+def run(application: QApplication, path: Path | None) -> int:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    collector = Collector(application)
+    window = open_window(application)
+    reporter = CrashReporter(window)
+    reporter.crashed.connect(window.saver.autosave_now)
+    reporter.install()
+    worker, exempt = window.session.worker, collector.exempt_survivors
+
+    def excuse() -> None:
+        if worker.busy(WARM_UP):
+            window.status.note.setText(_STILL_COMPILING)
+
+    def warmed(_: None) -> None:
+        window.status.note.clear()
+        exempt()
+        # Building a page is a short stall, which is better had now than at the end of training.
+        for wait, name in ((0, "Corpus"), (100, "Rules")):
+            QTimer.singleShot(wait, window, partial(window.workspace.page, name))
+
+    def begin() -> None:
+        window.recoveries.look()
+        if path:
+            window.opener.open_path(path)
+        worker.start(WARM_UP, warm_up, warmed, cancelled=exempt)
+        QTimer.singleShot(_USUAL_WARM_UP_MS, window, excuse)
+
+    application.processEvents()
+    QTimer.singleShot(0, begin)
+    with stopping_on_signals(window.saver.autosave_before_exit):
+        status = application.exec()
+    window.session.stop()
+    if not worker.join(_SECONDS_TO_STOP):
+        # Compiling a kernel cannot be interrupted, and Python would wait for it or crash under it.
+        remove_all()
+        os._exit(status)
+    return status
+
+
+def warm_up(progress: Progress) -> None:
+    """Imports the pages and compiles the kernels while the user is still choosing a file."""
+    from baca_gui.corpus.reading import read_corpus
+    from baca_gui.project import jobs
+    from baca_gui.project.editing import rule_commands
+    from baca_gui.rules.marks import Passage
+
+    for name in PAGES:
+        progress.check()
+        import_module(page_module(name))
+    state = jobs.start(read_corpus(SAMPLES[0].path), progress=progress)
+    state = jobs.train(state, state.settings, progress).state
+    # An edit runs kernels on the UI thread, where compiling them would freeze the window.
+    state = rule_commands.write_rule(state, _RULE_OF_EVERY_KIND, state.classes[0]).state
+    state = jobs.settle(state, progress)
+    Passage(state.corpus.texts[0], state.analyzer).marks(state.model.rules)

@@ -1,0 +1,203 @@
+"""The project's settings, as a form made from their one table."""
+
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QSpinBox,
+    QWidget,
+)
+
+from baca_gui.settings import METHODS, SETTINGS, Setting, Settings, SupportRange
+from baca_gui.settings.support import MOST_SUPPORT
+from baca_gui.settings.text import TextSettings
+from baca_gui.ui.widgets import dialogs, theme
+from baca_gui.ui.widgets.language import LanguageChoice
+from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
+from baca_gui.ui.widgets.pickers import Choice
+from baca_gui.ui.widgets.plain import Label, set_tip, shortened
+
+_TEXT = [each.name for each in fields(TextSettings)]
+_GENERAL = [name for name, each in SETTINGS.items() if not each.methods and name not in (*_TEXT, "method")]
+_CHOICE_NAMES = {
+    **METHODS,
+    "spies": "Spies",
+    "1-dnfc": "1-DNFC",
+}
+_PER_CLASS = " Each class can have its own on the Rules page."
+# Each method's default thresholds are no single value, so they are not in `SETTINGS`.
+_SUPPORT = {
+    "weighted": Setting(
+        1,
+        "Minimum support",
+        "A mined rule must match this many training documents." + _PER_CLASS,
+        1,
+        MOST_SUPPORT,
+        methods=("weighted",),
+    ),
+    "start": Setting(
+        1,
+        "Support to start from",
+        "Rules of each length must match this many training documents." + _PER_CLASS,
+        1,
+        MOST_SUPPORT,
+        methods=("paper",),
+    ),
+    "floor": Setting(
+        1,
+        "Lowest support",
+        "Where no rule of a length reaches the support, it is lowered step by step to this.",
+        1,
+        MOST_SUPPORT,
+        methods=("paper",),
+    ),
+}
+_FIELDS = {name: SETTINGS[name] for name in ("method", "rules_per_class", "max_words")} | _SUPPORT | SETTINGS
+
+
+def _values(settings: Settings) -> dict[str, Any]:
+    paper = settings.paper_support.default
+    supports = {
+        "weighted": settings.weighted_support.default.floor,
+        "start": paper.start,
+        "floor": paper.floor,
+    }
+    return {name: getattr(settings, name) for name in SETTINGS} | supports
+
+
+class SettingsDialog(QDialog):
+    """`language` is the one in use, which may have been detected."""
+
+    def __init__(
+        self, parent: QWidget, settings: Settings, classes: Sequence[str], language: str, trained: bool
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Settings")
+        self._settings = settings
+        self._choices = {
+            "positive": {"": "None: learn every class"} | {name: shortened(name, 40) for name in classes},
+            "features": {"class-words": "Class words", "tfp": "Those in the TFP dictionary"},
+        }
+        self.editors = {name: self._editor(name, setting) for name, setting in _FIELDS.items()}
+        self._learning = self._form([name for name in _FIELDS if name not in (*_TEXT, *_GENERAL)])
+        self._help = Label(role="muted", wrap=True)
+        self._help.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        buttons = dialogs.buttons(self, "Apply and train" if trained else "Apply")
+        defaults = buttons.addButton("Restore defaults", QDialogButtonBox.ButtonRole.ResetRole)
+        defaults.setAutoDefault(False)
+        defaults.clicked.connect(self._restore_defaults)
+        side = column(Card("Text", self._form(_TEXT)), (Card("General", self._form(_GENERAL), STRETCH), 1))
+        cards = row((Card("Learning", self._learning, STRETCH), 1), (side, 1), gap=theme.MARGIN)
+        self.setLayout(column((cards, 1), self._help, buttons, margin=theme.MARGIN))
+
+        method, start, floor = (self.editors[name] for name in ("method", "start", "floor"))
+        method.currentIndexChanged.connect(self._show_method)
+        start.valueChanged.connect(lambda value: floor.setValue(min(value, floor.value())))
+        floor.valueChanged.connect(lambda value: start.setValue(max(value, start.value())))
+        self._fill(_values(settings))
+        self.editors["language"].show_language(settings.language, language)
+        self._initial = self._read()
+        self._show_method()
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._show_help)
+
+    def changes(self) -> dict[str, Any]:
+        """Keywords for `Settings.changed`: only what the user changed."""
+        now = self._read()
+        changed = {name: value for name, value in now.items() if value != self._initial[name]}
+        result = {name: value for name, value in changed.items() if name in SETTINGS}
+        for name, start, floor in (
+            ("weighted_support", "weighted", "weighted"),
+            ("paper_support", "start", "floor"),
+        ):
+            if start in changed or floor in changed:
+                result[name] = replace(
+                    getattr(self._settings, name), default=SupportRange(now[start], now[floor])
+                )
+        if now["positive"] and now["method"] not in SETTINGS["positive"].methods:
+            # Its row is hidden, so the user could not clear it.
+            result["positive"] = ""
+        return result
+
+    def _editor(self, name: str, setting: Setting) -> Any:
+        editor: Any
+        if name == "language":
+            editor = LanguageChoice()
+        elif isinstance(setting.default, str):
+            editor = Choice(setting.label)
+            choices = self._choices.get(name) or {
+                each: _CHOICE_NAMES.get(each, each) for each in setting.choices
+            }
+            for value, title in choices.items():
+                editor.addItem(title, value)
+        elif isinstance(setting.default, bool):
+            editor = QCheckBox(setting.label)
+        else:
+            editor = (
+                QSpinBox()
+                if isinstance(setting.default, int)
+                else QDoubleSpinBox(decimals=3, singleStep=0.05)
+            )
+            editor.setRange(setting.low, setting.high)
+            editor.setGroupSeparatorShown(True)
+            editor.setKeyboardTracking(False)
+        editor.setAccessibleName(setting.label)
+        set_tip(editor, setting.help)
+        return editor
+
+    def _form(self, names: list[str]) -> QFormLayout:
+        form = QFormLayout()
+        form.setHorizontalSpacing(2 * theme.GAP)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for name in names:
+            if isinstance(editor := self.editors[name], QCheckBox):
+                form.addRow(editor)
+            else:
+                label = Label(_FIELDS[name].label, tip=_FIELDS[name].help)
+                label.setMinimumHeight(editor.sizeHint().height())
+                form.addRow(label, editor)
+        return form
+
+    def _fill(self, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            editor = self.editors[name]
+            if isinstance(editor, Choice):
+                if editor.findData(value) < 0:
+                    editor.addItem(value, value)
+                editor.choose(value)
+            elif isinstance(editor, QCheckBox):
+                editor.setChecked(value)
+            else:
+                editor.setValue(value)
+
+    def _read(self) -> dict[str, Any]:
+        def value(editor: Any) -> Any:
+            if isinstance(editor, Choice):
+                return editor.currentData()
+            if isinstance(editor, QCheckBox):
+                return editor.isChecked()
+            editor.interpretText()
+            return editor.value()
+
+        return {name: value(editor) for name, editor in self.editors.items()}
+
+    def _restore_defaults(self) -> None:
+        self._fill(_values(Settings(method=self.editors["method"].currentData())))
+
+    def _show_method(self) -> None:
+        method = self.editors["method"].currentData()
+        for name, setting in _FIELDS.items():
+            if setting.methods:
+                self._learning.setRowVisible(self.editors[name], method in setting.methods)
+
+    def _show_help(self, _old: QWidget | None, focused: QWidget | None) -> None:
+        if focused in self.editors.values():
+            self._help.setText(focused.accessibleDescription() if focused else "")

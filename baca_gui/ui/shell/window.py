@@ -1,0 +1,224 @@
+"""The main window: it holds the session and puts the parts together."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from baca_gui.ui.core import training
+from baca_gui.ui.core.page import Page
+from baca_gui.ui.core.session import ExplainDocument, ProposeRule, Session, ShowDocuments, ShowRules
+from baca_gui.ui.files.opening import Opener
+from baca_gui.ui.files.recoveries import Recoveries
+from baca_gui.ui.files.saving import Saver
+from baca_gui.ui.shell import tab_order
+from baca_gui.ui.shell.menus import Menus
+from baca_gui.ui.shell.notices import Notice, Notices
+from baca_gui.ui.shell.status_bar import StatusBar
+from baca_gui.ui.shell.toolbar import Toolbar
+from baca_gui.ui.shell.welcome import Welcome
+from baca_gui.ui.shell.workspace import PAGES, Workspace
+from baca_gui.ui.widgets import dialogs, theme
+from baca_gui.ui.widgets.layout import as_widget, column
+from baca_gui.ui.widgets.marks import is_right_to_left
+from baca_gui.ui.widgets.plain import isolated
+from baca_gui.wording import counted, without_flags
+
+if TYPE_CHECKING:
+    from baca_gui.ui.shell.manual import Manual
+
+_TITLE_BAR = 32
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        session = self.session = Session(self)
+        # First, so that the classes have their colours before anything is drawn.
+        session.changed.connect(self._changed)
+        session.opened.connect(self._opened)
+        session.failed.connect(self._complain)
+        session.navigated.connect(self._navigate)
+        self.saver = Saver(self, session)
+        self.opener = Opener(self, session, self.saver)
+        self.status = StatusBar(session.worker)
+        self.notices = Notices(session)
+        self.recoveries = Recoveries(self.opener)
+        self.welcome = Welcome(self.opener)
+        self.workspace = Workspace(session, self.notices)
+        self.menus = Menus(self)
+        self.toolbar = Toolbar(session, self.menus)
+        self._manual: Manual | None = None
+        self._searching = False
+
+        self._views = QStackedWidget()
+        self._views.addWidget(self.welcome)
+        self._views.addWidget(self.workspace)
+        self.addToolBar(self.toolbar)
+        self.toolbar.hide()
+        self.setCentralWidget(as_widget(column(self.recoveries, (self._views, 1), gap=0)))
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("BACA")
+
+        self.opener.finished.connect(self._land)
+        self.saver.changed.connect(self._show_title)
+        self.saver.said.connect(self.status.say)
+        self.saver.autosave_failed.connect(self._warn)
+        self.workspace.said.connect(self.status.say)
+        self._restore_layout()
+
+    def go_to(self, name: str) -> Page:
+        return self.workspace.go_to(name)
+
+    def train(self) -> None:
+        training.train(self.session, self._trained)
+
+    def finish(self) -> None:
+        from baca_gui.project.jobs import finish
+
+        self.session.transform(finish, stage="Training on all documents", then=self._finished)
+
+    def edit_settings(self) -> None:
+        from baca_gui.ui.shell.settings_dialog import SettingsDialog
+
+        session, state = self.session, self.session.state
+        dialog = SettingsDialog(
+            self, state.settings, state.corpus.classes, state.analyzer.language, session.trained
+        )
+        if dialogs.run(dialog) and (changes := dialog.changes()):
+            training.change_settings(session, **changes)
+
+    def show_manual(self) -> None:
+        from baca_gui.ui.shell.manual import Manual
+
+        self._manual = self._manual or Manual(self)
+        if page := PAGES.get(self.workspace.current_name):
+            self._manual.show_topic(page.topic)
+        self._manual.show()
+        self._manual.raise_()
+        self._manual.activateWindow()
+
+    def _trained(self) -> None:
+        self.status.say(f"Trained on {counted(len(self.session.state.documents.training_rows), 'document')}.")
+        if self.workspace.current_name == "Corpus":
+            self.go_to("Review" if self._searching else "Rules")
+
+    def _finished(self) -> None:
+        state = self.session.state
+        rules, documents = len(state.model.rules), len(state.documents.training_rows)
+        text = (
+            f"Finished: {counted(rules, 'rule')} from {counted(documents, 'document')}. The figures now come "
+            "from a twin, which has the same edits and has not seen the held-back documents."
+        )
+        self._navigate(ShowRules(added=True))
+        self.notices.post(Notice(text, "Classify new documents", lambda: self.go_to("Classify")))
+
+    def _opened(self) -> None:
+        self.status.say("")
+        self._views.setCurrentWidget(self.workspace)
+        self.toolbar.show()
+
+    def _land(self) -> None:
+        state = self.session.state
+        self.workspace.navigation.setFocus()
+        self.go_to("Review" if self._searching else "Rules" if state.working else "Corpus")
+        if len(state.corpus.classes) < 2 and len(set(state.corpus.labels)) == 1:
+            self._offer_search()
+
+    def _offer_search(self) -> None:
+        def accept() -> None:
+            self.notices.dismiss(notice)
+            self.go_to("Review")
+
+        text = "Are these all of a kind that you are looking for? BACA can find more of them in another file."
+        notice = Notice(text, "Find more like these", accept)
+        self.notices.post(notice)
+
+    def _changed(self) -> None:
+        from baca_gui.project.screening.review import is_searching
+
+        state = self.session.state
+        # The corpus's own first, so that a search, a judgement or a rule for a new class recolours nothing.
+        opposite = state.classes[1:] if state.settings.positive else ()
+        own = [name for name in state.corpus.classes if name not in opposite]
+        theme.set_classes(dict.fromkeys([*own, *state.classes]))
+        self._show_title()
+        searching = is_searching(state)
+        began, self._searching = searching and not self._searching, searching
+        if began and self.workspace.current_name == "Corpus":
+            self.go_to("Review")
+
+    def _show_title(self) -> None:
+        # Qt takes "[*]" for the place of the unsaved mark, and a doubled one for itself.
+        name = self.saver.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{isolated(name) if is_right_to_left(name) else name}[*] – BACA")
+        self.setWindowModified(self.saver.unsaved)
+
+    def _complain(self, sentence: str) -> None:
+        dialogs.tell(self, without_flags(sentence))
+
+    def _warn(self, sentence: str) -> None:
+        self.notices.post(Notice(sentence, warning=True))
+
+    def _navigate(self, request: object) -> None:
+        if isinstance(request, ShowDocuments):
+            self.workspace.show_documents(request)
+            return
+        if isinstance(request, ProposeRule):
+            # The editor needs the room.
+            self.workspace.hide_documents()
+        self.go_to("Explain" if isinstance(request, ExplainDocument) else "Rules").reveal(request)
+
+    def _restore_layout(self) -> None:
+        stored = QSettings()
+        geometry = stored.value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(min(room.width(), 1440), min(room.height() - _TITLE_BAR, 900))
+        shown = bool(stored.value("history", False, bool))
+        self.menus.history.setChecked(shown)
+        self.workspace.history.setVisible(shown)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return tab_order.move_focus(self, forward) or super().focusNextPrevChild(forward)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.saver.may_leave(self.close):
+            event.ignore()
+            return
+        self.session.stop()
+        self.saver.discard_autosave()
+        stored = QSettings()
+        stored.setValue("geometry", self.saveGeometry())
+        stored.setValue("history", self.menus.history.isChecked())
+        if self._manual:
+            self._manual.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dialogs.dropped_paths(event):
+            # Never a move, which would let the file manager delete the file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.welcome.show_dragging(True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.welcome.show_dragging(False)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.welcome.show_dragging(False)
+        paths = dialogs.dropped_paths(event)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        # Later, or a question would hold up the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self._open_dropped(paths))
+
+    def _open_dropped(self, paths: list[Path]) -> None:
+        if len(paths) == 1:
+            self.opener.open_path(paths[0])
+        else:
+            self._complain("Drop one file or one folder, and add the others with File > Add documents.")

@@ -1,0 +1,79 @@
+import pytest
+
+from baca_gui.project import jobs
+from baca_gui.project.editing import rule_commands
+from baca_gui.project.rule_check.checks import Kind, check_rules, fix, fix_leaks
+from tests.project.projects import SETTINGS, SIGNATURE, row_of, support_desk
+
+
+def written(*rules, method="weighted"):
+    state = support_desk(method)
+    for rule in rules:
+        state = rule_commands.write_rule(state, *rule).state
+    return jobs.settle(state)
+
+
+def found(state, kind):
+    return [finding for finding in check_rules(state) if finding.kind == kind]
+
+
+def texts(state, findings):
+    rules = state.model.rules
+    return {text for finding in findings for text in rules.take(rules.among(finding.ids)).texts()}
+
+
+@pytest.mark.parametrize("method", ["weighted", "tfp"])
+def test_fitted_rules_raise_no_noise(method):
+    assert {finding.kind for finding in check_rules(support_desk(method))} <= {Kind.DUPLICATE}
+
+
+@pytest.mark.parametrize(
+    ("kind", "rules", "blamed"),
+    [
+        (Kind.NEVER_MATCHES, [("qwxz", "Billing")], "qwxz"),
+        (Kind.DUPLICATE, [("password", "Account"), ("password OR qwxz", "Account")], "password"),
+        (Kind.SUBSUMED, [("parcel", "Delivery", True), ('"my parcel"', "Delivery")], '"my parcel"'),
+        (
+            Kind.SUBSUMED,
+            [("parcel OR courier", "Delivery", True), ("parcel my", "Delivery")],
+            "parcel AND my",
+        ),
+        (Kind.CONTRADICTORY, [("voucher", "Billing"), ("voucher", "Returns")], "voucher"),
+        (Kind.CONTRADICTORY, [("courie*", "Account")], "courie*"),
+    ],
+)
+@pytest.mark.parametrize("method", SETTINGS)
+def test_each_fault_is_found_and_its_fix_removes_it(method, kind, rules, blamed):
+    state = written(*rules, method=method)
+    findings = found(state, kind)
+    assert blamed in texts(state, findings)
+    fixed = jobs.settle(fix(state, findings).state)
+    assert blamed not in texts(fixed, found(fixed, kind))
+
+
+def test_a_rule_in_the_wrong_class_is_moved_not_deleted():
+    state = written(("courie*", "Account"))
+    rules = fix(state, found(state, Kind.CONTRADICTORY)).state.model.rules
+    assert rules.label(row_of(rules, "courie*")) == "Delivery"
+
+
+def test_a_longer_rule_is_subsumed_only_if_it_is_no_more_reliable():
+    state = support_desk("paper")
+    rules = state.model.rules
+    findings = found(state, Kind.SUBSUMED)
+    assert findings
+    words = [set(text.split(" AND ")) for text in rules.texts()]
+    for row in [row for finding in findings for row in rules.rows_of(finding.ids)]:
+        wider = [each for each in range(len(rules)) if words[each] < words[row]]
+        wider = [each for each in wider if rules.labels[each] == rules.labels[row]]
+        assert rules.confidence[wider].max() >= rules.confidence[row]
+
+
+@pytest.mark.parametrize("method", SETTINGS)
+def test_a_signature_is_a_leak_until_it_is_ignored(method):
+    state = support_desk(method, signed=True)
+    (leak,) = found(state, Kind.LEAK)
+    assert leak.lines == (SIGNATURE,) and "Zorgphone" in texts(state, [leak])
+    fixed = fix_leaks(state, [leak]).state
+    assert not any("Zorgphone" in text for text in fixed.model.rules.texts())
+    assert not found(fixed, Kind.LEAK)
