@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MOST_THREADS = 8
+MAX_THREADS = 8
 # Kept, because starting a thread takes as long as classifying a few thousand short texts.
-_pool = ThreadPoolExecutor(4 * MOST_THREADS, "kernels")
+_pool = ThreadPoolExecutor(4 * MAX_THREADS, "kernels")
 
 
 def thread_count() -> int:
@@ -20,7 +20,7 @@ def thread_count() -> int:
     if chosen.isdecimal():
         return max(1, int(chosen))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_THREADS)
+    return min(cores or 1, MAX_THREADS)
 
 
 def map_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

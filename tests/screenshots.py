@@ -20,8 +20,8 @@ from tests.ui.driving import (
     click_cell,
     go_to,
     open_trained,
-    settle,
     wait_until,
+    wait_until_idle,
 )
 from tests.ui.pages.rules.gestures import Key, press, type_text
 
@@ -84,13 +84,13 @@ def new_rule(window):
     type_text(RULE)
     shoot(window, "new-rule")
     press(Key.Key_Return)
-    settle(window)
+    wait_until_idle(window)
 
 
 def tree(window):
     page = go_to(window, "Tree")
     choose(page.controls.name, "Billing")
-    settle(window)
+    wait_until_idle(window)
     click_cell(page.lists.patterns, 0, "Pattern")
     shoot(window, "tree")
 

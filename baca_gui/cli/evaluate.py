@@ -7,12 +7,12 @@ from baca_gui.cli.terminal import notify, print_json, print_table, progress_bar,
 from baca_gui.corpus.reading import ReadOptions, read_corpus
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
-from baca_gui.evaluation.results import Figures, Source
+from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.files import same_file
 from baca_gui.progress import Progress
 from baca_gui.project.measuring.sampling import why_unscored
-from baca_gui.project.measuring.score_lines import headlines, margin_facts
+from baca_gui.project.measuring.score_lines import margin_facts, score_lines
 from baca_gui.project.measuring.scoring import overlap_notices, score_corpus, summary
 from baca_gui.project.report import REPORT_SUFFIXES, Report, project_report, write_report
 from baca_gui.project.storage import is_model_file, load_model_file, load_project
@@ -27,14 +27,14 @@ def run(options: Namespace) -> None:
             notify(names_in_file(options.model, report.model, options.report, progress))
             write_report(report, options.report, progress)
     notify(report.notices)
-    figures, model = report.figures[0], report.model
+    evaluation, model = report.evaluations[0], report.model
     if options.json:
         margins = {"min_margin": model.min_margin, "class_margins": dict(model.class_margins)}
-        about = {"source": figures.source.name.lower(), "guided_edits": report.guided_edits}
+        about = {"source": evaluation.source.name.lower(), "guided_edits": report.guided_edits}
         untouched = report.untouched and report.untouched.accuracy
-        print_json(summary(figures) | margins | about | {"untouched_accuracy": untouched})
+        print_json(summary(evaluation) | margins | about | {"untouched_accuracy": untouched})
         return
-    _print_scores(figures, report)
+    _print_scores(evaluation, report)
     if options.report:
         print(f"\nWrote {options.report}.")
 
@@ -43,15 +43,23 @@ def _on_corpus(options: Namespace, progress: Progress) -> Report:
     saved = load_model_file(options.model, progress)
     expected = ReadOptions(text_columns=saved.text_columns, label_column=saved.label_column)
     corpus = read_corpus(options.corpus, read_options(options), progress, expected=expected)
-    figures, notices = score_corpus(saved.model, saved.settings.positive, corpus, progress)
-    notices = [*corpus.report.notes, *notices, *overlap_notices(options.model, corpus, figures, progress)]
+    evaluation, notices = score_corpus(saved.model, saved.settings.positive, corpus, progress)
+    notices = [*corpus.report.notes, *notices, *overlap_notices(options.model, corpus, evaluation, progress)]
     notices += out_of_reach(saved.settings, saved.model)
     facts = {"Model": options.model.name, "Test documents": options.corpus.name}
-    sureness = (
-        (figures.source, Tradeoff.of(figures.examples.truth, figures.verdicts)) if options.report else None
+    margin_curve = (
+        (evaluation.source, Tradeoff.of(evaluation.examples.truth, evaluation.predictions))
+        if options.report
+        else None
     )
     return Report(
-        options.model.stem, facts, saved.settings, saved.model, [figures], notices, sureness=sureness
+        options.model.stem,
+        facts,
+        saved.settings,
+        saved.model,
+        [evaluation],
+        notices,
+        margin_curve=margin_curve,
     )
 
 
@@ -59,12 +67,12 @@ def _as_the_window_shows(options: Namespace, progress: Progress) -> Report:
     if is_model_file(options.model):
         raise BacaError(f"{options.model} holds no documents: name a labelled corpus to score it on.")
     state = load_project(options.model, progress)
-    if state.documents.has_pool:
+    if state.dataset.has_pool:
         raise BacaError("A search has no accuracy of its own: name a labelled corpus to score it on.")
     report = project_report(state, progress=progress)
-    if not report.figures:
+    if not report.evaluations:
         raise BacaError(
-            f"{why_unscored(state.documents)} Label more in the window, or name a corpus to score on."
+            f"{why_unscored(state.dataset)} Label more in the window, or name a corpus to score on."
         )
     return report
 
@@ -77,9 +85,9 @@ def _check_report(options: Namespace) -> None:
         raise BacaError(f"The report would overwrite {report}, which it is made from: choose another name.")
 
 
-def _print_scores(figures: Figures, report: Report) -> None:
-    scores = figures.scores
-    which = "" if figures.source is Source.TEST else f": {figures.source.value}"
+def _print_scores(evaluation: Evaluation, report: Report) -> None:
+    scores = evaluation.scores
+    which = "" if evaluation.source is Source.TEST else f": {evaluation.source.value}"
     print(f"Scored {counted(scores.documents, 'document')}{which}.")
     share = f"{1 - scores.no_label_share:.1%}"
     if report.settings.has_target:
@@ -87,10 +95,10 @@ def _print_scores(figures: Figures, report: Report) -> None:
     elif margin := report.model.min_margin:
         print(f"With a least margin of {margin:g}, it decides on {share} of them.")
     print()
-    for each in headlines(figures):
+    for each in score_lines(evaluation):
         print(f"{each.name:<14}{each.value:>7}  {each.detail}")
     print()
-    per_class = summary(figures)["per_class"]
+    per_class = summary(evaluation)["per_class"]
     names = "documents", "precision", "recall", "f1"
     print_table(
         {"class": list(per_class)} | {name: [each[name] for each in per_class.values()] for name in names}

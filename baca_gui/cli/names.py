@@ -20,7 +20,7 @@ def without_names(state: State, progress: Progress) -> tuple[State, list[str]]:
     found = [each for each in identifiers_in(state, progress) if not each.written]
     if not found:
         return state, []
-    state = jobs.settle(remove_identifiers(state, found).state, progress)
+    state = jobs.refit(remove_identifiers(state, found).state, progress)
     return state, [f"Removed {counted(len(found), 'word')} that may point to a person:", *_by_kind(found)]
 
 
@@ -32,7 +32,7 @@ def names_in_file(path: Path, model: Model, output: Path, progress: Progress) ->
         # Reading the model has said it all.
         warnings.simplefilter("ignore", BacaWarning)
         state = load_project(path, progress)
-    return names_notice(find_identifiers(model, state.documents.index, state.corpus.texts, progress), output)
+    return names_notice(find_identifiers(model, state.dataset.index, state.corpus.texts, progress), output)
 
 
 def names_notice(found: Sequence[Identifier], output: Path) -> list[str]:

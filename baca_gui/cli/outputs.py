@@ -9,12 +9,12 @@ from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.reading import preview, read_table
 from baca_gui.errors import BacaError
 from baca_gui.files import same_file
-from baca_gui.project.rule_import.sheet_weights import Pair, edited
+from baca_gui.project.rule_import.sheet_weights import WeightPair, edited
 from baca_gui.project.storage import ModelFile, stamp_of
 from baca_gui.rules.rule_set import Flag
 from baca_gui.serving.classified import CORRECTED
 from baca_gui.serving.classifying import ADDED_COLUMNS
-from baca_gui.serving.export_record import COLUMN, Record, checksum, record_in
+from baca_gui.serving.export_record import COLUMN, ExportRecord, checksum, record_in
 from baca_gui.serving.rule_cells import number_in, switch_in
 
 
@@ -61,11 +61,11 @@ def _is_edited(path: Path) -> bool:
         weight = number_in(row.get("weight", ""))
         if record is None or record.size != len(rows) or weight is None or _differs(row, record):
             return True
-        weights[place] = Pair(weight, record.weight)
+        weights[place] = WeightPair(weight, record.weight)
     return bool(edited(weights))
 
 
-def _differs(row: dict[str, str], record: Record) -> bool:
+def _differs(row: dict[str, str], record: ExportRecord) -> bool:
     texts = tuple(checksum(row.get(name, "")) for name in ("rule", "class", "note"))
     flags = Flag(record.flags ^ Flag.OFF)
     switches = {"on": Flag.OFF, "always": Flag.ALWAYS, "pinned": Flag.PINNED, "fixed": Flag.FIXED}

@@ -47,7 +47,7 @@ def run(options: Namespace) -> None:
     notify([*state.corpus.report.sentences()[1:], *_idle_flags(options, state.settings), *state.notices])
     notify([*ignoring, *names, *out_of_reach(state.settings, state.model)])
     rules, classes = counted(len(state.model.rules), "rule"), counted(len(state.classes), "class", "classes")
-    documents = counted(len(state.documents.final_rows), "document")
+    documents = counted(len(state.dataset.final_rows), "document")
     for line in imported:
         print(line)
     print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
@@ -56,7 +56,7 @@ def run(options: Namespace) -> None:
 
 
 def _ignoring(state: State, options: Namespace, progress: Progress) -> list[str]:
-    sentences = [ignored_sentence(state.documents.index, flags=True)]
+    sentences = [ignored_sentence(state.dataset.index, flags=True)]
     undecided = options.strip_quotes is None and not state.settings.strip_quotes
     if undecided and (effect := quote_effect(state, progress)):
         sentences.append(f"{effect.sentence} --strip-quotes ignores them.")

@@ -13,7 +13,7 @@ from baca_gui.errors import BacaError
 LONG_CELLS_SHEET = "Long cells"
 CONTINUED = f" […continued in {LONG_CELLS_SHEET}, number "
 # Spreadsheets keep 15 digits.
-LARGEST_EXACT = 10**15
+MAX_EXACT = 10**15
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NUMBER = re.compile(r"\s*[+-]([0-9]+([.,][0-9]+)*\.?|\.[0-9]+)([eE][+-]?[0-9]+)?%?\s*")
@@ -28,7 +28,7 @@ def cell_text(value: Any) -> str:
     if isinstance(value, float):
         if value != value:
             return ""
-        return str(int(value) if value.is_integer() and abs(value) < LARGEST_EXACT else value)
+        return str(int(value) if value.is_integer() and abs(value) < MAX_EXACT else value)
     if isinstance(value, bool | list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=cell_text)
     if isinstance(value, datetime.datetime):
@@ -42,12 +42,12 @@ def cell_texts(values: Iterable[Any]) -> list[str]:
     return [value if type(value) is str else cell_text(value) for value in values]
 
 
-def guarded(text: str) -> str:
-    """An apostrophe before what a spreadsheet would run, and before what `unguarded` would shorten."""
+def escape_formula(text: str) -> str:
+    """An apostrophe before what a spreadsheet would run, and before what `unescape_formula` would shorten."""
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def unguarded(text: str) -> str:
+def unescape_formula(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 

@@ -12,13 +12,13 @@ from baca_gui.progress import Progress
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets
 from baca_gui.text.cues import Spellings
-from baca_gui.text.kinds import Kind, Kinds, KindSets
+from baca_gui.text.kinds import Kinds, KindSets, WordKind
 from baca_gui.text.lexicon import Lexicon
 from baca_gui.text.numbering import Ids, Numbering
 from baca_gui.text.scanner import MULTIPLIER
 from baca_gui.threads import map_threads
 
-MOST_COUNT = 65_535
+MAX_COUNT = 65_535
 
 Counts = NDArray[np.uint16]
 
@@ -165,7 +165,7 @@ def _count(
             tokens[kept], kinds[kept] = forms[spelling], kind
             if kind:
                 ignored[row] |= 1 << kind
-                kept += np.uint64(kind < Kind.BOILERPLATE.value)
+                kept += np.uint64(kind < WordKind.BOILERPLATE.value)
                 continue
             kept += np.uint64(1)
             occurrences[spelling] += 1
@@ -177,7 +177,7 @@ def _count(
         for entry in range(row_start, filled):
             place = np.uint32(term_ids[entry])
             term_ids[entry] = terms[place]
-            counts[entry] = min(tallies[place], MOST_COUNT)
+            counts[entry] = min(tallies[place], MAX_COUNT)
             tallies[place] = 0
         ends[row], token_ends[row] = filled, kept
         start = end

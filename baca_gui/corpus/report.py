@@ -10,7 +10,7 @@ from baca_gui.wording import counted, listed
 
 # A row number as the user's spreadsheet shows it, or a file's name within its folder.
 Place = int | str
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class ImportReport:
 
 def named_places(places: Sequence[Place], unit: str) -> str:
     """`rows 3, 7 and 9`, or the names of files."""
-    names = listed(places, _MOST_NAMED)
+    names = listed(places, _MAX_NAMED)
     if isinstance(places[0], str):
         return names
     return f"{unit if len(places) == 1 else unit + 's'} " + names.replace('"', "")

@@ -21,11 +21,11 @@ from baca_gui.estimators.inputs import (
     target_choices,
 )
 from baca_gui.evaluation.metrics import rightly_labelled
-from baca_gui.evaluation.target_precision import Evidence, out_of_fold, out_of_reach, with_targets
+from baca_gui.evaluation.target_precision import MarginEvidence, out_of_fold, out_of_reach, with_targets
 from baca_gui.learning import training
 from baca_gui.rules.explanation import Explanation, explain
 from baca_gui.rules.model import Model
-from baca_gui.rules.votes import Verdicts
+from baca_gui.rules.votes import Predictions
 from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import SETTINGS, Settings
 from baca_gui.text.analyzer import Analyzer
@@ -54,23 +54,23 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         texts = as_texts(X)
         targets = Targets.of(y, len(texts))
         values = targets.classes
-        settings, names = self._lesson(targets)
+        settings, names = self._inputs(targets)
         choices = support_choices(getattr(self, "support", None), values)
         settings = training.with_support(settings, choices, values)
         settings = with_targets(settings, target_choices(self.target_precision, values), values)
         index = TextIndex.build(texts, Analyzer.for_texts(texts, settings))
         examples = Examples.of(index, names, settings.positive, map(str, values))
         mined = training.mine(examples, settings, training.NO_EDITS)
-        learned = training.fit(mined, settings, training.NO_EDITS)
-        model = _with_margins(learned.model, examples, settings)
+        result = training.fit(mined, settings, training.NO_EDITS)
+        model = _with_margins(result.model, examples, settings)
         commonest = 1 if settings.positive else int(examples.class_sizes.argmax())
         self._adopt(model, _model_values(examples.classes, values, settings.positive), commonest)
-        self.notices_ = (*targets.notices, *learned.notices, *out_of_reach(settings, model))
+        self.notices_ = (*targets.notices, *result.notices, *out_of_reach(settings, model))
         self._as_matrix = bool(targets.columns)
         self._keep(mined)
         return self
 
-    def _lesson(self, targets: Targets) -> tuple[Settings, list[tuple[str, ...]]]:
+    def _inputs(self, targets: Targets) -> tuple[Settings, list[tuple[str, ...]]]:
         return self._settings(targets), targets.names
 
     def _settings(self, targets: Targets, **fixed: Any) -> Settings:
@@ -91,7 +91,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         self.model_, self.classes_, self._commonest = model, self._values[self._order], commonest
         self.notices_, self._as_matrix = (), False
 
-    def _verdicts(self, X: Any) -> Verdicts:
+    def _predictions(self, X: Any) -> Predictions:
         check_is_fitted(self)
         return self.model_.classify_texts(as_texts(X), reasons=False)
 
@@ -105,23 +105,25 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """`fallback` where there is no label. Multi-label answers take the form that `y` had."""
-        verdicts, fallback = self._verdicts(X), self._fallback()
+        predictions, fallback = self._predictions(X), self._fallback()
         values = self._values.tolist()
         if self._as_matrix:
-            chosen = verdicts.chosen.copy()
-            chosen[verdicts.label < 0] = [value == fallback for value in values]
+            chosen = predictions.chosen.copy()
+            chosen[predictions.label < 0] = [value == fallback for value in values]
             return chosen[:, self._order].astype(int)
         if self.model_.multi_label:
             value_of = dict(zip(self.model_.classes, values, strict=True))
             none = () if fallback is None else (fallback,)
-            answers = (tuple(map(value_of.get, names)) or none for names in self.model_.label_names(verdicts))
-            return np.fromiter(answers, object, len(verdicts))
+            answers = (
+                tuple(map(value_of.get, names)) or none for names in self.model_.label_names(predictions)
+            )
+            return np.fromiter(answers, object, len(predictions))
         choices = np.array([*values, None], object) if fallback is None else class_array([*values, fallback])
-        return choices[verdicts.label]
+        return choices[predictions.label]
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """Scores, not probabilities, in the order of `classes_`. With two classes, the second's lead."""
-        scores = self._verdicts(X).scores[:, self._order]
+        scores = self._predictions(X).scores[:, self._order]
         if len(self.classes_) == 2 and not (self.model_.multi_label or self._as_matrix):
             return scores[:, 1] - scores[:, 0]
         return scores
@@ -162,12 +164,12 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 def _with_margins(model: Model, examples: Examples, settings: Settings) -> Model:
     if not settings.has_target:
         return model
-    evidence = Evidence(model.classes)
+    evidence = MarginEvidence(model.classes)
     # Among unlabelled documents, or with too few for the folds, no precision can be shown.
     if examples.labelled.all() or not settings.positive:
         with suppress(BacaError):
             labelled = examples.take(np.flatnonzero(examples.labelled))
-            evidence = Evidence(model.classes, (out_of_fold(labelled, settings, training.NO_EDITS)[1],))
+            evidence = MarginEvidence(model.classes, (out_of_fold(labelled, settings, training.NO_EDITS)[1],))
     return model.with_margins(evidence.margins(settings))
 
 

@@ -93,7 +93,7 @@ class TfpClassifier(RuleEstimator):
     ) -> None:
         _store(self, locals())
 
-    def _lesson(self, targets: Targets) -> tuple[Settings, list[tuple[str, ...]]]:
+    def _inputs(self, targets: Targets) -> tuple[Settings, list[tuple[str, ...]]]:
         values = targets.classes
         flags = not targets.columns and (set(values) <= {0, 1} or set(values) <= {-1, 1})
         if not flags or self.positive not in (None, 1):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baca_gui.evaluation.metrics import interval, rightly_labelled
-from baca_gui.rules.votes import Verdicts
+from baca_gui.rules.votes import Predictions
 from baca_gui.settings import MAX_MARGIN
 
 # A precision measured on fewer decided documents says next to nothing.
@@ -17,7 +17,7 @@ _MAX_POINTS = 500
 _ONE_SIDED = 0.9
 
 
-class Cut(NamedTuple):
+class MarginCut(NamedTuple):
     """What a least margin does to some documents."""
 
     margin: float
@@ -50,14 +50,14 @@ class Tradeoff:
     """Documents by classes: the labels given. Only targets for single classes need them."""
 
     @classmethod
-    def of(cls, truth: NDArray[np.bool_], verdicts: Verdicts, unfamiliar: ArrayLike = ()) -> "Tradeoff":
-        margins = np.minimum(verdicts.margin, MAX_MARGIN)
-        right = rightly_labelled(truth, verdicts.chosen)
+    def of(cls, truth: NDArray[np.bool_], predictions: Predictions, unfamiliar: ArrayLike = ()) -> "Tradeoff":
+        margins = np.minimum(predictions.margin, MAX_MARGIN)
+        right = rightly_labelled(truth, predictions.chosen)
         return cls(
-            np.where(verdicts.label >= 0, margins, -1),
+            np.where(predictions.label >= 0, margins, -1),
             right,
             np.asarray(unfamiliar, np.intp),
-            verdicts.chosen,
+            predictions.chosen,
         )
 
     def take(self, mask: NDArray[np.bool_]) -> "Tradeoff":
@@ -84,11 +84,11 @@ class Tradeoff:
     def decided(self, margin: float) -> NDArray[np.bool_]:
         return self.margins >= margin
 
-    def at(self, margin: float) -> Cut:
+    def at(self, margin: float) -> MarginCut:
         decided = self.decided(margin)
-        return Cut(margin, len(decided), int(decided.sum()), int(self.right[decided].sum()))
+        return MarginCut(margin, len(decided), int(decided.sum()), int(self.right[decided].sum()))
 
-    def unfamiliar_at(self, margin: float) -> Cut:
+    def unfamiliar_at(self, margin: float) -> MarginCut:
         return self._unfamiliar().at(margin)
 
     def _unfamiliar(self) -> "Tradeoff":
@@ -140,7 +140,7 @@ class Tradeoff:
         low, _ = interval(*self._counts(margins), _ONE_SIDED)
         return np.asarray((low >= target) & ~self._unfamiliar().falls_short(target, margins, clearly=False))
 
-    def reaching(self, target: float) -> Cut | None:
+    def reaching(self, target: float) -> MarginCut | None:
         """The cut that decides on most documents while it reaches the target."""
         margins = self.curve()[0]
         good = margins[self.reaches(target, margins)]

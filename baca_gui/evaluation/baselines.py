@@ -19,9 +19,9 @@ Classifier = Callable[[Examples, TextIndex, Mask, Progress], Mask]
 """Learns from the examples, with only the words of the mask, and gives the index's documents their labels."""
 
 
-def ltc(counts: Any, taught: Any) -> Any:
-    """`(1 + ln count) * ln(N / documents)`, at unit length. Only `taught` says how rare a word is."""
-    rarity = np.log(taught.shape[0] / np.maximum(taught.getnnz(axis=0), 1))
+def ltc(counts: Any, train: Any) -> Any:
+    """`(1 + ln count) * ln(N / documents)`, at unit length. Only `train` says how rare a word is."""
+    rarity = np.log(train.shape[0] / np.maximum(train.getnnz(axis=0), 1))
     weights = counts.copy()
     weights.data = (1 + np.log(weights.data)) * rarity[weights.indices]
     lengths = np.sqrt(weights.power(2) @ np.ones(weights.shape[1]))
@@ -37,22 +37,22 @@ def linear_svm(examples: Examples, index: TextIndex, words: Mask, progress: Prog
     from sklearn.svm import LinearSVC
 
     counts = counts_of(examples.index, words)
-    taught, asked = ltc(counts, counts), ltc(counts_of(index, words), counts)
+    train, test = ltc(counts, counts), ltc(counts_of(index, words), counts)
 
     def score(inside: Mask) -> Any:
         with warnings.catch_warnings(action="ignore"):
-            return LinearSVC(random_state=0).fit(taught, inside).decision_function(asked)
+            return LinearSVC(random_state=0).fit(train, inside).decision_function(test)
 
     return _chosen(_class_by_class(score, examples, len(index), progress), examples)
 
 
 def naive_bayes(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
     """Multinomial, with add-one smoothing."""
-    taught, asked = counts_of(examples.index, words), counts_of(index, words)
+    train, test = counts_of(examples.index, words), counts_of(index, words)
 
     def log_chance(rows: Mask) -> Any:
-        occurrences = rows @ taught + 1
-        return asked @ np.log(occurrences / occurrences.sum()) + np.log(rows.mean())
+        occurrences = rows @ train + 1
+        return test @ np.log(occurrences / occurrences.sum()) + np.log(rows.mean())
 
     def score(inside: Mask) -> Any:
         return log_chance(inside) - (log_chance(~inside) if examples.multi_label else 0)
@@ -63,12 +63,12 @@ def naive_bayes(examples: Examples, index: TextIndex, words: Mask, progress: Pro
 def nearest_neighbours(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
     """By the cosine of LTC weights. Each neighbour votes with its similarity."""
     counts = counts_of(examples.index, words)
-    taught, asked = ltc(counts, counts).T.tocsr(), ltc(counts_of(index, words), counts)
+    train, test = ltc(counts, counts).T.tocsr(), ltc(counts_of(index, words), counts)
     neighbours, step = min(NEIGHBOURS, len(examples)), _SIMILARITIES_AT_ONCE // len(examples) + 1
     scores = np.empty((len(index), len(examples.classes)))
     for start in range(0, len(index), step):
         progress.check()
-        similarity = (asked[start : start + step] @ taught).toarray()
+        similarity = (test[start : start + step] @ train).toarray()
         nearest = np.argpartition(-similarity, neighbours - 1, axis=1)[:, :neighbours]
         votes = np.take_along_axis(similarity, nearest, axis=1)
         # Above zero where a class has more than half of the vote.

@@ -15,10 +15,10 @@ from baca_gui.corpus.splits import sample
 from baca_gui.evaluation.baselines import BASELINES, Classifier, Mask
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
 from baca_gui.evaluation.metrics import Scores, interval
-from baca_gui.evaluation.packed_predictions import Judged
+from baca_gui.evaluation.packed_predictions import PackedPredictions
 from baca_gui.evaluation.selection import baca_scores, selections
 from baca_gui.learning import paper, training
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.rule_set import INACTIVE
@@ -26,22 +26,22 @@ from baca_gui.settings import METHODS, Settings
 from baca_gui.wording import counted
 
 # Nearest neighbours take time by the square of the documents, so a larger corpus is sampled.
-MOST_DOCUMENTS = 20_000
+MAX_DOCUMENTS = 20_000
 # In a document, on average.
-_FEWEST_REPEATED_WORDS = 3
+_MIN_REPEATED_WORDS = 3
 PUBLISHED = METHODS["paper"]
 JUDGES = (*BASELINES, PUBLISHED)
 
 
 @dataclass(frozen=True)
-class Protocol:
+class FoldPlan:
     folds: int = FOLDS
     as_published: bool = False
     """Train on one fold and test on the rest, and give the baselines only BACA's class words."""
 
     def __str__(self) -> str:
-        taught, tested = (1, self.folds - 1) if self.as_published else (self.folds - 1, 1)
-        return f"{self.folds} folds, training on {taught} and testing on {tested}"
+        train, tested = (1, self.folds - 1) if self.as_published else (self.folds - 1, 1)
+        return f"{self.folds} folds, training on {train} and testing on {tested}"
 
 
 class _Answer(NamedTuple):
@@ -52,39 +52,39 @@ class _Answer(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
-    """One contestant's answers in all folds. As published, each document is judged more than once."""
+class MethodResult:
+    """One approach's answers in all folds. As published, each document is judged more than once."""
 
     name: str
     size: int
     """On average over the folds."""
     unit: str
     """What `size` counts: "rule" or "word"."""
-    judged: Judged
+    packed: PackedPredictions
     scores: Scores
 
     @cached_property
     def accuracy_interval(self) -> tuple[float, float]:
-        documents = len(np.unique(self.judged.rows)) * self.scores.independent_share
+        documents = len(np.unique(self.packed.rows)) * self.scores.independent_share
         low, high = interval(self.scores.accuracy * documents, documents)
         return float(low), float(high)
 
 
 class Comparison(NamedTuple):
-    entries: list[Entry]
+    entries: list[MethodResult]
     description: str
     """How it was measured, in sentences."""
 
     @property
     def finding(self) -> str:
-        """The first contestant against the best of those that use words."""
+        """The first approach against the best of those that use words."""
         first = self.entries[0]
         rival = max(
             (each for each in self.entries[1:] if each.unit == "word"), key=lambda each: each.scores.right
         )
         lead = first.scores.accuracy - rival.scores.accuracy
-        documents = len(np.unique(first.judged.rows)) * first.scores.independent_share
-        error = np.sqrt((first.judged.right != rival.judged.right).mean() / documents)
+        documents = len(np.unique(first.packed.rows)) * first.scores.independent_share
+        error = np.sqrt((first.packed.right != rival.packed.right).mean() / documents)
         doubt = " A gap this small can be chance." if abs(lead) <= 2 * error else ""
         return (
             f"{first.name}: {first.scores.accuracy:.1%} right, {abs(100 * lead):.1f} points "
@@ -93,7 +93,7 @@ class Comparison(NamedTuple):
 
 
 def compare_methods(
-    examples: Examples, settings: Settings, edits: Edits, protocol: Protocol, progress: Progress = SILENT
+    examples: Examples, settings: Settings, edits: Edits, protocol: FoldPlan, progress: Progress = SILENT
 ) -> Comparison:
     """The project's own rules first, then BACA's other method, then the baselines. None may abstain."""
     settings, edits = settings.without_margins(), training.for_folds(edits, settings)
@@ -104,16 +104,16 @@ def compare_methods(
     }
     rivals.pop(settings.method, None)
 
-    def answers(taught: Examples, asked: TextIndex) -> Iterator[_Answer]:
-        for method, lesson in ({settings.method: (settings, edits)} | rivals).items():
-            model = training.train(taught, *lesson, progress.quiet()).model
-            chosen = model.classify(asked, progress.quiet()).chosen
+    def answers(train: Examples, test: TextIndex) -> Iterator[_Answer]:
+        for method, inputs in ({settings.method: (settings, edits)} | rivals).items():
+            model = training.train(train, *inputs, progress.quiet()).model
+            chosen = model.classify(test, progress.quiet()).chosen
             yield _Answer(METHODS[method], chosen, int((~model.rules.has(INACTIVE)).sum()), "rule")
-        words = taught.index.document_frequency > 0
+        words = train.index.document_frequency > 0
         if protocol.as_published:
-            words = baca_scores(taught, published, _allowed(taught, published, edits), progress.quiet()) > 0
+            words = baca_scores(train, published, _allowed(train, published, edits), progress.quiet()) > 0
         for name, classifier in BASELINES.items():
-            yield _Answer(name, classifier(taught, asked, words, progress), int(words.sum()), "word")
+            yield _Answer(name, classifier(train, test, words, progress), int(words.sum()), "word")
 
     words = "BACA's class words" if protocol.as_published else "all words"
     remarks = f"The baselines use {words}.{remark}"
@@ -124,20 +124,20 @@ def compare_selections(
     examples: Examples,
     settings: Settings,
     edits: Edits,
-    protocol: Protocol,
+    protocol: FoldPlan,
     judge: str = JUDGES[0],
-    most_words: int = 0,
+    max_words: int = 0,
     progress: Progress = SILENT,
 ) -> Comparison:
     """One classifier of `JUDGES`, given each way's words in turn."""
     published, remark = _published_settings(examples, settings, edits)
     classifier = BASELINES.get(judge) or _paper_rules(published)
 
-    def answers(taught: Examples, asked: TextIndex) -> Iterator[_Answer]:
-        allowed = _allowed(taught, published, edits)
-        for name, words in selections(taught, published, allowed, most_words, progress.quiet()).items():
-            nothing = np.zeros((len(asked), len(taught.classes)), bool)
-            chosen = classifier(taught, asked, words, progress) if words.any() else nothing
+    def answers(train: Examples, test: TextIndex) -> Iterator[_Answer]:
+        allowed = _allowed(train, published, edits)
+        for name, words in selections(train, published, allowed, max_words, progress.quiet()).items():
+            nothing = np.zeros((len(test), len(train.classes)), bool)
+            chosen = classifier(train, test, words, progress) if words.any() else nothing
             yield _Answer(name, chosen, int(words.sum()), "word")
 
     return _run(examples, answers, 4, protocol, settings, f"Classifier: {judge}.{remark}", progress)
@@ -146,34 +146,34 @@ def compare_selections(
 def _run(
     examples: Examples,
     answers: Callable[[Examples, TextIndex], Iterator[_Answer]],
-    contestants: int,
-    protocol: Protocol,
+    approaches: int,
+    protocol: FoldPlan,
     settings: Settings,
     remarks: str,
     progress: Progress,
 ) -> Comparison:
     used, scope = np.arange(len(examples)), counted(len(examples), "document")
-    if len(examples) > MOST_DOCUMENTS:
-        used, scope = sample(examples, MOST_DOCUMENTS, settings.seed), f"{MOST_DOCUMENTS:,} of {scope}"
+    if len(examples) > MAX_DOCUMENTS:
+        used, scope = sample(examples, MAX_DOCUMENTS, settings.seed), f"{MAX_DOCUMENTS:,} of {scope}"
     tested, given = [], defaultdict(list)
     divided = fold_rows(examples.take(used), protocol.folds, settings.seed, inverted=protocol.as_published)
     for fold, sides in enumerate(divided):
-        taught, asked = (used[rows] for rows in sides)
-        tested.append(asked)
+        train, test = (used[rows] for rows in sides)
+        tested.append(test)
         stage = f"Comparing, fold {fold + 1} of {protocol.folds}"
         progress.report(stage, fold / protocol.folds)
-        for done, answer in enumerate(answers(examples.take(taught), examples.index.take(asked)), 1):
+        for done, answer in enumerate(answers(examples.take(train), examples.index.take(test)), 1):
             given[answer.name].append(answer)
-            progress.report(stage, (fold + done / contestants) / protocol.folds)
+            progress.report(stage, (fold + done / approaches) / protocol.folds)
     rows = np.concatenate(tested)
     truth, entries = examples.truth[rows], []
     share = independent_share(groups(examples.index)[np.unique(rows)])
     for name, folds in given.items():
         chosen = np.concatenate([answer.chosen for answer in folds])
         size = round(np.mean([answer.size for answer in folds]))
-        judged = Judged.of(rows, examples.classes, truth, chosen)
+        packed = PackedPredictions.of(rows, examples.classes, truth, chosen)
         scores = replace(Scores.of(examples.classes, truth, chosen), independent_share=share)
-        entries.append(Entry(name, size, folds[0].unit, judged, scores))
+        entries.append(MethodResult(name, size, folds[0].unit, packed, scores))
     if not examples.scorable.all():
         remarks += f" Only the {len(np.unique(rows)):,} that were drawn at random are scored."
     return Comparison(entries, f"{scope} in {protocol}, seed {settings.seed}. {remarks}")
@@ -181,7 +181,7 @@ def _run(
 
 def _allowed(examples: Examples, settings: Settings, edits: Edits) -> Mask:
     """The index knows every document's words, so those that only the other folds have are left out."""
-    return Lesson.of(examples, settings, edits).allowed & (examples.index.document_frequency > 0)
+    return TrainingInput.of(examples, settings, edits).allowed & (examples.index.document_frequency > 0)
 
 
 def _published_settings(examples: Examples, settings: Settings, edits: Edits) -> tuple[Settings, str]:
@@ -193,7 +193,7 @@ def _published_settings(examples: Examples, settings: Settings, edits: Edits) ->
     counting = (index.counts >= settings.word_repetition) & _allowed(examples, settings, edits)[
         index.term_ids
     ]
-    if counting.sum() >= _FEWEST_REPEATED_WORDS * len(examples):
+    if counting.sum() >= _MIN_REPEATED_WORDS * len(examples):
         return published, ""
     return published.changed(
         word_repetition=1
@@ -203,8 +203,8 @@ def _published_settings(examples: Examples, settings: Settings, edits: Edits) ->
 def _paper_rules(settings: Settings) -> Classifier:
     def classify(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
         # The words are chosen already, so BACA's own stop words are not taken from them.
-        lesson = replace(Lesson.of(examples, settings.changed(stop_word_share=1.0)), allowed=words)
-        model = paper.fit(paper.mine(lesson, progress.quiet()), lesson, progress.quiet()).model
+        inputs = replace(TrainingInput.of(examples, settings.changed(stop_word_share=1.0)), allowed=words)
+        model = paper.fit(paper.mine(inputs, progress.quiet()), inputs, progress.quiet()).model
         return model.classify(index, progress.quiet()).chosen
 
     return classify

@@ -15,7 +15,7 @@ def none_name(multi_label: bool) -> str:
     return "extra or left out" if multi_label else "no label"
 
 
-class Pair(NamedTuple):
+class ConfusedPair(NamedTuple):
     actual: int
     given: int
     documents: int
@@ -64,11 +64,11 @@ class Confusion:
         missed, wrong = self._mistakes
         return self._mistaken[missed[:, actual] & wrong[:, given]]
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[ConfusedPair]:
         """The mistakes, commonest first."""
         actual, given = np.nonzero(self.errors)
         table = np.c_[actual, given, self.errors[actual, given]]
-        return [Pair(*pair) for pair in table[np.argsort(-table[:, 2], kind="stable")].tolist()]
+        return [ConfusedPair(*pair) for pair in table[np.argsort(-table[:, 2], kind="stable")].tolist()]
 
     def axes(self, most: int) -> tuple[list[int], list[int]]:
         """The rows and columns worth showing: of too many classes, those of the commonest mistakes."""

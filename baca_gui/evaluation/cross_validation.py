@@ -10,7 +10,7 @@ from baca_gui.corpus.splits import folds
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
-from baca_gui.rules.votes import Verdicts
+from baca_gui.rules.votes import Predictions
 
 FOLDS = 4
 MIN_SCORED = 20
@@ -60,11 +60,11 @@ def cross_validate(
     count: int = FOLDS,
     seed: int = 0,
     progress: Progress = SILENT,
-) -> Verdicts:
-    """A verdict for every scorable document, in order. Its `reasons` are rows of its own fold's model."""
-    rows, verdicts = [], []
+) -> Predictions:
+    """A prediction for every scorable document, in order. Its `reasons` are rows of its own fold's model."""
+    rows, predictions = [], []
     for outside, inside in fold_rows(examples, count, seed, progress):
         model = learn(examples.take(outside), progress.quiet())
         rows.append(inside)
-        verdicts.append(model.classify(examples.index.take(inside), progress))
-    return Verdicts.joined(verdicts).take(np.argsort(np.concatenate(rows)))
+        predictions.append(model.classify(examples.index.take(inside), progress))
+    return Predictions.joined(predictions).take(np.argsort(np.concatenate(rows)))

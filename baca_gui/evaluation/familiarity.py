@@ -11,27 +11,27 @@ from baca_gui.progress import Progress
 _MAX_COMPARED = 20_000
 _SIMILARITIES_AT_ONCE = 4_000_000
 # Lighter and commoner words hardly decide which document is nearest, and would take most of the time.
-_LEAST_WEIGHT = 0.05
-_MOST_DOCUMENTS_A_WORD = 2_000
+_MIN_WEIGHT = 0.05
+_MAX_DOCUMENTS_A_WORD = 2_000
 
 
-def least_familiar(index: TextIndex, taught: TextIndex, progress: Progress) -> NDArray[np.intp]:
-    """The third of the documents, or of a sample, whose nearest neighbour in `taught` is farthest away."""
+def least_familiar(index: TextIndex, train: TextIndex, progress: Progress) -> NDArray[np.intp]:
+    """The third of the documents, or of a sample, whose nearest neighbour in `train` is farthest away."""
     rows = np.arange(0, len(index), len(index) // _MAX_COMPARED + 1)
-    words = taught.document_frequency > 0
-    counts = counts_of(taught, words)
-    telling = np.flatnonzero(taught.document_frequency[words] <= _MOST_DOCUMENTS_A_WORD)
+    words = train.document_frequency > 0
+    counts = counts_of(train, words)
+    telling = np.flatnonzero(train.document_frequency[words] <= _MAX_DOCUMENTS_A_WORD)
     known = ltc(counts, counts)[:, telling].T.tocsr()
-    asked = ltc(counts_of(index.take(rows), words), counts)[:, telling]
-    asked.data[asked.data < _LEAST_WEIGHT] = 0
-    asked.eliminate_zeros()
-    own, others = fingerprints(index)[rows], fingerprints(taught)
-    nearest, step = np.zeros(len(rows)), _SIMILARITIES_AT_ONCE // len(taught) + 1
+    test = ltc(counts_of(index.take(rows), words), counts)[:, telling]
+    test.data[test.data < _MIN_WEIGHT] = 0
+    test.eliminate_zeros()
+    own, others = fingerprints(index)[rows], fingerprints(train)
+    nearest, step = np.zeros(len(rows)), _SIMILARITIES_AT_ONCE // len(train) + 1
     for start in range(0, len(rows), step):
         progress.check()
-        similar = asked[start : start + step] @ known
+        similar = test[start : start + step] @ known
         sizes = np.diff(similar.indptr)
-        # Under cross-validation a document is among the taught, and must not be its own neighbour.
+        # Under cross-validation a document is among the training ones, and must not be its own neighbour.
         similar.data[others[similar.indices] == np.repeat(own[start : start + step], sizes)] = 0
         found = np.flatnonzero(sizes)
         nearest[start + found] = np.maximum.reduceat(similar.data, similar.indptr[found])

@@ -9,7 +9,7 @@ from baca_gui.evaluation.metrics import rightly_labelled
 
 
 @dataclass(frozen=True, eq=False)
-class Judged:
+class PackedPredictions:
     rows: NDArray[np.intp]
     """A document may be judged more than once."""
     right: NDArray[np.bool_]
@@ -24,10 +24,10 @@ class Judged:
         classes: tuple[str, ...],
         truth: NDArray[np.bool_],
         chosen: NDArray[np.bool_],
-    ) -> "Judged":
+    ) -> "PackedPredictions":
         return cls(rows, rightly_labelled(truth, chosen), classes, np.packbits(chosen, axis=1))
 
-    def among(self, rows: NDArray[np.intp]) -> "Judged":
+    def among(self, rows: NDArray[np.intp]) -> "PackedPredictions":
         """For a measurement on these rows of a corpus: with the corpus's own row numbers."""
         return replace(self, rows=rows[self.rows])
 

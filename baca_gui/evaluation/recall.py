@@ -10,7 +10,7 @@ from baca_gui.corpus.near_duplicates import groups, with_near_duplicates
 from baca_gui.corpus.splits import unstratified_folds
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.metrics import interval
-from baca_gui.learning.tfp.sides import LEAST_POSITIVES, Sides
+from baca_gui.learning.tfp.sides import MIN_POSITIVES, Sides
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 
@@ -46,7 +46,7 @@ def estimate_recall(
     """
     index, sides = examples.index, Sides.of(examples)
     rows, group = sides.positives[examples.scorable[sides.positives]], groups(index)
-    if len(rows) < LEAST_POSITIVES:
+    if len(rows) < MIN_POSITIVES:
         raise BacaError(
             "Documents that were searched for or ranked high are the easy ones, so recall cannot be "
             f'estimated from them: add some of "{examples.classes[0]}" that were found in another way.'
@@ -55,7 +55,7 @@ def estimate_recall(
     rows = rows[np.sort(np.unique(group[rows], return_index=True)[1])]
     folds = unstratified_folds(index, rows, FOLDS, seed)
     hiding = [with_near_duplicates(index, rows[folds == fold]) for fold in range(FOLDS)]
-    if min(np.count_nonzero(~each[sides.positives]) for each in hiding) < LEAST_POSITIVES:
+    if min(np.count_nonzero(~each[sides.positives]) for each in hiding) < MIN_POSITIVES:
         raise BacaError(
             f'Too few documents are labelled "{examples.classes[0]}" to hold some out and estimate recall: '
             "label more."

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.near_duplicates import groups, independent_share
 from baca_gui.evaluation.metrics import Scores, rightly_labelled
-from baca_gui.rules.votes import Verdicts
+from baca_gui.rules.votes import Predictions
 
 TWIN_CAVEAT = (
     "The finished model has learnt from the held-back documents, so these figures are those of its twin, "
@@ -40,12 +40,12 @@ class Effect(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Figures:
+class Evaluation:
     source: Source
     rows: NDArray[np.intp]
-    """The corpus row of each example and verdict."""
+    """The corpus row of each example and prediction."""
     examples: Examples
-    verdicts: Verdicts
+    predictions: Predictions
 
     @property
     def fair(self) -> bool:
@@ -54,14 +54,14 @@ class Figures:
 
     @cached_property
     def scores(self) -> Scores:
-        scores = Scores.of(self.examples.classes, self.examples.truth, self.verdicts.chosen)
+        scores = Scores.of(self.examples.classes, self.examples.truth, self.predictions.chosen)
         return replace(scores, independent_share=independent_share(groups(self.examples.index)))
 
     @cached_property
     def right(self) -> NDArray[np.bool_]:
-        return rightly_labelled(self.examples.truth, self.verdicts.chosen)
+        return rightly_labelled(self.examples.truth, self.predictions.chosen)
 
-    def since(self, before: "Figures") -> Effect:
+    def since(self, before: "Evaluation") -> Effect:
         """Among the documents that both were measured on."""
         rows, now, then = np.intersect1d(self.rows, before.rows, assume_unique=True, return_indices=True)
         right, was_right = self.right[now], before.right[then]

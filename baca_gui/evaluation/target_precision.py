@@ -15,7 +15,7 @@ from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Margins, Model
-from baca_gui.rules.votes import Verdicts
+from baca_gui.rules.votes import Predictions
 from baca_gui.settings import MAX_MARGIN, Settings
 from baca_gui.wording import listed
 
@@ -26,7 +26,7 @@ _MAX_JUDGED = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class MarginEvidence:
     """What margins are chosen on. With no `tradeoffs`, every target is out of reach."""
 
     classes: tuple[str, ...]
@@ -41,7 +41,7 @@ class Evidence:
         """This class or, for None, all but the `exceptions`."""
         return np.array([name not in exceptions if label is None else name == label for name in self.classes])
 
-    def given(self, label: str | None, exceptions: Iterable[str] = ()) -> "Evidence":
+    def given(self, label: str | None, exceptions: Iterable[str] = ()) -> "MarginEvidence":
         """Of the documents that got those classes."""
         wanted = self.classes_meant(label, exceptions)
         tradeoffs = tuple(each.given(wanted) for each in self.tradeoffs)
@@ -74,19 +74,19 @@ def out_of_fold(
     """Rows of the examples, and how rules learnt without each did on it, with no least margin."""
     settings = settings.without_margins()
     count = _FOLDS_OF_SMALL_CORPUS if len(examples) <= _MAX_SMALL_CORPUS else FOLDS
-    judged: list[NDArray[np.intp]] = []
-    verdicts = []
+    packed: list[NDArray[np.intp]] = []
+    predictions = []
     for outside, inside in fold_rows(examples, count, settings.seed, progress):
         model = training.train(examples.take(outside), settings, edits, progress.quiet()).model
         # Near-duplicates are one piece of evidence.
         distinct = np.sort(inside[np.unique(groups(examples.index)[inside], return_index=True)[1]])
-        judged.append(distinct[:: len(distinct) // _MAX_JUDGED + 1])
-        verdicts.append(model.classify(examples.index.take(judged[-1]), progress.quiet(), reasons=False))
-        if sum(map(len, judged)) >= _MAX_JUDGED // 2:
+        packed.append(distinct[:: len(distinct) // _MAX_JUDGED + 1])
+        predictions.append(model.classify(examples.index.take(packed[-1]), progress.quiet(), reasons=False))
+        if sum(map(len, packed)) >= _MAX_JUDGED // 2:
             break
-    rows = np.concatenate(judged)
+    rows = np.concatenate(packed)
     unfamiliar = least_familiar(examples.index.take(rows), examples.index, progress)
-    return rows, Tradeoff.of(examples.truth[rows], Verdicts.joined(verdicts), unfamiliar)
+    return rows, Tradeoff.of(examples.truth[rows], Predictions.joined(predictions), unfamiliar)
 
 
 def with_targets(

@@ -12,7 +12,7 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
 from baca_gui.evaluation.metrics import Scores
-from baca_gui.evaluation.packed_predictions import Judged
+from baca_gui.evaluation.packed_predictions import PackedPredictions
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
@@ -20,9 +20,9 @@ from baca_gui.settings import Settings, SupportRange, Thresholds
 from baca_gui.threads import map_threads
 
 # Each trial of the weighted method is a whole fit, so it gets fewer.
-_MOST_COMBINATIONS = {"paper": 60, "weighted": 8}
-_MOST_IN_VAIN = {"paper": 60, "weighted": 3}
-_MOST_ROWS = {"paper": 12, "weighted": 7}
+_MAX_COMBINATIONS = {"paper": 60, "weighted": 8}
+_MAX_IN_VAIN = {"paper": 60, "weighted": 3}
+_MAX_ROWS = {"paper": 12, "weighted": 7}
 _PAPER_RANGES = ("3:2", "4:3", "5:4", "6:5", "8:6")
 # Once the folds so far judge this many documents, the rest would add time and little certainty.
 _ENOUGH_JUDGED = 5_000
@@ -31,16 +31,16 @@ _ENOUGH_JUDGED = 5_000
 class Trial(NamedTuple):
     thresholds: Thresholds
     scores: Scores
-    judged: Judged
+    packed: PackedPredictions
 
     def beats(self, other: "Trial", standard_errors: float = 1) -> bool:
         """By more than chance would, so that the search does not follow luck."""
-        own, others = self.judged.right, other.judged.right
+        own, others = self.packed.right, other.packed.right
         fixes, breaks = int((own & ~others).sum()), int((others & ~own).sum())
         return bool(fixes - breaks > standard_errors * np.sqrt(fixes + breaks))
 
 
-class Search(NamedTuple):
+class ThresholdSearch(NamedTuple):
     single: list[Trial]
     """The rows of Table 8: one range for all classes, the lowest first."""
     present: Trial
@@ -57,11 +57,11 @@ class Search(NamedTuple):
         return titled | {"Now": self.present, "Suggested": self.best}
 
 
-def support_ladder(examples: Examples, method: str) -> list[SupportRange]:
+def support_grid(examples: Examples, method: str) -> list[SupportRange]:
     """From the lowest useful support to a good part of the largest class."""
     highest = max(int(examples.class_sizes.max()) // 8, 12)
     low = [SupportRange.parse(text) for text in _PAPER_RANGES] if method == "paper" else []
-    first, rows = (8 if low else 2), _MOST_ROWS[method] - len(low)
+    first, rows = (8 if low else 2), _MAX_ROWS[method] - len(low)
     steps = min(rows, 1 + round(np.log(highest / first) / np.log(1.4)))
     floors = np.unique(np.geomspace(first, highest, steps).round().astype(int)).tolist()
     return low + [SupportRange(round(floor * 1.2) if low else floor, floor) for floor in floors]
@@ -71,44 +71,44 @@ def search_thresholds(
     examples: Examples,
     settings: Settings,
     edits: Edits,
-    ladder: Sequence[SupportRange] = (),
+    grid: Sequence[SupportRange] = (),
     progress: Progress = SILENT,
-) -> Search:
-    """Scores each range of the ladder for all classes, then moves classes along it while that helps."""
-    if settings.method not in _MOST_ROWS:
+) -> ThresholdSearch:
+    """Scores each range of the grid for all classes, then moves classes along it while that helps."""
+    if settings.method not in _MAX_ROWS:
         raise BacaError("Only weighted rules and the published method have a support for each class.")
-    ladder = list(ladder) or support_ladder(examples, settings.method)
-    most_trials = len(ladder) + 1 + _MOST_COMBINATIONS[settings.method]
-    bench = _Bench(examples, settings, edits, most_trials, progress)
-    single = [bench.trial(Thresholds(support)) for support in ladder]
-    present = bench.trial(settings.thresholds)
+    grid = list(grid) or support_grid(examples, settings.method)
+    max_trials = len(grid) + 1 + _MAX_COMBINATIONS[settings.method]
+    runner = _TrialRunner(examples, settings, edits, max_trials, progress)
+    single = [runner.trial(Thresholds(support)) for support in grid]
+    present = runner.trial(settings.thresholds)
     start = int(np.argmax([trial.scores.right for trial in single]))
-    best, rungs = single[start], np.full(len(examples.classes), start)
+    best, positions = single[start], np.full(len(examples.classes), start)
 
     def trial_at(places: NDArray[np.intp]) -> Trial:
         exceptions = (
-            (name, ladder[place])
+            (name, grid[place])
             for name, place in zip(examples.classes, places, strict=True)
             if place != start
         )
-        return bench.trial(Thresholds(ladder[start], tuple(sorted(exceptions, key=lambda each: each[0]))))
+        return runner.trial(Thresholds(grid[start], tuple(sorted(exceptions, key=lambda each: each[0]))))
 
     # The paper's own combination: each class's best row.
     own_best = np.argmax([trial.scores.f1 for trial in single], axis=0)
-    moves = [own_best - rungs, *_moves(best.scores)]
-    patience = _MOST_IN_VAIN[settings.method]
-    last_gain = len(bench.trials)
-    while moves and len(bench.trials) < min(most_trials, last_gain + patience):
-        moved = (rungs + moves.pop(0)).clip(0, len(ladder) - 1)
+    moves = [own_best - positions, *_moves(best.scores)]
+    patience = _MAX_IN_VAIN[settings.method]
+    last_gain = len(runner.trials)
+    while moves and len(runner.trials) < min(max_trials, last_gain + patience):
+        moved = (positions + moves.pop(0)).clip(0, len(grid) - 1)
         if (trial := trial_at(moved)).beats(best):
-            best, rungs, moves = trial, moved, list(_moves(trial.scores))
-            last_gain = len(bench.trials)
+            best, positions, moves = trial, moved, list(_moves(trial.scores))
+            last_gain = len(runner.trials)
     # The best of many trials has had its share of luck, so the bar is higher for changing anything.
-    return Search(single, present, best if best.beats(present, 2) else present)
+    return ThresholdSearch(single, present, best if best.beats(present, 2) else present)
 
 
 def _moves(scores: Scores) -> Iterator[NDArray[np.intp]]:
-    """Steps along the ladder, the likeliest first. A class that is given too often has too many rules."""
+    """Steps along the grid, the likeliest first. A class that is given too often has too many rules."""
     excess = scores.predicted - scores.actual * scores.predicted.sum() / max(1, scores.actual.sum())
     direction = np.where(excess > 0, 1, -1)
     yield direction * (np.abs(excess) > np.sqrt(scores.actual))
@@ -118,15 +118,15 @@ def _moves(scores: Scores) -> Iterator[NDArray[np.intp]]:
                 yield factor * direction * (np.arange(len(excess)) == label)
 
 
-class _Bench:
+class _TrialRunner:
     """Cross-validates one choice of thresholds after another, mining again only where it must."""
 
     def __init__(
-        self, examples: Examples, settings: Settings, edits: Edits, most_trials: int, progress: Progress
+        self, examples: Examples, settings: Settings, edits: Edits, max_trials: int, progress: Progress
     ) -> None:
         self.trials: dict[Thresholds, Trial] = {}
         self._edits, self._progress = training.for_folds(edits, settings), progress
-        self._settings, self._most_trials = settings.without_margins(), most_trials
+        self._settings, self._max_trials = settings.without_margins(), max_trials
         # Other folds than those of cross-validation, which would otherwise be scored on the search's luck.
         self._folds: list[tuple[Examples, TextIndex]] = []
         self._rows = np.empty(0, np.intp)
@@ -139,14 +139,16 @@ class _Bench:
 
     def trial(self, thresholds: Thresholds) -> Trial:
         if thresholds not in self.trials:
-            self._progress.report("Trying thresholds", len(self.trials) / self._most_trials)
+            self._progress.report("Trying thresholds", len(self.trials) / self._max_trials)
             judge = partial(self._chosen, self._settings.with_thresholds(thresholds))
             answers = self._classes, self._truth, np.concatenate(map_threads(judge, range(len(self._folds))))
-            self.trials[thresholds] = Trial(thresholds, Scores.of(*answers), Judged.of(self._rows, *answers))
+            self.trials[thresholds] = Trial(
+                thresholds, Scores.of(*answers), PackedPredictions.of(self._rows, *answers)
+            )
         return self.trials[thresholds]
 
     def _chosen(self, settings: Settings, fold: int) -> NDArray[np.bool_]:
-        (taught, asked), edits, quiet = self._folds[fold], self._edits, self._progress.quiet()
-        if fold not in self._mined or not self._mined[fold].serves(taught, settings, edits):
-            self._mined[fold] = training.mine(taught, settings, edits, quiet)
-        return training.fit(self._mined[fold], settings, edits, quiet).model.classify(asked, quiet).chosen
+        (train, test), edits, quiet = self._folds[fold], self._edits, self._progress.quiet()
+        if fold not in self._mined or not self._mined[fold].serves(train, settings, edits):
+            self._mined[fold] = training.mine(train, settings, edits, quiet)
+        return training.fit(self._mined[fold], settings, edits, quiet).model.classify(test, quiet).chosen

@@ -15,7 +15,7 @@ from baca_gui.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingInput:
     examples: Examples
     """All labelled, except in `tfp` with a class to find. A class may have no document."""
     settings: Settings
@@ -30,7 +30,7 @@ class Lesson:
     """Ids that no mined rule may have: those of all the rules that the expert has touched."""
 
     @classmethod
-    def of(cls, examples: Examples, settings: Settings, edits: Edits | None = None) -> "Lesson":
+    def of(cls, examples: Examples, settings: Settings, edits: Edits | None = None) -> "TrainingInput":
         edits = edits or Edits()
         index = examples.index
         banned = {
@@ -47,7 +47,7 @@ class Lesson:
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
+class TrainingResult:
     model: Model
     notices: tuple[str, ...] = ()
     """Sentences for the user: a limit that was reached, and what to change."""
@@ -61,7 +61,7 @@ class Candidates(Protocol):
 class Method(Protocol):
     """A module with these two functions."""
 
-    def mine(self, lesson: Lesson, progress: Progress) -> Candidates:
+    def mine(self, inputs: TrainingInput, progress: Progress) -> Candidates:
         """The slow part. It looks at neither `kept` nor `barred`, so it can be cached across edits."""
 
-    def fit(self, candidates: Candidates, lesson: Lesson, progress: Progress) -> Learned: ...
+    def fit(self, candidates: Candidates, inputs: TrainingInput, progress: Progress) -> TrainingResult: ...

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import BitTable
 from baca_gui.errors import BacaError
-from baca_gui.learning.method import Learned, Lesson
+from baca_gui.learning.method import TrainingInput, TrainingResult
 from baca_gui.learning.mining.class_words import class_words
-from baca_gui.learning.mining.frequent_sets import Search, WordSets, mine_within_budget, some_supports
+from baca_gui.learning.mining.frequent_sets import SetSearch, WordSets, mine_within_budget, some_supports
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -42,7 +42,7 @@ class Overflow:
     supports: NDArray[np.int64]
     sets: NDArray[np.int64]
 
-    def least_sets(self, floors: NDArray[np.int64]) -> int:
+    def min_sets(self, floors: NDArray[np.int64]) -> int:
         return int(self.sets[self.supports >= floors[self.labels]].sum())
 
 
@@ -69,7 +69,7 @@ class PaperCandidates:
         if (floors < mined).any():
             return False
         # Higher floors can leave room in the budget for a length that was given up.
-        return self.overflow is None or self.overflow.least_sets(floors) > settings.most_word_sets
+        return self.overflow is None or self.overflow.min_sets(floors) > settings.most_word_sets
 
     def rows_among(self, ids: NDArray[np.uint64]) -> NDArray[np.intp]:
         """The rows that have these ids, found without a pass over all the candidates."""
@@ -79,18 +79,18 @@ class PaperCandidates:
         return rows[self.rules.ids[rows] == ids[inside]]
 
 
-def mine(lesson: Lesson, progress: Progress = SILENT) -> PaperCandidates:
-    examples, settings = lesson.examples, lesson.settings
-    words = class_words(examples, settings, lesson.allowed, progress, lesson.class_bans)
+def mine(inputs: TrainingInput, progress: Progress = SILENT) -> PaperCandidates:
+    examples, settings = inputs.examples, inputs.settings
+    words = class_words(examples, settings, inputs.allowed, progress, inputs.class_bans)
     columns = words.table.columns(words.frequent, progress)
     searches = [
-        Search(columns, int(floor), words.of_class(label)[0], words.table.positions_of(label))
+        SetSearch(columns, int(floor), words.of_class(label)[0], words.table.positions_of(label))
         for label, floor in enumerate(_ranges(settings, examples.classes)[1])
     ]
     found = mine_within_budget(searches, settings.max_words, settings.most_word_sets, progress)
     longest, cut = found[0].max_length, found[0].cut
     overflow = _overflow(searches, found, settings.most_word_sets, progress) if cut else None
-    rules = _counted_rules(lesson, found, progress)
+    rules = _counted_rules(inputs, found, progress)
     set_numbers = np.unique(rules.keys, return_inverse=True)[1]
     progress.check()
     has_words = np.zeros(len(examples), bool)
@@ -105,20 +105,20 @@ def mine(lesson: Lesson, progress: Progress = SILENT) -> PaperCandidates:
     )
 
 
-def fit(candidates: PaperCandidates, lesson: Lesson, progress: Progress = SILENT) -> Learned:
+def fit(candidates: PaperCandidates, inputs: TrainingInput, progress: Progress = SILENT) -> TrainingResult:
     progress.check()
-    examples, settings = lesson.examples, lesson.settings
+    examples, settings = inputs.examples, inputs.settings
     if not candidates.serves(settings):
         raise BacaError("These settings need word sets that were not mined: train again.")
     chosen = _chosen(candidates, settings)
     # A vote against, pinned under another method, stays one.
-    untyped = ~lesson.kept.has(Flag.FIXED)
-    kept = lesson.kept.changed(untyped, weight=np.where(lesson.kept.weight[untyped] < 0, -1.0, 1.0))
-    chosen[candidates.rows_among(np.concatenate([lesson.barred, kept.ids]))] = False
+    untyped = ~inputs.kept.has(Flag.FIXED)
+    kept = inputs.kept.changed(untyped, weight=np.where(inputs.kept.weight[untyped] < 0, -1.0, 1.0))
+    chosen[candidates.rows_among(np.concatenate([inputs.barred, kept.ids]))] = False
     rules = candidates.rules.take(chosen).joined(kept)
     baselines = np.zeros(len(examples.classes))
     model = Model(rules, examples.index.analyzer, baselines, None, examples.multi_label, settings.min_margin)
-    return Learned(model, candidates.notices + (() if len(rules) else (_no_rules_notice(),)))
+    return TrainingResult(model, candidates.notices + (() if len(rules) else (_no_rules_notice(),)))
 
 
 def _ranges(settings: Settings, classes: Sequence[str]) -> NDArray[np.int64]:
@@ -152,9 +152,9 @@ def _chosen(candidates: PaperCandidates, settings: Settings) -> NDArray[np.bool_
     return chosen
 
 
-def _counted_rules(lesson: Lesson, found: Sequence[WordSets], progress: Progress) -> RuleSet:
+def _counted_rules(inputs: TrainingInput, found: Sequence[WordSets], progress: Progress) -> RuleSet:
     progress.report("Counting each rule's documents")
-    examples = lesson.examples
+    examples = inputs.examples
     labels = np.repeat(np.arange(len(found)), [len(each) for each in found])
     word_sets = np.full((len(labels), max(each.words.shape[1] for each in found)), -1, np.int32)
     for each, first in zip(found, np.searchsorted(labels, np.arange(len(found))), strict=True):
@@ -177,7 +177,7 @@ def _counted_rules(lesson: Lesson, found: Sequence[WordSets], progress: Progress
 
 
 def _overflow(
-    searches: Sequence[Search], found: Sequence[WordSets], budget: int, progress: Progress
+    searches: Sequence[SetSearch], found: Sequence[WordSets], budget: int, progress: Progress
 ) -> Overflow:
     tallies, surplus = [], 0
     for label, (search, sets) in enumerate(zip(searches, found, strict=True)):

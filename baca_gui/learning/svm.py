@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 
 # A fit cannot be cancelled, and holds the GIL while it copies its input, so none gets more entries than this.
-MOST_ENTRIES = 1_500_000
+MAX_ENTRIES = 1_500_000
 TOLERANCE = 0.01
 # liblinear multiplies its tolerance by the smaller side's share, which makes a rare class needlessly slow.
-LEAST_GRADIENT = 5e-4
+MIN_GRADIENT = 5e-4
 
 
 @kernel
@@ -48,7 +48,7 @@ def _project(
         ends[place + 1] = filled
 
 
-class Plane(NamedTuple):
+class LinearModel(NamedTuple):
     coefficients: Floats
     intercept: float
 
@@ -103,7 +103,7 @@ class Projection:
         return csr_matrix((values[: ends[-1]], indices[: ends[-1]], ends), (len(rows), len(self.terms)))
 
     def batches(self, rows: Numbers) -> list[Numbers]:
-        return np.array_split(rows, max(1, min(len(rows), self.entries(rows) // MOST_ENTRIES + 1)))
+        return np.array_split(rows, max(1, min(len(rows), self.entries(rows) // MAX_ENTRIES + 1)))
 
     def holders(self, rows: Numbers, progress: Progress) -> Numbers:
         """By column: how many of these documents hold the word."""
@@ -113,16 +113,16 @@ class Projection:
             holders += np.bincount(self.vectors(batch).indices, minlength=len(holders))
         return holders
 
-    def scores(self, plane: Plane, rows: Numbers, progress: Progress) -> Floats:
+    def scores(self, svm: LinearModel, rows: Numbers, progress: Progress) -> Floats:
         parts = []
         for batch in self.batches(rows):
             progress.check()
-            parts.append(self.vectors(batch) @ plane.coefficients)
-        return np.concatenate(parts) + plane.intercept
+            parts.append(self.vectors(batch) @ svm.coefficients)
+        return np.concatenate(parts) + svm.intercept
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class BinaryProblem:
     """What one SVM has to tell apart. The rows are in hash order, and neither side is empty."""
 
     positives: Numbers
@@ -133,26 +133,26 @@ class Contest:
     """By column: words that count towards a document's length, but get no weight."""
 
     @classmethod
-    def of(cls, positives: Numbers, negatives: Numbers, cost: float, balance: float = 1.0) -> "Contest":
+    def of(cls, positives: Numbers, negatives: Numbers, cost: float, balance: float = 1.0) -> "BinaryProblem":
         """At a `balance` of 1 both sides weigh the same; at 0 every document weighs `cost`."""
         sizes = len(positives), len(negatives)
         first, second = (cost * size * (sum(sizes) / 2 / size) ** balance for size in sizes)
         return cls(positives, negatives, (first, second))
 
-    def part(self, positives: Any, negatives: Any) -> "Contest":
+    def part(self, positives: Any, negatives: Any) -> "BinaryProblem":
         """Some of each side's documents, which together weigh as much as the whole side did."""
         return replace(self, positives=self.positives[positives], negatives=self.negatives[negatives])
 
-    def shares(self, projection: Projection) -> list["Contest"]:
+    def shares(self, projection: Projection) -> list["BinaryProblem"]:
         """Parts that are small enough for one fit each. A side that is small stands whole in all of them."""
         sides = self.positives, self.negatives
         sizes = [round(projection.entries(rows) * projection.share_kept) for rows in sides]
-        if sum(sizes) <= MOST_ENTRIES:
+        if sum(sizes) <= MAX_ENTRIES:
             return [self]
-        room = MOST_ENTRIES - min(*sizes, MOST_ENTRIES // 2)
+        room = MAX_ENTRIES - min(*sizes, MAX_ENTRIES // 2)
         total = -(-max(sizes) // room)
         first, second = (
-            min(len(rows), total if size > MOST_ENTRIES // 2 else 1)
+            min(len(rows), total if size > MAX_ENTRIES // 2 else 1)
             for rows, size in zip(sides, sizes, strict=True)
         )
         # Each weighs as a corpus of its own size. With the whole one's weight, a fit takes far longer.
@@ -171,20 +171,20 @@ def _libraries() -> Any:
     return ThreadpoolController()
 
 
-def fit_planes(
-    projection: Projection, contests: Sequence[Contest], stage: str, progress: Progress
-) -> list[Plane]:
-    """One SVM for each contest; for a large one, the mean of its shares' SVMs."""
+def fit_linear_models(
+    projection: Projection, problems: Sequence[BinaryProblem], stage: str, progress: Progress
+) -> list[LinearModel]:
+    """One SVM for each problem; for a large one, the mean of its shares' SVMs."""
     from sklearn import config_context
     from sklearn.svm import LinearSVC
 
-    def fit(share: Contest) -> Floats:
+    def fit(share: BinaryProblem) -> Floats:
         vectors = projection.vectors(np.concatenate([share.positives, share.negatives]))
         if share.muted is not None:
             vectors.data[share.muted[vectors.indices]] = 0
         sizes = len(share.positives), len(share.negatives)
         sides, costs = np.repeat([1, 0], sizes), np.repeat(np.divide(share.weights, sizes), sizes)
-        tolerance = max(TOLERANCE, LEAST_GRADIENT * sum(sizes) / min(sizes))
+        tolerance = max(TOLERANCE, MIN_GRADIENT * sum(sizes) / min(sizes))
         # The primal solver draws no random numbers. The dual one shares one generator among all threads.
         svm = LinearSVC(dual=False, tol=tolerance, random_state=0).fit(vectors, sides, costs)
         return np.append(svm.coef_, svm.intercept_)
@@ -194,10 +194,10 @@ def fit_planes(
         with config_context(assume_finite=True, skip_parameter_validation=True):
             return fit(jobs[number])
 
-    shares = [contest.shares(projection) for contest in contests]
+    shares = [problem.shares(projection) for problem in problems]
     jobs = [share for each in shares for share in each]
     # BLAS's own threads would fight with ours, and make a fit with many words many times slower.
     with _libraries().limit(limits=1, user_api="blas"):
         fitted = iter(map_threads(fit_job, range(len(jobs))))
     means = (np.mean([next(fitted) for _ in each], axis=0) for each in shares)
-    return [Plane(mean[:-1], float(mean[-1])) for mean in means]
+    return [LinearModel(mean[:-1], float(mean[-1])) for mean in means]

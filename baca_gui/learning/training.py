@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.labels import class_spellings
 from baca_gui.errors import BacaError
-from baca_gui.learning.method import Candidates, Learned, Lesson, Method
+from baca_gui.learning.method import Candidates, Method, TrainingInput, TrainingResult
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.matching import with_counts
@@ -43,7 +43,7 @@ class Mined:
     """The slow half of training, kept so that thresholds and rule edits need only the quick half."""
 
     source: Examples
-    lesson: Lesson
+    inputs: TrainingInput
     candidates: Candidates
     word_limits: tuple[Any, ...]
     notices: tuple[str, ...]
@@ -53,15 +53,15 @@ class Mined:
         same_input = examples is self.source and self.word_limits == _word_limits(settings, edits)
         return same_input and self.candidates.serves(settings)
 
-    def lesson_for(self, settings: Settings, edits: Edits) -> Lesson:
-        lesson = replace(Lesson.of(self.lesson.examples, settings, edits), allowed=self.lesson.allowed)
-        return replace(lesson, kept=self.counted(lesson.kept))
+    def inputs_for(self, settings: Settings, edits: Edits) -> TrainingInput:
+        inputs = replace(TrainingInput.of(self.inputs.examples, settings, edits), allowed=self.inputs.allowed)
+        return replace(inputs, kept=self.counted(inputs.kept))
 
     def counted(self, rules: RuleSet) -> RuleSet:
         """Each of the expert's rules is counted once, not at every move of a slider."""
         ids = rules.ids.tolist()
         new = rules.take([row for row, each in enumerate(ids) if each not in self._counts])
-        new = counted_on(new.compacted(), self.lesson.examples, self.lesson.settings)
+        new = counted_on(new.compacted(), self.inputs.examples, self.inputs.settings)
         columns = (new.support.tolist(), new.confidence.tolist(), new.fires_on.tolist())
         self._counts.update(zip(new.ids.tolist(), zip(*columns, strict=True), strict=True))
         support, confidence, fires_on = np.reshape([self._counts[each] for each in ids], (-1, 3)).T
@@ -75,7 +75,7 @@ def counted_on(rules: RuleSet, examples: Examples, settings: Settings) -> RuleSe
 
 def train(
     examples: Examples, settings: Settings, edits: Edits = NO_EDITS, progress: Progress = SILENT
-) -> Learned:
+) -> TrainingResult:
     return fit(mine(examples, settings, edits, progress), settings, edits, progress)
 
 
@@ -93,31 +93,29 @@ def to_learn_from(
 
 
 def mine(examples: Examples, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Mined:
-    taught, notices = to_learn_from(examples, settings, progress)
-    lesson = Lesson.of(taught, settings, edits)
+    used, notices = to_learn_from(examples, settings, progress)
+    inputs = TrainingInput.of(used, settings, edits)
     if settings.features == "tfp" and settings.method != "tfp":
-        lesson = replace(
-            lesson, allowed=_method("tfp").dictionary(taught, settings, lesson.allowed, progress)
-        )
-    candidates = cast(Method, _method(settings.method)).mine(lesson, progress)
-    return Mined(examples, lesson, candidates, _word_limits(settings, edits), notices)
+        inputs = replace(inputs, allowed=_method("tfp").dictionary(used, settings, inputs.allowed, progress))
+    candidates = cast(Method, _method(settings.method)).mine(inputs, progress)
+    return Mined(examples, inputs, candidates, _word_limits(settings, edits), notices)
 
 
-def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Learned:
-    lesson = mined.lesson_for(settings, edits)
-    learned = cast(Method, _method(settings.method)).fit(mined.candidates, lesson, progress)
-    model = _with_edits(learned.model, mined, settings, edits)
+def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SILENT) -> TrainingResult:
+    inputs = mined.inputs_for(settings, edits)
+    result = cast(Method, _method(settings.method)).fit(mined.candidates, inputs, progress)
+    model = _with_edits(result.model, mined, settings, edits)
     if settings.method == "tfp":
-        model = reweigh(model, lesson.examples, settings, progress)
-    return Learned(model, mined.notices + learned.notices)
+        model = reweigh(model, inputs.examples, settings, progress)
+    return TrainingResult(model, mined.notices + result.notices)
 
 
-def ladder(
+def fit_sizes(
     mined: Mined, settings: Settings, edits: Edits, sizes: Sequence[int], progress: Progress = SILENT
 ) -> Iterator[tuple[int, Model]]:
     """The weighted model at each number of rules per class."""
-    lesson = mined.lesson_for(settings, edits)
-    for size, model in _method("weighted").ladder(mined.candidates, lesson, sizes, progress):
+    inputs = mined.inputs_for(settings, edits)
+    for size, model in _method("weighted").fit_sizes(mined.candidates, inputs, sizes, progress):
         yield size, _with_edits(model, mined, settings, edits)
 
 
@@ -136,7 +134,7 @@ def recount(model: Model, examples: Examples, settings: Settings, edits: Edits) 
 def reweigh(model: Model, examples: Examples, settings: Settings, progress: Progress = SILENT) -> Model:
     """The same rules, with weights fitted around those that the expert typed."""
     if settings.method == "weighted":
-        return _method("weighted").reweigh(model, Lesson.of(examples, settings), progress)
+        return _method("weighted").reweigh(model, TrainingInput.of(examples, settings), progress)
     if settings.method == "tfp":
         # The SVM's own weights stand, and each written or unweighed rule is fitted on top of them.
         rules = model.rules

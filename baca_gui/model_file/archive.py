@@ -30,14 +30,14 @@ from baca_gui.threads import map_threads, thread_count
 
 SUFFIX = ".baca"
 VERSION = 2
-MOST_UNPACKED_BYTES = 8 * 2**30
+MAX_UNPACKED_BYTES = 8 * 2**30
 
 FilePath = str | os.PathLike[str]
-Kind = Literal["project", "model"]
+FileKind = Literal["project", "model"]
 Value = TypeVar("Value")
 
 _HEADER = "baca.json"
-_LONGEST_HEADER = 4096
+_MAX_HEADER_LENGTH = 4096
 _NAME_OFFSET = 30  # Of the first member's name, in any zip.
 _GZIP = 31
 # A block is encoded in one call that holds the interpreter's lock, so it must be small.
@@ -193,7 +193,7 @@ class Writer:
         if name in self._names:
             return
         self._unpacked_bytes += size
-        if self._unpacked_bytes > MOST_UNPACKED_BYTES:
+        if self._unpacked_bytes > MAX_UNPACKED_BYTES:
             raise BacaError(f"A project holds at most {_limit()}: train on a sample of the documents.")
         member = zipfile.ZipInfo(name)
         member.comment = str(size).encode()
@@ -202,13 +202,13 @@ class Writer:
 
 
 def _limit() -> str:
-    return f"{MOST_UNPACKED_BYTES / 2**30:g} GB"
+    return f"{MAX_UNPACKED_BYTES / 2**30:g} GB"
 
 
 @contextmanager
 def writing(
     path: FilePath,
-    kind: Kind,
+    kind: FileKind,
     progress: Progress,
     last_check: Callable[[], None] = lambda: None,
     access: Access = OPEN,
@@ -256,12 +256,12 @@ def reading(path: FilePath, progress: Progress) -> Iterator[Reader]:
     with _opened(path) as archive:
         try:
             with archive.open(_HEADER) as member:
-                header = json.loads(member.read(_LONGEST_HEADER))
+                header = json.loads(member.read(_MAX_HEADER_LENGTH))
             version = checked(header["version"], int)
             if version <= VERSION:
                 require(version >= 1 and header["kind"] in ("project", "model"))
                 size = sum(abs(int(each.comment or 0)) for each in archive.infolist())
-                if size <= MOST_UNPACKED_BYTES:
+                if size <= MAX_UNPACKED_BYTES:
                     yield Reader(archive, header, progress)
                     return
         except _DAMAGE as error:

@@ -4,7 +4,7 @@ from typing import Any
 
 from baca_gui.model_file.archive import require
 from baca_gui.rules.expression import And, Expression, Near, Not, Or, Otherwise, Phrase, Prefix, Term
-from baca_gui.rules.syntax import FARTHEST_NEAR
+from baca_gui.rules.syntax import MAX_NEAR_DISTANCE
 
 
 def to_json(node: Expression) -> list[Any]:
@@ -34,7 +34,7 @@ def from_json(stored: Any) -> Expression:
 def _condition(stored: Any) -> Expression:
     match stored:
         case ["near", int(distance), left, right]:
-            require(1 <= distance <= FARTHEST_NEAR)
+            require(1 <= distance <= MAX_NEAR_DISTANCE)
             return Near((_placed(left), _placed(right)), distance)
         case ["and", *parts] if parts:
             return And(tuple(map(_condition, parts)))

@@ -15,11 +15,11 @@ from baca_gui.corpus.origins import MIN_SAMPLE, Origin, Origins, after_labelling
 from baca_gui.corpus.splits import Part, Split
 from baca_gui.evaluation.cross_validation import obstacle
 
-FEWEST_TO_HOLD_BACK = 100
+MIN_TO_HOLD_BACK = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Documents:
+class Dataset:
     """Rows are those of the corpus. Unlabelled documents are trained on only as a pool to search."""
 
     corpus: Corpus
@@ -56,7 +56,7 @@ class Documents:
         """The rows that were judged in a review."""
         return frozenset(np.flatnonzero(self.origins == Origin.QUEUE).tolist())
 
-    def relabelled(self, labels: Mapping[int, Sequence[str]], how: Origin) -> "Documents":
+    def relabelled(self, labels: Mapping[int, Sequence[str]], how: Origin) -> "Dataset":
         rows, origins = np.fromiter(labels, np.intp, len(labels)), self.origins.copy()
         labelled = np.array([bool(self.corpus.labels[row]) for row in labels], bool)
         origins[rows] = after_labelling(origins[rows], labelled, how)
@@ -91,7 +91,7 @@ class Documents:
     @cached_property
     def large(self) -> bool:
         """Whether enough documents were drawn at random to spare a share of them."""
-        return int(drawn(self.origins, self.examples.labelled)[self.final_rows].sum()) >= FEWEST_TO_HOLD_BACK
+        return int(drawn(self.origins, self.examples.labelled)[self.final_rows].sum()) >= MIN_TO_HOLD_BACK
 
     @cached_property
     def held_back_rows(self) -> NDArray[np.intp]:
@@ -144,14 +144,14 @@ class Documents:
         """`rows` ascend."""
         return self.examples if len(rows) == len(self.corpus) else self.examples.take(rows)
 
-    def as_finished(self, finished: bool) -> "Documents":
+    def as_finished(self, finished: bool) -> "Dataset":
         return self if finished == self.finished else replace(self, finished=finished)
 
     def admits(self, name: str) -> bool:
         """Whether a rule can add this class. Rules of a search's other side wait for the next search."""
         return not self.positive and name not in map(opposite, self.corpus.classes)
 
-    def with_rule_classes(self, names: list[str]) -> "Documents":
+    def with_rule_classes(self, names: list[str]) -> "Dataset":
         wanted = tuple(name for name in names if name not in self.corpus.class_sizes and self.admits(name))
         return self if wanted == self.rule_classes else replace(self, rule_classes=wanted)
 

@@ -40,18 +40,16 @@ class Guidance:
 
     def record(self, before: State, after: State) -> None:
         """Counts the step from one to the other, if figures can have guided it."""
-        documents = before.documents
-        if before.working is None or documents.has_pool or not before.figures.fair:
+        dataset = before.dataset
+        if before.working is None or dataset.has_pool or not before.evaluation.fair:
             return
         relabelled = _relabelled(before, after)
         if not (relabelled or _tuned(before, after)):
             return
         counts = np.pad(self.counts, (0, max(0, len(before.corpus) - len(self.counts))))
         in_view = np.zeros(len(counts), bool)
-        in_view[
-            documents.final_rows if Source.CROSS_VALIDATION in self.shown else documents.checking_rows
-        ] = 1
-        in_view[documents.test_rows] = Source.TEST in self.shown
+        in_view[dataset.final_rows if Source.CROSS_VALIDATION in self.shown else dataset.checking_rows] = 1
+        in_view[dataset.test_rows] = Source.TEST in self.shown
         self.counts, self.relabelled = counts + in_view, self.relabelled or relabelled
 
 
@@ -87,7 +85,7 @@ def _relabelled(before: State, after: State) -> bool:
     old, new = before.corpus.labels, after.corpus.labels
     if old is new or len(new) < len(old):
         return False
-    rows = before.documents.checking_rows.tolist()
+    rows = before.dataset.checking_rows.tolist()
     changed = {old[row] for row in rows if old[row] != new[row]}
     # Renaming, merging or dropping a class changes labels too, whatever the rules made of them.
     return any(set(labels) <= set(after.corpus.classes) for labels in changed)

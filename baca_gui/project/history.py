@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from baca_gui.corpus.index import TextIndex
 from baca_gui.project.state import Change, State
 
-MOST_STEPS = 500
+MAX_STEPS = 500
 # An index of fewer words takes too little memory to be worth building again.
 MIN_RELEASED_WORDS = 50_000
 
@@ -62,7 +62,7 @@ class History:
             change.state.guidance.record(self.state, change.state)
         del self.steps[self.position + 1 - self._continues(gesture) :]
         self.steps.append(Step(*change))
-        del self.steps[:-MOST_STEPS]
+        del self.steps[:-MAX_STEPS]
         self.go_to(len(self.steps) - 1)
         self._gesture = gesture
 
@@ -78,7 +78,7 @@ class History:
     def released_at(self, position: int) -> list[TextIndex]:
         """The indexes that showing this step needs, and that must be built again first."""
         shown = self.steps[max(0, position - 1) : position + 1]
-        return [step.state.documents.index for step in shown if step.state.documents.index.released]
+        return [step.state.dataset.index for step in shown if step.state.dataset.index.released]
 
     def _continues(self, gesture: Hashable | None) -> bool:
         return gesture is not None and gesture == self._gesture
@@ -86,13 +86,13 @@ class History:
     def _lighten(self) -> None:
         near = [step.state for step in self.steps[max(0, self.position - 1) : self.position + 2]]
         in_use = [*near, *(state.twin for state in near if state.twin)]
-        documents, mined = {state.documents for state in in_use}, {state.mined for state in in_use}
+        documents, mined = {state.dataset for state in in_use}, {state.mined for state in in_use}
         indexes = {each.index for each in documents}
 
         def lightened(state: State) -> State:
-            if state.documents not in documents:
-                state.documents.forget_copies()
-            index = state.documents.index
+            if state.dataset not in documents:
+                state.dataset.forget_copies()
+            index = state.dataset.index
             if index not in indexes and not index.released and len(index.tokens) >= MIN_RELEASED_WORDS:
                 index.release(state.corpus.texts)
             twin = state.twin and lightened(state.twin)
@@ -103,5 +103,5 @@ class History:
 
         for step in self.steps:
             if step.state not in near:
-                step.state.forget_figures()
+                step.state.forget_evaluation()
                 step.state = lightened(step.state)

@@ -12,7 +12,7 @@ from baca_gui.errors import BacaError
 from baca_gui.evaluation.cross_validation import cross_validate
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project.dataset import Documents
+from baca_gui.project.dataset import Dataset
 from baca_gui.project.measuring.untouched import evidence
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.edits import Edits
@@ -29,16 +29,16 @@ def start(corpus: Corpus, settings: Settings | None = None, progress: Progress =
     """A new project, not yet trained."""
     settings = settings or Settings()
     index = _indexed(corpus, settings, Edits(), progress)
-    return State(_split(Documents(corpus, index, Split(), settings.positive)), settings)
+    return State(_split(Dataset(corpus, index, Split(), settings.positive)), settings)
 
 
 def train(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
     """Mines afresh from the training documents, without the held-back ones."""
-    if state.documents.finished:
+    if state.dataset.finished:
         edits = training.without_fitted_weights(state.edits, state.settings)
-        state = state.edited(Due.RULES, documents=state.documents.as_finished(False), edits=edits)
+        state = state.edited(Due.RULES, dataset=state.dataset.as_finished(False), edits=edits)
     state = replace(_with_settings(state, settings, progress), due=Due.RULES)
-    return Change(f"Train: {METHODS[settings.method]}", settle(state, progress))
+    return Change(f"Train: {METHODS[settings.method]}", refit(state, progress))
 
 
 def change_settings(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
@@ -48,32 +48,32 @@ def change_settings(state: State, settings: Settings, progress: Progress = SILEN
     if len(changed) == 1:
         value = METHODS[settings.method] if changed == ["method"] else getattr(settings, changed[0])
         label = f"{SETTINGS[changed[0]].label}: {_SWITCH.get(str(value), value)}"
-    return Change(label, settle(_with_settings(state, settings, progress), progress))
+    return Change(label, refit(_with_settings(state, settings, progress), progress))
 
 
 def add_documents(state: State, more: Corpus, progress: Progress = SILENT) -> Change:
     state = _indexed_again(state, state.corpus.extended(more), state.settings, state.edits, progress)
-    return Change(f"Add {counted(len(more), 'document')}", settle(state, progress))
+    return Change(f"Add {counted(len(more), 'document')}", refit(state, progress))
 
 
 def search(state: State, corpus: Corpus, settings: Settings, progress: Progress = SILENT) -> Change:
     """Trains to find `settings.positive` in `corpus`: the project's documents, with any pool appended."""
     state = replace(_indexed_again(state, corpus, settings, state.edits, progress), due=Due.RULES)
-    return Change(f"Search for {listed([settings.positive])}", settle(state, progress))
+    return Change(f"Search for {listed([settings.positive])}", refit(state, progress))
 
 
 def change_split(state: State, split: Split, progress: Progress = SILENT) -> Change:
-    documents = _split(replace(state.documents, split=split))
+    dataset = _split(replace(state.dataset, split=split))
     # Weights that were fitted on documents that are now held back must not flatter the figures.
     state = replace(state, edits=training.without_fitted_weights(state.edits, state.settings))
-    return Change("Change the split", settle(state.edited(Due.RULES, documents=documents), progress))
+    return Change("Change the split", refit(state.edited(Due.RULES, dataset=dataset), progress))
 
 
 def ignore_lines(state: State, lines: tuple[str, ...], progress: Progress = SILENT) -> Change:
     """`lines` are all those that are to count as no words from now on."""
     edits = replace(state.edits, ignored_lines=lines)
     state = _indexed_again(state, state.corpus, state.settings, edits, progress)
-    return Change(f"Ignore {counted(len(lines), 'repeated line')}", settle(state, progress))
+    return Change(f"Ignore {counted(len(lines), 'repeated line')}", refit(state, progress))
 
 
 def map_classes(state: State, names: Mapping[str, str | None], progress: Progress = SILENT) -> Change:
@@ -104,9 +104,9 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
         weighted_support=followed(old.weighted_support),
     )
     corpus = state.corpus.with_classes_mapped(names)
-    documents = _split(replace(state.documents, corpus=corpus, positive=settings.positive))
+    dataset = _split(replace(state.dataset, corpus=corpus, positive=settings.positive))
     edits = state.edits.with_classes_mapped(moves)
-    classes = replace(documents, rule_classes=()).with_rule_classes(edits.shown.used_classes).classes
+    classes = replace(dataset, rule_classes=()).with_rule_classes(edits.shown.used_classes).classes
 
     def mapped(project: State, own: Edits) -> State:
         if project.working is None or not classes:
@@ -116,15 +116,15 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
 
     twin = state.twin and mapped(state.twin, training.without_fitted_weights(edits, settings))
     due = Due.COUNTS if bool(old.positive) == bool(settings.positive) else Due.RULES
-    after = replace(mapped(state, edits), twin=twin).edited(due, documents=documents, edits=edits)
+    after = replace(mapped(state, edits), twin=twin).edited(due, dataset=dataset, edits=edits)
     only_renamed = len(after.classes) == len(state.classes)
-    state = settle(replace(after, notices=state.notices) if only_renamed else after, progress)
+    state = refit(replace(after, notices=state.notices) if only_renamed else after, progress)
     new_names = sorted({name for name in names.values() if name})
     label = f"Rename {listed(names)} to {listed(new_names)}" if new_names else f"Drop {listed(names)}"
     return Change(label, state)
 
 
-def settle(state: State, progress: Progress = SILENT) -> State:
+def refit(state: State, progress: Progress = SILENT) -> State:
     """Does what the edits left due, and chooses the margins of any target precision again."""
     if not state.pending:
         return state
@@ -135,7 +135,7 @@ def settle(state: State, progress: Progress = SILENT) -> State:
     return _measured(state, margins, progress)
 
 
-def settle_for_trial(state: State, margins: Margins, progress: Progress = SILENT) -> State:
+def refit_for_trial(state: State, margins: Margins, progress: Progress = SILENT) -> State:
     """For a change that is only tried: choosing margins again would take a cross-validation each time."""
     return _measured(_refitted(state, progress), margins, progress)
 
@@ -147,15 +147,15 @@ def _refitted(state: State, progress: Progress) -> State:
     if state.due == Due.RULES:
         state = with_mined(state, progress)
         assert state.mined is not None
-        learned = training.fit(state.mined, settings, edits, progress)
-        state = replace(state, working=learned.model, notices=learned.notices)
+        result = training.fit(state.mined, settings, edits, progress)
+        state = replace(state, working=result.model, notices=result.notices)
     elif state.due >= Due.WEIGHTS:
         state = _reweighed(state, progress)
     return state
 
 
 def _measured(state: State, margins: Margins, progress: Progress) -> State:
-    settings, edits, documents = state.settings, state.edits, state.documents
+    settings, edits, dataset = state.settings, state.edits, state.dataset
     twin = state.twin and _measured(state.twin, margins, progress)
 
     def learn(examples: Examples, inner: Progress) -> Model:
@@ -164,21 +164,21 @@ def _measured(state: State, margins: Margins, progress: Progress) -> State:
         ).model.with_margins(margins)
 
     validated = None
-    if not (documents.holds_back or documents.has_pool):
+    if not (dataset.holds_back or dataset.has_pool):
         # A fold of a tiny corpus may be left with one class; the figures then say "training documents".
         with suppress(BacaError):
-            validated = cross_validate(documents.training, learn, seed=settings.seed, progress=progress)
+            validated = cross_validate(dataset.training, learn, seed=settings.seed, progress=progress)
     state = replace(
         state, working=state.model.with_margins(margins), twin=twin, validated=validated, due=Due.NOTHING
     )
     # Measured here, so that the window need not.
-    _ = state.checked.right, state.figures.scores
+    _ = state.checked.right, state.evaluation.scores
     return state
 
 
 def with_mined(state: State, progress: Progress = SILENT) -> State:
     """With candidates that serve its settings and edits."""
-    examples = state.documents.training
+    examples = state.dataset.training
     if state.mined and state.mined.serves(examples, state.settings, state.edits):
         return state
     return replace(state, mined=training.mine(examples, state.settings, state.edits, progress))
@@ -188,9 +188,9 @@ def _reweighed(state: State, progress: Progress) -> State:
     """With the same mined rules."""
     settings, edits, model = state.settings, state.edits, state.model
     if state.mined:
-        examples = state.mined.lesson.examples
+        examples = state.mined.inputs.examples
     else:
-        examples, _ = training.to_learn_from(state.documents.training, settings, progress)
+        examples, _ = training.to_learn_from(state.dataset.training, settings, progress)
     if state.due == Due.COUNTS:
         model = training.recount(model, examples, settings, edits)
     if settings.method == "tfp" and training.unweighed_mined(model.rules).any():
@@ -202,12 +202,12 @@ def _reweighed(state: State, progress: Progress) -> State:
 
 def finish(state: State, progress: Progress = SILENT) -> Change:
     """Trains on the held-back documents too. The model as it was becomes the twin."""
-    state = settle(state if state.working else replace(state, due=Due.RULES), progress)
-    documents = state.documents
-    if documents.holds_back and not documents.finished:
+    state = refit(state if state.working else replace(state, due=Due.RULES), progress)
+    dataset = state.dataset
+    if dataset.holds_back and not dataset.finished:
         twin = replace(state, edits=training.without_fitted_weights(state.edits, state.settings))
-        finished = replace(state, documents=documents.as_finished(True), twin=twin, mined=None, due=Due.RULES)
-        state = settle(finished, progress)
+        finished = replace(state, dataset=dataset.as_finished(True), twin=twin, mined=None, due=Due.RULES)
+        state = refit(finished, progress)
     return Change("Finish: learn from the held-back documents too", state)
 
 
@@ -216,14 +216,14 @@ def _indexed(corpus: Corpus, settings: Settings, edits: Edits, progress: Progres
     return TextIndex.build(corpus.texts, analyzer, progress)
 
 
-def _split(documents: Documents) -> Documents:
+def _split(dataset: Dataset) -> Dataset:
     """With a part for every document."""
-    corpus = documents.corpus
-    if documents.positive and documents.positive not in corpus.classes:
+    corpus = dataset.corpus
+    if dataset.positive and dataset.positive not in corpus.classes:
         known = f"choose one of {listed(corpus.classes)}" if corpus.classes else "label some first"
-        raise BacaError(f'No document is labelled "{documents.positive}": {known}.')
-    split = documents.split.covering(corpus, Examples.of(documents.index, corpus.labels))
-    return replace(documents, split=split)
+        raise BacaError(f'No document is labelled "{dataset.positive}": {known}.')
+    split = dataset.split.covering(corpus, Examples.of(dataset.index, corpus.labels))
+    return replace(dataset, split=split)
 
 
 def _indexed_again(
@@ -233,8 +233,8 @@ def _indexed_again(
     due = Due.COUNTS if settings == state.settings and not settings.positive else Due.RULES
     if index.analyzer.language != state.analyzer.language:
         due, edits = Due.RULES, edits.parsed_again(index.analyzer)
-    documents = _split(replace(state.documents, corpus=corpus, index=index, positive=settings.positive))
-    return state.edited(due, documents=documents, settings=settings, edits=edits)
+    dataset = _split(replace(state.dataset, corpus=corpus, index=index, positive=settings.positive))
+    return state.edited(due, dataset=dataset, settings=settings, edits=edits)
 
 
 def _with_settings(state: State, settings: Settings, progress: Progress) -> State:
@@ -242,8 +242,8 @@ def _with_settings(state: State, settings: Settings, progress: Progress) -> Stat
         getattr(settings, each.name) != getattr(state.settings, each.name) for each in fields(TextSettings)
     ):
         return _indexed_again(state, state.corpus, settings, state.edits, progress)
-    documents = state.documents
-    if settings.positive != documents.positive:
-        documents = _split(replace(documents, positive=settings.positive))
+    dataset = state.dataset
+    if settings.positive != dataset.positive:
+        dataset = _split(replace(dataset, positive=settings.positive))
     mined = state.mined if settings == state.settings else None
-    return state.edited(Due.RULES, documents=documents, settings=settings, mined=mined)
+    return state.edited(Due.RULES, dataset=dataset, settings=settings, mined=mined)

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.errors import BacaError
-from baca_gui.evaluation.results import Figures, Source
+from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.learning import training
 from baca_gui.learning.training import Mined
-from baca_gui.project.dataset import Documents
+from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import Guidance
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
-from baca_gui.rules.votes import Verdicts
+from baca_gui.rules.votes import Predictions
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
 
@@ -38,7 +38,7 @@ class Due(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class State:
-    documents: Documents
+    dataset: Dataset
     settings: Settings
     edits: Edits = field(default_factory=Edits)
     working: Model | None = None
@@ -51,22 +51,22 @@ class State:
     """Rows that a reviewer has read and could not judge."""
     proposed: frozenset[int] = frozenset()
     """Reviewed rows that the model took for positives before they were judged: they give its precision."""
-    validated: Verdicts | None = None
+    validated: Predictions | None = None
     """By cross-validation, where nothing is held back. Derived, as is `mined`: neither is stored."""
     mined: Mined | None = None
     guidance: Guidance = field(default_factory=Guidance)
 
     @property
     def corpus(self) -> Corpus:
-        return self.documents.corpus
+        return self.dataset.corpus
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return self.documents.classes
+        return self.dataset.classes
 
     @property
     def analyzer(self) -> Analyzer:
-        return self.documents.index.analyzer
+        return self.dataset.index.analyzer
 
     @property
     def model(self) -> Model:
@@ -84,79 +84,79 @@ class State:
         return self.twin or self
 
     @cached_property
-    def checked(self) -> Figures:
+    def checked(self) -> Evaluation:
         """The model, or its twin, on the documents that edits are tried on."""
         if self.twin is not None:
             return replace(self.twin.checked, source=Source.TWIN)
-        documents = self.documents
-        source = Source.HELD_BACK if documents.holds_back else Source.TRAINING
-        verdicts = self.model.classify(documents.checking.index)
-        return Figures(source, documents.checking_rows, documents.checking, verdicts)
+        dataset = self.dataset
+        source = Source.HELD_BACK if dataset.holds_back else Source.TRAINING
+        predictions = self.model.classify(dataset.checking.index)
+        return Evaluation(source, dataset.checking_rows, dataset.checking, predictions)
 
     @cached_property
-    def figures(self) -> Figures:
+    def evaluation(self) -> Evaluation:
         """The live figures: `checked`, unless the corpus is so small that they are cross-validated."""
         if self.validated is None:
             return self.checked
-        documents = self.documents
-        return Figures(Source.CROSS_VALIDATION, documents.checking_rows, documents.checking, self.validated)
+        dataset = self.dataset
+        return Evaluation(Source.CROSS_VALIDATION, dataset.checking_rows, dataset.checking, self.validated)
 
     def edited(self, due: Due, **changes: Any) -> "State":
         """With these fields changed, the rest made to agree with them, and at least `due` left to do."""
         state = replace(self, **changes)
-        documents = state.documents.with_rule_classes(state.edits.shown.used_classes)
+        dataset = state.dataset.with_rule_classes(state.edits.shown.used_classes)
         if state.working is None:
-            return replace(state, documents=documents)
-        if documents is not self.documents:
+            return replace(state, dataset=dataset)
+        if dataset is not self.dataset:
             due, state = max(due, Due.COUNTS), replace(state, validated=None, mined=None)
-        if state.documents is not self.documents and max(due, self.due) < Due.RULES:
-            state, learnt_from = state.awaiting_training(), self.documents.training_rows
-            if _overlap(documents.test_rows, learnt_from):
+        if state.dataset is not self.dataset and max(due, self.due) < Due.RULES:
+            state, learnt_from = state.awaiting_training(), self.dataset.training_rows
+            if _overlap(dataset.test_rows, learnt_from):
                 due = Due.RULES
-            elif _overlap(documents.held_back_rows, learnt_from):
+            elif _overlap(dataset.held_back_rows, learnt_from):
                 # As when a small corpus grows large enough to hold some back: only a twin can be fair now.
-                documents = documents.as_finished(True)
+                dataset = dataset.as_finished(True)
         if due == Due.WEIGHTS and state.settings.method == "paper":
             due = Due.FIGURES
-        if due == Due.FIGURES and documents.holds_back and not state.settings.has_target:
+        if due == Due.FIGURES and dataset.holds_back and not state.settings.has_target:
             due = Due.NOTHING
-        working = state.model.with_classes(documents.classes)
-        if working.analyzer is not documents.index.analyzer:
-            working = replace(working, analyzer=documents.index.analyzer)
-        state = replace(state, documents=documents, working=working, due=max(due, self.due))
+        working = state.model.with_classes(dataset.classes)
+        if working.analyzer is not dataset.index.analyzer:
+            working = replace(working, analyzer=dataset.index.analyzer)
+        state = replace(state, dataset=dataset, working=working, due=max(due, self.due))
         return replace(state, twin=_twin_of(state, self, due))
 
     def awaiting_training(self) -> "State":
         """With the notice that Train would mine other rules."""
         return self if NOT_MINED in self.notices else replace(self, notices=(*self.notices, NOT_MINED))
 
-    def forget_figures(self) -> None:
-        for name in ("checked", "figures"):
+    def forget_evaluation(self) -> None:
+        for name in ("checked", "evaluation"):
             vars(self).pop(name, None)
         if self.twin is not None:
-            self.twin.forget_figures()
+            self.twin.forget_evaluation()
 
 
 def _twin_of(state: State, before: State, due: Due) -> State | None:
     """The twin, after the change that made `state` of `before`."""
-    if not (state.documents.finished and state.documents.holds_back):
+    if not (state.dataset.finished and state.dataset.holds_back):
         return None
     settings, twin = state.settings, state.twin
     edits = training.without_fitted_weights(state.edits, settings)
     if twin is None:
-        documents = state.documents.as_finished(False)
-        return State(documents, settings, edits, state.model, due=Due.RULES, guidance=state.guidance)
-    documents = twin.documents if state.documents is before.documents else state.documents.as_finished(False)
+        dataset = state.dataset.as_finished(False)
+        return State(dataset, settings, edits, state.model, due=Due.RULES, guidance=state.guidance)
+    dataset = twin.dataset if state.dataset is before.dataset else state.dataset.as_finished(False)
     model = twin.model.with_margins(state.model.margins)
     if twin.settings.without_margins() != settings.without_margins():
         due = Due.RULES
     if state.edits is not before.edits:
-        examples = documents.with_rule_classes(edits.shown.used_classes).training
+        examples = dataset.with_rule_classes(edits.shown.used_classes).training
         model = training.following_edits(model, twin.edits, edits, examples, settings)
         due = max(due, Due.WEIGHTS if _votes_differ(twin.model, model) else Due.NOTHING)
-    if documents is not twin.documents and _overlap(documents.held_back_rows, twin.documents.training_rows):
+    if dataset is not twin.dataset and _overlap(dataset.held_back_rows, twin.dataset.training_rows):
         due = Due.RULES
-    return twin.edited(due, documents=documents, settings=settings, edits=edits, working=model)
+    return twin.edited(due, dataset=dataset, settings=settings, edits=edits, working=model)
 
 
 def _overlap(rows: NDArray[np.intp], others: NDArray[np.intp]) -> bool:

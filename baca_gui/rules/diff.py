@@ -7,11 +7,11 @@ import numpy as np
 from baca_gui.rules.rule_set import RuleSet
 
 # Every refit stirs all the weights a little: a change must pass both of these to be worth reading.
-LEAST_SHIFT = 0.05
-LEAST_SHARE = 0.1
+MIN_SHIFT = 0.05
+MIN_SHARE = 0.1
 
 
-class Comparison(NamedTuple):
+class RuleDiff(NamedTuple):
     added: RuleSet
     removed: RuleSet
     changed: RuleSet
@@ -20,12 +20,10 @@ class Comparison(NamedTuple):
     """The changed rules as they stood, row for row."""
 
 
-def compare(before: RuleSet, after: RuleSet) -> Comparison:
+def compare(before: RuleSet, after: RuleSet) -> RuleDiff:
     _, then, now = np.intersect1d(before.ids, after.ids, assume_unique=True, return_indices=True)
     shift = np.abs(after.weight[now] - before.weight[then])
-    moved = np.flatnonzero(shift >= np.maximum(LEAST_SHIFT, LEAST_SHARE * np.abs(before.weight[then])))
+    moved = np.flatnonzero(shift >= np.maximum(MIN_SHIFT, MIN_SHARE * np.abs(before.weight[then])))
     moved = moved[np.argsort(-shift[moved], kind="stable")]
     added, removed = np.delete(np.arange(len(after)), now), np.delete(np.arange(len(before)), then)
-    return Comparison(
-        after.take(added), before.take(removed), after.take(now[moved]), before.take(then[moved])
-    )
+    return RuleDiff(after.take(added), before.take(removed), after.take(now[moved]), before.take(then[moved]))

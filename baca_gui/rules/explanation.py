@@ -13,15 +13,15 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import STRENGTH
 from baca_gui.rules.vote_table import POINTS
-from baca_gui.rules.votes import Basis, Verdicts, earned
+from baca_gui.rules.votes import DecisionKind, Predictions, rule_points
 from baca_gui.settings import MAX_MARGIN
 from baca_gui.text.analyzer import Word
 from baca_gui.text.ignored import ignored_spans
-from baca_gui.text.kinds import DESCRIPTIONS, Kind
+from baca_gui.text.kinds import DESCRIPTIONS, WordKind
 from baca_gui.wording import listed
 
 
-class Entry(NamedTuple):
+class LedgerLine(NamedTuple):
     """One line of the ledger. `score` is weight × strength × the length factor, to three decimals."""
 
     rule: str
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
 class Explanation:
     model: Model
     passage: Passage
-    verdict: Verdicts
+    verdict: Predictions
     """Of this one document."""
     length_factor: float
     rules: RuleSet
@@ -57,8 +57,8 @@ class Explanation:
         return next(iter(self.labels), None)
 
     @property
-    def basis(self) -> Basis:
-        return Basis(int(self.verdict.basis[0]))
+    def basis(self) -> DecisionKind:
+        return DecisionKind(int(self.verdict.basis[0]))
 
     @property
     def margin(self) -> float:
@@ -71,18 +71,18 @@ class Explanation:
 
     @property
     def baselines(self) -> dict[str, float]:
-        return dict(zip(self.model.classes, (self.model.ballot.baselines / POINTS).tolist(), strict=True))
+        return dict(zip(self.model.classes, (self.model.vote_table.baselines / POINTS).tolist(), strict=True))
 
     @property
     def strengths(self) -> NDArray[np.float64]:
         return STRENGTH[self.counts] if self.model.length_factor else np.ones(len(self.counts))
 
     @cached_property
-    def ledger(self) -> list[Entry]:
+    def ledger(self) -> list[LedgerLine]:
         rules = self.rules
         labels = [rules.classes[label] for label in rules.labels.tolist()]
         numbers = (np.where(rules.voting, rules.weight, 0), self.counts, self.strengths, self.points / POINTS)
-        return list(map(Entry, rules.texts(), labels, *(column.tolist() for column in numbers)))
+        return list(map(LedgerLine, rules.texts(), labels, *(column.tolist() for column in numbers)))
 
     @cached_property
     def marks(self) -> list[Mark]:
@@ -104,7 +104,7 @@ class Explanation:
     def ignored(self) -> list[tuple[str, str]]:
         """The stretches of the text that mined rules do not see, each with what it is. Tags are left out."""
         spans = ignored_spans(self.text, self.model.analyzer)
-        told = ((self.text[start:end], kind) for start, end, kind in spans if kind != Kind.MARKUP)
+        told = ((self.text[start:end], kind) for start, end, kind in spans if kind != WordKind.MARKUP)
         return [(" ".join(text.split()), DESCRIPTIONS[kind]) for text, kind in told if not text.isspace()]
 
     @property
@@ -122,24 +122,24 @@ class Explanation:
         """`name` wraps the user's words, which a screen must keep apart from the sentence around them."""
         labels = listed(map(name, self.labels), most=20)
         match self.basis:
-            case Basis.NO_MATCH if len(self.rules):
+            case DecisionKind.NO_MATCH if len(self.rules):
                 return "Only votes against matched, so there is no label."
-            case Basis.NO_MATCH:
+            case DecisionKind.NO_MATCH:
                 return "No rule matched, so there is no label."
-            case Basis.WEAK:
+            case DecisionKind.WEAK:
                 return "The rules that matched are too weak, so there is no label."
-            case Basis.UNSURE:
+            case DecisionKind.UNSURE:
                 return self._too_close(name)
-            case Basis.OTHERWISE if (self.points > 0).any():
+            case DecisionKind.OTHERWISE if (self.points > 0).any():
                 return f"Labelled {labels} by the OTHERWISE rule, as the other votes are too weak."
-            case Basis.OTHERWISE:
+            case DecisionKind.OTHERWISE:
                 return f"Labelled {labels} by the OTHERWISE rule, as no rule voted for a class."
-            case Basis.ALWAYS:
+            case DecisionKind.ALWAYS:
                 return f"Labelled {labels} by the “always” rule {name(self.rules.text(0))}."
-            case Basis.TIE if len(self.labels) == 1:
+            case DecisionKind.TIE if len(self.labels) == 1:
                 tied = listed(map(name, self.leaders))
                 return f"A tie between {tied}: it goes to {labels}, by summed confidence."
-            case Basis.TIE:
+            case DecisionKind.TIE:
                 return f"A tie, so it is labelled {labels}."
         scores = self.scores
         if scores[highest := max(scores, key=scores.__getitem__)] > scores[self.labels[0]]:
@@ -200,18 +200,18 @@ class Explanation:
 
 def explain(model: Model, text: str) -> Explanation:
     passage = Passage(text, model.analyzer)
-    ballot, matches = model.ballot, model.matcher(passage.index).batch(0, 1)
+    vote_table, matches = model.vote_table, model.matcher(passage.index).batch(0, 1)
     factor = model.length_factors(passage.index)
     verdict = model.count(matches, factor)
 
-    match, fired = ballot.spread(matches)
-    rows, counts, weight = ballot.rows[fired], matches.counts[match], ballot.weight[fired]
-    points = earned(weight, ballot.strength[counts], factor[0])
+    match, fired = vote_table.spread(matches)
+    rows, counts, weight = vote_table.rows[fired], matches.counts[match], vote_table.weight[fired]
+    points = rule_points(weight, vote_table.strength[counts], factor[0])
     order = np.lexsort((rows, -points, weight != 0))
     rows, counts, points = rows[order], counts[order], points[order]
-    if verdict.basis[0] == Basis.OTHERWISE:
+    if verdict.basis[0] == DecisionKind.OTHERWISE:
         rows, counts, points = (
-            np.insert(rows, 0, ballot.otherwise),
+            np.insert(rows, 0, vote_table.otherwise),
             np.insert(counts, 0, 1),
             np.insert(points, 0, 0),
         )

@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 BATCH = 2048
 # Matches a document, in the first buffer.
 _FIRST_ROOM = 128
-MOST_COUNT = np.iinfo(np.uint16).max
+MAX_COUNT = np.iinfo(np.uint16).max
 
 
 class Matches(NamedTuple):
@@ -93,7 +93,7 @@ def _match_word_sets(table: Any, words: Any, counting: bool, first_rule: int, ou
             left = shared[block]
             while left:
                 below = (left - one) & ~left
-                least: Any = MOST_COUNT if counting else 1
+                least: Any = MAX_COUNT if counting else 1
                 for place in range(length * counting):
                     word = unsigned(words[rule, place])
                     least = min(least, ranked_counts[rank[word, block] + popcount(bits[word, block] & below)])
@@ -149,7 +149,7 @@ class Matcher:
             for row, tree in self._trees.items():
                 holds, counts = positions.evaluate(tree)
                 documents = np.flatnonzero(holds).astype(np.int32)
-                clipped = counts[documents].clip(1, MOST_COUNT).astype(np.uint16)
+                clipped = counts[documents].clip(1, MAX_COUNT).astype(np.uint16)
                 parts.append(Matches(documents, np.full_like(documents, row), clipped))
         return _joined(parts)
 

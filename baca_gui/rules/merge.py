@@ -45,14 +45,14 @@ class RuleState(NamedTuple):
         return self != RuleState(self.wording)
 
 
-class Version(NamedTuple):
+class RulesVersion(NamedTuple):
     rules: Mapping[int, RuleState]
     """By id. A rule that was reworded stands under the id that it had in the base."""
     order: tuple[int, ...] = ()
     """The "always" rules, in the order in which they decide."""
 
     @classmethod
-    def of(cls, rules: RuleSet) -> "Version":
+    def of(cls, rules: RuleSet) -> "RulesVersion":
         wordings = map(Wording, _texts(rules), map(rules.classes.__getitem__, rules.labels.tolist()))
         states = map(RuleState.of, wordings, rules.weight.tolist(), rules.flags.tolist(), rules.notes)
         order = rules.ids[rules.has(Flag.ALWAYS)].tolist()
@@ -96,7 +96,7 @@ class Difference(NamedTuple):
     """Whether we changed the same thing in another way."""
 
 
-def merge(base: Version, theirs: Version, ours: Version) -> list[Difference]:
+def merge(base: RulesVersion, theirs: RulesVersion, ours: RulesVersion) -> list[Difference]:
     """What they changed since `base`. Whatever only we changed, added or deleted stays as we have it."""
     differences = [
         difference
@@ -125,8 +125,8 @@ def _of_rule(
                 yield Difference(aspect, rule_id, ours, their, our, conflict)
 
 
-def _of_order(base: Version, theirs: Version, ours: Version) -> Iterator[Difference]:
-    def order(version: Version, among: set[int]) -> list[int]:
+def _of_order(base: RulesVersion, theirs: RulesVersion, ours: RulesVersion) -> Iterator[Difference]:
+    def order(version: RulesVersion, among: set[int]) -> list[int]:
         """A rule that becomes an "always" rule goes last."""
         return [each for each in dict.fromkeys([*version.order, *theirs.order]) if each in among]
 

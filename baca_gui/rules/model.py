@@ -14,16 +14,16 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.matching import Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
-from baca_gui.rules.vote_table import Ballot
-from baca_gui.rules.votes import Basis, Verdicts, count_votes
+from baca_gui.rules.vote_table import VoteTable
+from baca_gui.rules.votes import DecisionKind, Predictions, count_votes
 from baca_gui.settings import MAX_MARGIN
 from baca_gui.text.analyzer import Analyzer
 
 _PREFIXES = {
-    Basis.ALWAYS: "always: ",
-    Basis.TIE: "tie: ",
-    Basis.NO_MATCH: "no rule matched",
-    Basis.WEAK: "too little evidence",
+    DecisionKind.ALWAYS: "always: ",
+    DecisionKind.TIE: "tie: ",
+    DecisionKind.NO_MATCH: "no rule matched",
+    DecisionKind.WEAK: "too little evidence",
 }
 
 
@@ -97,32 +97,32 @@ class Model:
         ]
         return replace(self, rules=rules.take(kept), baselines=np.array(baselines))
 
-    def classify(self, index: TextIndex, progress: Progress = SILENT, reasons: bool = True) -> Verdicts:
+    def classify(self, index: TextIndex, progress: Progress = SILENT, reasons: bool = True) -> Predictions:
         """Without `reasons`, the strongest rules are not looked for, which is quicker."""
         factor = self.length_factors(index)
 
-        def count(start: int, stop: int, matches: Matches) -> Verdicts:
+        def count(start: int, stop: int, matches: Matches) -> Predictions:
             return self.count(matches, factor[start:stop], reasons)
 
-        return Verdicts.joined(
+        return Predictions.joined(
             self.matcher(index, self.length_factor is not None).map_batches(count, progress)
         )
 
     def classify_texts(
         self, texts: Sequence[str], progress: Progress = SILENT, reasons: bool = True
-    ) -> Verdicts:
+    ) -> Predictions:
         return self.classify(TextIndex.build(texts, self.analyzer, progress), progress, reasons)
 
     def length_factors(self, index: TextIndex) -> NDArray[np.float64]:
         return self.length_factor.of(index) if self.length_factor else np.ones(len(index))
 
     def matcher(self, index: TextIndex, counting: bool = True) -> Matcher:
-        """Its matches name the groups of the ballot."""
-        return Matcher(self.rules, index, self.ballot.rows[self.ballot.starts[:-1]], counting)
+        """Its matches name the groups of the vote table."""
+        return Matcher(self.rules, index, self.vote_table.rows[self.vote_table.starts[:-1]], counting)
 
-    def count(self, matches: Matches, factor: NDArray[np.float64], reasons: bool = True) -> Verdicts:
+    def count(self, matches: Matches, factor: NDArray[np.float64], reasons: bool = True) -> Predictions:
         several = "never" if not self.multi_label else "above zero" if self.length_factor else "tied"
-        return count_votes(matches, factor, self.ballot, several, self.min_margins, reasons)
+        return count_votes(matches, factor, self.vote_table, several, self.min_margins, reasons)
 
     @cached_property
     def min_margins(self) -> NDArray[np.float64]:
@@ -131,29 +131,29 @@ class Model:
         return np.array([own.get(name, self.min_margin) for name in self.classes], float)
 
     @cached_property
-    def ballot(self) -> Ballot:
-        return Ballot.of(self.rules, self.baselines, by_strength=self.length_factor is not None)
+    def vote_table(self) -> VoteTable:
+        return VoteTable.of(self.rules, self.baselines, by_strength=self.length_factor is not None)
 
-    def label_names(self, verdicts: Verdicts) -> list[tuple[str, ...]]:
+    def label_names(self, predictions: Predictions) -> list[tuple[str, ...]]:
         """Each document's labels, the best first."""
         single = [*((name,) for name in self.classes), ()]
-        names = [single[label] for label in verdicts.label.tolist()]
-        for row in np.flatnonzero(verdicts.chosen.sum(axis=1) > 1) if self.multi_label else ():
-            labels = np.flatnonzero(verdicts.chosen[row])
-            ranked = labels[np.argsort(-verdicts.points[row, labels], kind="stable")]
+        names = [single[label] for label in predictions.label.tolist()]
+        for row in np.flatnonzero(predictions.chosen.sum(axis=1) > 1) if self.multi_label else ():
+            labels = np.flatnonzero(predictions.chosen[row])
+            ranked = labels[np.argsort(-predictions.points[row, labels], kind="stable")]
             names[row] = tuple(dict.fromkeys([*names[row], *(self.classes[label] for label in ranked)]))
         return names
 
-    def reason_texts(self, verdicts: Verdicts) -> list[str]:
+    def reason_texts(self, predictions: Predictions) -> list[str]:
         """For each document, one line that says why."""
-        rows = np.unique(verdicts.reasons[verdicts.reasons >= 0])
+        rows = np.unique(predictions.reasons[predictions.reasons >= 0])
         text = dict(zip(rows.tolist(), self.rules.take(rows).texts(), strict=True))
         lines = [
             _PREFIXES.get(basis, "") + "; ".join([text[row] for row in reasons if row >= 0])
-            for basis, reasons in zip(verdicts.basis.tolist(), verdicts.reasons.tolist(), strict=True)
+            for basis, reasons in zip(predictions.basis.tolist(), predictions.reasons.tolist(), strict=True)
         ]
-        unsure = np.flatnonzero(verdicts.basis == Basis.UNSURE)
-        leaders = np.argsort(-verdicts.points[unsure], axis=1, kind="stable")[:, :2]
+        unsure = np.flatnonzero(predictions.basis == DecisionKind.UNSURE)
+        leaders = np.argsort(-predictions.points[unsure], axis=1, kind="stable")[:, :2]
         for row, labels in zip(unsure.tolist(), leaders.tolist(), strict=True):
             why = (
                 "target precision out of reach"

@@ -21,7 +21,7 @@ from baca_gui.rules.expression import (
     written,
     written_word,
 )
-from baca_gui.settings import MOST_WORDS
+from baca_gui.settings import MAX_WORDS
 
 Rows = NDArray[np.integer] | NDArray[np.bool_] | Sequence[int] | slice
 
@@ -127,12 +127,12 @@ class RuleSet:
     ) -> "RuleSet":
         spelling: dict[str, str] = {}
         position: dict[str, int] = {}
-        words = np.full((len(expressions), MOST_WORDS), -1, np.int32)
+        words = np.full((len(expressions), MAX_WORDS), -1, np.int32)
         trees = np.full(len(expressions), None, object)
         for row, expression in enumerate(expressions):
             parts = conjuncts(expression)
             plain = [part for part in parts if isinstance(part, Term)]
-            if len(plain) < len(parts) or len(plain) > MOST_WORDS:
+            if len(plain) < len(parts) or len(plain) > MAX_WORDS:
                 trees[row] = expression
                 continue
             for place, part in enumerate(plain):

@@ -21,9 +21,9 @@ from baca_gui.rules.expression import (
 )
 from baca_gui.text.analyzer import Analyzer, Word
 
-LONGEST_RULE = 20_000
-DEEPEST_NESTING = 30
-FARTHEST_NEAR = 1000
+MAX_RULE_LENGTH = 20_000
+MAX_NESTING = 30
+MAX_NEAR_DISTANCE = 1000
 
 _QUOTES = '"“”„«»「」'
 _PIECE = re.compile(rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[()（）]|[^\s(){_QUOTES}（）]+")
@@ -49,8 +49,10 @@ class _Token(NamedTuple):
 
 def parse(text: str, analyzer: Analyzer) -> Expression:
     """Words side by side are joined by AND. NEAR binds tightest, then NOT, AND and OR."""
-    if len(text) > LONGEST_RULE:
-        raise RuleSyntaxError(f"A rule can have {LONGEST_RULE:,} characters: split this one.", 0, len(text))
+    if len(text) > MAX_RULE_LENGTH:
+        raise RuleSyntaxError(
+            f"A rule can have {MAX_RULE_LENGTH:,} characters: split this one.", 0, len(text)
+        )
     text = _DIRECTION_MARKS.sub(" ", text)
     if text.strip() == "OTHERWISE":
         return Otherwise()
@@ -191,8 +193,8 @@ class _Parser:
         node = self._operand(depth)
         while token := self._take("NEAR"):
             distance = self._source(token)[len("NEAR/") :]
-            if not (distance.isdecimal() and len(distance) < 9 and 1 <= int(distance) <= FARTHEST_NEAR):
-                raise self._fault(f"Say how near, from 1 to {FARTHEST_NEAR} words, as in NEAR/5.", token)
+            if not (distance.isdecimal() and len(distance) < 9 and 1 <= int(distance) <= MAX_NEAR_DISTANCE):
+                raise self._fault(f"Say how near, from 1 to {MAX_NEAR_DISTANCE} words, as in NEAR/5.", token)
             node = Near((node, self._operand(depth)), int(distance))
             if not all(map(_has_a_place, node.parts)):
                 raise self._fault("NEAR joins two words, phrases or groups such as (lost OR stolen).", token)
@@ -202,10 +204,8 @@ class _Parser:
         if (token := self._take("words")) and token.words:
             return token.words
         if opening := self._take("("):
-            if depth >= DEEPEST_NESTING:
-                raise self._fault(
-                    f"Brackets can be nested {DEEPEST_NESTING} deep: simplify the rule.", opening
-                )
+            if depth >= MAX_NESTING:
+                raise self._fault(f"Brackets can be nested {MAX_NESTING} deep: simplify the rule.", opening)
             node = self._any_of(depth + 1)
             if not self._take(")"):
                 raise self._fault("This bracket is never closed: add a ).", opening)

@@ -16,7 +16,7 @@ NO_RULE = 2**31 - 1
 _NO_STRENGTH = np.ones_like(STRENGTH)
 
 
-class Ballot(NamedTuple):
+class VoteTable(NamedTuple):
     """The rules that count, grouped by expression and then by class, so that a word is matched only once
     however many classes it votes for. Matches name a group, and `starts` bounds its rules."""
 
@@ -35,7 +35,7 @@ class Ballot(NamedTuple):
     """The one class that needs no vote to lead: the OTHERWISE rule's, or the rest in a search; or -1."""
 
     @classmethod
-    def of(cls, rules: RuleSet, baselines: NDArray[np.float64], by_strength: bool) -> "Ballot":
+    def of(cls, rules: RuleSet, baselines: NDArray[np.float64], by_strength: bool) -> "VoteTable":
         active = ~rules.has(INACTIVE)
         otherwise = active & rules.has(Flag.OTHERWISE)
         always = active & rules.has(Flag.ALWAYS) & ~otherwise
@@ -64,7 +64,7 @@ class Ballot(NamedTuple):
         )
 
     def spread(self, matches: Matches) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """One entry for each rule of each match: the match, and the rule's place in the ballot."""
+        """One entry for each rule of each match: the match, and the rule's place in the vote table."""
         sizes = np.diff(self.starts)[matches.rule]
         match = np.repeat(np.arange(len(sizes)), sizes)
         return match, np.arange(len(match)) + (self.starts[matches.rule] - np.cumsum(sizes) + sizes)[match]

@@ -11,7 +11,7 @@ from baca_gui.rules.expression import conjuncts, written
 from baca_gui.rules.positions import WordPositions
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.vote_table import POINTS
-from baca_gui.rules.votes import Basis
+from baca_gui.rules.votes import DecisionKind
 
 
 class NearMisses(NamedTuple):
@@ -92,7 +92,7 @@ class WhyNot:
             if rival != column:
                 lines = np.flatnonzero((rules.labels == rival) & rules.voting & (rules.weight > 0))
                 needed = np.searchsorted(np.r_[0, np.cumsum(points[lines])], scores[rival] - targets, "right")
-                if rival != explanation.model.ballot.default_label:
+                if rival != explanation.model.vote_table.default_label:
                     # A class that has lost all its votes cannot win, whatever its baseline.
                     needed = needed.clip(max=len(lines))
                 cost += np.where(needed > len(lines), np.inf, needed)
@@ -108,12 +108,12 @@ class WhyNot:
         explanation = self.explanation
         if self.label in explanation.labels:
             return "It has this label."
-        if explanation.basis == Basis.ALWAYS and not explanation.model.multi_label:
+        if explanation.basis == DecisionKind.ALWAYS and not explanation.model.multi_label:
             return "An “always” rule for another class overrides the vote."
         if not self._has_vote:
             return "No rule that votes for it matched."
         if self.gap > 0:
             return f"Its score is {self.gap:g} short."
-        if explanation.basis == Basis.UNSURE:
+        if explanation.basis == DecisionKind.UNSURE:
             return "It leads, but by too little to decide."
         return "It ties, but is not ahead."

@@ -13,15 +13,15 @@ from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 
 NO_DATE, EMPTY = "(no date)", "(empty)"
-_MOST_COUNTS = 20_000_000
+_MAX_COUNTS = 20_000_000
 # Beyond this, a stray date such as 1900-01-01 is likelier than a true gap.
-_MOST_FILLED_MONTHS = 240
+_MAX_FILLED_MONTHS = 240
 
 Numbers = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class GroupCounts:
     groups: list[str]
     """Months in their order, other values commonest first."""
     classes: list[str]
@@ -44,11 +44,11 @@ class Tally:
         return [row for row in rows if not wanted.isdisjoint(self.labels[row] or ("",))]
 
 
-def in_all(labels: Sequence[Labels]) -> Tally:
+def in_all(labels: Sequence[Labels]) -> GroupCounts:
     return _tally(labels, ["All documents"], np.zeros(len(labels), np.intp))
 
 
-def by_value(labels: Sequence[Labels], cells: Sequence[str], progress: Progress = SILENT) -> Tally:
+def by_value(labels: Sequence[Labels], cells: Sequence[str], progress: Progress = SILENT) -> GroupCounts:
     """Values that differ only in letter case or spacing are one."""
     names = [cell.strip() or EMPTY for cell in cells]
     merged = class_spellings(Counter(names))
@@ -60,20 +60,20 @@ def by_value(labels: Sequence[Labels], cells: Sequence[str], progress: Progress 
 
 def by_month(
     labels: Sequence[Labels], cells: Sequence[str], name: str, order: str = "", progress: Progress = SILENT
-) -> Tally:
+) -> GroupCounts:
     """Raises `AmbiguousDates` if an `order` is needed. A month without documents is listed too."""
     dates = parse_dates(cells, name, order, progress)
     months = np.unique(dates.months[~dates.missing])
-    if len(months) and (months[-1] - months[0]).astype(int) < _MOST_FILLED_MONTHS:
+    if len(months) and (months[-1] - months[0]).astype(int) < _MAX_FILLED_MONTHS:
         months = np.arange(months[0], months[-1] + 1)
     group_of = np.where(dates.missing, len(months), np.searchsorted(months, dates.months))
     return _tally(labels, [*map(str, months), *[NO_DATE] * bool(dates.missing.any())], group_of)
 
 
-def _tally(labels: Sequence[Labels], groups: list[str], group_of: Numbers) -> Tally:
+def _tally(labels: Sequence[Labels], groups: list[str], group_of: Numbers) -> GroupCounts:
     sizes = Counter(name for own in labels for name in own or ("",))
     classes = sorted(sizes, key=lambda name: (not name, -sizes[name], name))
-    if len(groups) * len(classes) > _MOST_COUNTS:
+    if len(groups) * len(classes) > _MAX_COUNTS:
         raise BacaError(
             f"This column has {len(groups):,} different values, too many to count by: choose another."
         )
@@ -81,4 +81,4 @@ def _tally(labels: Sequence[Labels], groups: list[str], group_of: Numbers) -> Ta
     members = np.array([place[name] for own in labels for name in own or ("",)], np.intp)
     counts = np.zeros((len(groups), len(classes)), np.int32)
     np.add.at(counts, (np.repeat(group_of, [len(own) or 1 for own in labels]), members), 1)
-    return Tally(groups, classes, counts, group_of, labels)
+    return GroupCounts(groups, classes, counts, group_of, labels)

@@ -14,8 +14,8 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.serving.classifying import Answer, Outcome, answered, answers_for, write_answers
 
-MOST_DOCUMENTS = 500_000
-MOST_CHARACTERS = 1_000_000_000
+MAX_DOCUMENTS = 500_000
+MAX_CHARACTERS = 1_000_000_000
 CORRECTED = "corrected by hand"
 _CHUNK = 10_000
 
@@ -64,10 +64,10 @@ class Classified:
                     characters += sum(len(cell) if type(cell) is str else 8 for cell in cells)
                 texts += batch.texts
                 answers += more
-                if len(texts) > MOST_DOCUMENTS or characters > MOST_CHARACTERS:
+                if len(texts) > MAX_DOCUMENTS or characters > MAX_CHARACTERS:
                     raise TooLargeToHold(
-                        f"{source.name} has more than {MOST_DOCUMENTS:,} documents or "
-                        f"{MOST_CHARACTERS // 10**9} GB of text, too much to show: "
+                        f"{source.name} has more than {MAX_DOCUMENTS:,} documents or "
+                        f"{MAX_CHARACTERS // 10**9} GB of text, too much to show: "
                         "classify it straight to a file."
                     )
             read = batches.types, batches.text_columns, texts, carried

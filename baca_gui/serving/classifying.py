@@ -45,9 +45,9 @@ class Outcome:
 
 
 def answers_for(model: Model, texts: Sequence[str], progress: Progress = SILENT) -> list[Answer]:
-    verdicts = model.classify_texts(texts, progress)
-    margins = [margin if margin < math.inf else None for margin in verdicts.margin.tolist()]
-    return list(map(Answer, model.label_names(verdicts), margins, model.reason_texts(verdicts)))
+    predictions = model.classify_texts(texts, progress)
+    margins = [margin if margin < math.inf else None for margin in predictions.margin.tolist()]
+    return list(map(Answer, model.label_names(predictions), margins, model.reason_texts(predictions)))
 
 
 def answered(

@@ -14,7 +14,7 @@ from zlib import crc32
 
 import numpy as np
 
-from baca_gui.rules.merge import RuleState, Version
+from baca_gui.rules.merge import RuleState, RulesVersion
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.serving.rule_cells import plain_text
 
@@ -29,7 +29,7 @@ _STATE_BITS = 24
 _PREFIX = "a"
 
 
-class Record(NamedTuple):
+class ExportRecord(NamedTuple):
     export: int
     """The same in all rows of one table."""
     size: int
@@ -53,7 +53,7 @@ def _entry(rule_id: int, rule: RuleState) -> int:
     return (rule_id >> _STATE_BITS << _STATE_BITS) | crc32(ascii(rule[1:]).encode()) % (1 << _STATE_BITS)
 
 
-def record_cells(rules: RuleSet, version: Version) -> list[str]:
+def record_cells(rules: RuleSet, version: RulesVersion) -> list[str]:
     states = version.rules
     ids = rules.ids.tolist()
     order = np.argsort(rules.ids)
@@ -73,7 +73,7 @@ def record_cells(rules: RuleSet, version: Version) -> list[str]:
     return cells
 
 
-def record_in(cell: str) -> Record | None:
+def record_in(cell: str) -> ExportRecord | None:
     """None for a cell that is empty or was changed."""
     try:
         data = urlsafe_b64decode(cell.strip().removeprefix(_PREFIX))
@@ -82,13 +82,13 @@ def record_in(cell: str) -> Record | None:
     data, check = data[: -_CHECK.size], data[-_CHECK.size :]
     if len(data) != _HEAD.size + 8 * (1 + NEIGHBOURS) or check != _CHECK.pack(crc32(data)):
         return None
-    return Record._make((*_HEAD.unpack_from(data), data[_HEAD.size :]))
+    return ExportRecord._make((*_HEAD.unpack_from(data), data[_HEAD.size :]))
 
 
 class Manifest:
     """Which rules were exported, as far as the remaining rows tell. Rows of other exports have no say."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[ExportRecord]) -> None:
         records = list(records)
         ((export, self.size), _), *_ = Counter(each[:2] for each in records).most_common(1)
         by_rank = {

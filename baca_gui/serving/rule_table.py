@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from baca_gui.progress import SILENT, Progress
-from baca_gui.rules.merge import Version
+from baca_gui.rules.merge import RulesVersion
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag
 from baca_gui.serving import export_record
@@ -17,7 +17,7 @@ from baca_gui.serving import export_record
 def rule_columns(model: Model) -> dict[str, list[Any]]:
     """Every rule, in the model's order. `priority` is the order in which "always" rules decide."""
     rules = model.rules
-    version = Version.of(rules)
+    version = RulesVersion.of(rules)
     always = rules.has(Flag.ALWAYS)
     priority = np.full(len(rules), None, object)
     priority[always] = range(1, int(always.sum()) + 1)

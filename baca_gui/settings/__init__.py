@@ -13,8 +13,8 @@ from baca_gui.settings.weighted import WeightedSettings
 
 __all__ = [
     "MAX_MARGIN",
+    "MAX_WORDS",
     "METHODS",
-    "MOST_WORDS",
     "SETTINGS",
     "Setting",
     "Settings",
@@ -23,7 +23,7 @@ __all__ = [
 ]
 
 METHODS = {"weighted": "Weighted rules", "paper": "BACA as published", "tfp": "TFP-tree and SVM"}
-MOST_WORDS = 10
+MAX_WORDS = 10
 MAX_MARGIN = 1_000_000
 
 
@@ -41,7 +41,7 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
         "Words per rule",
         "The most words that a mined rule may have.",
         low=1,
-        high=MOST_WORDS,
+        high=MAX_WORDS,
         methods=("weighted", "paper"),
     )
     min_margin: float = setting(

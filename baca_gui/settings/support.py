@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from baca_gui.errors import BacaError
 
-MOST_SUPPORT = 10**9
+MAX_SUPPORT = 10**9
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class SupportRange:
     floor: int
 
     def __post_init__(self) -> None:
-        if not 1 <= self.floor <= self.start <= MOST_SUPPORT:
+        if not 1 <= self.floor <= self.start <= MAX_SUPPORT:
             raise BacaError(
                 f"Support {self} is no range: write START:FLOOR with START ≥ FLOOR ≥ 1, as in 6:5."
             )

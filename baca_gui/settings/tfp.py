@@ -6,7 +6,7 @@ from baca_gui.settings.table import setting
 
 TFP = ("tfp",)
 FINDING = ("tfp", "weighted")
-MOST_PARAGRAPH_LENGTH = 10_000
+MAX_PARAGRAPH_LENGTH = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +46,7 @@ class TfpSettings:
         "Documents per paragraph",
         "Documents are cut into groups of this many, and each group gets a tree of its own.",
         low=1,
-        high=MOST_PARAGRAPH_LENGTH,
+        high=MAX_PARAGRAPH_LENGTH,
         methods=TFP,
     )
     positive_support: int = setting(

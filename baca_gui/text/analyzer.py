@@ -18,18 +18,18 @@ from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets, sample
 from baca_gui.text.boilerplate import MAX_SHORT_LINE, mark_boilerplate
 from baca_gui.text.cleaning import may_hold_html, without_html, without_markup, without_quotes
 from baca_gui.text.cues import Spellings, spelling_cues, word_cues
-from baca_gui.text.kinds import Kind, Kinds, KindSets
+from baca_gui.text.kinds import Kinds, KindSets, WordKind
 from baca_gui.text.lexicon import LexiconMemory
 from baca_gui.text.names import mark_names
 from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Numbering
-from baca_gui.text.repeats import Passages, Tally, repeated
+from baca_gui.text.repeats import DigestCounts, Passages, repeated
 from baca_gui.text.scanner import Hashes, Scan, scan, scan_lines
 from baca_gui.text.shapes import mark_shapes
 from baca_gui.text.stemming import stems
 from baca_gui.threads import map_threads
 
-MOST_COMPARED = 20_000  # Documents in which repeated lines are looked for.
+MAX_COMPARED = 20_000  # Documents in which repeated lines are looked for.
 MAX_BOILERPLATE_SAMPLE = 1_500
 VERSION = 2
 _END = 2_000  # Characters.
@@ -43,7 +43,7 @@ class Word(NamedTuple):
     start: int
     end: int
     """The Han characters that follow their word have that word's span."""
-    kind: int = Kind.PLAIN
+    kind: int = WordKind.PLAIN
 
 
 class Reading(NamedTuple):
@@ -135,7 +135,7 @@ class Analyzer:
     def words(self, text: str) -> list[Word]:
         """The words of a document that an index holds, with their offsets in code points."""
         reading = self.read([text])
-        reading = reading.only(reading.kinds < Kind.BOILERPLATE)
+        reading = reading.only(reading.kinds < WordKind.BOILERPLATE)
         return self._described(reading.words, reading.kinds.tolist())
 
     def typed_words(self, text: str) -> list[Word]:
@@ -153,10 +153,10 @@ class Analyzer:
         if self.strip_html:
             for row in may_hold_html(text, offsets) if self.version > 1 else range(len(texts)):
                 cleaned[row] = self.without_html(texts[row])
-                removed[row] = (cleaned[row] != texts[row]) << Kind.MARKUP
+                removed[row] = (cleaned[row] != texts[row]) << WordKind.MARKUP
         if self.strip_quotes:
             quoting, cleaned = cleaned, list(map(without_quotes, cleaned))
-            removed[list(map(ne, quoting, cleaned))] |= 1 << Kind.QUOTE
+            removed[list(map(ne, quoting, cleaned))] |= 1 << WordKind.QUOTE
         if removed.any():
             text = "\n".join(cleaned)
         words = scan(text, self.language)
@@ -203,9 +203,9 @@ class Analyzer:
 
     def repeated_lines(self, texts: Sequence[str], progress: Progress = SILENT) -> frozenset[str]:
         """The digests of the lines and closing phrases that many different texts share."""
-        texts = sample(texts, MOST_COMPARED)
+        texts = sample(texts, MAX_COMPARED)
 
-        def tally(bounds: tuple[int, int]) -> Tally:
+        def tally(bounds: tuple[int, int]) -> DigestCounts:
             progress.report("Finding repeated lines", bounds[0] / max(len(texts), 1))
             return self.passages(texts[slice(*bounds)]).tally()
 
@@ -223,9 +223,9 @@ class Analyzer:
     def passages(self, texts: Sequence[str]) -> Passages:
         """Those that are ignored too."""
         reading = replace(self, ignored_lines=frozenset()).read(texts)
-        return reading.only(reading.kinds == Kind.PLAIN).passages()
+        return reading.only(reading.kinds == WordKind.PLAIN).passages()
 
-    def _described(self, words: Scan, kinds: Iterable[int] = repeat(Kind.PLAIN)) -> list[Word]:
+    def _described(self, words: Scan, kinds: Iterable[int] = repeat(WordKind.PLAIN)) -> list[Word]:
         forms = normalised(words.spellings(), self.language)
         terms = stems(forms, self.language).splitlines()
         spans = words.take(words.wholes())

@@ -9,8 +9,8 @@ from baca_gui.kernels import kernel, unsigned
 from baca_gui.text.batches import Starts
 from baca_gui.text.characters import LETTER, SENTENCE_END, character_kinds
 from baca_gui.text.cues import LINE, Cues, Spellings, hash_table, slot_of
-from baca_gui.text.kinds import Kind, Kinds
-from baca_gui.text.repeats import LONGEST_PHRASE, as_numbers
+from baca_gui.text.kinds import Kinds, WordKind
+from baca_gui.text.repeats import MAX_PHRASE_LENGTH, as_numbers
 from baca_gui.text.scanner import Hashes, Scan, mixed
 
 # A line of up to this many words may be a subject such as "Urgent", which written rules must still see.
@@ -59,7 +59,7 @@ def _mark(
                     digest = mixed(digest, forms[np.uint32(numbers[unsigned(word)])])
                     size += 1
                     if closes and word > opening and table[slot_of(table, digest)]:
-                        starts_passage = 1 < size <= LONGEST_PHRASE
+                        starts_passage = 1 < size <= MAX_PHRASE_LENGTH
                         for at in range(starts[word - 1], starts[word]):
                             stop = characters[codes[at]] == SENTENCE_END
                             starts_passage |= stop and characters[codes[at + 1]] != LETTER
@@ -69,7 +69,7 @@ def _mark(
                     break
             if size and table[slot_of(table, digest)]:
                 found, found_size = word, size
-            kind = Kind.SHORT_BOILERPLATE.value if found_size <= max_short else Kind.BOILERPLATE.value
+            kind = WordKind.SHORT_BOILERPLATE.value if found_size <= max_short else WordKind.BOILERPLATE.value
             for each in range(found, end):
                 kinds[each] = kinds[each] or kind
             end, closes = word, closes and not size

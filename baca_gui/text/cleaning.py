@@ -65,7 +65,7 @@ _SENT_LINE = re.compile(rf"[ \t*]*(?:{_SENT}|date) ?[:：]", re.I)
 _ATTRIBUTION = re.compile(rf"(?:{_WROTE})\b.{{0,100}}[:：]\s*$", re.I)
 _ATTRIBUTION_START = re.compile(r"(?:On|In article|Am|Le|El|Em|Il|Op) .*\d")
 _QUOTED = re.compile(r"[ \t]*(?:\|\s?)?>")
-_LONGEST_ATTRIBUTION = 300
+_MAX_ATTRIBUTION_LENGTH = 300
 
 
 def may_hold_html(joined: str, offsets: Starts) -> list[int]:
@@ -151,7 +151,7 @@ def without_quotes(text: str) -> str:
         line = lines[number]
         after = written[place + 1] if place + 1 < len(written) else number
         first, last = number, len(lines)
-        if len(line) <= _LONGEST_ATTRIBUTION and _ATTRIBUTION.search(line):
+        if len(line) <= _MAX_ATTRIBUTION_LENGTH and _ATTRIBUTION.search(line):
             if number and not _ATTRIBUTION_START.match(line) and _ATTRIBUTION_START.match(lines[number - 1]):
                 first -= 1  # The mail program wrapped the line.
             if quoted[after]:

@@ -13,7 +13,7 @@ from baca_gui.text.normalising import normalised
 
 SAMPLED_TEXTS = 120
 SAMPLED_CHARACTERS = 16_000
-LEAST_SHARE = 0.04  # Of the words, that are the language's function words.
+MIN_SHARE = 0.04  # Of the words, that are the language's function words.
 
 # Scripts that name their language, and how many letters of an alphabet each of their characters is worth.
 _SCRIPTS = {
@@ -59,7 +59,7 @@ def _by_function_words(text: str) -> str:
     scores = sorted((fsum(map(sqrt, counts)), code) for code, counts in found.items())
     (second, _), (best, code) = scores[-2:]
     varied = len(found[code]) >= min(6, 2 + len(words) // 60)
-    sure = best > second and varied and sum(found[code]) >= LEAST_SHARE * words.total()
+    sure = best > second and varied and sum(found[code]) >= MIN_SHARE * words.total()
     return code if sure and code in LANGUAGES else "none"
 
 

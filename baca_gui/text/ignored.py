@@ -8,13 +8,13 @@ import numpy as np
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.characters import encode
 from baca_gui.text.cleaning import tag_spans, without_quotes
-from baca_gui.text.kinds import Kind
+from baca_gui.text.kinds import WordKind
 
 
 class Ignored(NamedTuple):
     start: int
     end: int
-    kind: Kind
+    kind: WordKind
 
 
 def ignored_spans(text: str, analyzer: Analyzer) -> list[Ignored]:
@@ -27,12 +27,12 @@ def ignored_spans(text: str, analyzer: Analyzer) -> list[Ignored]:
     plain = analyzer.without_html(text)
     if plain is not text:
         for start, end in tag_spans(text, analyzer.version):
-            kinds[start:end] = Kind.MARKUP
+            kinds[start:end] = WordKind.MARKUP
     if analyzer.strip_quotes:
-        kinds[encode(without_quotes(plain)) != encode(plain)] = Kind.QUOTE
+        kinds[encode(without_quotes(plain)) != encode(plain)] = WordKind.QUOTE
     edges = _edges(kinds)
     spans = pairwise(edges)
-    return [Ignored(start, end, Kind(kinds[start])) for start, end in spans if kinds[start]]
+    return [Ignored(start, end, WordKind(kinds[start])) for start, end in spans if kinds[start]]
 
 
 def _edges(values: np.ndarray) -> list[int]:

@@ -9,7 +9,7 @@ Kinds = NDArray[np.uint8]
 KindSets = NDArray[np.uint16]  # A bit for each kind.
 
 
-class Kind(IntEnum):
+class WordKind(IntEnum):
     PLAIN = 0
     # Shapes, which are told by their characters.
     EMAIL = 1
@@ -29,16 +29,16 @@ class Kind(IntEnum):
 
 
 DESCRIPTIONS = {
-    Kind.EMAIL: "an e-mail address",
-    Kind.PHONE: "a phone or account number",
-    Kind.NUMBER: "a card, account or other long number",
-    Kind.ID: "an identifier",
-    Kind.DATE: "a date or number",
-    Kind.NAME: "a name",
-    Kind.SIGNATURE: "a signature",
-    Kind.HEADER: "a mail header",
-    Kind.SHORT_BOILERPLATE: "a repeated line",
-    Kind.BOILERPLATE: "a repeated line",
-    Kind.MARKUP: "HTML",
-    Kind.QUOTE: "a quoted reply",
+    WordKind.EMAIL: "an e-mail address",
+    WordKind.PHONE: "a phone or account number",
+    WordKind.NUMBER: "a card, account or other long number",
+    WordKind.ID: "an identifier",
+    WordKind.DATE: "a date or number",
+    WordKind.NAME: "a name",
+    WordKind.SIGNATURE: "a signature",
+    WordKind.HEADER: "a mail header",
+    WordKind.SHORT_BOILERPLATE: "a repeated line",
+    WordKind.BOILERPLATE: "a repeated line",
+    WordKind.MARKUP: "HTML",
+    WordKind.QUOTE: "a quoted reply",
 }

@@ -8,7 +8,7 @@ from baca_gui.text.numbering import Ids, StringTable
 from baca_gui.text.scanner import Scan, scan_lines
 from baca_gui.text.stemming import stems
 
-MOST_REMEMBERED = 2_000_000  # Spellings.
+MAX_REMEMBERED = 2_000_000  # Spellings.
 
 
 class Lexicon:
@@ -62,7 +62,7 @@ class LexiconMemory:
         self._training_documents, self._lexicon = training_documents, None
 
     def offer(self, lexicon: Lexicon, documents: int) -> None:
-        if documents == self._training_documents and len(lexicon.spellings) <= MOST_REMEMBERED:
+        if documents == self._training_documents and len(lexicon.spellings) <= MAX_REMEMBERED:
             self._training_documents, self._lexicon = None, lexicon
 
     def base_for(self, characters: int) -> Lexicon | None:

@@ -28,12 +28,17 @@ from baca_gui.text.cues import (
     WEAK_SIGN_OFF,
     Cues,
 )
-from baca_gui.text.kinds import Kind, Kinds
+from baca_gui.text.kinds import Kinds, WordKind
 
 MAX_NAME_WORDS = 4
 CLOSING = SIGN_OFF | WEAK_SIGN_OFF
 
-_EMAIL, _PHONE, _NAME, _SIGNATURE = Kind.EMAIL.value, Kind.PHONE.value, Kind.NAME.value, Kind.SIGNATURE.value
+_EMAIL, _PHONE, _NAME, _SIGNATURE = (
+    WordKind.EMAIL.value,
+    WordKind.PHONE.value,
+    WordKind.NAME.value,
+    WordKind.SIGNATURE.value,
+)
 _PAUSE = COMMA | COLON | STOP | DOT | LINE
 
 

@@ -28,7 +28,7 @@ from baca_gui.text.cues import (
     WROTE,
     Cues,
 )
-from baca_gui.text.kinds import Kind, Kinds
+from baca_gui.text.kinds import Kinds, WordKind
 from baca_gui.text.name_lines import (
     CLOSING,
     MAX_NAME_WORDS,
@@ -49,8 +49,8 @@ MAX_SIGNATURE_LINE_WORDS = 10
 MAX_SIGNATURE_WORDS = 80
 MIN_MESSAGE_WORDS = 4  # Before a signature that no sign-off announces.
 
-_EMAIL, _PHONE, _NAME = Kind.EMAIL.value, Kind.PHONE.value, Kind.NAME.value
-_SIGNATURE, _HEADER = Kind.SIGNATURE.value, Kind.HEADER.value
+_EMAIL, _PHONE, _NAME = WordKind.EMAIL.value, WordKind.PHONE.value, WordKind.NAME.value
+_SIGNATURE, _HEADER = WordKind.SIGNATURE.value, WordKind.HEADER.value
 _FIELD = PERSON_FIELD | OTHER_FIELD | SUBJECT_FIELD
 
 

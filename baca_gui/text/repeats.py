@@ -24,7 +24,7 @@ Mask = NDArray[np.bool_]
 # the less a passage does, the likelier it is ordinary wording.
 SENTENCE_SHARE = 0.01
 PHRASE_SHARE = 0.3
-LONGEST_PHRASE = 100
+MAX_PHRASE_LENGTH = 100
 # What is ignored without asking must be plainer still: a frequent line, or a very frequent end of one.
 BOILERPLATE_LINE_SHARE = 0.01
 BOILERPLATE_ENDING_SHARE = 0.05
@@ -34,7 +34,7 @@ MIN_OPENING_BOILERPLATE_WORDS = 8
 _DIGITS = encode("0123456789۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩")
 
 
-class Tally(NamedTuple):
+class DigestCounts(NamedTuple):
     """The digests of some documents' passages, each once for every document that has it."""
 
     lines: Hashes
@@ -64,19 +64,19 @@ class Passages:
         self.documents = np.repeat(np.arange(len(document_ends)), np.diff(document_ends, prepend=0))
         closes = self.ends == document_ends[self.documents]
         self._closing_sentence = closes & opens_sentence
-        self._closing_phrase = closes & (self._sizes > 1) & (self._sizes <= LONGEST_PHRASE)
+        self._closing_phrase = closes & (self._sizes > 1) & (self._sizes <= MAX_PHRASE_LENGTH)
         self._whole = closes & (np.diff(self.documents, prepend=-1) > 0)
         self.digests = np.empty(count, np.uint64)
         _digest_to_line_ends(forms, self.ends, self.digests)
 
-    def tally(self) -> Tally:
+    def tally(self) -> DigestCounts:
         def once_a_document(chosen: Mask) -> Hashes:
             digests = self.digests[chosen]
             _, firsts = Numbering().add(digests + self.documents[chosen].astype(np.uint64))
             return digests[firsts]
 
         phrases = np.flatnonzero(self._closing_phrase & ~self._whole)
-        return Tally(
+        return DigestCounts(
             once_a_document(self._opens_line & (self._sizes > 1) & ~self._whole),
             once_a_document((self._opens_line | self._closing_sentence) & ~self._whole),
             self.digests[phrases],
@@ -135,7 +135,7 @@ class Passages:
         return np.maximum.accumulate(reach) <= np.arange(len(reach))
 
 
-def repeated(tallies: Iterable[Tally], documents: int) -> frozenset[str]:
+def repeated(tallies: Iterable[DigestCounts], documents: int) -> frozenset[str]:
     lines, sentences, phrases, extensions, messages = map(np.concatenate, zip(*tallies, strict=True))
     least = _min_documents(documents)
     # Only the whole of a shared phrase counts, not each of its ends.

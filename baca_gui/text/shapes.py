@@ -20,7 +20,7 @@ from baca_gui.text.cues import (
     SPACE,
     Cues,
 )
-from baca_gui.text.kinds import Kind, Kinds
+from baca_gui.text.kinds import Kinds, WordKind
 
 # Shorter numbers are years, amounts, models and error codes, which can tell a topic.
 MIN_DIGITS = 5
@@ -45,7 +45,7 @@ def mark_shapes(cues: Cues, kinds: Kinds) -> None:
                 last += 1
                 named |= not cues[last] & DIGIT
             if named:  # Not "react@18.2".
-                kinds[first : last + 1] = Kind.EMAIL.value
+                kinds[first : last + 1] = WordKind.EMAIL.value
         if not cue & DIGIT or kinds[word] or word < numbers_end:
             continue
 
@@ -86,11 +86,11 @@ def mark_shapes(cues: Cues, kinds: Kinds) -> None:
         if first and cues[first - 1] & GAP == DASH:  # As in "ORD-781098".
             first, numeric = first - 1, 0
         if not numeric:
-            kind = Kind.ID.value
+            kind = WordKind.ID.value
         elif in_threes:
-            kind = Kind.DATE.value
+            kind = WordKind.DATE.value
         elif last > first and MIN_GROUPED_DIGITS <= digits <= MAX_PHONE_DIGITS:
-            kind = Kind.PHONE.value
+            kind = WordKind.PHONE.value
         else:
-            kind = Kind.NUMBER.value
+            kind = WordKind.NUMBER.value
         kinds[first : last + 1] = kind

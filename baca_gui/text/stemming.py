@@ -14,7 +14,7 @@ _AFFIXES = {
     "ca": re.compile(r"^[dlmnst]'", re.M),
 }
 # The Hindi stemmer would cut "new", "not" and "May" down to a consonant each.
-_SHORTEST_STEM = {"hi": 2}
+_MIN_STEM_LENGTH = {"hi": 2}
 
 
 def stems(forms: str, language: str) -> str:
@@ -24,7 +24,7 @@ def stems(forms: str, language: str) -> str:
     bare = (_AFFIXES[language].sub("", forms) if language in _AFFIXES else forms).splitlines()
     # A stemmer is cheap to make, and must not be shared between threads.
     found = Stemmer.Stemmer(language, 0).stemWords(bare)
-    shortest = _SHORTEST_STEM.get(language, 1)
+    shortest = _MIN_STEM_LENGTH.get(language, 1)
     if shortest > 1 or not all(found):
         pairs = zip(found, forms.splitlines(), strict=True)
         found = [stem if len(stem) >= shortest else form for stem, form in pairs]

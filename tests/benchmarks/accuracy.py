@@ -55,12 +55,12 @@ def print_beside_svm(title, corpora, model, measure=accuracy):
         np.array([measure(each, *pair) for pair in corpora.values()]) for each in (model, svm_pipeline())
     )
     print_header(title, *corpora, "Mean")
-    for name, figures, form in (
+    for name, evaluation, form in (
         ("Weighted rules", rules, ".1f"),
         ("SVM", svm, ".1f"),
         ("Lead", rules - svm, "+.1f"),
     ):
-        print_row(name, *(format(figure, form) for figure in (*figures, figures.mean())))
+        print_row(name, *(format(figure, form) for figure in (*evaluation, evaluation.mean())))
 
 
 def save_features(train, test, folder):
@@ -119,8 +119,8 @@ def print_others(folder):
         for size in (100, 0)
     ]
     for average in ("micro", "macro"):
-        figures = (f1_score(truth, each, average=average, zero_division=0) for each in given)
-        print_row("reuters90", f"{average.capitalize()}-F1", *(f"{figure:.3f}" for figure in figures))
+        evaluation = (f1_score(truth, each, average=average, zero_division=0) for each in given)
+        print_row("reuters90", f"{average.capitalize()}-F1", *(f"{figure:.3f}" for figure in evaluation))
 
 
 def main():

@@ -74,12 +74,12 @@ def ripper(train, test, labels, rules):
     train, test = (
         pd.DataFrame(part.toarray() > 0).rename(columns=str) for part in best_words(train, test, labels, 500)
     )
-    sureness = []
+    margin_curve = []
     for label in range(labels.max() + 1):
         model = RIPPER(max_rules=rules // (labels.max() + 1), random_state=0)
         model.fit(train, labels == label, pos_class=True)
-        sureness.append(model.predict_proba(test)[:, 1])
-    yield np.argmax(sureness, axis=0)
+        margin_curve.append(model.predict_proba(test)[:, 1])
+    yield np.argmax(margin_curve, axis=0)
 
 
 PEERS = {"l1": l1_svm, "boomer": boomer, "cba": cba, "ripper": ripper}

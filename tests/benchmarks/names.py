@@ -15,6 +15,6 @@ if __name__ == "__main__":
         train, test = corpus_pair(Path(sys.argv[1]), name)
         state = jobs.finish(jobs.start(train)).state
         found = identifiers_in(state)
-        after = jobs.settle(remove_identifiers(state, found).state)
+        after = jobs.refit(remove_identifiers(state, found).state)
         scores = (f"{score_corpus(each.model, '', test)[0].scores.accuracy:.1%}" for each in (state, after))
         print(f"| {name} | {len(model_words(state.model)):,} | {len(found):,} | {' | '.join(scores)} |")

@@ -31,7 +31,7 @@ def sent_three_times(corpus, words):
 def shown_and_real(title, train, test):
     state = jobs.start(train)
     state = jobs.train(state, state.settings).state
-    sizes, shown = np.unique(groups(state.documents.index), return_counts=True)[1], state.figures.scores
+    sizes, shown = np.unique(groups(state.dataset.index), return_counts=True)[1], state.evaluation.scores
     print_row(
         title,
         f"{sizes[sizes > 1].sum() / len(train):.0%}",

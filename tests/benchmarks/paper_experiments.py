@@ -10,7 +10,7 @@ import numpy as np
 
 from baca_gui import read_corpus
 from baca_gui.corpus.splits import sample
-from baca_gui.evaluation.comparison import JUDGES, PUBLISHED, Protocol, compare_methods, compare_selections
+from baca_gui.evaluation.comparison import JUDGES, PUBLISHED, FoldPlan, compare_methods, compare_selections
 from baca_gui.evaluation.thresholds import search_thresholds
 from baca_gui.learning.training import NO_EDITS
 from baca_gui.project import jobs
@@ -20,7 +20,7 @@ PAPER_SIZE = 565
 # A small sample is drawn this often, and its figures are averaged.
 DRAWS = 5
 TABLE_8 = [SupportRange.parse(text) for text in ("6:4", "6:5", "6", "7:6", "8:6")]
-PROTOCOLS = {"paper's": Protocol(as_published=True), "usual": Protocol()}
+PROTOCOLS = {"paper's": FoldPlan(as_published=True), "usual": FoldPlan()}
 LOWER = Thresholds(SupportRange(3, 2))
 
 
@@ -42,9 +42,9 @@ def comparison_table(title, kind, samples, compare):
         runs = [compare(examples, settings, protocol) for examples, settings in samples]
         for name in runs[0]:
             entries = [run[name] for run in runs]
-            figures = [[e.scores.accuracy, *e.scores.macro[:2], *e.scores.micro[:2]] for e in entries]
+            evaluation = [[e.scores.accuracy, *e.scores.macro[:2], *e.scores.micro[:2]] for e in entries]
             size = f"{np.mean([entry.size for entry in entries]):,.0f} {entries[0].unit}s"
-            print_row(protocol_name, name, size, *np.mean(figures, axis=0).tolist())
+            print_row(protocol_name, name, size, *np.mean(evaluation, axis=0).tolist())
 
 
 def methods(examples, settings, protocol):
@@ -74,7 +74,7 @@ def main():
     parser.add_argument("corpora", type=Path)
     folder = parser.parse_args().corpora
     training_file, test_file = (read_corpus(folder / f"isna.{part}.jsonl.gz") for part in ("train", "test"))
-    everything = jobs.start(training_file.extended(test_file)).documents.examples
+    everything = jobs.start(training_file.extended(test_file)).dataset.examples
     small = [
         (everything.take(sample(everything, PAPER_SIZE, seed)), Settings(method="paper", seed=seed))
         for seed in range(DRAWS)

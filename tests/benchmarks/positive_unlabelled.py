@@ -77,15 +77,15 @@ def quality(train, test):
     vectorizer = TfidfVectorizer(sublinear_tf=True)
     vectors, new_vectors = vectorizer.fit_transform(train.texts), vectorizer.transform(test.texts)
     largest = Counter(name for labels in train.labels for name in labels).most_common(5)
-    figures, shares = defaultdict(list), []
+    evaluation, shares = defaultdict(list), []
     for (name, _), (amount, size) in product(largest, LABELLED.items()):
         truth, new_truth = (np.array([name in labels for labels in part.labels]) for part in (train, test))
         known, results = known_positives(truth, size), {}
         for method, base in OURS.items():
             settings = base.changed(positive="wanted")
             mined = training.mine(examples_of(index, known), settings, training.NO_EDITS)
-            verdicts = training.fit(mined, settings, training.NO_EDITS).model.classify(new_index)
-            results[method] = verdicts.label == 0, verdicts.scores @ [1, -1]
+            predictions = training.fit(mined, settings, training.NO_EDITS).model.classify(new_index)
+            results[method] = predictions.label == 0, predictions.scores @ [1, -1]
             if base == Settings(method="tfp"):
                 shares.append(len(mined.candidates.dictionary) / mined.candidates.vocabulary_size)
         for method, peer in peers(vectors, known, truth):
@@ -93,8 +93,8 @@ def quality(train, test):
             results[method] = scores > 0, scores
         for method, (flagged, scores) in results.items():
             pair = f1_score(new_truth, flagged), average_precision_score(new_truth, scores)
-            figures[method, amount].append(pair)
-    return figures, shares
+            evaluation[method, amount].append(pair)
+    return evaluation, shares
 
 
 def print_table(header, rows):
@@ -108,10 +108,12 @@ def print_quality(corpora):
     methods = dict.fromkeys(method for method, _ in measured[0][0])
     for place, title in enumerate(["F1", "Average precision"]):
 
-        def cell(figures, method, place=place):
-            return " / ".join(f"{np.mean(figures[method, amount], axis=0)[place]:.3f}" for amount in LABELLED)
+        def cell(evaluation, method, place=place):
+            return " / ".join(
+                f"{np.mean(evaluation[method, amount], axis=0)[place]:.3f}" for amount in LABELLED
+            )
 
-        rows = [[method, *(cell(figures, method) for figures, _ in measured)] for method in methods]
+        rows = [[method, *(cell(evaluation, method) for evaluation, _ in measured)] for method in methods]
         print_table([f"{title}, {' / '.join(LABELLED)} labelled", *corpora], rows)
     shares = [f"{min(each):.1%} to {max(each):.1%}" for _, each in measured]
     print_table(["", *corpora], [["Dictionary, of the vocabulary", *shares]])

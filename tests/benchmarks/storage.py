@@ -77,7 +77,7 @@ def time_new_phrases(state, folder):
 
         def job(path=path):
             plan = plan_import(state, path)
-            return jobs.settle(apply_import(state, plan, plan.changes).state)
+            return jobs.refit(apply_import(state, plan, plan.changes).state)
 
         row(f"Import {count:,} phrases with no weights, {state.settings.method}", job)
 

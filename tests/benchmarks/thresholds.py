@@ -70,8 +70,8 @@ def target_precision(folder, names):
 
 
 def words_of_mistakes(state, always=False):
-    figures = state.figures
-    for row in figures.rows[~figures.right].tolist():
+    evaluation = state.evaluation
+    for row in evaluation.rows[~evaluation.right].tolist():
         words = dict.fromkeys(re.findall(r"[a-z]{6,}", state.corpus.texts[row].lower()))
         yield from ((word, state.corpus.labels[row][0], always) for word in list(words)[:12])
 
@@ -99,15 +99,15 @@ def greedy_edits(folder, name, count=9):
         state, test = project(folder, name, "weighted")
         history = History(Change("Open", state))
         for rule in source(state) if source else ():
-            after = jobs.settle(write_rule(history.state, *rule).state)
-            if after.figures.scores.right > history.state.figures.scores.right:
+            after = jobs.refit(write_rule(history.state, *rule).state)
+            if after.evaluation.scores.right > history.state.evaluation.scores.right:
                 history.push(Change("Add a rule", after))
             if history.position == count:
                 break
         state = history.state
         real = score_corpus(state.model, "", test)[0].scores
         aimed = scores_on(test, commands.set_target_precision(state, TARGET))
-        shares = state.figures.scores.accuracy, untouched(state).accuracy, real.accuracy
+        shares = state.evaluation.scores.accuracy, untouched(state).accuracy, real.accuracy
         shares += 1 - aimed.no_label_share, aimed.decided_accuracy
         print(
             f"| {title} ({history.position}) |", " | ".join(f"{each:.1%}" for each in shares), "|", flush=True

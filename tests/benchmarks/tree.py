@@ -14,11 +14,11 @@ from baca_gui import read_corpus
 from baca_gui.project import jobs
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.tree.page import TreePage
-from baca_gui.ui.pages.tree.painting import SMALLEST_TEXT_ZOOM
+from baca_gui.ui.pages.tree.painting import MIN_TEXT_ZOOM
 from baca_gui.ui.widgets import theme
 from tests.benchmarks.desktop import scratch_application
 from tests.benchmarks.measuring import megabytes, print_header, print_row
-from tests.ui.driving import button, click, settle
+from tests.ui.driving import button, click, wait_until_idle
 
 FRAMES = 100
 DOCUMENTS = 750
@@ -28,7 +28,7 @@ def seconds(page, step):
     """Until the result is on the screen."""
     start = time.perf_counter()
     step()
-    settle(page)
+    wait_until_idle(page)
     page.repaint()
     return time.perf_counter() - start
 
@@ -53,7 +53,7 @@ def main(corpora, rebuilds=200):
     page.resize(1250, 630)
     page.show()
     session.open(jobs.start(read_corpus(Path(corpora) / "bbc.train.jsonl.gz")))
-    settle(page)
+    wait_until_idle(page)
     controls = page.controls
     for step in (
         button(page, "Negative").click,
@@ -65,17 +65,17 @@ def main(corpora, rebuilds=200):
     print_header("Tree page", "Measured")
     opening = seconds(page, lambda: controls.length.setValue(DOCUMENTS))
     canvas = page.pane.canvas
-    print_row(f"Growing and opening a tree of {len(canvas.figure.tree):,} nodes", f"{opening:.2f} s")
+    print_row(f"Growing and opening a tree of {len(canvas.drawing.tree):,} nodes", f"{opening:.2f} s")
     print_row("Panning as it opens", frame_rate(canvas, 1, 0))
     print_row("Opening every node", f"{seconds(page, lambda: click(button(page, 'Open everything'))):.2f} s")
     canvas.fit()
-    whole, layout = canvas.camera.zoom, canvas.figure.layout
+    whole, layout = canvas.camera.zoom, canvas.drawing.layout
     print_row(
         "Panning, all open and all in view",
         frame_rate(canvas, whole, int(np.argsort(layout.row)[-len(layout) // 20])),
     )
     busiest = int(np.flatnonzero(layout.row == np.bincount(layout.row).argmax())[0])
-    for zoom in (0.05, 0.2, SMALLEST_TEXT_ZOOM + 0.001, 0.6, 1):
+    for zoom in (0.05, 0.2, MIN_TEXT_ZOOM + 0.001, 0.6, 1):
         print_row(f"Panning, all open, at {zoom:.0%} zoom", frame_rate(canvas, zoom, busiest))
 
     memory = []

@@ -35,7 +35,7 @@ def milliseconds(window, gesture, *arguments):
     gesture(*arguments)
     QApplication.processEvents()
     took = 1000 * (time.perf_counter() - started)
-    assert "figures" in vars(window.session.state) and window.session.state is not before
+    assert "evaluation" in vars(window.session.state) and window.session.state is not before
     return took
 
 
@@ -48,7 +48,7 @@ def longest_stall(window, settings):
 def edits(window, table):
     """Each is a click that switches off one of the strongest rules."""
     for line in range(REPEATS):
-        driving.settle(window)
+        driving.wait_until_idle(window)
         yield milliseconds(window, driving.click_cell, table, table.shown_rows()[line], "On")
 
 
@@ -56,7 +56,7 @@ def writings(window, page):
     """Each is Enter on a typed rule whose preview is showing."""
     for word in WORDS:
         window.session.propose_rule(f"{word} AND NOT windows")
-        driving.settle(window)
+        driving.wait_until_idle(window)
         yield milliseconds(window, QTest.keyClick, page.editor.field, Qt.Key.Key_Return)
 
 
@@ -65,7 +65,7 @@ def slides(window, table):
     state = window.session.state
     row = int(np.bincount(state.model.rules.labels).argmin())
     QTest.mousePress(table.viewport(), LEFT, PLAIN, slider_point(table, row, table.share(row)))
-    driving.settle(window)
+    driving.wait_until_idle(window)
     # To and fro, for long enough that an autosave in its course does not decide the median.
     for share in np.tile(np.linspace(0.5, 0.98, REPEATS), 4):
         point = slider_point(table, row, share)

@@ -53,7 +53,7 @@ def test_a_class_to_find_is_scored_against_the_rest(baca, saved):
     assert scores["macro_f1"] > 0.7
 
 
-def test_the_least_margin_is_obeyed(baca, saved):
+def test_the_min_margin_is_obeyed(baca, saved):
     paths = saved(commands.set_min_margin(trained(topics()), 2.5).state, topics(60, seed=1))
     scores = json.loads(baca("evaluate", *paths, "--json"))
     assert 0 < scores["too_close_to_call"] == round(60 * (1 - scores["decided_share"])) < 60

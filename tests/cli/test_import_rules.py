@@ -33,7 +33,7 @@ def test_the_tables_changes_are_printed_and_applied(baca, support_model, tmp_pat
 def test_conflicts_and_errors_are_refused_with_a_way_through(baca, refusal, support_model, tmp_path):
     state = storage.load_project(support_model)
     rows = rows_of(state.model)
-    state = jobs.settle(rule_commands.set_weight(state, ids(rows[0]), 4).state)
+    state = jobs.refit(rule_commands.set_weight(state, ids(rows[0]), 4).state)
     storage.save_project(state, tmp_path / "p.baca")
     rows[0]["weight"] = 9
     command = "train", tmp_path / "p.baca", "--import-rules", saved(rows, tmp_path / "rules.csv"), "-o"

@@ -15,7 +15,7 @@ CORPUS = SAMPLES[0].path
 
 def with_a_written_rule(path):
     state = rule_commands.write_rule(storage.load_project(path), "zebra", "Legal").state
-    storage.save_project(jobs.settle(state), path)
+    storage.save_project(jobs.refit(state), path)
 
 
 @pytest.fixture

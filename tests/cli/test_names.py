@@ -75,11 +75,11 @@ def test_a_name_leaves_written_and_pinned_rules_too_and_no_other_rule_comes(corp
     state = jobs.train(jobs.start(read_corpus(corpus)), Settings(method="tfp")).state
     rules = state.model.rules
     state = rule_commands.set_pinned(state, rules.ids[rules.holding(["zorbanek"])], True).state
-    state = jobs.settle(rule_commands.write_rule(state, '"neighbour Quillfeather"', "Legal", True).state)
+    state = jobs.refit(rule_commands.write_rule(state, '"neighbour Quillfeather"', "Legal", True).state)
     found = {each.spelling: each for each in identifiers_in(state)}
     assert found["Quillfeather"].written and "neighbour Zorbanek saw" in found["Zorbanek"].example
     assert len(found) < 0.05 * len(model_words(state.model))
-    after = jobs.settle(remove_identifiers(state, list(found.values())).state)
+    after = jobs.refit(remove_identifiers(state, list(found.values())).state)
     storage.save_model(after, tmp_path / "m.baca")
     assert not names_in(content(tmp_path / "m.baca")) and not identifiers_in(after)
     assert after.model.rules.among(state.model.rules.ids).all()

@@ -11,6 +11,7 @@ import pytest
 
 from baca_gui import files, read_corpus
 from baca_gui.corpus.samples import SAMPLES
+from baca_gui.model_file import archive
 from baca_gui.project import jobs, storage
 from baca_gui.serving import shards
 
@@ -160,6 +161,6 @@ def test_running_out_of_memory_gets_a_sentence_and_spoils_no_file(refusal, suppo
         raise error
 
     before = support_model.read_bytes()
-    monkeypatch.setattr(storage.archive.Writer, "array", fail)
+    monkeypatch.setattr(archive.Writer, "array", fail)
     assert "not enough memory" in refusal("train", support_model, "-o", support_model)
     assert support_model.read_bytes() == before and not list(support_model.parent.glob(".*"))

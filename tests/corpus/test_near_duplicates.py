@@ -7,7 +7,7 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import Part, Split, SplitPlan
-from baca_gui.evaluation.comparison import Protocol
+from baca_gui.evaluation.comparison import FoldPlan
 from baca_gui.project import jobs, storage
 from baca_gui.project.measuring import experiments, scoring, splitting
 from baca_gui.project.screening import review
@@ -57,9 +57,9 @@ def test_texts_that_each_resemble_the_next_form_no_chain():
 def test_labels_that_cannot_be_learnt_score_at_chance_however_often_a_text_was_sent():
     state = trained(thrice(topics(240, shuffled=True)))
     tested = splitting.replan(state, SplitPlan(test_share=0.3)).state
-    compared = experiments.compare_methods(state, Protocol(2))
+    compared = experiments.compare_methods(state, FoldPlan(2))
     scores = [
-        state.figures.scores,
+        state.evaluation.scores,
         experiments.cross_validated(state).scores,
         splitting.score_test_set(tested).scores,
         experiments.suggest_thresholds(state).search.present.scores,
@@ -80,21 +80,21 @@ def test_a_test_file_and_a_scored_file_are_checked_for_replies_to_known_document
     state = trained(topics(150))
     file = topics(30, seed=1).extended(thrice(topics(10)))
     label, tested = splitting.add_test_file(state, SplitPlan(), file)
-    assert "30 documents that the project has" in label and len(tested.documents.test_rows) == 30
+    assert "30 documents that the project has" in label and len(tested.dataset.test_rows) == 30
     storage.save_project(jobs.finish(state).state, tmp_path / "p.baca")
-    figures, _ = scoring.score_corpus(state.model, "", file)
-    assert "30 of the 60" in scoring.overlap_notices(tmp_path / "p.baca", file, figures)[0]
+    evaluation, _ = scoring.score_corpus(state.model, "", file)
+    assert "30 of the 60" in scoring.overlap_notices(tmp_path / "p.baca", file, evaluation)[0]
 
 
 def test_a_stored_split_that_parted_copies_scores_none_of_them(tmp_path):
     state = started(thrice(topics(120)))
     parts = np.zeros(360, np.uint8)
     parts[0:150:3], parts[151:180:3], parts[300:330], parts[330:] = 1, 2, Part.HELD_BACK, Part.TEST
-    old = replace(state, documents=replace(state.documents, split=Split(SplitPlan(), parts)))
+    old = replace(state, dataset=replace(state.dataset, split=Split(SplitPlan(), parts)))
     storage.save_project(old, tmp_path / "p.baca")
-    documents = storage.load_project(tmp_path / "p.baca").documents
-    assert documents.held_back_rows.tolist() == list(range(300, 330))
-    assert documents.test_rows.tolist() == list(range(330, 360))
+    dataset = storage.load_project(tmp_path / "p.baca").dataset
+    assert dataset.held_back_rows.tolist() == list(range(300, 330))
+    assert dataset.test_rows.tolist() == list(range(330, 360))
 
 
 def test_copies_do_not_narrow_the_interval():

@@ -12,7 +12,7 @@ from tests.evaluation.corpora import started, topics, trained
 
 
 def parts(corpus, **plan):
-    return splitting.replan(started(corpus), SplitPlan(**plan)).state.documents.split.parts
+    return splitting.replan(started(corpus), SplitPlan(**plan)).state.dataset.split.parts
 
 
 def dated(corpus, first="2024-01-01"):
@@ -34,7 +34,7 @@ def test_each_class_gives_its_share_whatever_the_order_of_rows():
 def test_duplicates_share_a_part_and_a_fold():
     corpus = topics(150)
     corpus = corpus.extended(replace(corpus, texts=[f"{text.upper()}!" for text in corpus.texts]))
-    fold = folds(started(corpus).documents.examples, 4, 0)
+    fold = folds(started(corpus).dataset.examples, 4, 0)
     assert np.ptp(np.bincount(fold)) <= 2
     for drawn in (parts(corpus, test_share=0.2), parts(dated(corpus), date_column="sent"), fold):
         assert (drawn[:150] == drawn[150:]).all()
@@ -44,14 +44,14 @@ def test_documents_that_become_duplicates_come_to_one_side():
     corpus = topics(150)
     signed = replace(corpus, texts=[f"{text}\nSent from my phone" for text in corpus.texts])
     state = jobs.ignore_lines(started(corpus.extended(signed)), ("Sent from my phone",)).state
-    drawn = state.documents.split.parts
+    drawn = state.dataset.split.parts
     assert (drawn[:150] == drawn[150:]).all()
 
 
 def test_added_documents_move_no_other():
     state = started(topics())
-    after = jobs.add_documents(state, topics(60, seed=1)).state.documents.split.parts
-    assert (after[:240] == state.documents.split.parts).all()
+    after = jobs.add_documents(state, topics(60, seed=1)).state.dataset.split.parts
+    assert (after[:240] == state.dataset.split.parts).all()
     assert np.bincount(after[240:]).tolist() == [48, 12]
 
 
@@ -59,9 +59,9 @@ def test_by_date_the_newest_are_kept_from_training():
     corpus = dated(topics(200))
     corpus.columns["sent"][-1] = ""
     state = splitting.replan(started(corpus), SplitPlan(test_share=0.1, date_column="sent")).state
-    assert state.documents.split.parts.tolist() == [0] * 139 + [1] * 40 + [2] * 20 + [0]
+    assert state.dataset.split.parts.tolist() == [0] * 139 + [1] * 40 + [2] * 20 + [0]
     later = jobs.add_documents(state, dated(topics(100, seed=1), "2025-01-01")).state
-    assert later.documents.test_rows.tolist() == list(range(270, 300))
+    assert later.dataset.test_rows.tolist() == list(range(270, 300))
 
 
 @pytest.mark.parametrize(
@@ -79,16 +79,16 @@ def test_a_test_file_is_never_learnt_from_and_survives_new_splits_and_saving(tmp
     label, tested = splitting.add_test_file(state, SplitPlan(), file)
     assert "1 document with no label" in label and "1 document that the project has" in label
     assert tested.classes == state.classes
-    assert (tested.documents.held_back_rows == state.documents.held_back_rows).all()
+    assert (tested.dataset.held_back_rows == state.dataset.held_back_rows).all()
     with_test, without = (jobs.finish(each).state.model.rules for each in (tested, state))
     assert with_test.texts() == without.texts() and with_test.weight == pytest.approx(without.weight)
     assert splitting.score_test_set(tested).scores.accuracy > 0.7
 
-    plan = replace(tested.documents.split.plan, seed=5)
+    plan = replace(tested.dataset.split.plan, seed=5)
     storage.save_project(splitting.replan(tested, plan).state, tmp_path / "p.baca")
-    documents = storage.load_project(tmp_path / "p.baca").documents
-    assert documents.split.plan == plan
-    assert np.flatnonzero(documents.split.parts == Part.TEST).tolist() == list(range(240, 300))
+    dataset = storage.load_project(tmp_path / "p.baca").dataset
+    assert dataset.split.plan == plan
+    assert np.flatnonzero(dataset.split.parts == Part.TEST).tolist() == list(range(240, 300))
 
 
 def test_a_test_file_of_known_documents_is_refused():
@@ -100,4 +100,4 @@ def test_older_documents_added_to_a_split_by_date_move_nothing_away_from_trainin
     plan = SplitPlan(test_share=0.1, date_column="sent")
     state = splitting.replan(trained(dated(topics(200))), plan).state
     after = jobs.add_documents(state, dated(topics(300, seed=1), "2020-01-01")).state
-    assert (after.documents.split.parts[:200] == state.documents.split.parts).all()
+    assert (after.dataset.split.parts[:200] == state.dataset.split.parts).all()

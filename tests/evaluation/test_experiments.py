@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 from baca_gui.corpus.origins import Origin
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.evaluation import baselines, comparison
-from baca_gui.evaluation.comparison import JUDGES, Protocol
+from baca_gui.evaluation.comparison import JUDGES, FoldPlan
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.editing import commands
@@ -25,8 +25,8 @@ TOO_HIGH = {"method": "paper", "paper_support": Thresholds(SupportRange(40, 40))
 
 
 def with_held_back_labels_changed(state):
-    rows = state.documents.held_back_rows.tolist()
-    return jobs.settle(commands.relabel(state, dict.fromkeys(rows, CLASSES[:1]), Origin.PICKED).state)
+    rows = state.dataset.held_back_rows.tolist()
+    return jobs.refit(commands.relabel(state, dict.fromkeys(rows, CLASSES[:1]), Origin.PICKED).state)
 
 
 @pytest.mark.parametrize("method", ["weighted", "paper", "tfp"])
@@ -43,8 +43,8 @@ def test_shuffled_labels_score_at_chance_also_after_suggested_thresholds(method)
 
 
 @pytest.mark.parametrize("as_published", [False, True])
-def test_every_contestant_learns_true_labels_and_not_shuffled_ones(as_published):
-    protocol = Protocol(as_published=as_published)
+def test_every_approach_learns_true_labels_and_not_shuffled_ones(as_published):
+    protocol = FoldPlan(as_published=as_published)
 
     def entries(shuffled):
         state = started(topics(shuffled=shuffled), paper_support=Thresholds(SupportRange(3, 2)))
@@ -60,29 +60,29 @@ def test_every_contestant_learns_true_labels_and_not_shuffled_ones(as_published)
 
 
 def test_baselines_agree_with_scikit_learn():
-    documents = started(topics()).documents
-    taught, asked = documents.training, documents.checking.index
-    words = taught.index.document_frequency > 0
-    counts = [baselines.counts_of(index, words) for index in (taught.index, asked)]
+    dataset = started(topics()).dataset
+    train, test = dataset.training, dataset.checking.index
+    words = train.index.document_frequency > 0
+    counts = [baselines.counts_of(index, words) for index in (train.index, test)]
     weights = [baselines.ltc(each, counts[0]) for each in counts]
     neighbours = KNeighborsClassifier(20, metric="cosine", weights=lambda distance: 1 - distance)
     references = (LinearSVC(random_state=0), weights), (MultinomialNB(), counts), (neighbours, weights)
     for ours, (theirs, (known, new)) in zip(baselines.BASELINES.values(), references, strict=True):
-        expected = theirs.fit(known, taught.truth.argmax(axis=1)).predict(new)
-        assert (ours(taught, asked, words, SILENT).argmax(axis=1) == expected).all()
+        expected = theirs.fit(known, train.truth.argmax(axis=1)).predict(new)
+        assert (ours(train, test, words, SILENT).argmax(axis=1) == expected).all()
 
 
 @pytest.mark.parametrize("judge", JUDGES)
 def test_several_labels_are_compared_too(judge):
     found = experiments.compare_selections(
-        started(topics(multi_label=True), document_repetition=7), Protocol(), judge, 0
+        started(topics(multi_label=True), document_repetition=7), FoldPlan(), judge, 0
     )
     assert all(entry.scores.predicted.sum() > 240 and entry.scores.micro.f1 > 0.6 for entry in found.entries)
 
 
 def test_a_large_corpus_is_sampled_and_the_result_says_so(monkeypatch):
-    monkeypatch.setattr(comparison, "MOST_DOCUMENTS", 90)
-    found = experiments.compare_methods(started(topics()), Protocol())
+    monkeypatch.setattr(comparison, "MAX_DOCUMENTS", 90)
+    found = experiments.compare_methods(started(topics()), FoldPlan())
     assert found.description.startswith("90 of 240 documents")
     assert found.entries[0].scores.actual.tolist() == [30, 30, 30]
 
@@ -94,16 +94,16 @@ def test_suggested_thresholds_help_and_ignore_the_held_back_documents():
     assert len(found.effect.fixes) > 25
     again = experiments.suggest_thresholds(with_held_back_labels_changed(state))
     assert again.search.best.thresholds == found.search.best.thresholds
-    assert (again.search.best.judged.right == found.search.best.judged.right).all()
+    assert (again.search.best.packed.right == found.search.best.packed.right).all()
 
 
 def test_suggested_rules_do_what_they_promise_and_ignore_the_held_back_documents():
     state = trained(topics(), rules_per_class=3)
     rules = suggest_rules(state, "alpha", "beta")
     best = max(rules, key=lambda rule: len(rule.effect.fixes))
-    after = jobs.settle(write_rule(state, best.text, "alpha").state)
+    after = jobs.refit(write_rule(state, best.text, "alpha").state)
     assert len(best.effect.fixes) > 0
-    assert after.figures.scores.right - state.figures.scores.right == len(best.effect.fixes) - len(
+    assert after.evaluation.scores.right - state.evaluation.scores.right == len(best.effect.fixes) - len(
         best.effect.breaks
     )
     assert best.text not in [rule.text for rule in suggest_rules(after, "alpha", "beta")]
@@ -128,5 +128,5 @@ def test_a_comparison_reports_its_progress_and_can_be_cancelled():
 
     progress = Progress(watch)
     with pytest.raises(Cancelled):
-        experiments.compare_methods(started(topics()), Protocol(), progress)
+        experiments.compare_methods(started(topics()), FoldPlan(), progress)
     assert (np.diff(fractions) >= 0).all() and fractions[-1] < 0.6

@@ -30,7 +30,7 @@ def on_fresh(model):
 
 def step(history, command, *arguments):
     history.push(command(history.state, *arguments))
-    history.amend(jobs.settle(history.state))
+    history.amend(jobs.refit(history.state))
 
 
 @pytest.fixture
@@ -93,29 +93,29 @@ def test_a_file_saved_straight_after_a_harmful_edit_keeps_the_target(tmp_path, f
     for save in (storage.save_project, storage.save_model):
         save(state, tmp_path / "p.baca")
         model = storage.load_model_file(tmp_path / "p.baca").model
-        assert model.margins == jobs.settle(state).model.margins != state.model.margins
+        assert model.margins == jobs.refit(state).model.margins != state.model.margins
         assert on_fresh(model).decided_accuracy >= 0.9 or not on_fresh(model).decided
 
 
 def test_a_class_keeps_its_target_under_another_name():
     state = commands.set_target_precision(trained(topics(600), rules_per_class=8), 0.9, "beta").state
-    state = jobs.settle(state)
+    state = jobs.refit(state)
     renamed = jobs.map_classes(state, {"beta": "b"}).state
     assert renamed.settings.class_precision == (("b", 0.9),) and dict(renamed.model.class_margins)["b"] > 0
 
 
 def test_edits_that_learn_the_held_back_documents_flatter_neither_figure_nor_margin(baca, tmp_path):
     history = History(Change("Open", trained(topics(600, seed=2), rules_per_class=8)))
-    margin = jobs.settle(commands.set_target_precision(history.state, 0.9).state).model.min_margin
-    wrong = history.state.figures.rows[~history.state.figures.right][:12]
+    margin = jobs.refit(commands.set_target_precision(history.state, 0.9).state).model.min_margin
+    wrong = history.state.evaluation.rows[~history.state.evaluation.right][:12]
     for row in wrong:
         corpus = history.state.corpus
         text = " AND ".join(dict.fromkeys(corpus.texts[row].split()[:14]))
         step(history, rules.write_rule, text, corpus.labels[row][0], True)
     state, real = history.state, on_fresh(history.state.model).accuracy
-    assert state.figures.scores.accuracy > real + 0.06
+    assert state.evaluation.scores.accuracy > real + 0.06
     assert untouched(state).accuracy == pytest.approx(real, abs=0.04)
-    aimed = jobs.settle(commands.set_target_precision(state, 0.9).state).model
+    aimed = jobs.refit(commands.set_target_precision(state, 0.9).state).model
     assert aimed.min_margin == pytest.approx(margin, rel=0.2) and on_fresh(aimed).decided_accuracy >= 0.9
 
     history.go_to(0)
@@ -127,7 +127,7 @@ def test_edits_that_learn_the_held_back_documents_flatter_neither_figure_nor_mar
 
 def test_only_steps_that_a_figure_can_guide_are_counted():
     history = History(Change("Open", trained(topics(600))))
-    first, row = history.state.model.rules.ids[:1], int(history.state.documents.held_back_rows[0])
+    first, row = history.state.model.rules.ids[:1], int(history.state.dataset.held_back_rows[0])
     other = "alpha" if history.state.corpus.labels[row] != ("alpha",) else "beta"
     for command, arguments, count in [
         (rules.set_note, (first, "why"), 0),
@@ -152,7 +152,7 @@ def test_a_rule_fixes_and_breaks_only_documents_that_it_matches(finished):
     state = jobs.finish(state).state if finished else state
     own = moved = 0
     for suggested in suggest_rules(state, "alpha", "beta"):
-        after = jobs.settle(rules.write_rule(state, suggested.text, "alpha").state)
+        after = jobs.refit(rules.write_rule(state, suggested.text, "alpha").state)
         effect, whole = effect_of(state, after), after.checked.since(state.checked)
         assert {*effect.fixes, *effect.breaks} <= set(matching_rows(state, suggested.rule))
         assert {*effect.fixes, *effect.breaks, *effect.refitted} == {*whole.fixes, *whole.breaks}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.learning import paper
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.progress import Progress
 from baca_gui.rules.edits import Ban, Edits
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -30,13 +30,13 @@ def settings_with(start, floor, **values):
 
 
 def train(examples, settings, edits=None):
-    lesson = Lesson.of(examples, settings, edits)
-    return paper.fit(paper.mine(lesson), lesson)
+    inputs = TrainingInput.of(examples, settings, edits)
+    return paper.fit(paper.mine(inputs), inputs)
 
 
-def described(learned):
+def described(result):
     """In the model's order: "class word word" -> (support, confidence, fires on)."""
-    rules = learned.model.rules
+    rules = result.model.rules
     names = (f"{rules.label(row)} {text.replace(' AND', '')}" for row, text in enumerate(rules.texts()))
     found = dict(zip(names, zip(rules.support, rules.confidence, rules.fires_on, strict=True), strict=True))
     assert len(found) == len(rules)
@@ -96,28 +96,28 @@ def test_table_1_gives_ten_rules_at_3_3_and_twelve_at_3_2():
 
 def test_one_occurrence_counts_in_a_new_document_and_each_rule_has_one_vote():
     model = train(EXAMPLES, settings_with(3, 3)).model
-    verdicts = model.classify_texts(["w4 w5", "w4 w4 w4 w5 w5 w5 w3", "w2"])
-    assert model.label_names(verdicts) == [("C1",), ("C3",), ()]
+    predictions = model.classify_texts(["w4 w5", "w4 w4 w4 w5 w5 w5 w3", "w2"])
+    assert model.label_names(predictions) == [("C1",), ("C3",), ()]
 
 
 @given(labelled_counts(90), paper_settings)
 def test_the_method_equals_brute_force(corpus, settings):
     examples = examples_of(*corpus)
-    learned = train(examples, settings)
-    assert described(learned) == brute_force(corpus[0], examples, settings)
-    assert learned.model.multi_label == examples.multi_label
+    result = train(examples, settings)
+    assert described(result) == brute_force(corpus[0], examples, settings)
+    assert result.model.multi_label == examples.multi_label
 
 
 @given(labelled_counts(60), paper_settings, st.lists(thresholds, min_size=3, max_size=3), st.integers(5, 150))
 def test_moving_a_slider_equals_training_afresh_within_any_budget(corpus, settings, moves, budget):
     examples = examples_of(*corpus)
     settings = settings.changed(paper_support=Thresholds(SupportRange(2, 2)), most_word_sets=budget)
-    candidates = paper.mine(Lesson.of(examples, settings))
+    candidates = paper.mine(TrainingInput.of(examples, settings))
     assert candidates.serves(settings)
     for support in moves:
         moved = settings.changed(paper_support=support, min_confidence=0.2)
         if candidates.serves(moved):
-            quick, afresh = paper.fit(candidates, Lesson.of(examples, moved)), train(examples, moved)
+            quick, afresh = paper.fit(candidates, TrainingInput.of(examples, moved)), train(examples, moved)
             assert list(described(quick).items()) == list(described(afresh).items())
             assert quick.notices == afresh.notices
 
@@ -133,18 +133,18 @@ def test_neither_row_order_nor_word_ids_change_the_rules(corpus, settings, budge
 
 def test_raising_one_class_gives_another_the_sets_that_both_claimed():
     settings = settings_with(3, 3)
-    candidates = paper.mine(Lesson.of(EXAMPLES, settings))
+    candidates = paper.mine(TrainingInput.of(EXAMPLES, settings))
     raised = settings.changed(paper_support=settings.paper_support.with_class("C3", SupportRange(7, 7)))
-    rules = set(described(paper.fit(candidates, Lesson.of(EXAMPLES, raised))))
+    rules = set(described(paper.fit(candidates, TrainingInput.of(EXAMPLES, raised))))
     assert rules - TEN_RULES == {"C1 w5", "C1 w6", "C1 w5 w6", "C2 w1"}
 
 
 @pytest.mark.parametrize("other", [settings_with(3, 2), settings_with(3, 3, word_repetition=1)])
 def test_candidates_refuse_settings_that_they_were_not_mined_for(other):
-    candidates = paper.mine(Lesson.of(EXAMPLES, settings_with(3, 3)))
+    candidates = paper.mine(TrainingInput.of(EXAMPLES, settings_with(3, 3)))
     assert not candidates.serves(other)
     with pytest.raises(BacaError, match="train again"):
-        paper.fit(candidates, Lesson.of(EXAMPLES, other))
+        paper.fit(candidates, TrainingInput.of(EXAMPLES, other))
 
 
 def test_bans_keep_a_word_out_of_one_class_or_all():
@@ -153,15 +153,15 @@ def test_bans_keep_a_word_out_of_one_class_or_all():
 
 
 def test_the_experts_rules_stand_beside_the_mined_ones():
-    lesson = Lesson.of(EXAMPLES, settings_with(3, 3))
+    inputs = TrainingInput.of(EXAMPLES, settings_with(3, 3))
     typed = [parse(text, EXAMPLES.index.analyzer) for text in ("w4 AND w5", "w2", "w3")]
     flags = [Flag.PINNED, Flag.WRITTEN | Flag.FIXED, Flag.DELETED]
     own = RuleSet.from_expressions(EXAMPLES.classes, [0, 1, 2], typed, flags=flags, weight=[0.3, 5, 1])
-    candidates = paper.mine(lesson)
-    learned = paper.fit(candidates, replace(lesson, kept=own.take([0, 1]), barred=own.ids))
-    rules = described(learned)
+    candidates = paper.mine(inputs)
+    result = paper.fit(candidates, replace(inputs, kept=own.take([0, 1]), barred=own.ids))
+    rules = described(result)
     assert set(rules) == TEN_RULES - {"C3 w3"} | {"C2 w2"}
-    assert learned.model.rules.weight.tolist() == [5 if name == "C2 w2" else 1 for name in rules]
+    assert result.model.rules.weight.tolist() == [5 if name == "C2 w2" else 1 for name in rules]
 
 
 def test_short_texts_get_a_notice_that_offers_a_repetition_of_one():
@@ -169,8 +169,8 @@ def test_short_texts_get_a_notice_that_offers_a_repetition_of_one():
     emptiness, no_rules = train(examples, settings_with(2, 2)).notices
     assert "In 3 of 4 documents" in emptiness and "(word_repetition) to 1" in emptiness
     assert "no rules" in no_rules
-    learned = train(examples, settings_with(2, 2, word_repetition=1))
-    assert (set(described(learned)), learned.notices) == ({"a w1", "b w2"}, ())
+    result = train(examples, settings_with(2, 2, word_repetition=1))
+    assert (set(described(result)), result.notices) == ({"a w1", "b w2"}, ())
 
 
 def twins(words):
@@ -181,9 +181,9 @@ def twins(words):
 
 @pytest.mark.parametrize("support", [1, 2])
 def test_identical_long_documents_keep_complete_pairs_and_say_so(support):
-    learned = train(twins(500), settings_with(support, support))
-    assert np.bincount(learned.model.rules.lengths).tolist() == [0, 501, comb(500, 2)]
-    (notice,) = learned.notices
+    result = train(twins(500), settings_with(support, support))
+    assert np.bincount(result.model.rules.lengths).tolist() == [0, 501, comb(500, 2)]
+    (notice,) = result.notices
     assert "Rules of 3 words would pass the limit of 1,000,000" in notice and "most_word_sets" in notice
 
 
@@ -191,14 +191,14 @@ def test_a_footer_on_most_classes_tickets_is_bounded():
     own_words = np.repeat(np.eye(4, dtype=int), 10, axis=0)
     footer = np.repeat(1 - own_words[:, 3:], 40, axis=1)
     examples = examples_of(np.hstack([own_words, footer]), [(f"q{row // 10}",) for row in range(40)])
-    learned = train(examples, settings_with(6, 5, word_repetition=1, max_words=10, most_word_sets=100_000))
-    assert np.bincount(learned.model.rules.lengths).tolist() == [0, 4, 3 * 40, 3 * comb(40, 2)]
-    assert "all rules of up to 3 words" in learned.notices[0]
+    result = train(examples, settings_with(6, 5, word_repetition=1, max_words=10, most_word_sets=100_000))
+    assert np.bincount(result.model.rules.lengths).tolist() == [0, 4, 3 * 40, 3 * comb(40, 2)]
+    assert "all rules of up to 3 words" in result.notices[0]
 
 
 def test_over_the_budget_a_slider_needs_mining_only_when_it_makes_room():
     settings = settings_with(2, 2, most_word_sets=1000)
-    candidates = paper.mine(Lesson.of(twins(30), settings))
+    candidates = paper.mine(TrainingInput.of(twins(30), settings))
     for label, served in (("a", False), ("b", True)):
         raised = settings.paper_support.with_class(label, SupportRange(3, 3))
         assert candidates.serves(settings.changed(paper_support=raised)) == served
@@ -208,4 +208,4 @@ def test_over_the_budget_a_slider_needs_mining_only_when_it_makes_room():
 def test_every_stage_can_be_cancelled(stage):
     progress = Progress(lambda name, _fraction: progress.cancel() if name.startswith(stage) else None)
     with pytest.raises(Cancelled):
-        paper.mine(Lesson.of(twins(30), settings_with(2, 2, most_word_sets=1000)), progress)
+        paper.mine(TrainingInput.of(twins(30), settings_with(2, 2, most_word_sets=1000)), progress)

@@ -32,10 +32,10 @@ def columns_of(index, term_ids):
 
 
 @st.composite
-def labelled_counts(draw, most_documents=150):
+def labelled_counts(draw, max_documents=150):
     """Enough documents to cross 64-bit blocks, some with two classes."""
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
-    documents, words = int(random.integers(2, most_documents)), int(random.integers(2, 9))
+    documents, words = int(random.integers(2, max_documents)), int(random.integers(2, 9))
     classes = int(random.integers(2, 6))
     first = random.integers(0, classes, documents)
     rates = random.choice([0.05, 0.4, 1.5, 3], (classes, words))

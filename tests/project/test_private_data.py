@@ -82,7 +82,7 @@ def mail():
 
 @pytest.mark.parametrize("rule", ["urgent", "acme", "bob@acme.com", "ORD-781098", "781098", "zorgphone"])
 def test_a_written_rule_sees_short_lines_addresses_and_numbers(rule):
-    state = jobs.settle(write_rule(mail(), rule, "Legal", True).state)
+    state = jobs.refit(write_rule(mail(), rule, "Legal", True).state)
     text = "Urgent\nplease refund order ORD-781098\nbob@acme.com\nSent from my Zorgphone"
     explanation = explain(state.model, text)
     assert explanation.label == "Legal" != explain(mail().model, text).label

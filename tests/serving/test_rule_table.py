@@ -23,7 +23,7 @@ def edited(method):
     rules = state.model.rules
     state = rule_commands.set_enabled(state, rules.ids[-1:], False).state
     state = rule_commands.set_weight(state, rules.ids[-2:-1], 1.2345).state
-    return jobs.settle(rule_commands.delete_rules(state, rules.ids[rules.labels == 0]).state)
+    return jobs.refit(rule_commands.delete_rules(state, rules.ids[rules.labels == 0]).state)
 
 
 def assert_same_scores(state, rules, baselines, length, importance):

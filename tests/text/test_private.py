@@ -6,7 +6,7 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.ignored import ignored_spans
-from baca_gui.text.kinds import Kind
+from baca_gui.text.kinds import WordKind
 
 PRIVATE = Analyzer(strip_html=True, strip_private=True)
 BODY = "my parcel never came to the door."
@@ -21,20 +21,20 @@ def learnt(text, analyzer=PRIVATE):
 @pytest.mark.parametrize(
     ("text", "kind"),
     [
-        ("ann.lee-58+shop@mail.acme.co.uk", Kind.EMAIL),
-        ("ann&#64;acme.com", Kind.EMAIL),
-        ("+44 7700 900274", Kind.PHONE),
-        ("(030) 555-0100", Kind.PHONE),
-        ("06.12.34.56.78", Kind.PHONE),
-        ("۰۹۱۲ ۳۴۵ ۶۷۸۹", Kind.PHONE),
-        ("٠٥٠١٢٣٤٥٦٧", Kind.NUMBER),
-        ("4111 1111 1111 1111", Kind.NUMBER),
-        ("4111-1111-1111-1111", Kind.NUMBER),
-        ("****4321", Kind.NUMBER),
-        ("GB29 NWBK 6016 1331 9268 19", Kind.ID),
-        ("DE89370400440532013000", Kind.ID),
-        ("ORD-781098", Kind.ID),
-        ("12-34-56", Kind.DATE),
+        ("ann.lee-58+shop@mail.acme.co.uk", WordKind.EMAIL),
+        ("ann&#64;acme.com", WordKind.EMAIL),
+        ("+44 7700 900274", WordKind.PHONE),
+        ("(030) 555-0100", WordKind.PHONE),
+        ("06.12.34.56.78", WordKind.PHONE),
+        ("۰۹۱۲ ۳۴۵ ۶۷۸۹", WordKind.PHONE),
+        ("٠٥٠١٢٣٤٥٦٧", WordKind.NUMBER),
+        ("4111 1111 1111 1111", WordKind.NUMBER),
+        ("4111-1111-1111-1111", WordKind.NUMBER),
+        ("****4321", WordKind.NUMBER),
+        ("GB29 NWBK 6016 1331 9268 19", WordKind.ID),
+        ("DE89370400440532013000", WordKind.ID),
+        ("ORD-781098", WordKind.ID),
+        ("12-34-56", WordKind.DATE),
     ],
 )
 def test_no_part_of_a_shape_is_learnt(text, kind):

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from tests.ui.driving import answer, button, click, click_cell, settle
+from tests.ui.driving import answer, button, click, click_cell, wait_until_idle
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 MARKUP = "<img src=x> R&D"
@@ -26,7 +26,7 @@ def read_csv(path):
 def search(window, box, text):
     box.setText(text)
     QTest.keyClick(box, Qt.Key.Key_Return)
-    settle(window)
+    wait_until_idle(window)
 
 
 def select(table, rows, title="Document"):
@@ -61,15 +61,15 @@ def set_label(window, tab, rows, typed="", ticks=()):
     select(tab.table, rows)
     answer(fill)
     click(button(tab, "Set label…"))
-    settle(window)
+    wait_until_idle(window)
 
 
 def open_tab(window, page, tab):
     bar = page.tabs.tabBar()
     QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(page.tabs.indexOf(tab)).center())
-    settle(window)
+    wait_until_idle(window)
     # Widgets that a job's result added show at the next turn.
-    settle(window)
+    wait_until_idle(window)
     return tab
 
 

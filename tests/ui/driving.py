@@ -81,7 +81,7 @@ def wait_until(condition, seconds=120):
         time.sleep(0.002)
 
 
-def settle(window):
+def wait_until_idle(window):
     """Until no job is running or due."""
     wait_until(lambda: window.session.idle)
 
@@ -89,7 +89,7 @@ def settle(window):
 def open_corpus(window, corpus, **settings):
     """A `Corpus` or a file's path, not yet trained."""
     window.session.open(_started(corpus, settings))
-    settle(window)
+    wait_until_idle(window)
 
 
 def open_sample(window, sample=SUPPORT, **settings):
@@ -99,17 +99,17 @@ def open_sample(window, sample=SUPPORT, **settings):
 def open_trained(window, sample=SUPPORT, **settings):
     """As `open_sample` and `train`, but trained only once for all tests, and with nothing to undo."""
     window.session.open(_trained(sample, tuple(settings.items())))
-    settle(window)
+    wait_until_idle(window)
 
 
 def train(window, **settings):
     training.train(window.session, **settings)
-    settle(window)
+    wait_until_idle(window)
 
 
 def go_to(window, name):
     page = window.go_to(name)
-    settle(window)
+    wait_until_idle(window)
     return page
 
 

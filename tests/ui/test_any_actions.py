@@ -11,7 +11,7 @@ from baca_gui.cli import main
 from baca_gui.project import jobs
 from baca_gui.project.editing import commands, rule_commands
 from baca_gui.settings import SupportRange
-from tests.ui.driving import SUPPORT, answer, answers, cells, go_to, open_trained, settle, trigger
+from tests.ui.driving import SUPPORT, answer, answers, cells, go_to, open_trained, trigger, wait_until_idle
 
 labels = st.sampled_from(["Billing", "Delivery", "Legal"])
 places = st.lists(st.integers(0, 40), min_size=1, max_size=3)
@@ -28,7 +28,7 @@ def test_table_exports_saved_file_and_predictions_agree(window, tmp_path_factory
     def export(command, path):
         answer(path, "OK", "OK")
         trigger(window, command)
-        settle(window)
+        wait_until_idle(window)
         answers.clear()
 
     class Actions(RuleBasedStateMachine):
@@ -81,7 +81,7 @@ def test_table_exports_saved_file_and_predictions_agree(window, tmp_path_factory
 
         @rule()
         def wait(self):
-            settle(window)
+            wait_until_idle(window)
 
         def teardown(self):
             folder = tmp_path_factory.mktemp("actions")
@@ -96,7 +96,7 @@ def test_table_exports_saved_file_and_predictions_agree(window, tmp_path_factory
 
             page = go_to(window, "Classify")
             page.classify(SUPPORT.path)
-            settle(window)
+            wait_until_idle(window)
             given = [next(iter(each.labels), None) for each in page.results.classified.answers]
             weights = [float(weight) for (weight,) in read(folder / "rules.csv", "weight")]
             for path in (folder / "model.baca", folder / "project.baca"):

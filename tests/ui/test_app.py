@@ -54,9 +54,9 @@ QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.arg
 on_ui_thread, window = [], launch.open_window(QApplication([]))
 event.register("numba:compiler_lock", Listener())
 window.session.worker.start("warm-up", launch.warm_up, lambda _: None)
-settle(window)
+wait_until_idle(window)
 window.opener.open_sample(SUPPORT)
-settle(window)
+wait_until_idle(window)
 for settings in ({}, {"method": "paper"}, {"method": "tfp"}):
     train(window, **settings)
     window.session.apply(rule_commands.write_rule, '"my parcel" AND NOT card*', "Billing")

@@ -26,7 +26,7 @@ from baca_gui.corpus.samples import SAMPLES
 from baca_gui.ui.shell.window import MainWindow
 from baca_gui.ui.shell.workspace import PAGES
 from baca_gui.ui.widgets.table import Table
-from tests.ui.driving import click_cell, settle, wait_until
+from tests.ui.driving import click_cell, wait_until, wait_until_idle
 
 _TYPED = [
     "refund",
@@ -107,7 +107,7 @@ class Walk:
         gc.collect(0)
 
     def end(self):
-        settle(self.window)
+        wait_until_idle(self.window)
         self._depth = 99
         self.window.session.stop()
         self._closed.append(self.window)
@@ -236,7 +236,7 @@ class Walk:
             cancel.click()
 
     def _wait(self, window):
-        settle(window)
+        wait_until_idle(window)
 
     def _open(self, window):
         projects = sorted(self.folder.glob("*.baca"))
@@ -244,7 +244,7 @@ class Walk:
             window.opener.open_path(self.chance.choice(projects))
         else:
             window.opener.open_sample(self.chance.choice([SAMPLES[0], *SAMPLES]))
-        settle(window)
+        wait_until_idle(window)
         window.train()
 
     def _close(self, window):

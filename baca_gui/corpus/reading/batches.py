@@ -10,7 +10,7 @@ from baca_gui.corpus.reading.columns import Columns, joined_texts
 from baca_gui.corpus.reading.formats import no_documents, open_table
 from baca_gui.corpus.reading.nested import PathColumn
 from baca_gui.corpus.reading.options import ReadOptions
-from baca_gui.corpus.reading.table import Request, Table
+from baca_gui.corpus.reading.table import Request, SourceTable
 from baca_gui.corpus.report import ImportReport
 from baca_gui.progress import SILENT, Progress
 
@@ -29,7 +29,7 @@ class Batch(NamedTuple):
 class Batches:
     """Can be iterated once."""
 
-    def __init__(self, request: Request, table: Table) -> None:
+    def __init__(self, request: Request, table: SourceTable) -> None:
         if table.ambiguity:
             raise table.ambiguity
         self._table = table

@@ -9,7 +9,7 @@ from baca_gui.corpus import ris
 from baca_gui.corpus.reading import limits
 from baca_gui.corpus.reading.json_files import table_of_records
 from baca_gui.corpus.reading.streams import TextFile
-from baca_gui.corpus.reading.table import Request, Table
+from baca_gui.corpus.reading.table import Request, SourceTable
 from baca_gui.errors import BacaError
 
 Fields = list[tuple[str, str]]
@@ -22,7 +22,7 @@ _NAMED_TAGS = {tag for tags in ris.FIELDS.values() for tag in tags}
 _JUDGED = {f"{ris.NOTE}judged: {label}": label for label in ("relevant", "not relevant")}
 
 
-def open_bibliography(request: Request, file: TextFile) -> Table:
+def open_bibliography(request: Request, file: TextFile) -> SourceTable:
     pubmed = bool(re.search(r"^PMID- ", file.start(), re.MULTILINE)) and "\nER  -" not in file.start()
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:

@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from baca_gui.corpus.cells import unguarded
+from baca_gui.corpus.cells import unescape_formula
 from baca_gui.corpus.reading import limits
 from baca_gui.corpus.reading.grid import GridRow, table_from_grid
 from baca_gui.corpus.reading.names import is_usual_name
 from baca_gui.corpus.reading.streams import TextFile
-from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request, Table
+from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request, SourceTable
 from baca_gui.errors import BacaError
 
 # Among equals the first wins, being the least likely to stand in a text.
@@ -30,7 +30,7 @@ _HEAD_CHARACTERS = 100_000
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_CHARACTERS))
 
 
-def open_delimited(request: Request, file: TextFile, declared: bool) -> Table:
+def open_delimited(request: Request, file: TextFile, declared: bool) -> SourceTable:
     """`declared`: the file's suffix says that it is a table, which a .txt need not be."""
     head = _head(file)
     hint = _EXCEL_HINT.fullmatch(head[0]) if head else None
@@ -166,7 +166,7 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
             cells = _split(line, separator, spaced)
         for cell in cells if "'" in line or len(taken) > 1 else ():
             if cell[:1] == "'":
-                cells = list(map(unguarded, cells))
+                cells = list(map(unescape_formula, cells))
                 break
         width = len(cells) or width
         yield number, cells

@@ -8,10 +8,10 @@ from baca_gui.corpus.reading import limits, signatures
 from baca_gui.corpus.reading.decoding import Unreadable
 from baca_gui.corpus.reading.document_files import EXTRACTORS
 from baca_gui.corpus.reading.encodings import encoding_note
-from baca_gui.corpus.reading.folders import Entry, Listing, cannot_open, decoder_for, unwrapped
+from baca_gui.corpus.reading.folders import FileEntry, FileListing, cannot_open, decoder_for, unwrapped
 from baca_gui.corpus.reading.mail import MAILBOX_START, is_mail, mailbox_messages
 from baca_gui.corpus.reading.names import SPLITS
-from baca_gui.corpus.reading.table import Request, Row, Table
+from baca_gui.corpus.reading.table import Request, Row, SourceTable
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.wording import listed
 
@@ -19,7 +19,7 @@ _MAILDIR_FOLDERS = ("cur", "new", "tmp")
 _MAILDIR_NAME = re.compile(r"\d{9,}\.[^.]+\.")
 
 
-def open_documents(request: Request, listing: Listing) -> Table:
+def open_documents(request: Request, listing: FileListing) -> SourceTable:
     name = request.path.name or request.path.resolve().name
     skipped = dict(sorted(listing.skipped.items()))
     entries = []
@@ -45,14 +45,14 @@ def open_documents(request: Request, listing: Listing) -> Table:
         options = replace(options, label_column="label" if labelled else "")
     columns = ["file", "text", "label"] if labelled else ["file", "text"]
     reader = _Reader(request, entries, skipped, listing.notes)
-    table = Table(
+    table = SourceTable(
         name, columns, reader.rows(labelled), options, lambda _: reader.share, ("encoding",), "file"
     )
     table.skipped, table.notes, table.suspect = skipped, listing.notes, lambda: True
     return table
 
 
-def _with_maildirs(entries: list[Entry], skipped: dict[str, str]) -> Iterator[Entry]:
+def _with_maildirs(entries: list[FileEntry], skipped: dict[str, str]) -> Iterator[FileEntry]:
     """A Maildir's mails as .eml files, without the folders that only say whether a mail has been seen."""
     roots = {
         entry.parts[:-2]
@@ -77,7 +77,7 @@ def _with_maildirs(entries: list[Entry], skipped: dict[str, str]) -> Iterator[En
 
 class _Reader:
     def __init__(
-        self, request: Request, entries: list[Entry], skipped: dict[str, str], notes: list[str]
+        self, request: Request, entries: list[FileEntry], skipped: dict[str, str], notes: list[str]
     ) -> None:
         self._request, self._entries, self._skipped, self._notes = request, entries, skipped, notes
         self._decoder = decoder_for(request, entries)
@@ -124,7 +124,7 @@ class _Reader:
         return text
 
 
-def _documents(entry: Entry) -> Iterator[tuple[str, bytes, str, float]]:
+def _documents(entry: FileEntry) -> Iterator[tuple[str, bytes, str, float]]:
     """Each with its name, the suffix of its format, and the share of the file that came before it."""
     with entry.open() as file:
         start = file.read(4000)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from baca_gui.corpus.reading.streams import TextFile
-from baca_gui.corpus.reading.table import Request, Row, Table
+from baca_gui.corpus.reading.table import Request, Row, SourceTable
 
 _LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?!\S)(?: ,(?!\S))?\s*")
 
@@ -19,11 +19,11 @@ def is_fasttext(start: str, declared: bool) -> bool:
     return any(marked) and 2 * sum(marked) >= len(lines) and (marked[0] or "\t" not in lines[0])
 
 
-def open_fasttext(request: Request, file: TextFile) -> Table:
+def open_fasttext(request: Request, file: TextFile) -> SourceTable:
     def rows() -> Iterator[Row]:
         for number, line in enumerate(file.lines(), 1):
             if line.strip():
                 yield number, [_LABEL.sub("", line).strip(), _LABEL.findall(line)]
 
     options = replace(request.options, text_columns=request.options.text_columns or ("text",))
-    return Table(file.name, ["text", "label"], rows(), options, lambda _: file.fraction(), unit="line")
+    return SourceTable(file.name, ["text", "label"], rows(), options, lambda _: file.fraction(), unit="line")

@@ -24,7 +24,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 _START_BYTES = 50_000
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     parts: tuple[str, ...]
     size: int
     open: Callable[[], IO[bytes]]
@@ -40,21 +40,21 @@ class Entry(NamedTuple):
         return f".{suffix.lower()}" if dot and suffix and not suffix.isdigit() else ".txt"
 
 
-class Listing(NamedTuple):
-    entries: list[Entry]
+class FileListing(NamedTuple):
+    entries: list[FileEntry]
     skipped: dict[str, str]
     notes: list[str]
 
 
-def file_entry(parts: tuple[str, ...], path: Path) -> Entry:
-    return Entry(parts, path.stat().st_size, lambda: path.open("rb"))
+def file_entry(parts: tuple[str, ...], path: Path) -> FileEntry:
+    return FileEntry(parts, path.stat().st_size, lambda: path.open("rb"))
 
 
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _SYSTEM_FILES
 
 
-def decoder_for(request: Request, entries: list[Entry]) -> Decoder:
+def decoder_for(request: Request, entries: list[FileEntry]) -> Decoder:
     def contents() -> Iterator[bytes]:
         for entry in entries:
             request.progress.check()
@@ -66,7 +66,7 @@ def decoder_for(request: Request, entries: list[Entry]) -> Decoder:
     return Decoder(request.options.encoding, contents)
 
 
-def _with_names_decoded(request: Request, listing: Listing) -> Listing:
+def _with_names_decoded(request: Request, listing: FileListing) -> FileListing:
     def raw(name: str) -> bytes:
         return name.encode(errors="surrogateescape")
 
@@ -80,16 +80,16 @@ def _with_names_decoded(request: Request, listing: Listing) -> Listing:
         return raw(name).decode(encoding, "backslashreplace") if _UNDECODED.search(name) else name
 
     parts = dict.fromkeys(part for name in legacy for part in name.split("/") if _UNDECODED.search(part))
-    return Listing(
+    return FileListing(
         [entry._replace(parts=tuple(map(decoded, entry.parts))) for entry in listing.entries],
         {"/".join(map(decoded, name.split("/"))): reason for name, reason in listing.skipped.items()},
         [encoding_note(encoding, f"the names {listed(map(decoded, parts), 3)}")],
     )
 
 
-def list_folder(request: Request) -> Listing:
+def list_folder(request: Request) -> FileListing:
     root, progress = request.path, request.progress
-    listing = Listing([], {}, [])
+    listing = FileListing([], {}, [])
     waiting: list[tuple[tuple[str, ...], Path, frozenset[Path]]] = [((), root, frozenset([root.resolve()]))]
     while waiting:
         above, folder, ancestors = waiting.pop()
@@ -137,9 +137,9 @@ def _stored_name(info: zipfile.ZipInfo) -> str:
     return name if "/" in name and _UNDECODED.search(name) else name.replace("\\", "/")
 
 
-def list_zip(request: Request) -> Listing:
+def list_zip(request: Request) -> FileListing:
     archive = _open_archive(request)
-    listing = Listing([], {}, [])
+    listing = FileListing([], {}, [])
     for info in archive.infolist():
         name = _stored_name(info)
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
@@ -149,16 +149,14 @@ def list_zip(request: Request) -> Listing:
         if any(map(_is_hidden, parts[:-3] if in_maildir else parts)):
             listing.skipped[name] = _HIDDEN
         else:
-            listing.entries.append(Entry(parts, info.file_size, partial(archive.open, info)))
+            listing.entries.append(FileEntry(parts, info.file_size, partial(archive.open, info)))
     # Zipping a folder puts its name before every file.
     return _with_names_decoded(request, listing._replace(entries=unwrapped(listing.entries, 2)))
 
 
-def unwrapped(entries: list[Entry], least_depth: int) -> list[Entry]:
+def unwrapped(entries: list[FileEntry], min_depth: int) -> list[FileEntry]:
     """Without the folders that hold everything."""
-    while (
-        len({entry.parts[0] for entry in entries}) == 1 and min(len(e.parts) for e in entries) >= least_depth
-    ):
+    while len({entry.parts[0] for entry in entries}) == 1 and min(len(e.parts) for e in entries) >= min_depth:
         entries = [entry._replace(parts=entry.parts[1:]) for entry in entries]
     return entries
 

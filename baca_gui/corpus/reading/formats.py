@@ -17,13 +17,13 @@ from baca_gui.corpus.reading.delimited import open_delimited
 from baca_gui.corpus.reading.document_files import EXTRACTORS
 from baca_gui.corpus.reading.document_tables import open_documents
 from baca_gui.corpus.reading.fasttext import is_fasttext, open_fasttext
-from baca_gui.corpus.reading.folders import Entry, Listing, file_entry, list_folder, list_zip
+from baca_gui.corpus.reading.folders import FileEntry, FileListing, file_entry, list_folder, list_zip
 from baca_gui.corpus.reading.json_files import open_json
 from baca_gui.corpus.reading.options import DELIMITED, JSON_LINES, WORKBOOKS
 from baca_gui.corpus.reading.parquet import open_parquet
 from baca_gui.corpus.reading.shards import open_shards, shards_among
 from baca_gui.corpus.reading.streams import TextFile
-from baca_gui.corpus.reading.table import Request, Row, Table
+from baca_gui.corpus.reading.table import Request, Row, SourceTable
 from baca_gui.errors import BacaError
 from baca_gui.scratch import scratch_folder
 
@@ -39,7 +39,7 @@ _DAMAGE = (
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
-def open_table(request: Request) -> Table:
+def open_table(request: Request) -> SourceTable:
     """The table stays readable until `request.closing` is closed."""
     with explained(request.path):
         table = _open(request)
@@ -79,7 +79,7 @@ def _suffix(name: str) -> str:
     return Path(name.lower().removesuffix(".gz")).suffix
 
 
-def _open(request: Request) -> Table:
+def _open(request: Request) -> SourceTable:
     path = request.path
     if path.is_dir():
         listing = list_folder(request)
@@ -102,10 +102,10 @@ def _open(request: Request) -> Table:
         return _open_zip(request)
     if suffix == ".mbox" or (suffix != ".eml" and signatures.is_mailbox(path)):
         opener = partial(gzip.open if path.suffix.lower() == ".gz" else open, path, "rb")
-        mailbox = Entry((corpus_name(path) + ".mbox",), size, cast(Callable[[], IO[bytes]], opener))
-        return open_documents(request, Listing([mailbox], {}, []))
+        mailbox = FileEntry((corpus_name(path) + ".mbox",), size, cast(Callable[[], IO[bytes]], opener))
+        return open_documents(request, FileListing([mailbox], {}, []))
     if suffix in EXTRACTORS and suffix != ".txt":
-        return open_documents(request, Listing([file_entry((path.name,), path)], {}, []))
+        return open_documents(request, FileListing([file_entry((path.name,), path)], {}, []))
     # With a separator, the user has said how to read it.
     if request.options.separator is None:
         signatures.refuse_by_suffix(path.name, suffix)
@@ -118,7 +118,7 @@ def _open(request: Request) -> Table:
     return table
 
 
-def _open_text(request: Request, file: TextFile, suffix: str) -> Table:
+def _open_text(request: Request, file: TextFile, suffix: str) -> SourceTable:
     start = file.start()
     if suffix in (*JSON_LINES, ".json") or _JSON_START.match(start):
         # Spark names its JSON Lines so.
@@ -133,7 +133,7 @@ def _open_text(request: Request, file: TextFile, suffix: str) -> Table:
     return open_delimited(request, file, declared)
 
 
-def _is_table(entry: Entry) -> bool:
+def _is_table(entry: FileEntry) -> bool:
     if entry.suffix != ".txt":
         return _suffix(entry.name) in _TABLES
     with entry.open() as file:
@@ -141,7 +141,7 @@ def _is_table(entry: Entry) -> bool:
     return signatures.is_bibliography(start, False) or is_fasttext(start, False)
 
 
-def _open_zip(request: Request) -> Table:
+def _open_zip(request: Request) -> SourceTable:
     listing = list_zip(request)
     if len(listing.entries) != 1 or not _is_table(listing.entries[0]):
         return open_documents(request, listing)
@@ -156,7 +156,7 @@ def _open_zip(request: Request) -> Table:
     return _open(replace(request, path=copy))
 
 
-def no_documents(table: Table) -> BacaError:
+def no_documents(table: SourceTable) -> BacaError:
     if table.skipped:
         file, reason = list(table.skipped.items())[-1]
         return BacaError(

@@ -13,7 +13,7 @@ from baca_gui.corpus.reading.headers import lacks_corner, last_header_row
 from baca_gui.corpus.reading.names import is_usual_name, role_of, unnamed
 from baca_gui.corpus.reading.options import ReadOptions
 from baca_gui.corpus.reading.profiles import Profile, is_code, text_length
-from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request, Table
+from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request, SourceTable
 from baca_gui.corpus.report import named_places
 from baca_gui.errors import BacaError
 from baca_gui.wording import counted
@@ -26,7 +26,7 @@ _HEADER_CANDIDATES = 8
 
 def table_from_grid(
     request: Request, grid: Iterator[GridRow], options: ReadOptions, fraction: Callable[[int], float | None]
-) -> Table:
+) -> SourceTable:
     name = request.path.name
     head = _head(name, grid, options.header_row or 0)
     texts = {number: [text.strip() for text in cell_texts(cells)] for number, cells in head}
@@ -41,7 +41,7 @@ def table_from_grid(
 
     header = texts[header_row] if header_row else [""] * _usual_width(filled)
     columns = unique_names(text or unnamed(position) for position, text in enumerate(header))
-    table = Table(name, columns, iter(()), replace(options, header_row=header_row), fraction)
+    table = SourceTable(name, columns, iter(()), replace(options, header_row=header_row), fraction)
     if above := [number for number in filled if number < header_row]:
         table.notes.append(f"Left out what stands above the header: {named_places(above, 'row')}.")
     if not header_row and options.header_row is None:
@@ -136,7 +136,7 @@ def _contrast(rows: dict[int, list[str]], number: int) -> int:
     return votes
 
 
-def _body(table: Table, rows: Iterator[GridRow], header: list[str]) -> Iterator[GridRow]:
+def _body(table: SourceTable, rows: Iterator[GridRow], header: list[str]) -> Iterator[GridRow]:
     width = len(table.columns)
     blank = blank_so_far = 0
     short, repeats = [], []

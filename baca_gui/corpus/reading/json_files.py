@@ -14,7 +14,7 @@ from baca_gui.corpus.reading.grid import table_from_grid
 from baca_gui.corpus.reading.names import Role, is_usual_name, role_of
 from baca_gui.corpus.reading.options import AmbiguousInput, find_name
 from baca_gui.corpus.reading.streams import TextFile
-from baca_gui.corpus.reading.table import Request, Row, Table
+from baca_gui.corpus.reading.table import Request, Row, SourceTable
 from baca_gui.errors import BacaError
 from baca_gui.wording import listed
 
@@ -26,22 +26,22 @@ _ESCAPES = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.
 _SPACE = re.compile(r"\s*")
 
 
-def open_json(request: Request, file: TextFile, lines_declared: bool) -> Table:
+def open_json(request: Request, file: TextFile, lines_declared: bool) -> SourceTable:
     start = next(file.chunks(), "")
     if _OBJECTS_ON_LINES.match(start) or (lines_declared and not _SPREAD_OVER_LINES.match(start)):
         return _open_lines(request, file)
     return _open_whole(request, file)
 
 
-def _open_lines(request: Request, file: TextFile) -> Table:
+def _open_lines(request: Request, file: TextFile) -> SourceTable:
     return table_of_records(request, file, partial(_line_values, file), "line")
 
 
 def table_of_records(
     request: Request, file: TextFile, records: Callable[[], Iterable[tuple[int, Any]]], unit: str
-) -> Table:
+) -> SourceTable:
     """`records` reads the file from its start, and numbers each object."""
-    table = Table(file.name, [], iter(()), request.options, lambda _: file.fraction(), unit=unit)
+    table = SourceTable(file.name, [], iter(()), request.options, lambda _: file.fraction(), unit=unit)
     if request.streaming:
         # A key may first appear on the last line, and a header cannot be widened once it is written.
         for count, _ in enumerate(_rows(table, records())):
@@ -95,7 +95,7 @@ def _check_depth(name: str, values: Iterable[Any]) -> None:
     raise _too_deep(name)
 
 
-def _rows(table: Table, values: Iterable[tuple[int, Any]]) -> Iterator[Row]:
+def _rows(table: SourceTable, values: Iterable[tuple[int, Any]]) -> Iterator[Row]:
     columns = table.columns
     for number, record in values:
         if type(record) is str:
@@ -120,7 +120,7 @@ def _rows(table: Table, values: Iterable[tuple[int, Any]]) -> Iterator[Row]:
         yield number, cells
 
 
-def _open_whole(request: Request, file: TextFile) -> Table:
+def _open_whole(request: Request, file: TextFile) -> SourceTable:
     values = _whole_values(request, file)
     value = values[0] if len(values) == 1 else values
     lists = _record_lists(value) if isinstance(value, dict) else {}
@@ -146,7 +146,7 @@ def _open_whole(request: Request, file: TextFile) -> Table:
         table = table_from_grid(request, enumerate(records, 1), request.options, fraction)
         table.adjustable = ("header_row",)
     else:
-        table = Table(file.name, [], iter(()), request.options, fraction)
+        table = SourceTable(file.name, [], iter(()), request.options, fraction)
         if request.streaming:
             deque(_rows(table, enumerate(records, 1)), 0)
         table.rows = _rows(table, enumerate(records, 1))

@@ -15,7 +15,7 @@ from baca_gui.corpus.reading.options import AmbiguousInput
 
 _SEPARATORS = ("|", ";", "؛", "\n", ",", "،", "、", "#")
 _COMMAS = (",", "،", "、")
-_LONGEST_LIST = 100_000
+_MAX_LIST_LENGTH = 100_000
 _LABEL_KEYS = ("choices", "labels", "label", "name", "value", "result", "text", "title")
 # Lists as Python, Java, NumPy, PostgreSQL and R print them.
 _BRACKETED = re.compile(r"""\[([^\[\]]*)\]|\{([^{}:]*)\}|c\((".*")\)|\((['"].*)\)""", re.DOTALL)
@@ -63,7 +63,7 @@ def _named_in(value: Any) -> Iterator[str]:
 
 def listed_labels(cell: str, separator: str = "") -> list[str] | None:
     """None unless the cell holds a list or an object of labels, from JSON or as some program prints one."""
-    if cell[-1:] not in ("]", "}", ")") or len(cell) > _LONGEST_LIST:
+    if cell[-1:] not in ("]", "}", ")") or len(cell) > _MAX_LIST_LENGTH:
         return None
     if cell[0] in "[{" and isinstance(value := _literal(cell), list | dict | set):
         try:

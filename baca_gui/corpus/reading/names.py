@@ -69,7 +69,7 @@ _PRECEDENCE = (
     Role.BODY,
     Role.CONTEXT,
 )
-_LONGEST_NAME = 40
+_MAX_NAME_LENGTH = 40
 
 
 @lru_cache(maxsize=1024)
@@ -83,12 +83,12 @@ def _meaning(name: str) -> tuple[Role | None, bool]:
 
 
 def role_of(name: str) -> Role | None:
-    return _meaning(name)[0] if len(name) <= _LONGEST_NAME else None
+    return _meaning(name)[0] if len(name) <= _MAX_NAME_LENGTH else None
 
 
 def is_usual_name(name: str) -> bool:
     """Whether the whole name is a known word: "Label", but not "old label"."""
-    return len(name) <= _LONGEST_NAME and _meaning(name)[1]
+    return len(name) <= _MAX_NAME_LENGTH and _meaning(name)[1]
 
 
 def unnamed(position: int) -> str:

@@ -5,13 +5,13 @@ from typing import Any
 
 from baca_gui.corpus.cells import arrow, unique_names
 from baca_gui.corpus.reading import limits
-from baca_gui.corpus.reading.table import Request, Row, Table
+from baca_gui.corpus.reading.table import Request, Row, SourceTable
 from baca_gui.errors import BacaError
 
 _BATCH_BYTES = 2_000_000
 
 
-def open_parquet(request: Request) -> Table:
+def open_parquet(request: Request) -> SourceTable:
     pyarrow = arrow()
     name = request.path.name
     source = request.closing.enter_context(request.path.open("rb"))
@@ -24,7 +24,9 @@ def open_parquet(request: Request) -> Table:
     limits.check_columns(name, len(columns))
     total = max(file.metadata.num_rows, 1)
     types = dict(zip(columns, file.schema_arrow.types, strict=True))
-    return Table(name, columns, _rows(name, file), request.options, lambda rows: rows / total, types=types)
+    return SourceTable(
+        name, columns, _rows(name, file), request.options, lambda rows: rows / total, types=types
+    )
 
 
 def _rows(name: str, file: Any) -> Iterator[Row]:

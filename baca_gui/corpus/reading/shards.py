@@ -9,10 +9,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from baca_gui.corpus.reading.document_files import EXTRACTORS
-from baca_gui.corpus.reading.folders import Listing
+from baca_gui.corpus.reading.folders import FileListing
 from baca_gui.corpus.reading.names import SPLITS
 from baca_gui.corpus.reading.options import JSON_LINES
-from baca_gui.corpus.reading.table import Request, Row, Table
+from baca_gui.corpus.reading.table import Request, Row, SourceTable
 from baca_gui.errors import BacaError
 from baca_gui.wording import listed
 
@@ -37,7 +37,7 @@ def is_blank(shard: Path) -> bool:
     return len(start) < 1000 and not start.strip()
 
 
-def shards_among(listing: Listing) -> list[Path]:
+def shards_among(listing: FileListing) -> list[Path]:
     """None where documents outnumber them, as beside a list of their sources."""
     shards = shard_names(Path(*entry.parts) for entry in listing.entries)
     documents = [
@@ -49,19 +49,19 @@ def shards_among(listing: Listing) -> list[Path]:
 
 
 def open_shards(
-    request: Request, shards: list[Path], listing: Listing, open_table: Callable[[Request], Table]
-) -> Table:
+    request: Request, shards: list[Path], listing: FileListing, open_table: Callable[[Request], SourceTable]
+) -> SourceTable:
     name = request.path.resolve().name
     splits = sorted({word for shard in shards for word in re.split(r"[\W_]+", str(shard).lower())} & SPLITS)
     if len(splits) > 1 and not request.streaming:
         raise BacaError(f"{name} holds the parts {listed(splits)} of a data set: open the files of one part.")
     share = 0.0
-    table = Table(name, [], iter(()), request.options, lambda _: share, suspect=lambda: True)
+    table = SourceTable(name, [], iter(()), request.options, lambda _: share, suspect=lambda: True)
     known = {shard.as_posix() for shard in shards}
     others = [each.name for each in listing.entries if each.name not in known and each.name[0] != "_"]
     table.skipped = dict.fromkeys(others, "not a Parquet or JSON Lines shard")
 
-    def opened() -> Iterator[tuple[Path, Table]]:
+    def opened() -> Iterator[tuple[Path, SourceTable]]:
         for shard in shards:
             request.progress.check()
             if not is_blank(request.path / shard):
@@ -70,7 +70,7 @@ def open_shards(
                     # So that all its columns are known at once.
                     yield shard, open_table(replace(part, streaming=True, progress=request.progress.quiet()))
 
-    def add_columns(shard: Path, part: Table) -> None:
+    def add_columns(shard: Path, part: SourceTable) -> None:
         table.columns += [
             new for new in dict.fromkeys([*part.columns, *_partition(shard)]) if new not in table.columns
         ]

@@ -42,7 +42,7 @@ class Request:
 
 
 @dataclass
-class Table:
+class SourceTable:
     name: str
     # JSON may add columns while it is read, so an early row can be shorter than this.
     columns: list[str]
@@ -69,7 +69,7 @@ class Table:
     rows_read: int = 0
     characters_read: int = 0
 
-    def take(self, most_rows: int, most_characters: int, progress: Progress) -> list[Row]:
+    def take(self, max_rows: int, max_characters: int, progress: Progress) -> list[Row]:
         """The next rows, all as wide as the table. None are left when this is empty."""
         taken: list[Row] = []
         characters = checked = 0
@@ -81,7 +81,7 @@ class Table:
             if size > limits.DOCUMENT_CHARACTERS:
                 raise limits.too_long(f"{self.unit.capitalize()} {row[0]} of {self.name}")
             characters += size
-            if len(taken) == most_rows or characters >= most_characters:
+            if len(taken) == max_rows or characters >= max_characters:
                 break
             if characters > checked + 500_000:
                 checked = characters

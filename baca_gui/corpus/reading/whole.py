@@ -26,7 +26,7 @@ from baca_gui.corpus.reading.names import Role, is_unnamed, role_of
 from baca_gui.corpus.reading.nested import has_objects
 from baca_gui.corpus.reading.nested import parsed as parsed_json
 from baca_gui.corpus.reading.options import AmbiguousInput, ReadOptions
-from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request, Table
+from baca_gui.corpus.reading.table import SAMPLE_CHARACTERS, Request, SourceTable
 from baca_gui.corpus.report import ImportReport, Place, named_places
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
@@ -38,7 +38,7 @@ _ROWS_AT_ONCE = 128
 # Fewer documents than this may really be one example of each class.
 _SURELY_IDS = 20
 # Far more ways of combining labels than any corpus has.
-_MOST_LABEL_CELLS = 200_000
+_MAX_LABEL_CELLS = 200_000
 
 
 class PlainTable(NamedTuple):
@@ -84,7 +84,7 @@ def read_corpus(
         return replace(corpus, access=Access.of(path))
 
 
-def _read_all(table: Table, progress: Progress, stage: str) -> tuple[list[Place], dict[str, list[Any]]]:
+def _read_all(table: SourceTable, progress: Progress, stage: str) -> tuple[list[Place], dict[str, list[Any]]]:
     places: list[Place] = []
     cells: dict[str, list[Any]] = {}
     while rows := table.take(_ROWS_AT_ONCE, SAMPLE_CHARACTERS, progress):
@@ -108,7 +108,11 @@ def _read_all(table: Table, progress: Progress, stage: str) -> tuple[list[Place]
 
 
 def _corpus(
-    request: Request, table: Table, places: list[Place], cells: dict[str, list[Any]], follows_another: bool
+    request: Request,
+    table: SourceTable,
+    places: list[Place],
+    cells: dict[str, list[Any]],
+    follows_another: bool,
 ) -> Corpus:
     progress = request.progress
     progress.report("Finding the text and the labels")
@@ -150,7 +154,7 @@ def _corpus(
         for start in range(0, len(texts), _CHUNK):
             progress.check()
             counts.update(label_cells[start : start + _CHUNK])
-            if len(counts) > _MOST_LABEL_CELLS:
+            if len(counts) > _MAX_LABEL_CELLS:
                 break
         notes += _check_for_ids(table, label_column, counts, follows_another)
         by_cell, merged = _labels_by_cell(table, label_column, counts, notes)
@@ -187,7 +191,7 @@ def _without(values: list[Any], rows: set[int]) -> list[Any]:
     return [value for row, value in enumerate(values) if row not in rows]
 
 
-def _check_for_ids(table: Table, column: str, counts: Counter[str], follows_another: bool) -> list[str]:
+def _check_for_ids(table: SourceTable, column: str, counts: Counter[str], follows_another: bool) -> list[str]:
     values = [count for cell, count in counts.items() if cell]
     if len(values) < max(3, 0.95 * sum(values)) or table.unit == "file" or follows_another:
         return []
@@ -206,7 +210,7 @@ def _check_for_ids(table: Table, column: str, counts: Counter[str], follows_anot
 
 
 def _labels_by_cell(
-    table: Table, column: str, counts: Counter[str], notes: list[str]
+    table: SourceTable, column: str, counts: Counter[str], notes: list[str]
 ) -> tuple[dict[str, Labels], dict[str, str]]:
     """Each distinct cell's labels, and the spellings that were merged."""
     too_many = AmbiguousInput(
@@ -215,7 +219,7 @@ def _labels_by_cell(
         "label_column",
         [name for name in table.columns if name != column],
     )
-    if len(counts) > _MOST_LABEL_CELLS:
+    if len(counts) > _MAX_LABEL_CELLS:
         raise too_many
     if any(has_objects(parsed_json(cell)) and listed_labels(cell.strip()) is None for cell in counts):
         raise AmbiguousInput(

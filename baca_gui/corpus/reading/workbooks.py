@@ -15,17 +15,17 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from baca_gui.corpus.cells import CONTINUED, LARGEST_EXACT, LONG_CELLS_SHEET, cell_text
+from baca_gui.corpus.cells import CONTINUED, LONG_CELLS_SHEET, MAX_EXACT, cell_text
 from baca_gui.corpus.reading.columns import Columns
 from baca_gui.corpus.reading.grid import GridRow, table_from_grid
 from baca_gui.corpus.reading.options import AmbiguousInput, find_name
-from baca_gui.corpus.reading.table import Request, Table
+from baca_gui.corpus.reading.table import Request, SourceTable
 from baca_gui.corpus.reading.workbook_size import check_workbook, too_many_cells
 from baca_gui.errors import BacaError
 from baca_gui.wording import listed
 
 
-def open_workbook(request: Request) -> Table:
+def open_workbook(request: Request) -> SourceTable:
     path = request.path
     request.progress.report("Opening the workbook")
     check_workbook(path, request.progress)
@@ -43,7 +43,7 @@ def open_workbook(request: Request) -> Table:
         ) from error
 
 
-def _chosen_table(request: Request, book: CalamineWorkbook) -> Table:
+def _chosen_table(request: Request, book: CalamineWorkbook) -> SourceTable:
     name = request.path.name
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets = [sheet.name for sheet in worksheets]
@@ -59,7 +59,7 @@ def _chosen_table(request: Request, book: CalamineWorkbook) -> Table:
         candidates = [sheet for sheet in sheets if sheet in visible] or sheets
 
     # Only the best sheet so far is held in memory.
-    best: Table | None = None
+    best: SourceTable | None = None
     fitness = {}
     for sheet in candidates:
         request.progress.report("Opening the workbook")
@@ -86,7 +86,7 @@ def _chosen_table(request: Request, book: CalamineWorkbook) -> Table:
     return best
 
 
-def _fitness(request: Request, table: Table) -> tuple[bool, ...]:
+def _fitness(request: Request, table: SourceTable) -> tuple[bool, ...]:
     """How much a sheet looks like the one that is wanted, rather than like a cover page or a summary."""
     sample = table.sample(request.progress)
     table.rows, table.rows_read, table.characters_read = chain(sample, table.rows), 0, 0
@@ -95,7 +95,7 @@ def _fitness(request: Request, table: Table) -> tuple[bool, ...]:
     return Columns(table.name, table.by_column(sample)).fitness(not request.streaming)
 
 
-def _sheet_table(request: Request, book: CalamineWorkbook, name: str, endings: dict[str, str]) -> Table:
+def _sheet_table(request: Request, book: CalamineWorkbook, name: str, endings: dict[str, str]) -> SourceTable:
     with_merges = request.path.suffix.lower() != ".ods"
     sheet = book.get_sheet_by_name(name, load_merged_cells=with_merges)
     merges = sheet.merged_cell_ranges if with_merges else []
@@ -129,7 +129,7 @@ def _grid(sheet: CalamineSheet, merges: list[Any], endings: dict[str, str]) -> I
 
 def _value(cell: Any) -> Any:
     # A workbook stores every number as a float.
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < LARGEST_EXACT:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < MAX_EXACT:
         return int(cell)
     return cell.value if isinstance(cell, CellError) else cell
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from baca_gui.corpus.cells import cell_text, guarded
+from baca_gui.corpus.cells import cell_text, escape_formula
 
 
 class DelimitedSink:
@@ -26,7 +26,7 @@ class DelimitedSink:
 
 
 def _field(value: Any) -> str:
-    text = guarded(value) if type(value) is str else guarded(cell_text(value))
+    text = escape_formula(value) if type(value) is str else escape_formula(cell_text(value))
     # Quoted for every usual separator: a spreadsheet set to another one would start a cell there.
     if (
         "," in text

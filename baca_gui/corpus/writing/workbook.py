@@ -11,7 +11,7 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from baca_gui.corpus.cells import CONTINUED, LARGEST_EXACT, LONG_CELLS_SHEET, cell_text
+from baca_gui.corpus.cells import CONTINUED, LONG_CELLS_SHEET, MAX_EXACT, cell_text
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.progress import SILENT, Progress
 from baca_gui.scratch import scratch_folder
@@ -115,11 +115,7 @@ class WorkbookSink:
     def _write_value(self, column: int, value: Any) -> None:
         if isinstance(value, bool):
             self._sheet.write_boolean(self._row, column, value)
-        elif (
-            isinstance(value, int | float | Decimal)
-            and value == value
-            and -LARGEST_EXACT < value < LARGEST_EXACT
-        ):
+        elif isinstance(value, int | float | Decimal) and value == value and -MAX_EXACT < value < MAX_EXACT:
             self._sheet.write_number(self._row, column, value)
         elif style := self._date_style(value):
             self._sheet.write_datetime(self._row, column, value, style)

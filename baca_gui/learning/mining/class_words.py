@@ -42,7 +42,7 @@ def class_words(
     progress: Progress = SILENT,
     class_bans: Sequence[tuple[int, int]] = (),
 ) -> ClassWords:
-    """`allowed` and `class_bans` are as in a `Lesson`; by default every word is allowed."""
+    """`allowed` and `class_bans` are as in a `TrainingInput`; by default every word is allowed."""
     progress.report("Finding each class's words")
     table = BitTable.of(examples, settings.word_repetition, progress)
     frequent = table.document_frequency > 0

@@ -19,11 +19,11 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.threads import map_threads
 from baca_gui.wording import counted
 
-MOST_SETS = 25_000_000
+MAX_SETS = 25_000_000
 # Sets found between two looks at the budget.
 PIECE = 1 << 16
 # Roots are dealt out to shares by the size of the data, so the order of the sets ignores the thread count.
-MOST_SHARES, OCCURRENCES_PER_SHARE = 16, 10_000
+MAX_SHARES, OCCURRENCES_PER_SHARE = 16, 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class WordSets:
 
     @property
     def inside_supports(self) -> Ints:
-        """The part of the support that lies in `Search.inside`; empty if that was not given."""
+        """The part of the support that lies in `SetSearch.inside`; empty if that was not given."""
         return self._found.insides
 
     @cached_property
@@ -74,7 +74,7 @@ class WordSets:
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class SetSearch:
     columns: Any
     """Documents by words, as a CSC array without explicit zeros or duplicates."""
     min_support: int
@@ -108,7 +108,7 @@ class Search:
 
 
 def mine_word_sets(
-    matrix: Any, min_support: int, max_length: int, *, most_sets: int = MOST_SETS, progress: Progress = SILENT
+    matrix: Any, min_support: int, max_length: int, *, most_sets: int = MAX_SETS, progress: Progress = SILENT
 ) -> WordSets:
     """Every set of up to `max_length` words that at least `min_support` documents have in common.
 
@@ -123,7 +123,7 @@ def mine_word_sets(
     ):
         if not isinstance(value, Integral) or isinstance(value, bool) or value < 1:
             raise BacaError(f"{name} must be a whole number of {unit}, 1 or more, not {value!r}.")
-    searches = [Search(presence(matrix), int(min_support))]
+    searches = [SetSearch(presence(matrix), int(min_support))]
     (sets,) = mine_within_budget(searches, int(max_length), int(most_sets), progress)
     if sets.cut:
         warnings.warn(
@@ -156,7 +156,7 @@ def presence(matrix: Any) -> Any:
 
 
 def mine_within_budget(
-    searches: Sequence[Search], max_length: int, most_sets: int, progress: Progress = SILENT
+    searches: Sequence[SetSearch], max_length: int, most_sets: int, progress: Progress = SILENT
 ) -> list[WordSets]:
     """Each search's sets, up to the greatest length at which they number at most `most_sets` together.
 
@@ -175,7 +175,7 @@ def mine_within_budget(
     return [WordSets(*each, reached, cut=True) for each in found or _mine(searches, 1, most_sets, progress)]
 
 
-def some_supports(wanted: Search, length: int, enough: int, progress: Progress = SILENT) -> Ints:
+def some_supports(wanted: SetSearch, length: int, enough: int, progress: Progress = SILENT) -> Ints:
     """The supports of the sets of exactly this length: all of them, or at least `enough`."""
     supports = [np.empty(0, np.int32)]
     roots = np.arange(len(wanted.ranked_words), dtype=np.int32)
@@ -192,7 +192,7 @@ class _OverBudget(Exception):
 
 
 def _mine(
-    searches: Sequence[Search], longest: int, most_sets: int, progress: Progress
+    searches: Sequence[SetSearch], longest: int, most_sets: int, progress: Progress
 ) -> list[tuple[Found, Ints]]:
     total, lock = 0, Lock()
 
@@ -216,7 +216,7 @@ def _mine(
         pieces = [_room(0, False)]
         if len(wanted.ranked_words):
             occurrences = wanted.occurrences()
-            shares = min(MOST_SHARES, 1 + len(occurrences.words) // OCCURRENCES_PER_SHARE)
+            shares = min(MAX_SHARES, 1 + len(occurrences.words) // OCCURRENCES_PER_SHARE)
             pieces += chain(*map_threads(partial(mine_share, number, occurrences, shares), range(shares)))
         found.append((Found._make(map(np.concatenate, zip(*pieces, strict=True))), wanted.ranked_words))
     return found

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.fingerprints import fingerprints
 from baca_gui.errors import BacaError
-from baca_gui.learning.method import Learned, Lesson
-from baca_gui.learning.svm import Contest, Plane, Projection, fit_planes
+from baca_gui.learning.method import TrainingInput, TrainingResult
+from baca_gui.learning.svm import BinaryProblem, LinearModel, Projection, fit_linear_models
 from baca_gui.learning.tfp.negatives import Negatives, find_negatives, no_reliable_negatives
 from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.learning.tfp.pattern_words import Dictionary, supports
@@ -30,13 +30,13 @@ _STAGE = "Training the SVM"
 DECISIVE_SETTINGS = (*(each.name for each in fields(TfpSettings) if each.name != "features"), "seed")
 # Full balance makes rare classes fire too readily, and none lets them vanish.
 CLASS_BALANCE = 0.5
-MOST_WEIGHTS = 5_000_000
+MAX_WEIGHTS = 5_000_000
 """Classes times dictionary words: each is a rule."""
 
 
 @dataclass(frozen=True, eq=False)
 class TfpCandidates:
-    """Each step's outcome. Rows and term ids are those of the lesson's examples."""
+    """Each step's outcome. Rows and term ids are those of the input's examples."""
 
     settings: Settings
     negatives: Negatives | None
@@ -45,9 +45,9 @@ class TfpCandidates:
     vocabulary_size: int
     rounds: tuple[int, ...]
     """With a class to find, the number of negatives in each round of the SVM."""
-    contests: tuple[Contest | None, ...]
+    problems: tuple[BinaryProblem | None, ...]
     """What each final SVM learnt from; None for a class with nothing to learn from."""
-    planes: tuple[Plane, ...]
+    svms: tuple[LinearModel, ...]
     cut: float
     """The SVM's decision value from which a document counts as positive. It is taken off the baseline."""
     inside: Numbers
@@ -59,27 +59,27 @@ class TfpCandidates:
         return all(getattr(settings, name) == getattr(self.settings, name) for name in DECISIVE_SETTINGS)
 
 
-def mine(lesson: Lesson, progress: Progress = SILENT) -> TfpCandidates:
-    examples, settings = lesson.examples, lesson.settings
-    negatives, words = _first_steps(examples, settings, lesson.allowed, progress)
+def mine(inputs: TrainingInput, progress: Progress = SILENT) -> TfpCandidates:
+    examples, settings = inputs.examples, inputs.settings
+    negatives, words = _first_steps(examples, settings, inputs.allowed, progress)
     notices = list(negatives.notices if negatives else _without_patterns(examples, settings, words))
-    if len(words) > (room := MOST_WEIGHTS // len(examples.classes)):
+    if len(words) > (room := MAX_WEIGHTS // len(examples.classes)):
         notices.append(
             f"The dictionary was cut from {len(words):,} to its {room:,} most telling words, to stay within "
-            f"{MOST_WEIGHTS:,} rules: raise the support of positive patterns for a smaller one."
+            f"{MAX_WEIGHTS:,} rules: raise the support of positive patterns for a smaller one."
         )
         words = replace(words, terms=words.terms[:room])
     projection = Projection(examples.index, words.terms)
-    contests: list[Contest | None]
+    problems: list[BinaryProblem | None]
     if negatives:
-        contest, plane, rounds = _iterate(projection, negatives, settings, progress)
-        contests, planes = [contest], [plane]
-        cut = _cut(projection, contest, negatives.sides, settings.seed, progress)
-        members = [contest.positives, contest.negatives]
+        problem, svm, rounds = _iterate(projection, negatives, settings, progress)
+        problems, svms = [problem], [svm]
+        cut = _cut(projection, problem, negatives.sides, settings.seed, progress)
+        members = [problem.positives, problem.negatives]
         labelled = np.concatenate(members)
     else:
-        contests, rounds, cut = _one_versus_all(examples, settings), [], 0.0
-        planes = _fit_each(projection, contests, examples, progress)
+        problems, rounds, cut = _one_versus_all(examples, settings), [], 0.0
+        svms = _fit_each(projection, problems, examples, progress)
         members, labelled = list(map(np.flatnonzero, examples.truth.T)), np.flatnonzero(examples.labelled)
     return TfpCandidates(
         settings=settings,
@@ -87,8 +87,8 @@ def mine(lesson: Lesson, progress: Progress = SILENT) -> TfpCandidates:
         dictionary=words,
         vocabulary_size=int(np.count_nonzero(examples.index.document_frequency)),
         rounds=tuple(rounds),
-        contests=tuple(contests),
-        planes=tuple(planes),
+        problems=tuple(problems),
+        svms=tuple(svms),
         cut=cut,
         inside=np.array([projection.holders(rows, progress) for rows in members]),
         support=projection.holders(labelled, progress),
@@ -96,25 +96,25 @@ def mine(lesson: Lesson, progress: Progress = SILENT) -> TfpCandidates:
     )
 
 
-def fit(candidates: TfpCandidates, lesson: Lesson, progress: Progress = SILENT) -> Learned:
-    examples = lesson.examples
+def fit(candidates: TfpCandidates, inputs: TrainingInput, progress: Progress = SILENT) -> TrainingResult:
+    examples = inputs.examples
     projection = Projection(examples.index, candidates.dictionary.terms)
-    planes = _without_forbidden(candidates, projection, _forbidden(projection, lesson), progress)
+    svms = _without_forbidden(candidates, projection, _forbidden(projection, inputs), progress)
     progress.report("Writing the rules")
-    coefficients, baselines = class_coefficients(planes, len(examples.classes))
+    coefficients, baselines = class_coefficients(svms, len(examples.classes))
     baselines[0] -= candidates.cut
     mined = weighted_rules(projection, examples.classes, coefficients, candidates.inside, candidates.support)
-    kept = _with_svm_weights(lesson.kept, mined)
-    mined = mined.take(~mined.among(np.r_[lesson.barred, kept.ids])).ranked()
+    kept = _with_svm_weights(inputs.kept, mined)
+    mined = mined.take(~mined.among(np.r_[inputs.barred, kept.ids])).ranked()
     model = Model(
         mined.joined(kept),
         examples.index.analyzer,
         baselines,
         projection.length_factor,
         examples.multi_label,
-        lesson.settings.min_margin,
+        inputs.settings.min_margin,
     )
-    return Learned(model, candidates.notices)
+    return TrainingResult(model, candidates.notices)
 
 
 def dictionary(
@@ -140,10 +140,10 @@ def reliable_examples(
     """
     if not len(Sides.of(examples).pool):
         return examples, ()
-    candidates = mine(Lesson.of(examples, settings), progress)
+    candidates = mine(TrainingInput.of(examples, settings), progress)
     assert candidates.negatives
     sides, projection = candidates.negatives.sides, Projection(examples.index, candidates.dictionary.terms)
-    likely = sides.pool[projection.scores(candidates.planes[0], sides.pool, progress) > candidates.cut]
+    likely = sides.pool[projection.scores(candidates.svms[0], sides.pool, progress) > candidates.cut]
     negatives = candidates.negatives.rows[~np.isin(candidates.negatives.rows, likely)]
     if not len(negatives):
         raise no_reliable_negatives(settings.positive)
@@ -189,30 +189,32 @@ def _without_patterns(examples: Examples, settings: Settings, words: Dictionary)
 
 def _iterate(
     projection: Projection, negatives: Negatives, settings: Settings, progress: Progress
-) -> tuple[Contest, Plane, list[int]]:
+) -> tuple[BinaryProblem, LinearModel, list[int]]:
     sides, rounds = negatives.sides, []
     presumed = np.isin(sides.pool, negatives.reliable)
     while True:
-        contest = sides.contest(sides.pool[presumed], settings.svm_cost)
-        (plane,) = fit_planes(projection, [contest], _STAGE, progress)
-        rounds.append(len(contest.negatives))
-        rejected = projection.scores(plane, sides.pool[~presumed], progress) < REJECTED_BELOW
+        problem = sides.problem(sides.pool[presumed], settings.svm_cost)
+        (svm,) = fit_linear_models(projection, [problem], _STAGE, progress)
+        rounds.append(len(problem.negatives))
+        rejected = projection.scores(svm, sides.pool[~presumed], progress) < REJECTED_BELOW
         if len(rounds) == settings.svm_rounds or not rejected.any():
-            return contest, plane, rounds
+            return problem, svm, rounds
         presumed[~presumed] = rejected
 
 
-def _cut(projection: Projection, contest: Contest, sides: Sides, seed: int, progress: Progress) -> float:
+def _cut(
+    projection: Projection, problem: BinaryProblem, sides: Sides, seed: int, progress: Progress
+) -> float:
     if not len(sides.pool):
         return 0.0
     others = np.concatenate([sides.pool, sides.judged])
-    spies, scores = unseen_scores(projection, contest, others, seed, "Placing the cut", progress)
+    spies, scores = unseen_scores(projection, problem, others, seed, "Placing the cut", progress)
     pool, judged = np.split(scores, [len(sides.pool)])
     # What a review took out of the pool goes back in, so that the spies are a fair sample of it again.
     return best_cut(spies[sides.typical], np.concatenate([pool, spies[~sides.typical]]), judged)
 
 
-def _one_versus_all(examples: Examples, settings: Settings) -> list[Contest | None]:
+def _one_versus_all(examples: Examples, settings: Settings) -> list[BinaryProblem | None]:
     if np.count_nonzero(examples.class_sizes) < 2:
         raise BacaError(
             "One class alone cannot be told from others: label a second class, or name it as the class to "
@@ -223,7 +225,7 @@ def _one_versus_all(examples: Examples, settings: Settings) -> list[Contest | No
     order = order[examples.labelled[order]]
     one_svm = len(examples.classes) == 2 and not examples.multi_label
     return [
-        Contest.of(order[inside], order[~inside], settings.svm_cost, CLASS_BALANCE)
+        BinaryProblem.of(order[inside], order[~inside], settings.svm_cost, CLASS_BALANCE)
         if inside.any() and not inside.all()
         else None
         for inside in examples.truth[order].T[: 1 if one_svm else None]
@@ -231,13 +233,13 @@ def _one_versus_all(examples: Examples, settings: Settings) -> list[Contest | No
 
 
 def _fit_each(
-    projection: Projection, contests: list[Contest | None], examples: Examples, progress: Progress
-) -> list[Plane]:
+    projection: Projection, problems: list[BinaryProblem | None], examples: Examples, progress: Progress
+) -> list[LinearModel]:
     """A class that all documents have, or none, gets the decision value of a clear case: 1 or -1."""
-    planes = iter(fit_planes(projection, [each for each in contests if each], _STAGE, progress))
+    svms = iter(fit_linear_models(projection, [each for each in problems if each], _STAGE, progress))
     return [
-        next(planes) if each else Plane(np.zeros(len(projection.terms)), 1.0 if size else -1.0)
-        for each, size in zip(contests, examples.class_sizes, strict=False)
+        next(svms) if each else LinearModel(np.zeros(len(projection.terms)), 1.0 if size else -1.0)
+        for each, size in zip(problems, examples.class_sizes, strict=False)
     ]
 
 
@@ -250,15 +252,15 @@ def _with_svm_weights(kept: RuleSet, mined: RuleSet) -> RuleSet:
     return kept.changed(rows, weight=weight)
 
 
-def _forbidden(projection: Projection, lesson: Lesson) -> NDArray[np.bool_]:
+def _forbidden(projection: Projection, inputs: TrainingInput) -> NDArray[np.bool_]:
     """Classes by words: what is banned, deleted or switched off. A rule that the expert kept still votes,
     so its word stays in the SVM, or the other words would make up for it a second time."""
-    forbidden = np.zeros((len(lesson.examples.classes), len(projection.terms)), bool)
-    gone = np.setdiff1d(lesson.barred, lesson.kept.ids)
+    forbidden = np.zeros((len(inputs.examples.classes), len(projection.terms)), bool)
+    gone = np.setdiff1d(inputs.barred, inputs.kept.ids)
     if len(gone):
-        every_rule = one_word_rules(projection, lesson.examples.classes, ~forbidden)
+        every_rule = one_word_rules(projection, inputs.examples.classes, ~forbidden)
         forbidden |= every_rule.among(gone).reshape(forbidden.shape)
-    for term, label in lesson.class_bans:
+    for term, label in inputs.class_bans:
         if projection.columns[term] >= 0:
             forbidden[label, projection.columns[term]] = True
     return forbidden
@@ -266,20 +268,20 @@ def _forbidden(projection: Projection, lesson: Lesson) -> NDArray[np.bool_]:
 
 def _without_forbidden(
     candidates: TfpCandidates, projection: Projection, forbidden: NDArray[np.bool_], progress: Progress
-) -> list[Plane]:
+) -> list[LinearModel]:
     """Refits each SVM that uses a forbidden word. Where one SVM serves two classes, that can turn another
     word to the side on which it is forbidden, hence the loop."""
-    planes = list(candidates.planes)
-    muted = np.zeros((len(planes), len(projection.terms)), bool)
-    while (used := forbidden & (class_coefficients(planes, len(forbidden))[0] != 0)).any():
-        used = used if len(used) == len(planes) else used.any(axis=0, keepdims=True)
+    svms = list(candidates.svms)
+    muted = np.zeros((len(svms), len(projection.terms)), bool)
+    while (used := forbidden & (class_coefficients(svms, len(forbidden))[0] != 0)).any():
+        used = used if len(used) == len(svms) else used.any(axis=0, keepdims=True)
         muted |= used
         stale = {
-            number: replace(contest, muted=muted[number])
-            for number, contest in enumerate(candidates.contests)
-            if contest and used[number].any()
+            number: replace(problem, muted=muted[number])
+            for number, problem in enumerate(candidates.problems)
+            if problem and used[number].any()
         }
-        refitted = fit_planes(projection, list(stale.values()), _STAGE, progress)
-        for number, plane in zip(stale, refitted, strict=True):
-            planes[number] = plane
-    return planes
+        refitted = fit_linear_models(projection, list(stale.values()), _STAGE, progress)
+        for number, svm in zip(stale, refitted, strict=True):
+            svms[number] = svm
+    return svms

@@ -114,8 +114,8 @@ def _below_spies(
     terms = np.flatnonzero(allowed & (index.document_frequency > 1))
     if not len(terms):
         return sides.pool[:0]
-    contest = sides.contest(sides.pool, SPY_COST)
-    spies, scores = unseen_scores(Projection(index, terms), contest, sides.pool, seed, _STAGE, progress)
+    problem = sides.problem(sides.pool, SPY_COST)
+    spies, scores = unseen_scores(Projection(index, terms), problem, sides.pool, seed, _STAGE, progress)
     return sides.pool[scores < np.quantile(spies[sides.typical], SPY_SHARE)]
 
 

@@ -9,7 +9,7 @@ from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.learning.tfp.tree import Tree
 from baca_gui.progress import SILENT, Progress
 
-MOST_PATTERN_WORDS = 4
+MAX_PATTERN_WORDS = 4
 
 
 class Pattern(NamedTuple):
@@ -21,7 +21,7 @@ class Pattern(NamedTuple):
 
 
 def strongest_patterns(
-    tree: Tree, most: int = 200, max_words: int = MOST_PATTERN_WORDS, progress: Progress = SILENT
+    tree: Tree, most: int = 200, max_words: int = MAX_PATTERN_WORDS, progress: Progress = SILENT
 ) -> list[Pattern]:
     """By support, then shortest first. A conditional tree's patterns end in its given words.
 

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
-from baca_gui.learning.svm import Contest
+from baca_gui.learning.svm import BinaryProblem
 from baca_gui.learning.tfp.paragraphs import Numbers, in_hash_order
 from baca_gui.wording import counted
 
-LEAST_POSITIVES = 5
+MIN_POSITIVES = 5
 FEW_POSITIVES = 20
 
 
@@ -44,16 +44,16 @@ class Sides:
                 f'Every document is labelled "{name}", so there is no pool to search: '
                 "add unlabelled documents."
             )
-        if len(pool) and len(positives) < LEAST_POSITIVES:
+        if len(pool) and len(positives) < MIN_POSITIVES:
             raise BacaError(
                 f'{counted(len(positives), "document")} labelled "{name}" cannot show what to look '
-                f"for: label at least {LEAST_POSITIVES}, and better {FEW_POSITIVES} or more."
+                f"for: label at least {MIN_POSITIVES}, and better {FEW_POSITIVES} or more."
             )
         typical = examples.scorable[positives]
-        if typical.sum() < LEAST_POSITIVES:
+        if typical.sum() < MIN_POSITIVES:
             typical[:] = True
         return cls(positives, judged, pool, typical)
 
-    def contest(self, presumed: Numbers, cost: float) -> Contest:
+    def problem(self, presumed: Numbers, cost: float) -> BinaryProblem:
         """The positives against the judged negatives, and those of the pool that are presumed negative."""
-        return Contest.of(self.positives, np.concatenate([self.judged, presumed]), cost)
+        return BinaryProblem.of(self.positives, np.concatenate([self.judged, presumed]), cost)

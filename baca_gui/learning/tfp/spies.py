@@ -3,7 +3,7 @@
 import numpy as np
 
 from baca_gui.corpus.splits import unstratified_folds
-from baca_gui.learning.svm import Contest, Floats, Projection, fit_planes
+from baca_gui.learning.svm import BinaryProblem, Floats, Projection, fit_linear_models
 from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.progress import Progress
 
@@ -19,20 +19,20 @@ _BINS = 1000
 
 
 def unseen_scores(
-    projection: Projection, contest: Contest, others: Numbers, seed: int, stage: str, progress: Progress
+    projection: Projection, problem: BinaryProblem, others: Numbers, seed: int, stage: str, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """The scores of the contest's positives, and of `others`, each by an SVM that did not learn from it."""
+    """The scores of the problem's positives, and of `others`, each by an SVM that did not learn from it."""
     index = projection.index
-    own = unstratified_folds(index, contest.positives, FOLDS, seed)
+    own = unstratified_folds(index, problem.positives, FOLDS, seed)
     fold = np.empty(len(index), np.int64)
     fold[others] = unstratified_folds(index, others, FOLDS, seed)
-    fold[contest.negatives] = opposed = unstratified_folds(index, contest.negatives, FOLDS, seed)
+    fold[problem.negatives] = opposed = unstratified_folds(index, problem.negatives, FOLDS, seed)
     # A lone negative cannot be spared.
-    parts = [contest.part(own != each, (opposed != each) | (len(opposed) == 1)) for each in range(FOLDS)]
+    parts = [problem.part(own != each, (opposed != each) | (len(opposed) == 1)) for each in range(FOLDS)]
     spies, scores = np.empty(len(own)), np.empty(len(others))
-    for each, plane in enumerate(fit_planes(projection, parts, stage, progress)):
-        spies[own == each] = projection.scores(plane, contest.positives[own == each], progress)
-        scores[fold[others] == each] = projection.scores(plane, others[fold[others] == each], progress)
+    for each, svm in enumerate(fit_linear_models(projection, parts, stage, progress)):
+        spies[own == each] = projection.scores(svm, problem.positives[own == each], progress)
+        scores[fold[others] == each] = projection.scores(svm, others[fold[others] == each], progress)
     return spies, scores
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.learning.svm import Floats, Plane, Projection
+from baca_gui.learning.svm import Floats, LinearModel, Projection
 from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.vote_table import POINTS
@@ -15,12 +15,12 @@ from baca_gui.rules.vote_table import POINTS
 _NEGLIGIBLE = 0.5 / POINTS
 
 
-def class_coefficients(planes: Sequence[Plane], classes: int) -> tuple[Floats, Floats]:
+def class_coefficients(svms: Sequence[LinearModel], classes: int) -> tuple[Floats, Floats]:
     """Classes by words, and each class's baseline. Where one SVM parts two classes, a word that speaks
     against the first is a rule of the second."""
-    coefficients = np.array([plane.coefficients for plane in planes])
-    baselines = np.array([plane.intercept for plane in planes])
-    if len(planes) < classes:
+    coefficients = np.array([svm.coefficients for svm in svms])
+    baselines = np.array([svm.intercept for svm in svms])
+    if len(svms) < classes:
         coefficients, baselines = np.r_[coefficients, -coefficients].clip(min=0), np.r_[baselines, 0]
     return np.where(np.abs(coefficients) < _NEGLIGIBLE, 0, coefficients), baselines
 

@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import BitTable
 from baca_gui.corpus.index import TextIndex
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.evidence import Classes
-from baca_gui.learning.weighted.fitting import Entrants
+from baca_gui.learning.weighted.fitting import FitRows
 from baca_gui.learning.weighted.postings import Floats, Postings
-from baca_gui.learning.weighted.word_sets import ClassSets, telling_sets
-from baca_gui.learning.weighted.words import WordCounts, class_word_counts, in_fixed_order, telling_words
+from baca_gui.learning.weighted.word_sets import ClassSets, informative_sets
+from baca_gui.learning.weighted.words import WordCounts, class_word_counts, in_fixed_order, informative_words
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
@@ -23,13 +23,13 @@ LENGTH_FACTOR = LengthFactor()
 FEW_DOCUMENTS = 20
 
 
-def least_supports(settings: Settings, names: tuple[str, ...], documents: int) -> NDArray[np.int64]:
+def min_supports(settings: Settings, names: tuple[str, ...], documents: int) -> NDArray[np.int64]:
     least = np.array([settings.weighted_support.of(name).floor for name in names])
     return np.where((least == 2) & (documents < FEW_DOCUMENTS), 1, least)
 
 
 def _floor(settings: Settings, names: tuple[str, ...], documents: int) -> int:
-    return int(least_supports(settings, names, documents).min(initial=2))
+    return int(min_supports(settings, names, documents).min(initial=2))
 
 
 def _is_odd(term: str) -> bool:
@@ -48,7 +48,7 @@ def unspelled(
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
+class WeightedCandidates:
     names: tuple[str, ...]
     classes: Classes
     words: NDArray[np.int32]
@@ -56,7 +56,7 @@ class Candidates:
     odd: NDArray[np.bool_]
     """The columns that hold a number or a lone letter."""
     postings: Postings
-    entrants: Entrants
+    fit_rows: FitRows
     factor: Floats
     floor: int
     max_words: int
@@ -67,12 +67,12 @@ class Candidates:
         return (floor, settings.max_words) == (self.floor, self.max_words)
 
 
-def mine(lesson: Lesson, progress: Progress = SILENT) -> Candidates:
+def mine(inputs: TrainingInput, progress: Progress = SILENT) -> WeightedCandidates:
     progress.report("Finding each class's words")
-    examples, settings = lesson.examples, lesson.settings
+    examples, settings = inputs.examples, inputs.settings
     index, names, classes = examples.index, examples.classes, Classes.of(examples)
     floor = _floor(settings, names, len(examples))
-    terms, supports, singles, sets = _screened(lesson, classes, floor, progress)
+    terms, supports, singles, sets = _screened(inputs, classes, floor, progress)
 
     progress.report("Counting the candidate rules")
     factor = LENGTH_FACTOR.of(index)
@@ -89,23 +89,23 @@ def mine(lesson: Lesson, progress: Progress = SILENT) -> Candidates:
     order = np.argsort(labels, kind="stable")
     columns = np.concatenate((singles.columns, np.arange(len(terms), len(words))))[order]
     lengths = (words >= 0).sum(axis=1)[columns]
-    entrants = Entrants.of(postings, columns, labels[order], lengths, classes, progress)
+    fit_rows = FitRows.of(postings, columns, labels[order], lengths, classes, progress)
     odd = np.asarray(odd[words].any(axis=1))
-    return Candidates(
-        names, classes, words, odd, postings, entrants, factor, floor, settings.max_words, sets.notices
+    return WeightedCandidates(
+        names, classes, words, odd, postings, fit_rows, factor, floor, settings.max_words, sets.notices
     )
 
 
 def _screened(
-    lesson: Lesson, classes: Classes, floor: int, progress: Progress
+    inputs: TrainingInput, classes: Classes, floor: int, progress: Progress
 ) -> tuple[NDArray[np.intp], NDArray[np.int32], WordCounts, ClassSets]:
     """The usable terms, their supports and the candidates. The bit table is large, and ends here."""
-    table = BitTable.of(lesson.examples, 1, progress)
+    table = BitTable.of(inputs.examples, 1, progress)
     frequency = table.document_frequency
-    usable = np.flatnonzero(lesson.allowed & (frequency >= floor))
-    terms = in_fixed_order(usable, lesson.examples.index.terms, frequency)
+    usable = np.flatnonzero(inputs.allowed & (frequency >= floor))
+    terms = in_fixed_order(usable, inputs.examples.index.terms, frequency)
     progress.check()
-    counts = class_word_counts(lesson, table, terms, classes, progress)
-    banned = np.isin(terms, [term for term, _ in lesson.class_bans])
-    singles = telling_words(counts, frequency[terms], banned, classes, progress)
-    return terms, frequency[terms], singles, telling_sets(counts, terms, lesson, table, classes, progress)
+    counts = class_word_counts(inputs, table, terms, classes, progress)
+    banned = np.isin(terms, [term for term, _ in inputs.class_bans])
+    singles = informative_words(counts, frequency[terms], banned, classes, progress)
+    return terms, frequency[terms], singles, informative_sets(counts, terms, inputs, table, classes, progress)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.examples import Examples
 from baca_gui.learning.weighted.postings import Floats
 
-LEAST_EVIDENCE = 0.4
+MIN_EVIDENCE = 0.4
 RIDGE = 2.3
 # Evidence from this many documents is half trusted.
 FEW_HITS = 3

@@ -18,13 +18,13 @@ MARGIN = 3.0
 # Where each class is decided on its own, the line is drawn this far into the margin.
 LINE = 1.25
 # The fit has settled when a sweep lowers the loss by less than this for each document.
-SETTLED = 1e-4
+CONVERGED = 1e-4
 # The expert watches the weights of written rules, so those must also have stopped moving.
 STILL = 0.01
-MOST_SWEEPS = 40
+MAX_SWEEPS = 40
 
 
-class Entrants(NamedTuple):
+class FitRows(NamedTuple):
     """One row for each rule in a fit, grouped by class. The kernel reads the fields from `columns` on."""
 
     labels: NDArray[np.int64]
@@ -51,7 +51,7 @@ class Entrants(NamedTuple):
         classes: Classes,
         progress: Progress,
         written: Any = False,
-    ) -> "Entrants":
+    ) -> "FitRows":
         """With no weight yet. Each may vote only the way that its evidence points."""
         columns, labels = columns.astype(np.int64), labels.astype(np.int64)
         hits = np.zeros(len(labels), np.int64)
@@ -75,30 +75,30 @@ class Entrants(NamedTuple):
         columns: NDArray[np.intp],
         classes: Classes,
         progress: Progress,
-    ) -> tuple["Entrants", NDArray[np.intp]]:
-        """The entrants and their rows in `rules`. Each starts at its present weight and keeps that sign."""
+    ) -> tuple["FitRows", NDArray[np.intp]]:
+        """With their rows in `rules`. Each starts at its present weight and keeps that sign."""
         supports = postings.supports[columns]
         rows = np.lexsort((rules.keys, -supports, rules.labels))
         weight, fixed = (rules.weight / boost(supports))[rows], rules.has(Flag.FIXED)[rows]
         written = rules.has(Flag.WRITTEN)[rows] & (weight >= 0)
         lengths = rules.lengths[rows].clip(min=1)
-        entrants = cls.of(postings, columns[rows], rules.labels[rows], lengths, classes, progress, written)
-        bounds = _bounds(np.where(weight == 0, entrants.against, weight < 0))
+        fit_rows = cls.of(postings, columns[rows], rules.labels[rows], lengths, classes, progress, written)
+        bounds = _bounds(np.where(weight == 0, fit_rows.against, weight < 0))
         lowest, highest = (np.where(fixed, weight, bound) for bound in bounds)
-        return entrants._replace(weight=weight, lowest=lowest, highest=highest), rows
+        return fit_rows._replace(weight=weight, lowest=lowest, highest=highest), rows
 
     @property
     def against(self) -> NDArray[np.bool_]:
         return self.lowest < 0
 
-    def take(self, rows: NDArray[np.intp]) -> "Entrants":
-        return Entrants._make(column[rows] for column in self)
+    def take(self, rows: NDArray[np.intp]) -> "FitRows":
+        return FitRows._make(column[rows] for column in self)
 
-    def joined(self, other: "Entrants") -> "Entrants":
+    def joined(self, other: "FitRows") -> "FitRows":
         """In each class, these come before the other's."""
         if not len(self.labels):
             return other
-        both = Entrants._make(map(np.concatenate, zip(self, other, strict=True)))
+        both = FitRows._make(map(np.concatenate, zip(self, other, strict=True)))
         return both.take(np.argsort(both.labels, kind="stable"))
 
 
@@ -111,45 +111,45 @@ class Fit:
     """`improve` changes the weights, curvatures and baselines in place."""
 
     postings: Postings
-    entrants: Entrants
+    fit_rows: FitRows
     classes: Classes
     baselines: Floats
 
     @classmethod
-    def fresh(cls, postings: Postings, entrants: Entrants, classes: Classes) -> "Fit":
+    def fresh(cls, postings: Postings, fit_rows: FitRows, classes: Classes) -> "Fit":
         baselines = np.log(classes.sizes + 0.5)
         baselines -= baselines.mean() if classes.rivals else np.log(classes.documents - classes.sizes + 0.5)
-        return cls(postings, entrants, classes, baselines - line(classes))
+        return cls(postings, fit_rows, classes, baselines - line(classes))
 
     @property
     def weights(self) -> Floats:
         """As they stand in a model."""
-        return self.entrants.weight * boost(self.postings.supports[self.entrants.columns])
+        return self.fit_rows.weight * boost(self.postings.supports[self.fit_rows.columns])
 
     def weighed(self, rules: RuleSet, rows: NDArray[np.integer]) -> RuleSet:
-        """With the entrants' weights in these rows, except where the expert typed one."""
+        """With the fitted rules' weights in these rows, except where the expert typed one."""
         return rules.changed(
             rows, weight=np.where(rules.has(Flag.FIXED)[rows], rules.weight[rows], self.weights)
         )
 
     def keeping(self, rows: NDArray[np.intp]) -> "Fit":
-        return replace(self, entrants=self.entrants.take(rows), baselines=self.baselines.copy())
+        return replace(self, fit_rows=self.fit_rows.take(rows), baselines=self.baselines.copy())
 
-    def improve(self, progress: Progress, sweeps: int = MOST_SWEEPS, stiffness: float = 1.0) -> None:
+    def improve(self, progress: Progress, sweeps: int = MAX_SWEEPS, stiffness: float = 1.0) -> None:
         """Sweep this often, or until the fit has settled, with the ridge `stiffness` times as stiff."""
         classes, baselines = self.classes, self.baselines + line(self.classes)
-        rule_starts = np.searchsorted(self.entrants.labels, np.arange(len(classes) + 1))
+        rule_starts = np.searchsorted(self.fit_rows.labels, np.arange(len(classes) + 1))
         by_class = rule_starts, classes.member_starts, classes.members, baselines
-        rules = self.entrants._replace(ridge=self.entrants.ridge * stiffness)
+        rules = self.fit_rows._replace(ridge=self.fit_rows.ridge * stiffness)
         problem = tuple(self.postings), rules[2:], by_class, classes.rivals, MARGIN
         room = np.zeros((2, classes.documents)), np.zeros((2, classes.documents), np.float32)
-        weight, written = self.entrants.weight, np.flatnonzero(self.entrants.centre)
+        weight, written = self.fit_rows.weight, np.flatnonzero(self.fit_rows.centre)
         for moving in [False] * classes.rivals + [True] * sweeps:
             before = weight[written]
             gain = sweep(*problem, moving, *room, progress.cancel_flag)
             progress.check()
             still = (np.abs(weight[written] - before) < STILL).all()
-            if moving and still and gain < SETTLED * classes.documents:
+            if moving and still and gain < CONVERGED * classes.documents:
                 break
         # Among rivals only the differences count, and sweeps would take long to find the best common level.
         self.baselines[:] = baselines - (baselines.mean() if classes.rivals else line(classes))

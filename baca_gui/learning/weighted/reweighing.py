@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.candidates import LENGTH_FACTOR
 from baca_gui.learning.weighted.evidence import Classes, boost, prior
-from baca_gui.learning.weighted.fitting import MARGIN, Entrants, Fit, line
+from baca_gui.learning.weighted.fitting import MARGIN, Fit, FitRows, line
 from baca_gui.learning.weighted.postings import Floats, Postings
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.matching import match
@@ -27,18 +27,18 @@ HANDED_OVER = 0.5
 SVM_UNIT = MARGIN
 
 
-def reweigh(model: Model, lesson: Lesson, progress: Progress = SILENT) -> Model:
+def reweigh(model: Model, inputs: TrainingInput, progress: Progress = SILENT) -> Model:
     """The same rules in the same rows, with baselines and voting weights refitted around the typed ones."""
     progress.report("Weighing rules")
-    index, classes = lesson.examples.index, Classes.of(lesson.examples)
+    index, classes = inputs.examples.index, Classes.of(inputs.examples)
     rows = np.flatnonzero(model.rules.voting)
     rules = model.rules.take(rows)
     # A written rule sees words that the same rule, mined, does not.
     keys = rules.keys + rules.has(Flag.WRITTEN)
     _, distinct, columns = np.unique(keys, return_index=True, return_inverse=True)
     postings = Postings.of_rules(rules.take(distinct), index, model.length_factors(index), progress)
-    entrants, order = Entrants.of_rules(rules, postings, columns, classes, progress)
-    fit = Fit(postings, entrants, classes, model.baselines.copy())
+    fit_rows, order = FitRows.of_rules(rules, postings, columns, classes, progress)
+    fit = Fit(postings, fit_rows, classes, model.baselines.copy())
     fit.improve(progress)
     return replace(model, rules=fit.weighed(model.rules, rows[order]), baselines=fit.baselines)
 

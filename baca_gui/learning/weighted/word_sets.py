@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import BitTable
-from baca_gui.learning.method import Lesson
-from baca_gui.learning.mining.frequent_sets import Search, mine_within_budget
+from baca_gui.learning.method import TrainingInput
+from baca_gui.learning.mining.frequent_sets import SetSearch, mine_within_budget
 from baca_gui.learning.weighted.evidence import Classes
 from baca_gui.learning.weighted.postings import Floats, Postings
 from baca_gui.learning.weighted.words import WordCounts
@@ -16,12 +16,12 @@ from baca_gui.wording import counted
 
 WORDS_PER_CLASS = 16
 SETS_PER_CLASS = 30
-MOST_SETS = 1_500_000
-LEAST_HITS = 2
-LEAST_SHARE_OF_CLASS = 0.03
-LEAST_GAIN = 0.5
+MAX_SETS = 1_500_000
+MIN_HITS = 2
+MIN_SHARE_OF_CLASS = 0.03
+MIN_GAIN = 0.5
 # A set such as "my AND refund" is mostly chance, so one with a word of less evidence must gain the rest too.
-TELLING_WORD = 1.5
+INFORMATIVE_WORD = 1.5
 # A word that is this often right needs no partner.
 SURE = 0.9
 
@@ -35,36 +35,36 @@ class ClassSets(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
-def telling_sets(
+def informative_sets(
     counts: WordCounts,
     terms: NDArray[np.intp],
-    lesson: Lesson,
+    inputs: TrainingInput,
     table: BitTable,
     classes: Classes,
     progress: Progress,
 ) -> ClassSets:
     """`terms` is the term id of each column of `counts`."""
-    supports, max_words = table.document_frequency[terms], lesson.settings.max_words
+    supports, max_words = table.document_frequency[terms], inputs.settings.max_words
     items = _ambiguous_words(counts, supports, classes)
     if max_words < 2 or not len(items.labels):
         return ClassSets(np.empty(0, np.int64), np.empty((0, 1), np.int32))
     used, columns = np.unique(items.columns, return_inverse=True)
-    index = lesson.examples.index
+    index = inputs.examples.index
     postings = Postings.of_words(index, terms[used], supports[used], np.ones(len(index)), progress)
-    search = Search(
+    search = SetSearch(
         _inside_own_class(items._replace(columns=columns.astype(np.int32)), postings, classes, progress),
-        LEAST_HITS,
+        MIN_HITS,
     )
-    (found,) = mine_within_budget([search], max_words, MOST_SETS, progress)
+    (found,) = mine_within_budget([search], max_words, MAX_SETS, progress)
     notices: tuple[str, ...] = ()
     if found.cut:
         notices = (
-            f"Rules of {found.max_length + 1} words would pass the limit of {MOST_SETS:,} word sets, "
+            f"Rules of {found.max_length + 1} words would pass the limit of {MAX_SETS:,} word sets, "
             f"so no mined rule has more than {counted(found.max_length, 'word')}: lower the words per rule.",
         )
 
     labels = items.labels[found.words[:, 0]].astype(np.int64)
-    rows = np.flatnonzero(found.supports >= LEAST_SHARE_OF_CLASS * classes.sizes[labels])
+    rows = np.flatnonzero(found.supports >= MIN_SHARE_OF_CLASS * classes.sizes[labels])
     labels, hits, members = labels[rows], found.supports[rows], found.words[rows]
     # A set's key is its class, then one bit for each of the class's words.
     places = np.arange(len(items.labels)) - np.searchsorted(items.labels, items.labels)
@@ -74,9 +74,9 @@ def telling_sets(
     evidence = classes.evidence(labels, hits, table.count_sets(word_sets, progress))
     gain = evidence - _best_of_parts(keys, bits, evidence)
     alone = classes.evidence(items.labels, items.hits, supports[items.columns])
-    lacking = np.append((TELLING_WORD - alone).clip(0, 1), 0)[members].max(axis=1)
+    lacking = np.append((INFORMATIVE_WORD - alone).clip(0, 1), 0)[members].max(axis=1)
 
-    rows = np.flatnonzero((gain > LEAST_GAIN + lacking) & (bits > 0)[:, 1:].any(axis=1))
+    rows = np.flatnonzero((gain > MIN_GAIN + lacking) & (bits > 0)[:, 1:].any(axis=1))
     rows = rows[np.argsort(keys[rows])]
     rows = rows[_best_of_each_class(labels[rows], (hits * gain)[rows], SETS_PER_CLASS)]
     return ClassSets(labels[rows], word_sets[rows], notices)
@@ -84,7 +84,7 @@ def telling_sets(
 
 def _ambiguous_words(counts: WordCounts, supports: NDArray[np.int32], classes: Classes) -> WordCounts:
     """The words that mark each class most while other classes have them too."""
-    least = np.maximum(LEAST_HITS, LEAST_SHARE_OF_CLASS * classes.sizes)
+    least = np.maximum(MIN_HITS, MIN_SHARE_OF_CLASS * classes.sizes)
     counts = counts.take(np.flatnonzero(counts.hits >= least[counts.labels]))
     counts = counts.take(counts.hits < SURE * supports[counts.columns])
     marking = counts.hits * np.log(classes.documents / supports[counts.columns])

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import BitTable
-from baca_gui.learning.method import Lesson
-from baca_gui.learning.weighted.evidence import LEAST_EVIDENCE, Classes
+from baca_gui.learning.method import TrainingInput
+from baca_gui.learning.weighted.evidence import MIN_EVIDENCE, Classes
 from baca_gui.progress import Progress
 
 # However many classes there are, a sweep over the candidates reads the corpus at most this often.
-MOST_READINGS = 12
-MOST_CANDIDATES = 2_000_000
+MAX_READINGS = 12
+MAX_CANDIDATES = 2_000_000
 
 
 class WordCounts(NamedTuple):
@@ -39,7 +39,7 @@ def in_fixed_order(
 
 
 def class_word_counts(
-    lesson: Lesson, table: BitTable, terms: NDArray[np.intp], classes: Classes, progress: Progress
+    inputs: TrainingInput, table: BitTable, terms: NDArray[np.intp], classes: Classes, progress: Progress
 ) -> WordCounts:
     """Each class's counts of the `terms` that it has, or that it would have if it were like the rest."""
     column_of = np.full(len(table.document_frequency), -1)
@@ -47,7 +47,7 @@ def class_word_counts(
     rarity = -table.document_frequency[terms].astype(float)
     counts = table.class_counts(1, progress)
     cuts = np.searchsorted(counts.labels, np.arange(len(classes) + 1, dtype=np.int32))
-    bans = np.array(lesson.class_bans, np.int64).reshape(-1, 2)
+    bans = np.array(inputs.class_bans, np.int64).reshape(-1, 2)
     parts = []
     for label, own in enumerate(map(slice, cuts[:-1], cuts[1:])):
         progress.check()
@@ -63,7 +63,7 @@ def class_word_counts(
     return WordCounts._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
-def telling_words(
+def informative_words(
     counts: WordCounts,
     supports: NDArray[np.int32],
     banned: NDArray[np.bool_],
@@ -73,23 +73,23 @@ def telling_words(
     """`banned` marks the columns that some class may not use."""
     evidence = classes.evidence(counts.labels, counts.hits, supports[counts.columns])
     expected = supports[counts.columns] * classes.shares[counts.labels]
-    chosen = (evidence > LEAST_EVIDENCE) & (counts.hits > expected)
+    chosen = (evidence > MIN_EVIDENCE) & (counts.hits > expected)
     # Of two rivals, a vote against one is just a vote for the other. And votes against all the other
     # classes must not bring a banned word back.
     if np.count_nonzero(classes.sizes) > 2 or not classes.rivals:
-        chosen |= (evidence < -LEAST_EVIDENCE) & (expected >= 1) & ~banned[counts.columns]
+        chosen |= (evidence < -MIN_EVIDENCE) & (expected >= 1) & ~banned[counts.columns]
     counts, expected = counts.take(chosen), expected[chosen]
     progress.check()
 
     cost = supports[counts.columns]
-    most_cost = MOST_READINGS * supports.sum() + 3 * MOST_CANDIDATES
-    if cost.sum() <= most_cost and len(cost) <= MOST_CANDIDATES:
+    max_cost = MAX_READINGS * supports.sum() + 3 * MAX_CANDIDATES
+    if cost.sum() <= max_cost and len(cost) <= MAX_CANDIDATES:
         return counts
     surprise = (counts.hits - expected) ** 2 / (expected + 1)
     # Each also takes its share of the memory, so one ranking keeps within both limits.
-    price = np.maximum(cost, most_cost / MOST_CANDIDATES)
+    price = np.maximum(cost, max_cost / MAX_CANDIDATES)
     progress.check()
     # In 16 bits, which NumPy sorts in one quick pass.
     order = np.argsort((-1000 * np.log(surprise / price + 1e-9)).astype(np.int16), kind="stable")
     progress.check()
-    return counts.take(np.sort(order[np.cumsum(price[order]) <= most_cost]))
+    return counts.take(np.sort(order[np.cumsum(price[order]) <= max_cost]))

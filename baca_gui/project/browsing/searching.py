@@ -25,7 +25,7 @@ _JOINTS = re.compile(
         ]
     ).replace("ی", _ALIKE["ی"])
 )
-_MOST_SPANS = 2_000
+_MAX_SPANS = 2_000
 
 
 class Query:
@@ -59,7 +59,7 @@ class Query:
         return sorted(
             found.span()
             for pattern in self._patterns
-            for found, _ in zip(pattern.finditer(text), range(_MOST_SPANS), strict=False)
+            for found, _ in zip(pattern.finditer(text), range(_MAX_SPANS), strict=False)
         )
 
 

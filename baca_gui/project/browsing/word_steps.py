@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import BitTable, as_bits, as_rows
 from baca_gui.corpus.examples import Examples
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.mining.class_words import class_words
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.state import State
@@ -61,10 +61,10 @@ class WordSteps:
 
 
 def word_steps(state: State, repetition: int, progress: Progress = SILENT) -> WordSteps:
-    examples, rows = state.documents.training, state.documents.training_rows
+    examples, rows = state.dataset.training, state.dataset.training_rows
     index, settings = examples.index, state.settings.changed(word_repetition=repetition)
-    lesson = Lesson.of(examples, settings, state.edits)
-    found = class_words(examples, settings, lesson.allowed, progress, lesson.class_bans)
+    inputs = TrainingInput.of(examples, settings, state.edits)
+    found = class_words(examples, settings, inputs.allowed, progress, inputs.class_bans)
     counted_for = found.table.document_frequency
 
     def ranked(
@@ -86,7 +86,7 @@ def word_steps(state: State, repetition: int, progress: Progress = SILENT) -> Wo
         index.term_id(term) for term in terms_of(state.edits.stop_words(index.analyzer), index.analyzer)
     ]
     stop_words = np.union1d(found.stop_words, np.intersect1d(found.vocabulary, np.array(listed, np.intp)))
-    speaking = np.flatnonzero((index.counts >= repetition) & lesson.allowed[index.term_ids])
+    speaking = np.flatnonzero((index.counts >= repetition) & inputs.allowed[index.term_ids])
     silent = np.diff(np.searchsorted(speaking, index.starts)) == 0
     return WordSteps(
         examples,

@@ -25,10 +25,10 @@ def set_thresholds(state: State, thresholds: Thresholds, label: str = "Change su
     settings, mined = state.settings.with_thresholds(thresholds), state.mined
     if state.working is None:
         return Change(label, state.edited(Due.NOTHING, settings=settings))
-    if settings.method == "paper" and mined and mined.serves(state.documents.training, settings, state.edits):
-        learned = training.fit(mined, settings, state.edits)
-        state = replace(state, due=Due.NOTHING, notices=learned.notices)
-        return Change(label, state.edited(Due.FIGURES, settings=settings, working=learned.model))
+    if settings.method == "paper" and mined and mined.serves(state.dataset.training, settings, state.edits):
+        result = training.fit(mined, settings, state.edits)
+        state = replace(state, due=Due.NOTHING, notices=result.notices)
+        return Change(label, state.edited(Due.FIGURES, settings=settings, working=result.model))
     rules = state.model.rules
     floors = np.array([thresholds.of(name).floor for name in rules.classes])
     working = state.model.with_rules(state.edits.without_mined(rules, rules.support < floors[rules.labels]))
@@ -87,15 +87,15 @@ def set_stop_words(state: State, words: Iterable[str], bans: Sequence[Ban] | Non
 
 def relabel(state: State, labels: Mapping[int, Sequence[str]], how: Origin | None = None) -> Change:
     """New labels for corpus rows; none makes a document unlabelled. Several count as given in bulk."""
-    documents = state.documents.relabelled(labels, how or (Origin.BULK if len(labels) > 1 else Origin.PICKED))
+    dataset = state.dataset.relabelled(labels, how or (Origin.BULK if len(labels) > 1 else Origin.PICKED))
     if len(labels) == 1:
         ((row, names),) = labels.items()
         label = f"Label document {row + 1:,} as {listed(names) or 'unknown'}"
     else:
         label = f"Relabel {counted(len(labels), 'document')}"
     # In a search, each judgement is meant to teach the rules that order the pool.
-    due = Due.RULES if documents.positive else Due.COUNTS
-    return Change(label, state.edited(due, documents=documents, unsure=state.unsure.difference(labels)))
+    due = Due.RULES if dataset.positive else Due.COUNTS
+    return Change(label, state.edited(due, dataset=dataset, unsure=state.unsure.difference(labels)))
 
 
 def _with_word_limits(state: State, edits: Edits) -> State:

@@ -14,31 +14,31 @@ from baca_gui.corpus.origins import Origin
 from baca_gui.corpus.splits import Part
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
-from baca_gui.project.dataset import Documents
+from baca_gui.project.dataset import Dataset
 from baca_gui.project.state import Change, Due, State
 from baca_gui.serving.classified import Classified
 from baca_gui.wording import counted
 
 
-def teachable(classified: Classified, corrections: Mapping[int, Labels]) -> dict[str, int]:
+def learnable(classified: Classified, corrections: Mapping[int, Labels]) -> dict[str, int]:
     """For each text that can be learnt from, the row with its latest correction."""
     latest = {classified.texts[row]: row for row in corrections}
     return {text: row for text, row in latest.items() if corrections[row] and text.strip()}
 
 
-def untaught(state: State, classified: Classified, corrections: Mapping[int, Labels]) -> dict[str, int]:
+def not_yet_learnt(state: State, classified: Classified, corrections: Mapping[int, Labels]) -> dict[str, int]:
     """Those of them that the project does not yet have with these labels. So Undo brings them back."""
-    wanted = teachable(classified, corrections)
+    wanted = learnable(classified, corrections)
     corpus = state.corpus
-    taught = {
+    learnt = {
         text
         for row, text in enumerate(corpus.texts if wanted else ())
-        if text in wanted and _agree(corpus.labels[row], corrections[wanted[text]], state.documents.positive)
+        if text in wanted and _agree(corpus.labels[row], corrections[wanted[text]], state.dataset.positive)
     }
-    return {text: row for text, row in wanted.items() if text not in taught}
+    return {text: row for text, row in wanted.items() if text not in learnt}
 
 
-def teach(
+def learn_from_corrections(
     state: State, classified: Classified, corrections: Mapping[int, Labels], progress: Progress = SILENT
 ) -> Change:
     """A document that the project already has is relabelled, not added again.
@@ -46,14 +46,14 @@ def teach(
     It keeps its part: the held-back documents would flatter the rules if their mistakes left. A new document
     is learnt from and never scored on, unless it copies one of the test set, which must stay unseen.
     """
-    wanted, documents, corpus = untaught(state, classified, corrections), state.documents, state.corpus
+    wanted, dataset, corpus = not_yet_learnt(state, classified, corrections), state.dataset, state.corpus
     known = {row: corrections[wanted[text]] for row, text in enumerate(corpus.texts) if text in wanted}
     new = sorted({*wanted.values()} - {wanted[corpus.texts[row]] for row in known})
     relabelled = {
-        row: to for row, to in known.items() if not _agree(corpus.labels[row], to, documents.positive)
+        row: to for row, to in known.items() if not _agree(corpus.labels[row], to, dataset.positive)
     }
     different = len({corpus.texts[row] for row in relabelled})
-    documents = documents.relabelled(relabelled, Origin.BULK if different > 1 else Origin.PICKED)
+    dataset = dataset.relabelled(relabelled, Origin.BULK if different > 1 else Origin.PICKED)
     if new:
         more = Corpus(
             classified.source.name,
@@ -66,26 +66,26 @@ def teach(
             },
             access=classified.access,
         )
-        documents = _with_corrections(documents, more, progress)
-    state = state.edited(Due.RULES, documents=documents, unsure=state.unsure.difference(known))
+        dataset = _with_corrections(dataset, more, progress)
+    state = state.edited(Due.RULES, dataset=dataset, unsure=state.unsure.difference(known))
     rows = np.array([*known, *range(len(corpus), len(state.corpus))], np.intp)
-    unlearnt = len({state.corpus.texts[row] for row in np.setdiff1d(rows, state.documents.training_rows)})
+    unlearnt = len({state.corpus.texts[row] for row in np.setdiff1d(rows, state.dataset.training_rows)})
     label = f"Learn from {counted(len(wanted) - unlearnt, 'corrected document')}"
     if unlearnt:
         label += f", and correct {unlearnt:,} kept for scoring"
-    return Change(label, jobs.settle(state, progress))
+    return Change(label, jobs.refit(state, progress))
 
 
-def _with_corrections(documents: Documents, more: Corpus, progress: Progress) -> Documents:
-    corpus, old = documents.corpus.extended(more), len(documents.corpus)
-    index = TextIndex.build(corpus.texts, documents.index.analyzer, progress)
+def _with_corrections(dataset: Dataset, more: Corpus, progress: Progress) -> Dataset:
+    corpus, old = dataset.corpus.extended(more), len(dataset.corpus)
+    index = TextIndex.build(corpus.texts, dataset.index.analyzer, progress)
     group = groups(index)
-    parts = np.pad(documents.split.parts, (0, len(more)), constant_values=Part.TRAINING)
+    parts = np.pad(dataset.split.parts, (0, len(more)), constant_values=Part.TRAINING)
     parts[old:][np.isin(group[old:], group[parts == Part.TEST])] = Part.TEST
     # Their held-back copies come along, or the rules would be measured on what they were taught.
-    split = replace(documents.split, parts=parts).covering(corpus, Examples.of(index, corpus.labels))
-    origins = np.pad(documents.origins, (0, len(more)), constant_values=Origin.CLASSIFIED)
-    return replace(documents, corpus=corpus, index=index, split=split, origins=origins)
+    split = replace(dataset.split, parts=parts).covering(corpus, Examples.of(index, corpus.labels))
+    origins = np.pad(dataset.origins, (0, len(more)), constant_values=Origin.CLASSIFIED)
+    return replace(dataset, corpus=corpus, index=index, split=split, origins=origins)
 
 
 def _agree(one: Labels, other: Labels, positive: str) -> bool:

@@ -22,7 +22,7 @@ def effect_of(before: State, after: State) -> Effect:
     reverted = model.with_rules(
         old.take(old.among(edited)).joined(model.rules.take(~model.rules.among(edited)))
     )
-    examples = after.documents.examples.take(changed)
+    examples = after.dataset.examples.take(changed)
     right = rightly_labelled(examples.truth, reverted.classify(examples.index, reasons=False).chosen)
     fixed = np.arange(len(changed)) < len(whole.fixes)
     own = right != fixed
@@ -34,7 +34,7 @@ def _edited_rules(before: State, after: State) -> NDArray[np.int64] | None:
     if (
         before.edits is after.edits
         or before.corpus is not after.corpus
-        or before.documents.index is not after.documents.index
+        or before.dataset.index is not after.dataset.index
         or before.settings != after.settings
     ):
         return None

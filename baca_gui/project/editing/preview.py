@@ -16,12 +16,12 @@ from baca_gui.rules.edits import terms_of
 from baca_gui.rules.expression import Expression, Prefix, Term, leaves, written_word
 from baca_gui.rules.matching import documents_matching, match
 from baca_gui.rules.rule_set import Flag, RuleSet
-from baca_gui.rules.votes import Basis
+from baca_gui.rules.votes import DecisionKind
 from baca_gui.wording import listed
 
-MOST_COMPLETIONS = 8
-LONGEST_PHRASE = 3
-MOST_SELECTED_WORDS = 8
+MAX_COMPLETIONS = 8
+MAX_PHRASE_LENGTH = 3
+MAX_SELECTED_WORDS = 8
 _UNLIKELY = 0.25
 
 
@@ -33,7 +33,7 @@ class Draft(NamedTuple):
     """The id of the rule that is being edited."""
 
 
-class Preview(NamedTuple):
+class RulePreview(NamedTuple):
     rule: RuleSet
     """One rule, with its counts on the training documents and its starting weight."""
     matches: NDArray[np.intp]
@@ -55,7 +55,7 @@ def save_draft(state: State, draft: Draft) -> Change:
     return Change(label, state)
 
 
-def preview(state: State, draft: Draft) -> Preview:
+def preview(state: State, draft: Draft) -> RulePreview:
     change = save_draft(state, draft)
     after = change.state
     rule = _in_model(after, draft)
@@ -70,13 +70,13 @@ def preview(state: State, draft: Draft) -> Preview:
         and rule.confidence[0] < _UNLIKELY
     ):
         remarks.append(f"It matches more documents of {listed([likely])} than of its own class.")
-    return Preview(rule, matching_rows(after, rule), effect_of(state, after), remarks, change)
+    return RulePreview(rule, matching_rows(after, rule), effect_of(state, after), remarks, change)
 
 
 def likely_class(state: State, text: str) -> str | None:
     """The class of most of the training documents that a rule matches. A search has only one to offer."""
-    rule, examples = typed_rule(state, text, state.classes[0]), state.documents.training
-    if state.documents.positive or rule.has(Flag.OTHERWISE)[0]:
+    rule, examples = typed_rule(state, text, state.classes[0]), state.dataset.training
+    if state.dataset.positive or rule.has(Flag.OTHERWISE)[0]:
         return None
     sizes = examples.truth[match(rule, examples.index).document].sum(axis=0)
     return examples.classes[int(sizes.argmax())] if sizes.any() else None
@@ -84,18 +84,18 @@ def likely_class(state: State, text: str) -> str | None:
 
 def matching_rows(state: State, rule: RuleSet) -> NDArray[np.intp]:
     """The corpus rows that one rule matches, leaving out the test set."""
-    documents = state.documents
+    dataset = state.dataset
     if rule.has(Flag.OTHERWISE)[0]:
-        basis = state.model.classify(documents.index).basis
-        matched = as_bits(np.isin(basis, (Basis.OTHERWISE, Basis.NO_MATCH, Basis.WEAK)))
+        basis = state.model.classify(dataset.index).basis
+        matched = as_bits(np.isin(basis, (DecisionKind.OTHERWISE, DecisionKind.NO_MATCH, DecisionKind.WEAK)))
     else:
-        matched = documents_matching(rule, documents.index)
-    return as_rows(matched & ~as_bits((documents.split.parts == Part.TEST) & documents.examples.labelled))
+        matched = documents_matching(rule, dataset.index)
+    return as_rows(matched & ~as_bits((dataset.split.parts == Part.TEST) & dataset.examples.labelled))
 
 
 def word_remarks(state: State, expression: Expression) -> list[str]:
     """Points out the words that do not do what a person may expect."""
-    index = state.documents.index.as_written
+    index = state.dataset.index.as_written
     stopped = state.edits.banned_terms(state.analyzer)[None]
     remarks = []
     for leaf in leaves(expression):
@@ -113,7 +113,7 @@ def word_remarks(state: State, expression: Expression) -> list[str]:
 
 def completions(state: State, typed: str) -> list[tuple[str, int]]:
     """The commonest words that start as `typed` does, each with its number of documents."""
-    index = state.documents.index
+    index = state.dataset.index
     words = state.analyzer.typed_words(typed)
     if len(words) != 1:
         return []
@@ -121,7 +121,7 @@ def completions(state: State, typed: str) -> list[tuple[str, int]]:
     terms, firsts = np.unique(index.form_terms[forms], return_index=True)
     frequency = index.document_frequency[terms]
     offered = []
-    for place in np.argsort(-frequency, kind="stable")[: min(MOST_COMPLETIONS, np.count_nonzero(frequency))]:
+    for place in np.argsort(-frequency, kind="stable")[: min(MAX_COMPLETIONS, np.count_nonzero(frequency))]:
         spelling = index.spelling(terms[place])
         if not spelling.casefold().startswith(typed.casefold()):
             spelling = index.forms[forms[firsts[place]]]
@@ -134,14 +134,14 @@ def rule_from_selection(state: State, selected: str) -> str:
     # The Han characters that follow a word share its span, and are no further words of the selection.
     words = [next(same) for _, same in groupby(state.analyzer.typed_words(selected), lambda word: word.start)]
     spelled = [selected[word.start : word.end] for word in words]
-    if 1 < len(words) <= LONGEST_PHRASE:
+    if 1 < len(words) <= MAX_PHRASE_LENGTH:
         return f'"{" ".join(spelled)}"'
     stopped = state.edits.banned_terms(state.analyzer)[None]
     by_term = dict(zip((word.term for word in words), spelled, strict=True))
     telling = [term for term in by_term if term not in stopped] or list(by_term)
-    index = state.documents.index
+    index = state.dataset.index
     rarest = sorted(telling, key=lambda term: index.document_frequency[index.term_id(term)])
-    kept = set(rarest[:MOST_SELECTED_WORDS])
+    kept = set(rarest[:MAX_SELECTED_WORDS])
     return " AND ".join(written_word(by_term[term]) for term in telling if term in kept)
 
 

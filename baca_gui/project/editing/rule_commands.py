@@ -152,7 +152,7 @@ def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None)
     rules = _keeping_work_on(rules, present).flagged(add=Flag.WRITTEN)
     state = state.edited(Due.WEIGHTS, edits=state.edits.recording(rules))
 
-    examples = state.mined.lesson.examples if state.mined else state.documents.training
+    examples = state.mined.inputs.examples if state.mined else state.dataset.training
     return recorded(state, training.with_first_weights(state.model, rules, examples, state.settings))
 
 
@@ -200,7 +200,7 @@ def class_named(state: State, label: str) -> str:
     if label in state.classes:
         return label
     known = {spelling_key(name): name for name in state.classes}.get(spelling_key(label))
-    if known is None and (not label or not state.documents.admits(label)):
+    if known is None and (not label or not state.dataset.admits(label)):
         raise BacaError(f"Choose the rule's class: {listed(state.classes)}.")
     return known or label
 

@@ -9,7 +9,7 @@ import numpy as np
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.editing.commands import set_rules_per_class, set_support
-from baca_gui.project.jobs import settle, with_mined
+from baca_gui.project.jobs import refit, with_mined
 from baca_gui.project.state import Due, State
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE
@@ -17,7 +17,7 @@ from baca_gui.settings import SupportRange
 
 # A point of `paper` needs no fit, and its rules die out early along the scale.
 SUPPORT_POINTS = {"weighted": 10, "paper": 24}
-LEAST_REACH = 10
+MIN_REACH = 10
 SIZES = (2, 5, 10, 15, 25, 40, 60, 100, 150, 240, 400)
 
 
@@ -50,7 +50,7 @@ def moved_to(support: SupportRange, floor: int) -> SupportRange:
 
 def support_reach(state: State) -> np.ndarray:
     """The highest support worth offering for each class: its number of training documents."""
-    return np.maximum(state.documents.training.class_sizes, LEAST_REACH)
+    return np.maximum(state.dataset.training.class_sizes, MIN_REACH)
 
 
 def curve_reach(state: State, label: str, points: list[SupportPoint]) -> int:
@@ -74,7 +74,7 @@ def support_curve_key(state: State, label: str) -> Hashable:
     """Equal for states that have the same curve, as those along one class's slider do."""
     thresholds = state.settings.thresholds
     anywhere = thresholds.with_class(label, moved_to(thresholds.of(label), 1))
-    return label, state.documents, state.edits, state.settings.with_thresholds(anywhere)
+    return label, state.dataset, state.edits, state.settings.with_thresholds(anywhere)
 
 
 def mined_down_to(state: State, label: str, floor: int, progress: Progress = SILENT) -> State:
@@ -86,30 +86,30 @@ def mined_down_to(state: State, label: str, floor: int, progress: Progress = SIL
 def support_point(state: State, label: str, floor: int, progress: Progress = SILENT) -> SupportPoint:
     """What the class's figures would settle at, with its slider there."""
     support = moved_to(state.settings.thresholds.of(label), floor)
-    state = settle(set_support(state, label, support).state, progress)
-    number, scores = state.classes.index(label), state.figures.scores
+    state = refit(set_support(state, label, support).state, progress)
+    number, scores = state.classes.index(label), state.evaluation.scores
     columns = scores.precision, scores.recall, scores.f1
-    figures = (float(column[number]) if state.figures.fair else np.nan for column in columns)
-    return SupportPoint(floor, int(rule_counts(state.model)[number]), *figures)
+    evaluation = (float(column[number]) if state.evaluation.fair else np.nan for column in columns)
+    return SupportPoint(floor, int(rule_counts(state.model)[number]), *evaluation)
 
 
 def size_curve_key(state: State) -> Hashable:
-    return state.documents, state.edits, state.settings.changed(rules_per_class=0)
+    return state.dataset, state.edits, state.settings.changed(rules_per_class=0)
 
 
 def size_curve(state: State, progress: Progress = SILENT) -> list[SizePoint]:
     """The weighted model at each size, the smallest first, measured as the live figures are."""
     sizes = list({*SIZES, state.settings.rules_per_class})
 
-    def ladder(project: State) -> dict[int, Model]:
+    def fit_sizes(project: State) -> dict[int, Model]:
         mined = with_mined(project, progress).mined
         assert mined is not None
-        return dict(training.ladder(mined, project.settings, project.edits, sizes, progress))
+        return dict(training.fit_sizes(mined, project.settings, project.edits, sizes, progress))
 
-    models, measured = ladder(state), replace(state.measured, due=Due.NOTHING)
+    models, measured = fit_sizes(state), replace(state.measured, due=Due.NOTHING)
     points = []
-    for size, model in (ladder(measured) if state.twin else models).items():
-        figures = settle(set_rules_per_class(measured, size, model).state, progress).figures
-        accuracy = figures.scores.accuracy if figures.fair else np.nan
+    for size, model in (fit_sizes(measured) if state.twin else models).items():
+        evaluation = refit(set_rules_per_class(measured, size, model).state, progress).evaluation
+        accuracy = evaluation.scores.accuracy if evaluation.fair else np.nan
         points.append(SizePoint(size, int(rule_counts(models[size]).sum()), accuracy, models[size]))
     return sorted(points, key=lambda point: point.size or np.inf)

@@ -15,7 +15,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project.state import State
 from baca_gui.text.batches import sample
 from baca_gui.text.cleaning import without_quotes
-from baca_gui.text.kinds import Kind
+from baca_gui.text.kinds import WordKind
 from baca_gui.wording import counted
 
 MIN_QUOTING_SHARE = 0.02
@@ -25,10 +25,10 @@ MAX_TRIAL_TRAINING, MAX_TRIAL_SCORED = 10_000, 5_000
 
 # By the setting that ignores them.
 _KINDS = {
-    "strip_private": ("private details", range(Kind.EMAIL, Kind.HEADER + 1)),
-    "strip_html": ("HTML", [Kind.MARKUP]),
-    "strip_repeated": ("repeated lines", [Kind.SHORT_BOILERPLATE, Kind.BOILERPLATE]),
-    "strip_quotes": ("quoted replies", [Kind.QUOTE]),
+    "strip_private": ("private details", range(WordKind.EMAIL, WordKind.HEADER + 1)),
+    "strip_html": ("HTML", [WordKind.MARKUP]),
+    "strip_repeated": ("repeated lines", [WordKind.SHORT_BOILERPLATE, WordKind.BOILERPLATE]),
+    "strip_quotes": ("quoted replies", [WordKind.QUOTE]),
 }
 
 
@@ -73,8 +73,8 @@ def quote_effect(state: State, progress: Progress = SILENT) -> QuoteEffect | Non
     share = sum(without_quotes(text) != text for text in plain) / max(1, len(texts))
     if share < MIN_QUOTING_SHARE:
         return None
-    documents = state.documents.as_finished(False)
-    if not documents.holds_back:
+    dataset = state.dataset.as_finished(False)
+    if not dataset.holds_back:
         return QuoteEffect(share, None, 0)
     edits = training.without_fitted_weights(state.edits, state.settings)
 
@@ -82,8 +82,8 @@ def quote_effect(state: State, progress: Progress = SILENT) -> QuoteEffect | Non
     train, held = (
         np.sort(random.permutation(rows)[:most])
         for rows, most in (
-            (documents.training_rows, MAX_TRIAL_TRAINING),
-            (documents.held_back_rows, MAX_TRIAL_SCORED),
+            (dataset.training_rows, MAX_TRIAL_TRAINING),
+            (dataset.held_back_rows, MAX_TRIAL_SCORED),
         )
     )
 
@@ -92,7 +92,7 @@ def quote_effect(state: State, progress: Progress = SILENT) -> QuoteEffect | Non
 
         def part(rows: NDArray[np.intp]) -> Examples:
             index = TextIndex.build([state.corpus.texts[row] for row in rows.tolist()], analyzer, progress)
-            return documents.examples.take(rows, index)
+            return dataset.examples.take(rows, index)
 
         model, scored = training.train(part(train), state.settings, edits, progress).model, part(held)
         chosen = replace(model, min_margin=0).classify(scored.index, progress, reasons=False).chosen

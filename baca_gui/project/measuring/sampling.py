@@ -11,36 +11,36 @@ from baca_gui.corpus.origins import MIN_SAMPLE, Origin, drawing_order, drawn
 from baca_gui.corpus.splits import Part
 from baca_gui.evaluation.cross_validation import obstacle
 from baca_gui.learning.training import without_fitted_weights
-from baca_gui.project.dataset import Documents
+from baca_gui.project.dataset import Dataset
 from baca_gui.project.state import Change, Due, State
 from baca_gui.wording import counted
 
 SAMPLE_SIZE = 50
 
 
-def draw(documents: Documents, size: int = SAMPLE_SIZE) -> NDArray[np.intp]:
+def draw(dataset: Dataset, size: int = SAMPLE_SIZE) -> NDArray[np.intp]:
     """The rows to label next."""
-    rows = candidates(documents)
-    return rows[np.argsort(drawing_order(documents.index)[rows], kind="stable")[:size]]
+    rows = candidates(dataset)
+    return rows[np.argsort(drawing_order(dataset.index)[rows], kind="stable")[:size]]
 
 
-def candidates(documents: Documents) -> NDArray[np.intp]:
+def candidates(dataset: Dataset) -> NDArray[np.intp]:
     """Documents labelled in bulk or by choice are among them: the rest alone would be no fair sample."""
-    if len(rows := _to_check(documents)):
+    if len(rows := _to_check(dataset)):
         return rows
-    origins = documents.origins
-    wanted = ~drawn(origins, documents.examples.labelled) & (origins != Origin.CLASSIFIED)
-    wanted &= np.diff(documents.index.token_starts) > 0
-    if documents.split.plan.date_column:
-        wanted &= documents.split.parts != Part.TRAINING
+    origins = dataset.origins
+    wanted = ~drawn(origins, dataset.examples.labelled) & (origins != Origin.CLASSIFIED)
+    wanted &= np.diff(dataset.index.token_starts) > 0
+    if dataset.split.plan.date_column:
+        wanted &= dataset.split.parts != Part.TRAINING
     return np.flatnonzero(wanted)
 
 
-def _to_check(documents: Documents) -> NDArray[np.intp]:
+def _to_check(dataset: Dataset) -> NDArray[np.intp]:
     """Drawn documents whose labels were changed in bulk, in the parts that do not count until checked."""
-    origins, parts, examples = documents.origins, documents.split.parts, documents.examples
+    origins, parts, examples = dataset.origins, dataset.split.parts, dataset.examples
     overwritten = origins == Origin.OVERWRITTEN
-    if documents.large:
+    if dataset.large:
         overwritten &= parts != Part.TRAINING
     for part in np.unique(parts[overwritten]):
         rest = (parts == part) & examples.labelled & drawn(origins, examples.labelled) & ~overwritten
@@ -49,11 +49,11 @@ def _to_check(documents: Documents) -> NDArray[np.intp]:
     return np.flatnonzero(overwritten)
 
 
-def still_needed(documents: Documents) -> int:
+def still_needed(dataset: Dataset) -> int:
     """How many more of `draw` must be labelled before there is a figure."""
-    if waiting := len(_to_check(documents)):
+    if waiting := len(_to_check(dataset)):
         return min(waiting, MIN_SAMPLE)
-    return max(1, MIN_SAMPLE - int(np.count_nonzero(documents.origins == Origin.SAMPLE)))
+    return max(1, MIN_SAMPLE - int(np.count_nonzero(dataset.origins == Origin.SAMPLE)))
 
 
 def label_sample(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
@@ -61,37 +61,35 @@ def label_sample(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
 
     The rules are mined again, since they may have been learnt from some of these documents.
     """
-    documents, rows = state.documents, np.fromiter(labels, np.intp, len(labels))
-    parts = documents.split.parts.copy()
-    sampled = with_near_duplicates(documents.index, rows[documents.origins[rows] != Origin.OVERWRITTEN])
-    others = documents.examples.labelled & (documents.origins != Origin.SAMPLE)
+    dataset, rows = state.dataset, np.fromiter(labels, np.intp, len(labels))
+    parts = dataset.split.parts.copy()
+    sampled = with_near_duplicates(dataset.index, rows[dataset.origins[rows] != Origin.OVERWRITTEN])
+    others = dataset.examples.labelled & (dataset.origins != Origin.SAMPLE)
     if np.count_nonzero(others & ~sampled) > np.count_nonzero(others & sampled):
         parts[sampled & (parts == Part.TRAINING)] = Part.HELD_BACK
-    documents = replace(
-        documents.relabelled(labels, Origin.SAMPLE), split=replace(documents.split, parts=parts)
-    )
+    dataset = replace(dataset.relabelled(labels, Origin.SAMPLE), split=replace(dataset.split, parts=parts))
     edits = without_fitted_weights(state.edits, state.settings)
-    state = state.edited(Due.RULES, documents=documents, edits=edits, unsure=state.unsure.difference(labels))
+    state = state.edited(Due.RULES, dataset=dataset, edits=edits, unsure=state.unsure.difference(labels))
     return Change(f"Label a random sample of {counted(len(labels), 'document')}", state)
 
 
-def why_unscored(documents: Documents) -> str:
+def why_unscored(dataset: Dataset) -> str:
     """For a project whose live figures are not `fair`."""
-    if documents.has_pool:
+    if dataset.has_pool:
         return "Among unlabelled documents the right answers are not known."
     too_alike = "The documents are too few, or too alike, to leave any out."
-    return _checking_advice(documents) or obstacle(documents.training) or too_alike
+    return _checking_advice(dataset) or obstacle(dataset.training) or too_alike
 
 
-def advice(documents: Documents) -> str:
+def advice(dataset: Dataset) -> str:
     """Why it would be worth labelling a sample although there are figures, if it would."""
-    sampled = np.count_nonzero(documents.origins == Origin.SAMPLE)
+    sampled = np.count_nonzero(dataset.origins == Origin.SAMPLE)
     more = f"You have labelled {counted(int(sampled), 'random document')}. More would narrow the interval."
-    return _checking_advice(documents) or more * bool(sampled and len(candidates(documents)))
+    return _checking_advice(dataset) or more * bool(sampled and len(candidates(dataset)))
 
 
-def _checking_advice(documents: Documents) -> str:
-    if not (waiting := len(_to_check(documents))):
+def _checking_advice(dataset: Dataset) -> str:
+    if not (waiting := len(_to_check(dataset))):
         return ""
     return (
         f"Labels were changed in bulk for {counted(waiting, 'document')} kept for scoring. The others alone "

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.evaluation.metrics import Average, kappa
-from baca_gui.evaluation.results import TWIN_CAVEAT, Figures, Source
+from baca_gui.evaluation.results import TWIN_CAVEAT, Evaluation, Source
 from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.project.state import State
 from baca_gui.rules.model import Model
@@ -15,7 +15,7 @@ from baca_gui.settings import MAX_MARGIN, Settings
 from baca_gui.wording import counted, listed
 
 
-class Headline(NamedTuple):
+class ScoreLine(NamedTuple):
     name: str
     value: str
     detail: str
@@ -30,9 +30,9 @@ def span(low: float, high: float) -> str:
 
 def guided_edits(state: State, source: Source) -> int:
     """How many edits were made with the results of these figures' documents in view."""
-    documents = state.documents
-    rows = {Source.TEST: documents.test_rows, Source.CROSS_VALIDATION: documents.final_rows}
-    return state.guidance.edits_behind(rows.get(source, documents.checking_rows))
+    dataset = state.dataset
+    rows = {Source.TEST: dataset.test_rows, Source.CROSS_VALIDATION: dataset.final_rows}
+    return state.guidance.edits_behind(rows.get(source, dataset.checking_rows))
 
 
 def guided_caveat(state: State, source: Source) -> str:
@@ -69,20 +69,22 @@ def caveats(state: State, source: Source) -> Iterator[str]:
         )
 
 
-def headlines(figures: Figures) -> list[Headline]:
-    scores, chosen = figures.scores, figures.verdicts.chosen
-    wrong, unlabelled = figures.rows[~figures.right], figures.rows[~chosen.any(axis=1)]
-    right = "all their labels and no other" if figures.examples.multi_label else "the right label"
+def score_lines(evaluation: Evaluation) -> list[ScoreLine]:
+    scores, chosen = evaluation.scores, evaluation.predictions.chosen
+    wrong, unlabelled = evaluation.rows[~evaluation.right], evaluation.rows[~chosen.any(axis=1)]
+    right = "all their labels and no other" if evaluation.examples.multi_label else "the right label"
 
-    def average(name: str, values: Average, how: str) -> Headline:
+    def average(name: str, values: Average, how: str) -> ScoreLine:
         detail = f"precision {values.precision:.1%}, recall {values.recall:.1%}"
-        return Headline(name, f"{values.f1:.1%}", detail, f"Precision and recall in one figure. {how}", wrong)
+        return ScoreLine(
+            name, f"{values.f1:.1%}", detail, f"Precision and recall in one figure. {how}", wrong
+        )
 
     decided = (
         f"; {scores.decided_accuracy:.1%} of the rest right" if 0 < scores.no_label < scores.documents else ""
     )
     return [
-        Headline(
+        ScoreLine(
             "Accuracy",
             f"{scores.accuracy:.1%}",
             f"95% interval {span(*scores.accuracy_interval)}",
@@ -92,14 +94,14 @@ def headlines(figures: Figures) -> list[Headline]:
         ),
         average("Macro F1", scores.macro, "Each class counts equally, however small."),
         average("Micro F1", scores.micro, "Each label counts equally, so large classes count for more."),
-        Headline(
+        ScoreLine(
             "Cohen's kappa",
-            f"{kappa(figures.examples.truth, chosen):.3f}",
+            f"{kappa(evaluation.examples.truth, chosen):.3f}",
             "0 is chance, 1 is perfect",
             "How far the rules agree with the labels beyond what guessing would.",
             wrong,
         ),
-        Headline(
+        ScoreLine(
             "No label",
             f"{scores.no_label_share:.1%}",
             counted(scores.no_label, "document") + decided,

@@ -13,12 +13,12 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import near_duplicates
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.metrics import kappa
-from baca_gui.evaluation.results import Figures, Source
+from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.model_file.archive import reading
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.storage import load_project
 from baca_gui.rules.model import Model
-from baca_gui.rules.votes import Basis
+from baca_gui.rules.votes import DecisionKind
 from baca_gui.wording import counted, listed
 
 
@@ -39,7 +39,7 @@ def scorable(corpus: Corpus, classes: tuple[str, ...], positive: str) -> tuple[C
 
 def score_corpus(
     model: Model, positive: str, corpus: Corpus, progress: Progress = SILENT
-) -> tuple[Figures, list[str]]:
+) -> tuple[Evaluation, list[str]]:
     """The figures of the labelled documents, and what the user should know about them."""
     corpus, rows = scorable(corpus, model.classes, positive)
     labels = [corpus.labels[row] for row in rows]
@@ -51,9 +51,11 @@ def score_corpus(
         classes = model.classes + unknown
         several = model.multi_label or any(len(each) > 1 for each in labels)
         examples = Examples(index, classes, truth_table(labels, classes), several)
-    verdicts = model.classify(index, progress)
+    predictions = model.classify(index, progress)
     more = (0, 0), (0, len(unknown))
-    verdicts = replace(verdicts, points=np.pad(verdicts.points, more), chosen=np.pad(verdicts.chosen, more))
+    predictions = replace(
+        predictions, points=np.pad(predictions.points, more), chosen=np.pad(predictions.chosen, more)
+    )
 
     notices = []
     if left_out := len(corpus) - len(rows):
@@ -63,12 +65,12 @@ def score_corpus(
         notices.append(f"The model has no class {listed(unknown)}: counted {wrong} as wrong.")
     if positive and positive not in corpus.classes:
         notices.append(f'No document is labelled "{positive}", the class that the model finds.')
-    return Figures(Source.TEST, rows, examples, verdicts), notices
+    return Evaluation(Source.TEST, rows, examples, predictions), notices
 
 
-def summary(figures: Figures) -> dict[str, Any]:
+def summary(evaluation: Evaluation) -> dict[str, Any]:
     """Every score, as plain data."""
-    scores = figures.scores
+    scores = evaluation.scores
     averages = {
         f"{kind}_{name}": value
         for kind, average in (("micro", scores.micro), ("macro", scores.macro))
@@ -86,9 +88,9 @@ def summary(figures: Figures) -> dict[str, Any]:
         "accuracy": scores.accuracy,
         "accuracy_interval": list(scores.accuracy_interval),
         **averages,
-        "kappa": kappa(figures.examples.truth, figures.verdicts.chosen),
+        "kappa": kappa(evaluation.examples.truth, evaluation.predictions.chosen),
         "no_label_share": scores.no_label_share,
-        "too_close_to_call": int((figures.verdicts.basis == Basis.UNSURE).sum()),
+        "too_close_to_call": int((evaluation.predictions.basis == DecisionKind.UNSURE).sum()),
         "decided_share": 1 - scores.no_label_share,
         "decided_accuracy": scores.decided_accuracy,
         "per_class": {
@@ -98,16 +100,18 @@ def summary(figures: Figures) -> dict[str, Any]:
     }
 
 
-def overlap_notices(path: Path, corpus: Corpus, figures: Figures, progress: Progress = SILENT) -> list[str]:
+def overlap_notices(
+    path: Path, corpus: Corpus, evaluation: Evaluation, progress: Progress = SILENT
+) -> list[str]:
     """Says how many of the scored documents the saved model learnt from. A model alone cannot tell."""
     with reading(path, progress) as reader:
         if reader.kind != "project":
             return []
-    documents = load_project(path, progress).documents
-    taught = [documents.corpus.texts[row] for row in documents.training_rows]
-    new = ~near_duplicates(corpus.texts, taught, documents.index.analyzer, progress)[figures.rows]
+    dataset = load_project(path, progress).dataset
+    train = [dataset.corpus.texts[row] for row in dataset.training_rows]
+    new = ~near_duplicates(corpus.texts, train, dataset.index.analyzer, progress)[evaluation.rows]
     if new.all():
         return []
-    others = f" On the others, accuracy is {figures.right[new].mean():.1%}." if new.any() else ""
+    others = f" On the others, accuracy is {evaluation.right[new].mean():.1%}." if new.any() else ""
     seen = f"{int((~new).sum()):,} of the {counted(len(new), 'document')} of {corpus.name}"
     return [f"The model has learnt from {seen}, or from near-duplicates, which flatters its scores.{others}"]

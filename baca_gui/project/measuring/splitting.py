@@ -10,7 +10,7 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import near_duplicates
 from baca_gui.corpus.splits import SplitPlan
 from baca_gui.errors import BacaError
-from baca_gui.evaluation.results import Figures, Source
+from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.measuring.scoring import scorable
@@ -19,8 +19,8 @@ from baca_gui.wording import counted
 
 
 def replan(state: State, plan: SplitPlan, progress: Progress = SILENT) -> Change:
-    change = jobs.change_split(state, state.documents.split.replanned(plan), progress)
-    if plan.test_share and not len(change.state.documents.test_rows):
+    change = jobs.change_split(state, state.dataset.split.replanned(plan), progress)
+    if plan.test_share and not len(change.state.dataset.test_rows):
         raise BacaError("That share of so few documents leaves the test set empty: raise it, or use a file.")
     return change
 
@@ -47,29 +47,27 @@ def add_test_file(state: State, plan: SplitPlan, test: Corpus, progress: Progres
     )
     corpus = state.corpus.extended(test)
     index = TextIndex.build(corpus.texts, state.analyzer, progress)
-    split = state.documents.split.with_test_file(
-        replace(plan, test_share=0.0, test_file=test.name), len(test)
-    )
+    split = state.dataset.split.with_test_file(replace(plan, test_share=0.0, test_file=test.name), len(test))
     split = split.covering(corpus, Examples.of(index, corpus.labels))
-    documents = replace(state.documents, corpus=corpus, index=index, split=split, rule_classes=())
-    moved = not np.array_equal(split.parts[: len(state.corpus)], state.documents.split.parts)
-    after = state.edited(Due.RULES if moved else Due.COUNTS, documents=documents)
+    dataset = replace(state.dataset, corpus=corpus, index=index, split=split, rule_classes=())
+    moved = not np.array_equal(split.parts[: len(state.corpus)], state.dataset.split.parts)
+    after = state.edited(Due.RULES if moved else Due.COUNTS, dataset=dataset)
     state = replace(after, notices=state.notices)
     label = f"Add a test set of {counted(len(test), 'document')}"
     return Change(
-        f"{label}, leaving out {' and '.join(remarks)}" if remarks else label, jobs.settle(state, progress)
+        f"{label}, leaving out {' and '.join(remarks)}" if remarks else label, jobs.refit(state, progress)
     )
 
 
-def score_test_set(state: State, progress: Progress = SILENT) -> Figures:
-    rows = state.documents.test_rows
+def score_test_set(state: State, progress: Progress = SILENT) -> Evaluation:
+    rows = state.dataset.test_rows
     if not len(rows):
         raise BacaError("There is no test set: set one aside under Change split.")
-    model, examples = jobs.settle(state, progress).model, state.documents.subset(rows)
-    return Figures(Source.TEST, rows, examples, model.classify(examples.index, progress))
+    model, examples = jobs.refit(state, progress).model, state.dataset.subset(rows)
+    return Evaluation(Source.TEST, rows, examples, model.classify(examples.index, progress))
 
 
 def describe_split(state: State) -> str:
-    plan = state.documents.split.plan
+    plan = state.dataset.split.plan
     how = f'by the dates in "{plan.date_column}"' if plan.date_column else f"at random, seed {plan.seed}"
     return f"Split {how}" + (f'; test set from "{plan.test_file}".' if plan.test_file else ".")

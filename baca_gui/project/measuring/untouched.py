@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.errors import BacaError
-from baca_gui.evaluation.abstention import MIN_DECIDED, Cut, Tradeoff
-from baca_gui.evaluation.target_precision import Evidence, out_of_fold
+from baca_gui.evaluation.abstention import MIN_DECIDED, MarginCut, Tradeoff
+from baca_gui.evaluation.target_precision import MarginEvidence, out_of_fold
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project.dataset import Documents
+from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import decisions, word_limits
 from baca_gui.project.measuring.score_lines import span
 from baca_gui.project.state import State
@@ -24,7 +24,7 @@ from baca_gui.wording import counted
 
 _Run = tuple[NDArray[np.intp], Tradeoff]
 # The latest run with edits and without: a new target, Finish and a second look need no other.
-_runs: WeakKeyDictionary[Documents, dict[bool, tuple[object, _Run]]] = WeakKeyDictionary()
+_runs: WeakKeyDictionary[Dataset, dict[bool, tuple[object, _Run]]] = WeakKeyDictionary()
 NONE_UNTOUCHED = (
     "No untouched figure is left: every labelled document's result was in view while the rules were edited. "
     "Add a test file under Change split."
@@ -43,7 +43,7 @@ class Untouched(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float]:
-        return Cut(0, self.documents, self.documents, self.right).interval
+        return MarginCut(0, self.documents, self.documents, self.right).interval
 
     def __str__(self) -> str:
         where = "in the test set" if self.tested else "by cross-validation with your edits"
@@ -55,34 +55,34 @@ class Untouched(NamedTuple):
 
 def untouched(state: State, progress: Progress = SILENT) -> Untouched:
     """With no least margin. It names no document, so that reading it leaves them untouched."""
-    documents, guidance = state.documents, state.guidance
-    unseen = documents.examples.scorable[documents.final_rows] & (guidance.of(documents.final_rows) == 0)
-    if not documents.has_pool and np.count_nonzero(unseen) >= MIN_DECIDED:
+    dataset, guidance = state.dataset, state.guidance
+    unseen = dataset.examples.scorable[dataset.final_rows] & (guidance.of(dataset.final_rows) == 0)
+    if not dataset.has_pool and np.count_nonzero(unseen) >= MIN_DECIDED:
         rows, tradeoff = _cross_validated(state, state.edits, progress)
         right = tradeoff.right[guidance.of(rows) == 0]
         if len(right) >= MIN_DECIDED:
             return Untouched(int(right.sum()), len(right), False)
-    rows = documents.test_rows[guidance.of(documents.test_rows) == 0]
+    rows = dataset.test_rows[guidance.of(dataset.test_rows) == 0]
     if not len(rows):
         raise BacaError(NONE_UNTOUCHED)
-    right = _tradeoff(state.model, documents, rows).right
+    right = _tradeoff(state.model, dataset, rows).right
     return Untouched(int(right.sum()), len(right), True)
 
 
-def evidence(state: State, progress: Progress = SILENT) -> Evidence:
+def evidence(state: State, progress: Progress = SILENT) -> MarginEvidence:
     """A document that guided edits is judged without them, and the others with them."""
-    documents, guidance = state.documents, state.guidance
-    if documents.has_pool:
-        return Evidence(state.classes)
+    dataset, guidance = state.dataset, state.guidance
+    if dataset.has_pool:
+        return MarginEvidence(state.classes)
     try:
         rows, edited = _cross_validated(state, state.edits, progress)
     except BacaError:
         # Too few documents for the folds.
-        return Evidence(state.classes)
+        return MarginEvidence(state.classes)
     touched, tradeoffs = guidance.of(rows) > 0, [edited]
     if _is_edited(state.edits):
         # Also where no step was counted, as when rules come in on the command line.
-        touched |= np.isin(rows, documents.checking_rows)
+        touched |= np.isin(rows, dataset.checking_rows)
         with suppress(BacaError):
             plain = replace(state.edits, rules=RuleSet.empty(), bans=())
             tradeoffs.insert(0, edited.replaced(touched, _cross_validated(state, plain, progress)[1]))
@@ -90,9 +90,9 @@ def evidence(state: State, progress: Progress = SILENT) -> Evidence:
         # Labels that were changed with the rules' answer in view agree with the rules too often.
         tradeoffs[0] = tradeoffs[0].take(~touched)
     held_back = None
-    if documents.holds_back:
-        held_back = _tradeoff(state.measured.model, documents, documents.held_back_rows)
-    return Evidence(state.classes, tuple(tradeoffs), held_back, bool(documents.split.plan.date_column))
+    if dataset.holds_back:
+        held_back = _tradeoff(state.measured.model, dataset, dataset.held_back_rows)
+    return MarginEvidence(state.classes, tuple(tradeoffs), held_back, bool(dataset.split.plan.date_column))
 
 
 def _is_edited(edits: Edits) -> bool:
@@ -100,18 +100,18 @@ def _is_edited(edits: Edits) -> bool:
 
 
 def _cross_validated(state: State, edits: Edits, progress: Progress) -> _Run:
-    documents, rows = state.measured.documents, state.documents.final_rows
+    dataset, rows = state.measured.dataset, state.dataset.final_rows
     edits = training.for_folds(edits, state.settings)
     key = state.settings.without_margins(), list(decisions(edits).items()), word_limits(edits)
-    runs, edited = _runs.setdefault(documents, {}), _is_edited(edits)
+    runs, edited = _runs.setdefault(dataset, {}), _is_edited(edits)
     known, run = runs.get(edited, (None, None))
     if run is None or known != key:
-        judged, tradeoff = out_of_fold(documents.subset(rows), state.settings, edits, progress)
+        judged, tradeoff = out_of_fold(dataset.subset(rows), state.settings, edits, progress)
         run = rows[judged], tradeoff
         runs[edited] = key, run
     return run
 
 
-def _tradeoff(model: Model, documents: Documents, rows: NDArray[np.intp]) -> Tradeoff:
-    examples = documents.checking if rows is documents.checking_rows else documents.subset(rows)
+def _tradeoff(model: Model, dataset: Dataset, rows: NDArray[np.intp]) -> Tradeoff:
+    examples = dataset.checking if rows is dataset.checking_rows else dataset.subset(rows)
     return Tradeoff.of(examples.truth, model.with_margins(Margins()).classify(examples.index, reasons=False))

@@ -56,7 +56,7 @@ def _remove(folder: Path, lock: BaseFileLock) -> None:
 
 
 @dataclass(frozen=True)
-class Abandoned:
+class AbandonedAutosave:
     """Unsaved work from a window that is no longer running."""
 
     folder: Path
@@ -79,7 +79,7 @@ class Abandoned:
             _remove(self.folder, lock)
 
 
-def abandoned_autosaves() -> list[Abandoned]:
+def abandoned_autosaves() -> list[AbandonedAutosave]:
     """The newest first. Those of running windows are left out."""
     found = []
     for folder in recovery_folder().glob(f"{_PREFIX}*/"):
@@ -92,13 +92,13 @@ def abandoned_autosaves() -> list[Abandoned]:
     return sorted(found, key=lambda each: each.saved_at, reverse=True)
 
 
-def _described(folder: Path) -> Abandoned:
+def _described(folder: Path) -> AbandonedAutosave:
     saved_at = datetime.fromtimestamp((folder / _PROJECT).stat().st_mtime)
     with suppress(OSError, ValueError):
         match json.loads((folder / _ABOUT).read_bytes()):
             case {"name": str(name), "original": str(original), "digest": str(digest)}:
-                return Abandoned(folder, name, saved_at, Path(original) if original else None, digest)
-    return Abandoned(folder, "Untitled", saved_at, None, "")
+                return AbandonedAutosave(folder, name, saved_at, Path(original) if original else None, digest)
+    return AbandonedAutosave(folder, "Untitled", saved_at, None, "")
 
 
 class Autosave:
@@ -137,7 +137,7 @@ class Autosave:
                 state, folder / _PROJECT, progress, self._stamp or original, overwrite=True
             )
 
-    def adopt(self, abandoned: Abandoned) -> None:
+    def adopt(self, abandoned: AbandonedAutosave) -> None:
         """Makes recovered work this window's autosave, to be offered again only after another kill."""
         with self._turn, self._folder() as folder:
             (folder / _PROJECT).unlink(missing_ok=True)

@@ -25,7 +25,7 @@ from baca_gui.serving.classified import Classified
 _PREFIX = "corrections-"
 
 
-class Abandoned(NamedTuple):
+class AbandonedCorrections(NamedTuple):
     """Corrections from a window that is no longer running."""
 
     file: Path
@@ -47,13 +47,15 @@ class Abandoned(NamedTuple):
         _remove(self.file, _lock(self.file))
 
 
-def abandoned_corrections() -> list[Abandoned]:
+def abandoned_corrections() -> list[AbandonedCorrections]:
     found = []
     for file in sorted(recovery_folder().glob(f"{_PREFIX}*.json")):
         # A lock that is held raises a kind of OSError.
         with suppress(OSError, ValueError, TypeError), _lock(file):
             source, *lines = map(json.loads, file.read_bytes().splitlines())
-            found.append(Abandoned(file, Path(source), [(row, text, tuple(to)) for row, text, to in lines]))
+            found.append(
+                AbandonedCorrections(file, Path(source), [(row, text, tuple(to)) for row, text, to in lines])
+            )
     return found
 
 

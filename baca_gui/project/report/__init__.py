@@ -9,8 +9,8 @@ from baca_gui import __version__
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
-from baca_gui.evaluation.results import Figures, Source
-from baca_gui.evaluation.thresholds import Search
+from baca_gui.evaluation.results import Evaluation, Source
+from baca_gui.evaluation.thresholds import ThresholdSearch
 from baca_gui.files import bundled, replacing
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
@@ -40,49 +40,49 @@ class Report:
     """About the documents."""
     settings: Settings
     model: Model
-    figures: Sequence[Figures]
+    evaluations: Sequence[Evaluation]
     notices: Sequence[str] = ()
     texts: Sequence[str] | None = None
     """By corpus row. Only if they are given does the report quote documents."""
-    sureness: tuple[Source, Tradeoff] | None = None
+    margin_curve: tuple[Source, Tradeoff] | None = None
     comparisons: Mapping[str, Comparison] = field(default_factory=dict)
-    search: Search | None = None
+    search: ThresholdSearch | None = None
     guided_edits: int = 0
     untouched: Untouched | None = None
 
 
-def project_report(state: State, measured: Sequence[Figures] = (), progress: Progress = SILENT) -> Report:
+def project_report(state: State, measured: Sequence[Evaluation] = (), progress: Progress = SILENT) -> Report:
     """With the live figures, those `measured` on request, and the model's rules."""
-    state = jobs.settle(state, progress)
-    documents, corpus = state.documents, state.corpus
-    parts = [f"{len(state.measured.documents.training_rows):,} for training"]
-    parts += [f"{len(documents.held_back_rows):,} held back", f"{len(documents.test_rows):,} in the test set"]
+    state = jobs.refit(state, progress)
+    dataset, corpus = state.dataset, state.corpus
+    parts = [f"{len(state.measured.dataset.training_rows):,} for training"]
+    parts += [f"{len(dataset.held_back_rows):,} held back", f"{len(dataset.test_rows):,} in the test set"]
     facts = {
-        "Documents": f"{len(corpus):,}, of which {int(documents.examples.labelled.sum()):,} are labelled",
+        "Documents": f"{len(corpus):,}, of which {int(dataset.examples.labelled.sum()):,} are labelled",
         "Classes": f"{len(state.classes):,}" + "; a document can have several" * state.model.multi_label,
         "Parts": ", ".join(parts),
         "Split": f"{describe_split(state)} Near-duplicates stay on one side.",
     }
     facts |= _left_out(state.edits)
     notices = list(state.notices)
-    figures = {each.source: each for each in (state.figures, *measured) if each.fair}
-    notices += [text for source in figures for text in caveats(state, source)]
-    guided, unflattered = max((guided_edits(state, source) for source in figures), default=0), None
+    evaluations = {each.source: each for each in (state.evaluation, *measured) if each.fair}
+    notices += [text for source in evaluations for text in caveats(state, source)]
+    guided, unflattered = max((guided_edits(state, source) for source in evaluations), default=0), None
     if guided:
         try:
             unflattered = untouched(state, progress)
             notices.append(str(unflattered))
         except BacaError as error:
             notices.append(str(error))
-    if not figures:
-        notices.append(f"There is no accuracy to report. {why_unscored(documents)}")
+    if not evaluations:
+        notices.append(f"There is no accuracy to report. {why_unscored(dataset)}")
     shown = list(dict.fromkeys(notices))
     return Report(
         corpus.name,
         facts,
         state.settings,
         state.model,
-        list(figures.values()),
+        list(evaluations.values()),
         shown,
         guided_edits=guided,
         untouched=unflattered,
@@ -117,10 +117,10 @@ def _body(report: Report) -> Iterator[Html]:
     yield note(f"Written by BACA {__version__} on {date.today().isoformat()}. {quoting}")
     yield table((), ((name, own(fact)) for name, fact in report.facts.items()), text=(0, 1))
     yield from (tag("p", notice, class_="notice") for notice in report.notices)
-    for figures in report.figures:
-        yield from sections.scores_section(figures, report.texts)
-    if report.sureness:
-        yield from sections.sureness_section(*report.sureness)
+    for evaluation in report.evaluations:
+        yield from sections.scores_section(evaluation, report.texts)
+    if report.margin_curve:
+        yield from sections.margin_section(*report.margin_curve)
     for title, comparison in report.comparisons.items():
         yield from sections.comparison_section(title, comparison)
     if report.search:

@@ -7,9 +7,9 @@ import numpy as np
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
 from baca_gui.evaluation.confusion import Confusion, none_name
-from baca_gui.evaluation.results import Figures, Source
-from baca_gui.evaluation.thresholds import Search
-from baca_gui.project.measuring.score_lines import headlines, span
+from baca_gui.evaluation.results import Evaluation, Source
+from baca_gui.evaluation.thresholds import ThresholdSearch
+from baca_gui.project.measuring.score_lines import score_lines, span
 from baca_gui.project.report.markup import INK, WRONG, Html, bar, joined, note, own, share_curve, table, tag
 from baca_gui.rules.model import Model
 from baca_gui.settings import METHODS, SETTINGS, Settings
@@ -17,7 +17,7 @@ from baca_gui.text.languages import LANGUAGES
 from baca_gui.wording import counted
 
 _MATRIX_CLASSES = 14
-_MOST_PAIRS = 12
+_MAX_PAIRS = 12
 _QUOTES_A_PAIR = 2
 _QUOTED_CHARACTERS = 400
 _TARGETS = (0.9, 0.95, 0.98, 0.99)
@@ -50,12 +50,12 @@ def settings_section(settings: Settings, model: Model) -> Parts:
     yield table((), rows, text=(0, 1))
 
 
-def scores_section(figures: Figures, texts: Sequence[str] | None) -> Parts:
-    scores = figures.scores
-    yield tag("h2", f"Scores on {figures.source.value}")
+def scores_section(evaluation: Evaluation, texts: Sequence[str] | None) -> Parts:
+    scores = evaluation.scores
+    yield tag("h2", f"Scores on {evaluation.source.value}")
     yield note(counted(scores.documents, "document"), " were scored.")
     lines = (
-        (each.name, tag("b", each.value), each.detail, note(each.meaning)) for each in headlines(figures)
+        (each.name, tag("b", each.value), each.detail, note(each.meaning)) for each in score_lines(evaluation)
     )
     yield tag("div", table((), lines, text=(0, 2, 3)), class_="headlines")
     yield tag("h3", "By class")
@@ -66,12 +66,12 @@ def scores_section(figures: Figures, texts: Sequence[str] | None) -> Parts:
     rows = zip(map(own, scores.classes), *columns, strict=True)
     titles = "Class", "Documents", "Precision", "Recall", "F1"
     yield table(titles, (row for row, seen in zip(rows, scores.seen, strict=True) if seen))
-    yield from _mistakes(figures, texts)
+    yield from _mistakes(evaluation, texts)
 
 
-def _mistakes(figures: Figures, texts: Sequence[str] | None) -> Parts:
-    confusion = Confusion(figures.examples.truth, figures.verdicts.chosen)
-    names = [*map(own, figures.examples.classes), tag("i", none_name(figures.examples.multi_label))]
+def _mistakes(evaluation: Evaluation, texts: Sequence[str] | None) -> Parts:
+    confusion = Confusion(evaluation.examples.truth, evaluation.predictions.chosen)
+    names = [*map(own, evaluation.examples.classes), tag("i", none_name(evaluation.examples.multi_label))]
     down, across = confusion.axes(_MATRIX_CLASSES)
     number = {label: place for place, label in enumerate(down, 1)} | {confusion.none: "–"}
     totals = np.maximum(confusion.counts.sum(axis=1), 1)
@@ -90,19 +90,19 @@ def _mistakes(figures: Figures, texts: Sequence[str] | None) -> Parts:
         tag("tr", tag("th", f"{number[one]} ", names[one]), *(cell(one, other) for other in across))
         for one in down
     )
-    partial = figures.scores.seen.sum() > _MATRIX_CLASSES
+    partial = evaluation.scores.seen.sum() > _MATRIX_CLASSES
     yield tag("h3", "Confusion matrix")
     yield note(
         "Rows are true classes; columns are the labels given, by the rows' numbers, with – for none.",
         f" Only the {_MATRIX_CLASSES} classes of the commonest mistakes are shown." * int(partial),
     )
     yield tag("table", head, *rows, class_="matrix")
-    pairs = confusion.pairs()[:_MOST_PAIRS]
+    pairs = confusion.pairs()[:_MAX_PAIRS]
     if pairs and (partial or texts is not None):
         yield tag("h3", "Commonest mistakes")
         lines = []
         for actual, given, count in pairs:
-            quoted = figures.rows[confusion.documents(actual, given)[:_QUOTES_A_PAIR]]
+            quoted = evaluation.rows[confusion.documents(actual, given)[:_QUOTES_A_PAIR]]
             quotes = [_quote(texts[row]) for row in quoted] if texts is not None else []
             lines.append((names[actual], names[given], count, joined(quotes)))
         yield table(("True class", "Given", "Documents", ""), lines, text=(0, 1, 3))
@@ -112,7 +112,7 @@ def _quote(text: str) -> Html:
     return tag("blockquote", text[:_QUOTED_CHARACTERS], "…" * (len(text) > _QUOTED_CHARACTERS), dir="auto")
 
 
-def sureness_section(source: Source, tradeoff: Tradeoff) -> Parts:
+def margin_section(source: Source, tradeoff: Tradeoff) -> Parts:
     decided, right = tradeoff.points()
     if len(decided) < 2:
         return
@@ -146,7 +146,7 @@ def comparison_section(title: str, comparison: Comparison) -> Parts:
     yield table(("", "Size", "Accuracy", *averages), rows)
 
 
-def thresholds_section(search: Search) -> Parts:
+def thresholds_section(search: ThresholdSearch) -> Parts:
     trials, best = search.by_title, search.best
     yield tag("h2", "F1 by support")
     yield note(

@@ -12,16 +12,16 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.editing.rule_commands import delete_rules, set_class
 from baca_gui.project.rule_check.leaks import find_leaks
-from baca_gui.project.rule_check.redundancy import LEAST_DOCUMENTS, OWN, Rows, twins, wider_rules
+from baca_gui.project.rule_check.redundancy import MIN_DOCUMENTS, OWN, Rows, twins, wider_rules
 from baca_gui.project.state import Change, State
 from baca_gui.rules.matching import Matcher, Matches, match
 from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
 from baca_gui.wording import counted, listed
 
-MOST_CHECKED = 50_000
+MAX_CHECKED = 50_000
 
 
-class Kind(Enum):
+class FindingKind(Enum):
     CONTRADICTORY = "Contradictory"
     NEVER_MATCHES = "Never matches"
     LEAK = "Suspected leak"
@@ -32,7 +32,7 @@ class Kind(Enum):
 class Finding(NamedTuple):
     """Its fix ignores `lines`, or moves the rules to the class `move_to`, or else deletes them."""
 
-    kind: Kind
+    kind: FindingKind
     ids: NDArray[np.uint64]
     reason: str
     lines: tuple[str, ...] = ()
@@ -50,12 +50,12 @@ class Finding(NamedTuple):
 def check_rules(state: State, progress: Progress = SILENT) -> list[Finding]:
     """By kind, and within a kind the weightiest first. Switched-off rules are left alone."""
     progress.report("Checking the rules")
-    documents, method = state.documents, state.settings.method
-    rows = documents.training_rows
-    examples = documents.training
-    if len(rows) > MOST_CHECKED:
-        rows = rows[:: -(-len(rows) // MOST_CHECKED)]
-        examples = documents.subset(rows)
+    dataset, method = state.dataset, state.settings.method
+    rows = dataset.training_rows
+    examples = dataset.training
+    if len(rows) > MAX_CHECKED:
+        rows = rows[:: -(-len(rows) // MAX_CHECKED)]
+        examples = dataset.subset(rows)
     rules = state.model.rules
     rules = rules.take(~rules.has(INACTIVE | Flag.OTHERWISE))
     if not len(rules):
@@ -74,14 +74,14 @@ def check_rules(state: State, progress: Progress = SILENT) -> list[Finding]:
         verb = "matches" if len(others) == 1 else "match"
         same, label = counted(int(rules.fires_on[kept]), "document"), listed([rules.label(kept)])
         reason = f"{_named(rules, others)} {verb} the same {same} as {_named(rules, [kept])}, for {label}."
-        findings.append(_against(Kind.DUPLICATE, rules, kept, others, reason))
+        findings.append(_against(FindingKind.DUPLICATE, rules, kept, others, reason))
     progress.check()
     rules = rules.take(twin < 0)
     for wider, others in _grouped(wider_rules(rules, method, progress)):
         verb = "matches" if len(others) == 1 else "match"
         why = "always decides" if rules.flags[wider] & Flag.ALWAYS else "is at least as reliable"
         reason = f"{_named(rules, others)} {verb} only where {_named(rules, [wider])} does, which {why}."
-        findings.append(_against(Kind.SUBSUMED, rules, wider, others, reason))
+        findings.append(_against(FindingKind.SUBSUMED, rules, wider, others, reason))
     return findings
 
 
@@ -113,7 +113,7 @@ def _named(rules: RuleSet, rows: Sequence[int] | Rows) -> str:
     return f"“{rules.text(rows[0])}”{more}"
 
 
-def _against(kind: Kind, rules: RuleSet, kept: int, others: Rows, reason: str) -> Finding:
+def _against(kind: FindingKind, rules: RuleSet, kept: int, others: Rows, reason: str) -> Finding:
     return Finding(kind, rules.ids[others], reason, kept=int(rules.ids[kept]))
 
 
@@ -151,12 +151,12 @@ def _contradictory(rules: RuleSet) -> Iterator[Finding]:
     for row, others in _grouped(partner):
         label, rivals = listed([rules.label(row)]), listed(map(rules.label, others))
         reason = f"{_named(rules, [row])} is your rule for {label}, but also votes for {rivals}."
-        yield _against(Kind.CONTRADICTORY, rules, row, others, reason)
+        yield _against(FindingKind.CONTRADICTORY, rules, row, others, reason)
 
 
 def _misfiled(rules: RuleSet, examples: Examples) -> Iterator[Finding]:
     """The expert's rules whose documents are nearly all of one other class."""
-    own = rules.take(rules.has(OWN) & (rules.fires_on >= LEAST_DOCUMENTS) & (rules.weight >= 0)).compacted()
+    own = rules.take(rules.has(OWN) & (rules.fires_on >= MIN_DOCUMENTS) & (rules.weight >= 0)).compacted()
     matches = match(own, examples.index)
     for row in range(len(own)):
         sizes = examples.truth[matches.document[matches.rule == row]].sum(axis=0)
@@ -172,13 +172,15 @@ def _misfiled(rules: RuleSet, examples: Examples) -> Iterator[Finding]:
                 f"{_named(own, [row])} is a rule for {listed([own.label(row)])}, but "
                 f"{sizes[best]:,} of its {sizes.sum():,} documents are {listed([name])}."
             )
-            yield Finding(Kind.CONTRADICTORY, own.ids[[row]], reason, move_to=name)
+            yield Finding(FindingKind.CONTRADICTORY, own.ids[[row]], reason, move_to=name)
 
 
 def _never_matching(rules: RuleSet, state: State) -> Iterator[Finding]:
     idle = rules.take(rules.fires_on == 0).compacted()
-    for row in np.setdiff1d(np.arange(len(idle)), match(idle, state.documents.index).rule).tolist():
-        yield Finding(Kind.NEVER_MATCHES, idle.ids[[row]], f"{_named(idle, [row])} matches no document.")
+    for row in np.setdiff1d(np.arange(len(idle)), match(idle, state.dataset.index).rule).tolist():
+        yield Finding(
+            FindingKind.NEVER_MATCHES, idle.ids[[row]], f"{_named(idle, [row])} matches no document."
+        )
 
 
 def _leaks(rules: RuleSet, texts: list[str], examples: Examples, progress: Progress) -> Iterator[Finding]:
@@ -188,4 +190,4 @@ def _leaks(rules: RuleSet, texts: list[str], examples: Examples, progress: Progr
         rows = rows[np.argsort(-pull[rows], kind="stable")]
         verb = "rests" if len(rows) == 1 else "rest"
         reason = f"{_named(rules, rows)} {verb} on a line that {documents:,} documents repeat: “{lines[0]}”"
-        yield Finding(Kind.LEAK, rules.ids[rows], reason, tuple(lines))
+        yield Finding(FindingKind.LEAK, rules.ids[rows], reason, tuple(lines))

@@ -12,7 +12,7 @@ from baca_gui.wording import counted
 
 
 def identifiers_in(state: State, progress: Progress = SILENT) -> list[Identifier]:
-    return find_identifiers(state.model, state.documents.index, state.corpus.texts, progress)
+    return find_identifiers(state.model, state.dataset.index, state.corpus.texts, progress)
 
 
 def remove_identifiers(state: State, chosen: Sequence[Identifier]) -> Change:

@@ -11,10 +11,10 @@ from baca_gui.rules.expression import Term, leaves
 from baca_gui.rules.matching import Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.text.batches import chunk_bounds, joined_offsets
-from baca_gui.text.kinds import Kind
+from baca_gui.text.kinds import WordKind
 
 NEARLY_ALL = 0.8
-LEAST_DOCUMENTS = 3
+MIN_DOCUMENTS = 3
 
 
 class Leak(NamedTuple):
@@ -50,12 +50,12 @@ class _RepeatedWords:
         texts = self._texts[start:stop]
         offsets = joined_offsets(texts)
         reading = self._analyzer.read(texts)
-        reading = reading.only(reading.kinds == Kind.PLAIN)
+        reading = reading.only(reading.kinds == WordKind.PLAIN)
         words, ends, passages = reading.words, reading.ends, reading.passages()
         firsts, outside = passages.first_words(self._repeated), passages.outside(self._repeated)
         documents = np.repeat(np.arange(start, stop), np.diff(ends, prepend=0))
         tokens = slice(index.token_starts[start], index.token_starts[stop])
-        terms = index.form_terms[index.tokens[tokens][index.kinds[tokens] == Kind.PLAIN]]
+        terms = index.form_terms[index.tokens[tokens][index.kinds[tokens] == WordKind.PLAIN]]
         keys = documents * self._width + terms
         inside = np.flatnonzero(~outside)
         inside = inside[~np.isin(keys[inside], keys[outside])]
@@ -88,7 +88,7 @@ def find_leaks(rules: RuleSet, texts: list[str], index: TextIndex, progress: Pro
     """`rules.fires_on` must count the matches in `texts`, which `index` holds."""
     words = _RepeatedWords(texts, index, progress)
     terms = _term_ids(rules, index)
-    needed = np.maximum(NEARLY_ALL * rules.fires_on, LEAST_DOCUMENTS)
+    needed = np.maximum(NEARLY_ALL * rules.fires_on, MIN_DOCUMENTS)
     suspects = np.flatnonzero(words.frequency[terms].sum(axis=1) >= needed)
     if not len(suspects):
         return []

@@ -11,7 +11,7 @@ from baca_gui.rules.expression import And, Expression, Near, Or, Phrase, Term, c
 from baca_gui.rules.rule_set import EXPERTS, Flag, RuleSet
 
 # Rare words share a few documents by chance.
-LEAST_DOCUMENTS = 5
+MIN_DOCUMENTS = 5
 OWN = Flag.WRITTEN | Flag.FIXED | Flag.ALWAYS
 Rows = NDArray[np.intp]
 
@@ -25,7 +25,7 @@ def twins(rules: RuleSet, fingerprints: np.ndarray, method: str) -> Rows:
     _, firsts, group = np.unique(signature[order], return_index=True, return_inverse=True)
     twin = np.empty(len(rules), np.intp)
     twin[order] = order[firsts[group]]
-    telling = (rules.fires_on >= LEAST_DOCUMENTS) | rules.has(OWN)
+    telling = (rules.fires_on >= MIN_DOCUMENTS) | rules.has(OWN)
     if method == "tfp":
         # The SVM has shared a weight among such words, and would not make up for a deleted one.
         telling &= rules.has(OWN)

@@ -16,7 +16,7 @@ from baca_gui.project.rule_import.rule_changes import applied
 from baca_gui.project.rule_import.rule_rows import RowError, identify, table_rows
 from baca_gui.project.rule_import.rule_sheet import Sheet
 from baca_gui.project.state import Change, State
-from baca_gui.rules.merge import Aspect, Difference, Version, merge
+from baca_gui.rules.merge import Aspect, Difference, RulesVersion, merge
 from baca_gui.wording import counted, listed
 
 
@@ -62,7 +62,7 @@ def plan_import(
     state: State, path: str | os.PathLike[str], progress: Progress = SILENT, carry_edits: bool = False
 ) -> ImportPlan:
     """`carry_edits` is for a new project, which is to get the edits that the table was exported with too."""
-    ours = Version.of(state.model.rules)
+    ours = RulesVersion.of(state.model.rules)
     rows = list(table_rows(_rule_table(Path(path), progress)))
     id_shifts = follow_renames(rows, state.model.rules)
     identify(rows, state, ours, progress)

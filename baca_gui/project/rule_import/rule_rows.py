@@ -11,9 +11,9 @@ from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.state import State
-from baca_gui.rules.merge import Version, Wording
+from baca_gui.rules.merge import RulesVersion, Wording
 from baca_gui.rules.rule_set import Flag
-from baca_gui.serving.export_record import COLUMN, Record, checksum, record_in
+from baca_gui.serving.export_record import COLUMN, ExportRecord, checksum, record_in
 from baca_gui.serving.rule_cells import id_in, is_converted, is_rendering_of, number_in, switch_in
 
 
@@ -27,7 +27,7 @@ class RowError(NamedTuple):
 class Row:
     place: Place
     cells: dict[str, str]
-    record: Record | None
+    record: ExportRecord | None
     source: int | None
     """The rule that the row was exported for, whatever it has become."""
     rule_id: int | None = None
@@ -38,7 +38,7 @@ class Row:
     error: str = ""
 
 
-def identify(rows: list[Row], state: State, ours: Version, progress: Progress) -> None:
+def identify(rows: list[Row], state: State, ours: RulesVersion, progress: Progress) -> None:
     """Fills in each row's rule and values, or its error."""
     finder = _RuleFinder(state, ours, rows)
     places: dict[int, Place] = {}
@@ -81,9 +81,9 @@ def _stated(cells: Mapping[str, str]) -> dict[str, Any]:
 class _RuleFinder:
     """Goes by the text before it parses: a mined word that is stemmed again need not give the same stem."""
 
-    def __init__(self, state: State, ours: Version, rows: list[Row]) -> None:
+    def __init__(self, state: State, ours: RulesVersion, rows: list[Row]) -> None:
         self._state = state
-        deleted = Version.of(state.edits.rules.take(state.edits.rules.has(Flag.DELETED)))
+        deleted = RulesVersion.of(state.edits.rules.take(state.edits.rules.has(Flag.DELETED)))
         self._wordings = {each: rule.wording for each, rule in {**deleted.rules, **ours.rules}.items()}
         self._exported = {(row.record.text, row.record.label): row.record for row in rows if row.record}
         self._by_text: dict[str | float, list[int]] = {}

@@ -7,9 +7,9 @@ from baca_gui.project.rule_import.renamed_classes import ID_RANGE
 from baca_gui.project.rule_import.rule_rows import Row
 from baca_gui.project.rule_import.sheet_weights import SheetWeights
 from baca_gui.project.state import State
-from baca_gui.rules.merge import UNKNOWN, RuleState, Version
+from baca_gui.rules.merge import UNKNOWN, RuleState, RulesVersion
 from baca_gui.rules.rule_set import Flag
-from baca_gui.serving.export_record import Manifest, Record, checksum
+from baca_gui.serving.export_record import ExportRecord, Manifest, checksum
 from baca_gui.serving.rule_cells import is_rendering_of
 from baca_gui.wording import counted, listed
 
@@ -20,7 +20,7 @@ _MAX_UNKNOWN = 20
 
 class Sheet:
     def __init__(
-        self, rows: list[Row], state: State, ours: Version, id_shifts: dict[str, int], carry_edits: bool
+        self, rows: list[Row], state: State, ours: RulesVersion, id_shifts: dict[str, int], carry_edits: bool
     ) -> None:
         """With `carry_edits`, the edits that the table held at its export count as made in it."""
         self.notices: list[str] = []
@@ -58,8 +58,8 @@ class Sheet:
             self._find_deleted(id_shifts)
         self._refuse_second_otherwise()
         self._notice_lost_classes()
-        self.base = Version(self._base, self._exported_order())
-        self.theirs = Version(self._theirs, self._stated_order())
+        self.base = RulesVersion(self._base, self._exported_order())
+        self.theirs = RulesVersion(self._theirs, self._stated_order())
 
     def _by_key(self) -> dict[int, Row]:
         """A row whose rule or class was changed goes by the rule that it replaces."""
@@ -80,7 +80,7 @@ class Sheet:
             return not (is_export and key in self._ours)
         return bool(row.source) or row.cells.get("origin") not in ("mined", "written")
 
-    def _read(self, key: int, row: Row, record: Record | None) -> None:
+    def _read(self, key: int, row: Row, record: ExportRecord | None) -> None:
         ours = self._ours.get(key)
         wording = row.wording if key == row.rule_id else ours.wording if ours else UNKNOWN
         untouched = RuleState(wording)
@@ -163,7 +163,7 @@ class Sheet:
             and rule != self._base.get(key)
             and key == self._keyed[key].rule_id
         ]
-        if len(foreign) > _MAX_UNKNOWN and self._state.documents.holds_back:
+        if len(foreign) > _MAX_UNKNOWN and self._state.dataset.holds_back:
             for key in foreign:
                 del self._theirs[key]
                 self._base.pop(key, None)

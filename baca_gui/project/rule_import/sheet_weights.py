@@ -10,7 +10,7 @@ import numpy as np
 from baca_gui.project.rule_import.rule_rows import Row
 from baca_gui.project.state import State
 from baca_gui.rules.rule_set import Flag
-from baca_gui.serving.export_record import Record
+from baca_gui.serving.export_record import ExportRecord
 from baca_gui.serving.rule_cells import number_in
 from baca_gui.wording import counted
 
@@ -27,7 +27,7 @@ _MIN_AGREEING = 0.9
 _MIN_TYPED_SHIFT = 0.25
 
 
-class Pair(NamedTuple):
+class WeightPair(NamedTuple):
     cell: float
     reference: float
     """The weight as it was exported or, if that is not known, as it is now."""
@@ -37,7 +37,7 @@ class SheetWeights:
     """`rows` and `records` go by rule id. `added` are the rows that no export wrote."""
 
     def __init__(
-        self, rows: Mapping[int, Row], records: Mapping[int, Record], added: set[int], state: State
+        self, rows: Mapping[int, Row], records: Mapping[int, ExportRecord], added: set[int], state: State
     ) -> None:
         self.notices: list[str] = []
         self._state, rules = state, state.model.rules
@@ -51,24 +51,26 @@ class SheetWeights:
             if row.source and row.source in self.present
         }
         references = self.present | copied | {key: record.weight for key, record in records.items()}
-        self._pairs = {key: Pair(cell, references[key]) for key, cell in cells.items() if key in references}
+        self._pairs = {
+            key: WeightPair(cell, references[key]) for key, cell in cells.items() if key in references
+        }
         self._edited = edited(self._pairs)
         self._decimals = median(map(decimals, [*cells.values()][:500] or [0]))
         self._is_precise = self._decimals > MAX_TYPED_DECIMALS
         self.is_current = self._agrees_with_model(rows)
         """For a table without a record: whether it was exported from the model as it is."""
 
-        verdicts = {
+        predictions = {
             key: key in self._edited if key in records else self._is_typed(key, rows[key], key in added)
             for key in cells
         }
-        if unclear := sum(each is None for each in verdicts.values()):
+        if unclear := sum(each is None for each in predictions.values()):
             self.notices.append(
                 f"Not taken: {counted(unclear, 'weight')} that may only be older than the project's. To set "
                 'one, put TRUE beside it under "fixed".'
             )
         self._fixed.update(key for key, record in records.items() if record.flags & Flag.FIXED.value)
-        self.typed = self._without_derived({key: cells[key] for key, typed in verdicts.items() if typed})
+        self.typed = self._without_derived({key: cells[key] for key, typed in predictions.items() if typed})
 
     def _agrees_with_model(self, rows: Mapping[int, Row]) -> bool:
         """The published method's weights never move, so the supports must agree too."""
@@ -99,9 +101,9 @@ class SheetWeights:
     def _without_derived(self, typed: dict[int, float]) -> dict[int, float]:
         """Fixed weights reach the figures, so none may be made from what the held-back documents taught."""
         fitted = {key: self._pairs[key] for key in typed if key in self._pairs and key not in self._fixed}
-        if not self._state.documents.holds_back or following(fitted) < _DERIVED:
+        if not self._state.dataset.holds_back or following(fitted) < _DERIVED:
             return typed
-        present = {key: Pair(pair.cell, self.present.get(key, 0)) for key, pair in fitted.items()}
+        present = {key: WeightPair(pair.cell, self.present.get(key, 0)) for key, pair in fitted.items()}
         if self._state.twin is None and following(present) > _RESCALED:
             return typed
         self.notices.append(
@@ -119,13 +121,13 @@ def _significant(digits: int) -> Callable[[float], int]:
     return lambda weight: digits - 1 - math.floor(math.log10(abs(weight) or 1))
 
 
-def _is_cut(pair: Pair, places: int, reach: float = 0.999) -> bool:
+def _is_cut(pair: WeightPair, places: int, reach: float = 0.999) -> bool:
     """Rounded, up or down. A workbook keeps 15 digits, and Excel saves only ten of them to CSV."""
     near = abs(pair.cell - pair.reference) < max(reach * 10.0**-places, 1e-9 * max(1, abs(pair.cell)))
     return near and decimals(pair.cell) <= max(places, 0)
 
 
-def edited(pairs: Mapping[int, Pair]) -> set[int]:
+def edited(pairs: Mapping[int, WeightPair]) -> set[int]:
     """Rounding to two decimals or more is never an edit. Coarser rounding is none where it is the rule."""
     left = {
         row: pair
@@ -151,7 +153,7 @@ def edited(pairs: Mapping[int, Pair]) -> set[int]:
     return left.keys() - best
 
 
-def following(pairs: Mapping[int, Pair]) -> float:
+def following(pairs: Mapping[int, WeightPair]) -> float:
     """How closely many cells follow their references, from 0 to 1: 0 if they are few, or few kinds."""
     if len(pairs) <= MAX_TYPED_WEIGHTS:
         return 0.0

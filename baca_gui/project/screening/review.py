@@ -15,7 +15,7 @@ from baca_gui.corpus.origins import Origin
 from baca_gui.corpus.writing import write_table
 from baca_gui.evaluation.recall import Recall, estimate_recall
 from baca_gui.learning import training
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.tfp import method
 from baca_gui.learning.tfp.negatives import PositiveWord
 from baca_gui.progress import SILENT, Progress
@@ -25,7 +25,7 @@ from baca_gui.rules.explanation import explain
 from baca_gui.rules.marks import Mark
 from baca_gui.rules.model import Model
 from baca_gui.rules.vote_table import POINTS
-from baca_gui.rules.votes import Basis, Verdicts
+from baca_gui.rules.votes import DecisionKind, Predictions
 
 _MARKED_CHARACTERS = 20_000
 
@@ -49,7 +49,7 @@ class Steps(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Ranking:
     state: State
-    verdicts: Verdicts
+    predictions: Predictions
     """For every row of the corpus."""
     lead: NDArray[np.float64]
     """The positive class's lead over its opposite. It is no probability."""
@@ -60,11 +60,11 @@ class Ranking:
 
     @property
     def found(self) -> NDArray[np.bool_]:
-        return self.verdicts.label == 0
+        return self.predictions.label == 0
 
     def reason(self, row: int) -> str:
         """As `reasons`, but it says so where the rules speak against the class to find."""
-        against = self.verdicts.label[row] == 1 and self.verdicts.basis[row] == Basis.VOTE
+        against = self.predictions.label[row] == 1 and self.predictions.basis[row] == DecisionKind.VOTE
         return "against: " * bool(against) + self.reasons[row]
 
     def marks(self, row: int, rules: int) -> list[Mark]:
@@ -76,30 +76,30 @@ class Ranking:
 
 def is_searching(state: State) -> bool:
     """Whether there is a ranking to be had: of a pool, or of what has been judged of one."""
-    documents = state.documents
-    return state.working is not None and (
-        documents.has_pool or bool(documents.positive and documents.reviewed)
-    )
+    dataset = state.dataset
+    return state.working is not None and (dataset.has_pool or bool(dataset.positive and dataset.reviewed))
 
 
 def rank(state: State, progress: Progress = SILENT) -> Ranking:
     progress.report("Ranking the pool")
-    documents = state.documents
-    verdicts = state.model.classify(documents.index, progress)
-    lead = (verdicts.points[:, 0] - verdicts.points[:, 1]) / POINTS
-    ruled = np.where(verdicts.basis == Basis.ALWAYS, 1 - 2 * verdicts.label, 0)
-    rows = np.union1d(
-        np.flatnonzero(~documents.examples.labelled), np.array(list(documents.reviewed), np.intp)
-    )
+    dataset = state.dataset
+    predictions = state.model.classify(dataset.index, progress)
+    lead = (predictions.points[:, 0] - predictions.points[:, 1]) / POINTS
+    ruled = np.where(predictions.basis == DecisionKind.ALWAYS, 1 - 2 * predictions.label, 0)
+    rows = np.union1d(np.flatnonzero(~dataset.examples.labelled), np.array(list(dataset.reviewed), np.intp))
     order = rows[np.lexsort((-lead[rows], -ruled[rows]))]
-    return Ranking(state, verdicts, lead, order, state.model.reason_texts(verdicts), _steps(state, progress))
+    return Ranking(
+        state, predictions, lead, order, state.model.reason_texts(predictions), _steps(state, progress)
+    )
 
 
 def _steps(state: State, progress: Progress) -> Steps:
     candidates = state.mined and state.mined.candidates
     if not isinstance(candidates, method.TfpCandidates):
-        candidates = method.mine(Lesson.of(state.documents.training, state.settings, state.edits), progress)
-    negatives, rows = candidates.negatives, state.documents.training_rows
+        candidates = method.mine(
+            TrainingInput.of(state.dataset.training, state.settings, state.edits), progress
+        )
+    negatives, rows = candidates.negatives, state.dataset.training_rows
     assert negatives is not None
     return Steps(
         np.sort(rows[negatives.sides.positives]),
@@ -116,7 +116,7 @@ def recall(state: State, progress: Progress = SILENT) -> Recall:
     def learn(examples: Examples, inner: Progress) -> Model:
         return training.train(examples, state.settings, edits, inner).model
 
-    return estimate_recall(state.documents.training, learn, progress, state.settings.seed)
+    return estimate_recall(state.dataset.training, learn, progress, state.settings.seed)
 
 
 def judgement_of(state: State, row: int) -> Judgement | None:
@@ -127,7 +127,7 @@ def judgement_of(state: State, row: int) -> Judgement | None:
 
 def marked(state: State) -> frozenset[int]:
     """The rows that the reviewer has read."""
-    return state.documents.reviewed | state.unsure
+    return state.dataset.reviewed | state.unsure
 
 
 def judge(state: State, row: int, judgement: Judgement, found: bool) -> Change:
@@ -158,7 +158,7 @@ def write_ranking(
 ) -> list[str]:
     """The whole pool with its columns, and the judgements that `state` has. Returns any notices."""
     corpus, rows = state.corpus, ranking.order.tolist()
-    names = state.model.label_names(ranking.verdicts.take(ranking.order))
+    names = state.model.label_names(ranking.predictions.take(ranking.order))
     judgements = (judgement_of(state, row) for row in rows)
     columns: list[tuple[str, Iterable[Any]]] = [
         *((name, [cells[row] for row in rows]) for name, cells in corpus.columns.items()),

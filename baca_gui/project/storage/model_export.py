@@ -25,7 +25,7 @@ class ModelFile(NamedTuple):
 
 def save_model(state: State, path: FilePath, progress: Progress = SILENT, stamp: Stamp | None = None) -> None:
     """Writes the model that the table shows, and none of the documents. `stamp` is as for projects."""
-    model, corpus = jobs.settle(state, progress).model, state.corpus
+    model, corpus = jobs.refit(state, progress).model, state.corpus
     progress.report("Saving the model")
     check = partial(refuse_if_changed, Path(path).resolve(), stamp)
     with writing(path, "model", progress, check, access=corpus.access) as writer:
@@ -42,7 +42,7 @@ def load_model_file(path: FilePath, progress: Progress = SILENT) -> ModelFile:
         pending = reader.kind == "project" and Due[reader.json("project")["due"].upper()] >= stale
         model = read_model(reader, folder) if folder and not pending else None
     if pending:
-        model = jobs.settle(load_project(path, progress), progress).working
+        model = jobs.refit(load_project(path, progress), progress).working
     if model is None:
         raise BacaError(f"{path} has no rules yet: open it in the window, press Train and save it.")
     warn(() if pending else reader.stems.notices(Path(path).name))

@@ -32,9 +32,9 @@ from baca_gui.model_file.archive import (
 from baca_gui.model_file.models import read_model, read_rule_set, write_model, write_rule_set
 from baca_gui.model_file.summary import Summary, by_field_name
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project.dataset import Documents
+from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import Guidance, decisions
-from baca_gui.project.jobs import settle
+from baca_gui.project.jobs import refit
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import stored_corpus as stored_documents
 from baca_gui.rules.edits import Ban, Edits
@@ -170,7 +170,7 @@ def _packed_contents(stamp: Stamp, progress: Progress) -> Iterator[tuple[str, by
 
 
 def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
-    corpus, documents, edits = state.corpus, state.documents, state.edits
+    corpus, dataset, edits = state.corpus, state.dataset, state.edits
     # "final" has learnt from the held-back documents, and "working" has not.
     models = {"working": state.measured.working, "final": state.working if state.twin else None}
     folders = {role: role for role, model in models.items() if model is not None}
@@ -181,8 +181,8 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     about = {
         "name": corpus.name,
         "analyzer": state.analyzer.to_json(),
-        "split": asdict(documents.split.plan),
-        "rule_classes": documents.rule_classes,
+        "split": asdict(dataset.split.plan),
+        "rule_classes": dataset.rule_classes,
         "notices": state.notices,
         "due": state.due.name.lower(),
         "twin_due": state.measured.due.name.lower(),
@@ -194,8 +194,8 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     }
     writer.json("project", about)
     writer.array("guided", state.guidance.counts, np.int32)
-    writer.array("split", documents.split.parts, np.uint8)
-    writer.array("labels/origins", documents.origins, np.uint8)
+    writer.array("split", dataset.split.parts, np.uint8)
+    writer.array("labels/origins", dataset.origins, np.uint8)
     writer.json("edits/words", {name: getattr(edits, name) for name in ("bans", *_WORD_LISTS)})
     write_rule_set(writer, "edits/rules", edits.rules)
     stored_documents.write_labels(writer, corpus)
@@ -242,24 +242,24 @@ class _Stored:
         index = TextIndex.build(self.corpus.texts, self.analyzer, progress)
         # Found here, so that the window need not.
         groups(index)
-        documents = Documents(
+        dataset = Dataset(
             self.corpus, index, self.split, self.settings.positive, self.rule_classes, self.origins
         )
         if self.version == 1:
             # It kept no count, but the figure was in view for each edit that still stands.
-            self.guidance.counts[documents.checking_rows] = len(decisions(self.edits)) + len(self.edits.bans)
+            self.guidance.counts[dataset.checking_rows] = len(decisions(self.edits)) + len(self.edits.bans)
         marks: dict[str, Any] = {"guidance": self.guidance, "unsure": self.unsure, "proposed": self.proposed}
-        state = State(documents, self.settings, self.edits, notices=self.notices, due=self.due, **marks)
-        models = {role: model.with_classes(documents.classes) for role, model in self.models.items()}
+        state = State(dataset, self.settings, self.edits, notices=self.notices, due=self.due, **marks)
+        models = {role: model.with_classes(dataset.classes) for role, model in self.models.items()}
         working, final = models.get("working"), models.get("final")
-        if final is not None and documents.holds_back:
+        if final is not None and dataset.holds_back:
             edits = training.without_fitted_weights(self.edits, self.settings)
             twin = replace(state, edits=edits, working=working, due=self.twin_due)
             if working is None:
-                twin = settle(replace(twin, due=Due.RULES), progress)
+                twin = refit(replace(twin, due=Due.RULES), progress)
             # Format 1 stored a final model only while it was up to date.
             due = self.due if self.version > 1 else Due.NOTHING
-            return replace(state, documents=documents.as_finished(True), working=final, twin=twin, due=due)
-        if (working or final) and not (documents.holds_back or documents.has_pool):
+            return replace(state, dataset=dataset.as_finished(True), working=final, twin=twin, due=due)
+        if (working or final) and not (dataset.holds_back or dataset.has_pool):
             state = replace(state, due=max(self.due, Due.FIGURES))
         return replace(state, working=final or working)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     # The engine is imported on first use, so that the window shows without waiting for it.
     from numpy.typing import ArrayLike
 
-    from baca_gui.evaluation.packed_predictions import Judged
+    from baca_gui.evaluation.packed_predictions import PackedPredictions
     from baca_gui.progress import Progress
     from baca_gui.project.history import History
     from baca_gui.project.state import Change, State
@@ -39,7 +39,7 @@ class ShowDocuments:
     rows: ArrayLike
     marks: Callable[[int], list[Mark]] | None = None
     """The words to mark in a corpus row."""
-    judged: Judged | None = None
+    packed: PackedPredictions | None = None
     """The labels behind the number that was clicked, unless they are the live model's."""
 
 
@@ -215,9 +215,9 @@ class Session(QObject):
         title: str,
         rows: ArrayLike,
         marks: Callable[[int], list[Mark]] | None = None,
-        judged: Judged | None = None,
+        packed: PackedPredictions | None = None,
     ) -> None:
-        self.navigated.emit(ShowDocuments(title, rows, marks, judged))
+        self.navigated.emit(ShowDocuments(title, rows, marks, packed))
 
     def explain(self, document: int | str) -> None:
         self.navigated.emit(ExplainDocument(document))
@@ -251,10 +251,10 @@ class Session(QObject):
         self._announce()
 
     def _refit(self) -> None:
-        from baca_gui.project.jobs import settle
+        from baca_gui.project.jobs import refit
 
         state = self.state
-        self.worker.start(_REFIT, lambda progress: settle(state, progress), self._amend, "Refitting")
+        self.worker.start(_REFIT, lambda progress: refit(state, progress), self._amend, "Refitting")
 
     def _report(self, error: BacaError) -> None:
         self.failed.emit(str(error))
@@ -306,14 +306,14 @@ class Session(QObject):
         self._start_instead_of_refit(_TRANSFORM, job, done, transform.stage, transform.failed)
 
     def _serve_model(self) -> None:
-        from baca_gui.project.jobs import settle
+        from baca_gui.project.jobs import refit
 
         state = self.state
         if self._transforms:
             return
         if state.pending:
             self._start_instead_of_refit(
-                _REFIT, partial(settle, state), self._amend, "Refitting", self._report
+                _REFIT, partial(refit, state), self._amend, "Refitting", self._report
             )
             return
         waiting, self._awaiting_model = self._awaiting_model, []

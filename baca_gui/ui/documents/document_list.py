@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baca_gui.evaluation.metrics import rightly_labelled
-from baca_gui.evaluation.packed_predictions import Judged
+from baca_gui.evaluation.packed_predictions import PackedPredictions
 from baca_gui.progress import Progress
 from baca_gui.project.state import State
 from baca_gui.rules.marks import Passage
-from baca_gui.rules.votes import Verdicts
+from baca_gui.rules.votes import Predictions
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind
@@ -29,7 +29,7 @@ class _Predicted(NamedTuple):
     labels: list[tuple[str, ...]]
     wrong: NDArray[np.bool_]
     reasons: NDArray[np.int32]
-    judged: Judged | None = None
+    packed: PackedPredictions | None = None
 
 
 class DocumentList(Table):
@@ -57,11 +57,11 @@ class DocumentList(Table):
         extra: Sequence[Column] = (),
         shown: NDArray[np.bool_] | None = None,
         predicted: bool = True,
-        judged: Judged | None = None,
+        packed: PackedPredictions | None = None,
     ) -> None:
         """`marks(corpus_row)` is called for rows in view; by default the prediction's reasons are marked.
 
-        Predictions come from the worker, and agree with the live figures, or else with `judged`.
+        Predictions come from the worker, and agree with the live figures, or else with `packed`.
         """
         state = self._state = self._session.state
         wanted = self._rows = np.asarray(rows, np.intp)
@@ -71,12 +71,12 @@ class DocumentList(Table):
         if known and not (
             np.array_equal(known.rows, wanted)
             and known.state.corpus.texts is state.corpus.texts
-            and known.judged is judged
+            and known.packed is packed
         ):
             known = self._predicted = None
         if self._predicts and not (known and known.state is state):
             self._session.worker.start(
-                self._lane, lambda progress: _predict(state, wanted, judged, progress), self._take
+                self._lane, lambda progress: _predict(state, wanted, packed, progress), self._take
             )
         else:
             self._session.worker.cancel(self._lane)
@@ -125,7 +125,7 @@ class DocumentList(Table):
         if self._predicts:
             columns.append(
                 Column(
-                    "Given in that run" if known and known.judged else "Predicted",
+                    "Given in that run" if known and known.packed else "Predicted",
                     known.labels if known else lambda _: (),
                     Kind.CLASS,
                     width=class_width(self._state.classes, icon=True),
@@ -138,21 +138,23 @@ class DocumentList(Table):
         return [*columns, *self._extra]
 
 
-def _predict(state: State, rows: NDArray[np.intp], judged: Judged | None, progress: Progress) -> _Predicted:
-    if judged:
-        labels, right = judged.answers(rows)
-        return _Predicted(state, rows, labels, ~right, np.empty((len(rows), 0), np.int32), judged)
-    examples, model, figures = state.documents.examples, state.model, state.figures
+def _predict(
+    state: State, rows: NDArray[np.intp], packed: PackedPredictions | None, progress: Progress
+) -> _Predicted:
+    if packed:
+        labels, right = packed.answers(rows)
+        return _Predicted(state, rows, labels, ~right, np.empty((len(rows), 0), np.int32), packed)
+    examples, model, evaluation = state.dataset.examples, state.model, state.evaluation
     # The live figures may be cross-validated, and the list must agree with them.
-    others = np.setdiff1d(rows, figures.rows)
-    parts = [figures.verdicts]
+    others = np.setdiff1d(rows, evaluation.rows)
+    parts = [evaluation.predictions]
     if len(others):
-        parts.append(model.classify(state.documents.subset(others).index, progress))
+        parts.append(model.classify(state.dataset.subset(others).index, progress))
     place = np.empty(len(state.corpus), np.intp)
-    place[np.concatenate([figures.rows, others])] = np.arange(len(figures.rows) + len(others))
-    verdicts = Verdicts.joined(parts).take(place[rows])
-    wrong = examples.labelled[rows] & ~rightly_labelled(examples.truth[rows], verdicts.chosen)
+    place[np.concatenate([evaluation.rows, others])] = np.arange(len(evaluation.rows) + len(others))
+    predictions = Predictions.joined(parts).take(place[rows])
+    wrong = examples.labelled[rows] & ~rightly_labelled(examples.truth[rows], predictions.chosen)
     if state.validated is not None or state.twin is not None:
         # Their reasons are rules of the folds' models, or of the twin.
-        verdicts.reasons[place[rows] < len(figures.rows)] = -1
-    return _Predicted(state, rows, model.label_names(verdicts), wrong, verdicts.reasons)
+        predictions.reasons[place[rows] < len(evaluation.rows)] = -1
+    return _Predicted(state, rows, model.label_names(predictions), wrong, predictions.reasons)

@@ -43,7 +43,7 @@ def class_column(rules: RuleSet) -> Column:
     )
 
 
-class Scores(Table):
+class ClassScores(Table):
     def __init__(self, brief: bool = False) -> None:
         super().__init__("Scores")
         self._brief = brief
@@ -52,7 +52,7 @@ class Scores(Table):
 
     def show_explanation(self, explanation: Explanation) -> None:
         classes, scores = explanation.model.classes, explanation.verdict.scores[0]
-        baselines = explanation.model.ballot.baselines / POINTS
+        baselines = explanation.model.vote_table.baselines / POINTS
         chosen, shape = explanation.verdict.chosen[0], score_format(explanation)
         columns = [
             Column(

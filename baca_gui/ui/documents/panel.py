@@ -45,4 +45,4 @@ class DocumentsPanel(Page):
             # Undo can take added documents away again.
             rows = rows[rows < len(self.session.state.corpus)]
             self.count.setText(counted(len(rows), "document"))
-            self.list.show_rows(rows, self._request.marks, judged=self._request.judged)
+            self.list.show_rows(rows, self._request.marks, packed=self._request.packed)

@@ -141,14 +141,14 @@ class SampleDialog(QDialog):
 
 
 def label_sample(parent: QWidget, session: Session) -> None:
-    documents = session.state.documents
-    rows = sampling.draw(documents).tolist()
+    dataset = session.state.dataset
+    rows = sampling.draw(dataset).tolist()
     if not rows:
-        dialogs.tell(parent, sampling.why_unscored(documents))
+        dialogs.tell(parent, sampling.why_unscored(dataset))
         return
-    texts = [documents.corpus.texts[each] for each in rows]
-    several, needed = documents.examples.multi_label, sampling.still_needed(documents)
-    dialog = SampleDialog(parent.window(), texts, documents.classes, several, needed)
+    texts = [dataset.corpus.texts[each] for each in rows]
+    several, needed = dataset.examples.multi_label, sampling.still_needed(dataset)
+    dialog = SampleDialog(parent.window(), texts, dataset.classes, several, needed)
     labels = dialog.labels
     dialogs.run(dialog)
     if labels:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 from baca_gui.corpus.samples import Sample, download_newsgroups
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
-from baca_gui.project.recovery.autosaving import Abandoned
+from baca_gui.project.recovery.autosaving import AbandonedAutosave
 from baca_gui.settings import Settings
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.files import recent
@@ -44,7 +44,7 @@ class _Source(NamedTuple):
     load: Callable[[Progress], Loaded]
     path: Path | None = None
     choice: ImportChoice | None = None
-    recovered: Abandoned | None = None
+    recovered: AbandonedAutosave | None = None
 
 
 class Opener(QObject):
@@ -91,7 +91,7 @@ class Opener(QObject):
 
         self._load(_Source("20 Newsgroups", load))
 
-    def recover(self, work: Abandoned) -> None:
+    def recover(self, work: AbandonedAutosave) -> None:
         self._load(_Source(work.name, lambda progress: Loaded(*work.recover(progress)), recovered=work))
 
     def add_file(self) -> None:
@@ -145,7 +145,7 @@ class Opener(QObject):
             loaded = load(progress)
             if loaded.state.working is not None:
                 # Measured here, so that the window need not.
-                _ = loaded.state.figures.scores
+                _ = loaded.state.evaluation.scores
             return loaded
 
         def done(loaded: Loaded) -> None:

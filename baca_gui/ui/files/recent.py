@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 
 from baca_gui.ui.widgets.dialogs import start_beside
 
-_MOST = 8
+_MAX_PATHS = 8
 
 
 def recent_paths() -> list[Path]:
@@ -18,7 +18,7 @@ def recent_paths() -> list[Path]:
 def remember(path: Path) -> None:
     path = path.resolve()
     start_beside(path)
-    _store([path, *(each for each in recent_paths() if each != path)][:_MOST])
+    _store([path, *(each for each in recent_paths() if each != path)][:_MAX_PATHS])
 
 
 def forget_all() -> None:

@@ -1,6 +1,6 @@
 """Offering the work that a killed window left."""
 
-from baca_gui.project.recovery.autosaving import Abandoned, abandoned_autosaves
+from baca_gui.project.recovery.autosaving import AbandonedAutosave, abandoned_autosaves
 from baca_gui.ui.files.opening import Opener
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.panels import Banner, BannerStrip
@@ -13,7 +13,7 @@ class Recoveries(BannerStrip):
     def __init__(self, opener: Opener) -> None:
         super().__init__()
         self._opener = opener
-        self._waiting: list[Abandoned] = []
+        self._waiting: list[AbandonedAutosave] = []
         self._box.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, theme.GAP)
         opener.finished.connect(self._refresh)
 
@@ -25,7 +25,7 @@ class Recoveries(BannerStrip):
         self._waiting = [each for each in self._waiting if each.folder.exists()]
         self.fill([self._banner(each) for each in self._waiting[:1]])
 
-    def _banner(self, work: Abandoned) -> Banner:
+    def _banner(self, work: AbandonedAutosave) -> Banner:
         banner = Banner()
         banner.setParent(self)
         when = f"{work.saved_at.day} {work.saved_at:%B, %H:%M}"
@@ -39,7 +39,7 @@ class Recoveries(BannerStrip):
         del self._waiting[0]
         self._refresh()
 
-    def _discard(self, work: Abandoned) -> None:
+    def _discard(self, work: AbandonedAutosave) -> None:
         if dialogs.confirm(self, "Discard", f'Delete the unsaved work on "{work.name}" for good?', "Delete"):
             work.discard()
             self._skip()

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from baca_gui.access import OPEN, limited_to
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
-from baca_gui.project.recovery.autosaving import Abandoned, Autosave
+from baca_gui.project.recovery.autosaving import AbandonedAutosave, Autosave
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.files import recent
 from baca_gui.ui.widgets import dialogs
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # Autosave waits for a pause, since it would make a drag stutter; but steady work must be saved too.
 AUTOSAVE_MS = 1000
-_MOST_SECONDS_UNSAVED = 8
+_MAX_SECONDS_UNSAVED = 8
 SAVE, _AUTOSAVE = "save", "autosave"
 
 
@@ -53,7 +53,7 @@ class Saver(QObject):
     def unsaved(self) -> bool:
         return self._session.history is not None and self._session.history.unsaved
 
-    def attach(self, stamp: Stamp | None, recovered: Abandoned | None = None) -> None:
+    def attach(self, stamp: Stamp | None, recovered: AbandonedAutosave | None = None) -> None:
         """Says where the project that was just opened came from."""
         self.stamp = stamp
         if recovered and self._session.history:
@@ -129,7 +129,7 @@ class Saver(QObject):
             self.discard_autosave()
             return
         if not self._timer.isActive():
-            self._put_off_until = time.monotonic() + _MOST_SECONDS_UNSAVED
+            self._put_off_until = time.monotonic() + _MAX_SECONDS_UNSAVED
         if time.monotonic() < self._put_off_until:
             self._timer.start()
 

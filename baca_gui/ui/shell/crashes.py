@@ -19,7 +19,7 @@ from baca_gui.project.recovery.autosaving import recovery_folder
 from baca_gui.ui.widgets import dialogs
 from baca_gui.wording import without_flags
 
-_LARGEST_LOG = 1_000_000
+_MAX_LOG_BYTES = 1_000_000
 # An error in painting comes back as soon as its dialog has gone.
 _SECONDS_BEFORE_REPEAT = 30
 
@@ -45,7 +45,7 @@ def _log(report: str) -> None:
     versions = f"BACA {__version__}, Python {platform.python_version()}, {platform.platform()}"
     with suppress(OSError):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        if path.exists() and path.stat().st_size > _LARGEST_LOG:
+        if path.exists() and path.stat().st_size > _MAX_LOG_BYTES:
             path.replace(path.with_suffix(".old.log"))
         with path.open("a", encoding="utf-8", errors="replace") as log:
             log.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} {versions}\n{report}\n\n")

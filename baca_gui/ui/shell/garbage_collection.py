@@ -10,7 +10,7 @@ _YOUNG_OBJECTS = 2000
 _ROUNDS = 10
 
 
-class Collector(QObject):
+class GarbageCollector(QObject):
     """Python would collect on whichever thread is running, and a Qt object destroyed on a worker crashes."""
 
     def __init__(self, parent: QObject) -> None:

@@ -18,7 +18,7 @@ from baca_gui.progress import Progress
 from baca_gui.scratch import remove_all
 from baca_gui.ui.files.opening import WARM_UP
 from baca_gui.ui.shell.crashes import CrashReporter
-from baca_gui.ui.shell.garbage_collection import Collector
+from baca_gui.ui.shell.garbage_collection import GarbageCollector
 from baca_gui.ui.shell.signals import stopping_on_signals
 from baca_gui.ui.shell.window import MainWindow
 from baca_gui.ui.shell.workspace import PAGES, page_module
@@ -47,7 +47,7 @@ def open_window(application: QApplication) -> MainWindow:
 def run(application: QApplication, path: Path | None) -> int:
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    collector = Collector(application)
+    collector = GarbageCollector(application)
     window = open_window(application)
     reporter = CrashReporter(window)
     reporter.crashed.connect(window.saver.autosave_now)
@@ -98,5 +98,5 @@ def warm_up(progress: Progress) -> None:
     state = jobs.train(state, state.settings, progress).state
     # An edit runs kernels on the UI thread, where compiling them would freeze the window.
     state = rule_commands.write_rule(state, _RULE_OF_EVERY_KIND, state.classes[0]).state
-    state = jobs.settle(state, progress)
+    state = jobs.refit(state, progress)
     Passage(state.corpus.texts[0], state.analyzer).marks(state.model.rules)

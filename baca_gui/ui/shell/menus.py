@@ -147,8 +147,8 @@ class Menus(QObject):
     def _enable_jobs(self) -> None:
         session = self._session
         self.train.setEnabled(session.history is not None and not session.transforming)
-        documents = session.state.documents if session.trained else None
-        if documents and documents.training_rows.size == documents.final_rows.size:
+        dataset = session.state.dataset if session.trained else None
+        if dataset and dataset.training_rows.size == dataset.final_rows.size:
             self.finish.setEnabled(False)
             set_tip(self.finish, "The model has learnt from every labelled document outside the test set.")
         else:

@@ -12,8 +12,8 @@ from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.panels import Banner, BannerStrip
 from baca_gui.ui.widgets.plain import Button, Handler, shortened
 
-_MOST_BANNERS = 2
-_LONGEST = 400
+_MAX_BANNERS = 2
+_MAX_LENGTH = 400
 # Notices give a setting's Python name after its label.
 _PYTHON_NAME = re.compile(rf" \(({'|'.join(SETTINGS)})\)")
 
@@ -71,8 +71,8 @@ class Notices(BannerStrip):
             return
         self._shown = texts
         notices.sort(key=lambda notice: not (notice.button or notice.warning))
-        banners = [self._banner(notice) for notice in notices[:_MOST_BANNERS]]
-        if len(notices) > _MOST_BANNERS or any(len(text) > _LONGEST for text in texts):
+        banners = [self._banner(notice) for notice in notices[:_MAX_BANNERS]]
+        if len(notices) > _MAX_BANNERS or any(len(text) > _MAX_LENGTH for text in texts):
             banners[-1].add_button(
                 Button("Read all", lambda: dialogs.tell(self, "\n\n".join(texts), "Notices"))
             )
@@ -81,7 +81,9 @@ class Notices(BannerStrip):
     def _banner(self, notice: Notice) -> Banner:
         banner = Banner()
         banner.setParent(self)
-        banner.say(shortened(notice.text, _LONGEST), notice.button, notice.on_click, warning=notice.warning)
+        banner.say(
+            shortened(notice.text, _MAX_LENGTH), notice.button, notice.on_click, warning=notice.warning
+        )
         banner.dismissed.connect(partial(self.dismiss, notice))
         return banner
 

@@ -17,13 +17,13 @@ from baca_gui.wording import counted
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from baca_gui.evaluation.results import Figures
+    from baca_gui.evaluation.results import Evaluation
 
 # On a sample smaller than this, the interval stands beside the figure.
 _FEW_SCORED = 200
 
 
-class Scoreboard(QWidget):
+class ScoreBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -39,13 +39,13 @@ class Scoreboard(QWidget):
         self.guided = UntouchedLink(session)
         for small in (self.source, self.guided, self.pending):
             small.setFont(theme.font(0.85))
-        figures = column(
+        evaluation = column(
             row(STRETCH, self.accuracy, self.change, gap=0),
             row(STRETCH, self.source, self.guided, gap=0),
             gap=0,
         )
         self._links = (self.accuracy, self.source, self.rules)
-        self.setLayout(row(STRETCH, self.pending, figures, theme.GAP, self.rules))
+        self.setLayout(row(STRETCH, self.pending, evaluation, theme.GAP, self.rules))
         # Or the toolbar would grow with the first training.
         self.setMinimumHeight(self.accuracy.sizeHint().height() + self.source.sizeHint().height())
         session.changed.connect(self._refresh)
@@ -68,8 +68,8 @@ class Scoreboard(QWidget):
         from baca_gui.rules.rule_set import INACTIVE
 
         state = self._session.state
-        figures = state.figures
-        scores, source = figures.scores, figures.source
+        evaluation = state.evaluation
+        scores, source = evaluation.scores, evaluation.source
         # With a least margin, documents go to a person by design, and plain accuracy would look like damage.
         routing = state.settings.abstains
         routes = f"Routes {1 - scores.no_label_share:.0%} at {scores.decided_accuracy:.1%}"
@@ -83,20 +83,20 @@ class Scoreboard(QWidget):
             "Click to see the mistakes.",
         )
         self.source.setText(f"on {scores.documents:,} {source.value}")
-        if not routing and scores.documents < _FEW_SCORED and state.documents.examples.picked is not None:
+        if not routing and scores.documents < _FEW_SCORED and state.dataset.examples.picked is not None:
             low, high = scores.accuracy_interval
             self.accuracy.setText(f"Accuracy {scores.accuracy:.0%} ({low:.0%} to {high:.0%})")
         fair = "Each document was classified by rules that had not learnt from it."
         set_tip(self.source, TWIN_CAVEAT if source is Source.TWIN else fair)
         self.rules.setText(counted(int(np.count_nonzero(~state.model.rules.has(INACTIVE))), "rule"))
-        self._show_change(figures)
+        self._show_change(evaluation)
         if routing:
             self.change.hide()
-        if state.documents.has_pool:
+        if state.dataset.has_pool:
             # Accuracy on the few judged documents says nothing of a search; Review has its figures.
             for link in (self.accuracy, self.source, self.change):
                 link.hide()
-        elif not figures.fair:
+        elif not evaluation.fair:
             self._show_no_figure()
 
     def _show_no_figure(self) -> None:
@@ -106,33 +106,33 @@ class Scoreboard(QWidget):
         state = self._session.state
         self.change.hide()
         self.accuracy.setText("No accuracy yet")
-        self.source.setText(OFFER if len(candidates(state.documents)) else "too few documents")
+        self.source.setText(OFFER if len(candidates(state.dataset)) else "too few documents")
         self.source.setVisible(not state.pending)
         for link in (self.accuracy, self.source):
-            set_tip(link, "" if state.pending else why_unscored(state.documents))
+            set_tip(link, "" if state.pending else why_unscored(state.dataset))
 
     def _show_or_sample(self, title: str, rows: np.ndarray) -> None:
         from baca_gui.ui.documents.sample_dialog import label_sample
 
-        if self._session.state.figures.fair:
+        if self._session.state.evaluation.fair:
             self._session.show_documents(title, rows)
         elif not self._session.state.pending:
             label_sample(self, self._session)
 
-    def _before(self) -> Figures | None:
+    def _before(self) -> Evaluation | None:
         """The figures before the last step, if they were measured on the same documents."""
         previous = self._session.history and self._session.history.previous
         if not previous or previous.working is None:
             return None
-        now, then = self._session.state.figures, previous.figures
+        now, then = self._session.state.evaluation, previous.evaluation
         return then if then.source is now.source and np.array_equal(then.rows, now.rows) else None
 
-    def _show_change(self, figures: Figures) -> None:
+    def _show_change(self, evaluation: Evaluation) -> None:
         before = self._before()
-        changed = before is not None and bool((before.right != figures.right).any())
+        changed = before is not None and bool((before.right != evaluation.right).any())
         self.change.setVisible(changed)
         if before and changed:
-            points = 100 * (figures.scores.accuracy - before.scores.accuracy)
+            points = 100 * (evaluation.scores.accuracy - before.scores.accuracy)
             digits = 2 if 0 < abs(points) < 0.1 else 1
             self.change.setText(f"({points:+.{digits}f})".replace("-", "−") if points else "(±0)")
             set_tip(
@@ -141,12 +141,12 @@ class Scoreboard(QWidget):
             )
 
     def _show_mistakes(self) -> None:
-        figures = self._session.state.figures
-        self._show_or_sample(f"Mistakes on {figures.source.value}", figures.rows[~figures.right])
+        evaluation = self._session.state.evaluation
+        self._show_or_sample(f"Mistakes on {evaluation.source.value}", evaluation.rows[~evaluation.right])
 
     def _show_measured(self) -> None:
-        figures = self._session.state.figures
-        self._show_or_sample(f"Measured on {figures.source.value}", figures.rows)
+        evaluation = self._session.state.evaluation
+        self._show_or_sample(f"Measured on {evaluation.source.value}", evaluation.rows)
 
     def _show_changed(self) -> None:
         if self._before():
@@ -159,9 +159,9 @@ class Scoreboard(QWidget):
         state, history = self._session.state, self._session.history
         assert history is not None and history.previous is not None
         previous = history.previous
-        if state.figures is not state.checked:
+        if state.evaluation is not state.checked:
             # Each fold has been mined again, so no single document can be put down to the edit.
-            fixes, breaks, _, _ = state.figures.since(previous.figures)
+            fixes, breaks, _, _ = state.evaluation.since(previous.evaluation)
             title = f"Since the last step, {len(breaks):,} more are wrong and {len(fixes):,} more are right"
             return title, np.concatenate([breaks, fixes])
         fixes, breaks, _, refitted = effect_of(previous, state)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from baca_gui.settings import METHODS, SETTINGS, Setting, Settings, SupportRange
-from baca_gui.settings.support import MOST_SUPPORT
+from baca_gui.settings.support import MAX_SUPPORT
 from baca_gui.settings.text import TextSettings
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.language import LanguageChoice
@@ -39,7 +39,7 @@ _SUPPORT = {
         "Minimum support",
         "A mined rule must match this many training documents." + _PER_CLASS,
         1,
-        MOST_SUPPORT,
+        MAX_SUPPORT,
         methods=("weighted",),
     ),
     "start": Setting(
@@ -47,7 +47,7 @@ _SUPPORT = {
         "Support to start from",
         "Rules of each length must match this many training documents." + _PER_CLASS,
         1,
-        MOST_SUPPORT,
+        MAX_SUPPORT,
         methods=("paper",),
     ),
     "floor": Setting(
@@ -55,7 +55,7 @@ _SUPPORT = {
         "Lowest support",
         "Where no rule of a length reaches the support, it is lowered step by step to this.",
         1,
-        MOST_SUPPORT,
+        MAX_SUPPORT,
         methods=("paper",),
     ),
 }

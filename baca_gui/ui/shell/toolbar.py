@@ -8,7 +8,7 @@ from baca_gui.settings import METHODS, SETTINGS
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import change_settings
 from baca_gui.ui.shell.menus import Menus
-from baca_gui.ui.shell.score_bar import Scoreboard
+from baca_gui.ui.shell.score_bar import ScoreBar
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, Label, set_tip
@@ -33,8 +33,8 @@ class Toolbar(QToolBar):
         self.train = Button("Train", menus.train.trigger, icon="play", primary=True)
         self.finish = Button("Finish", menus.finish.trigger)
         self.train.setToolTip(menus.train.toolTip())
-        self.scoreboard = Scoreboard(session)
-        self.scoreboard.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.score_bar = ScoreBar(session)
+        self.score_bar.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
         self._add(menus.open, "Open")
         self._add(menus.save, "Save")
@@ -47,7 +47,7 @@ class Toolbar(QToolBar):
         self.addSeparator()
         for each in (menus.undo, menus.redo, menus.history):
             self._add(each)
-        self.addWidget(self.scoreboard)
+        self.addWidget(self.score_bar)
         session.changed.connect(self._refresh)
         session.worker.changed.connect(self._refresh)
 

@@ -24,7 +24,7 @@ class UntouchedLink(Link):
 
     def _key(self) -> object:
         state = self._session.state
-        return state.documents, state.settings.without_margins(), state.edits, id(state.guidance.counts)
+        return state.dataset, state.settings.without_margins(), state.edits, id(state.guidance.counts)
 
     def _measure(self) -> None:
         from baca_gui.project.measuring.untouched import untouched
@@ -46,8 +46,8 @@ class UntouchedLink(Link):
         from baca_gui.project.measuring.score_lines import guided_caveat, guided_edits
 
         state = self._session.state
-        source = state.figures.source
-        if not (state.figures.fair and (edits := guided_edits(state, source))):
+        source = state.evaluation.source
+        if not (state.evaluation.fair and (edits := guided_edits(state, source))):
             return
         found = self._found[1] if self._found and self._found[0] == self._key() else None
         guided = f"guided {counted(edits, 'edit')}"

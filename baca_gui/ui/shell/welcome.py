@@ -15,8 +15,8 @@ from baca_gui.ui.widgets.layout import STRETCH, as_widget, clear, column, row, s
 from baca_gui.ui.widgets.panels import Glyph
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Handler, Label, Link, set_role, shortened
 
-_WIDEST = 900
-_MOST_RECENT = 6
+_MAX_WIDTH = 900
+_MAX_RECENT = 6
 _NEWSGROUPS = "About 18,000 real posts in 20 classes. Downloads 14 MB from the internet the first time."
 
 
@@ -60,7 +60,7 @@ class Welcome(QWidget):
                 margin=theme.MARGIN,
             )
         )
-        content.setMaximumWidth(_WIDEST)
+        content.setMaximumWidth(_MAX_WIDTH)
         self.setLayout(column(scrolling(row(STRETCH, (content, 100), STRETCH))))
 
     def show_dragging(self, dragging: bool) -> None:
@@ -107,7 +107,7 @@ class Welcome(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         clear(self._recent)
-        paths = recent.recent_paths()[:_MOST_RECENT]
+        paths = recent.recent_paths()[:_MAX_RECENT]
         self._recent_heading.setVisible(bool(paths))
         for place, path in enumerate(paths):
             link = Link(shortened(path.name, 32), partial(self._opener.open_path, path), tip=str(path))

@@ -104,13 +104,13 @@ class MainWindow(QMainWindow):
         self._manual.activateWindow()
 
     def _trained(self) -> None:
-        self.status.say(f"Trained on {counted(len(self.session.state.documents.training_rows), 'document')}.")
+        self.status.say(f"Trained on {counted(len(self.session.state.dataset.training_rows), 'document')}.")
         if self.workspace.current_name == "Corpus":
             self.go_to("Review" if self._searching else "Rules")
 
     def _finished(self) -> None:
         state = self.session.state
-        rules, documents = len(state.model.rules), len(state.documents.training_rows)
+        rules, documents = len(state.model.rules), len(state.dataset.training_rows)
         text = (
             f"Finished: {counted(rules, 'rule')} from {counted(documents, 'document')}. The figures now come "
             "from a twin, which has the same edits and has not seen the held-back documents."

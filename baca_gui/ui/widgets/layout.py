@@ -23,8 +23,8 @@ from baca_gui.ui.widgets.plain import Label
 from baca_gui.ui.widgets.theme import GAP, MARGIN
 
 STRETCH = None
-Part = QWidget | QLayout
-Item = Part | tuple[Part, int] | int | None
+Child = QWidget | QLayout
+Item = Child | tuple[Child, int] | int | None
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
@@ -52,7 +52,7 @@ def _filled(box: Box, items: Sequence[Item], margin: int, gap: int) -> Box:
     return box
 
 
-def as_widget(part: Part) -> QWidget:
+def as_widget(part: Child) -> QWidget:
     if isinstance(part, QWidget):
         return part
     holder = QWidget()
@@ -60,7 +60,7 @@ def as_widget(part: Part) -> QWidget:
     return holder
 
 
-def scrolling(part: Part) -> QScrollArea:
+def scrolling(part: Child) -> QScrollArea:
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -95,7 +95,7 @@ class Card(QFrame):
 class Splitter(QSplitter):
     """`Splitter("rules", (table, 2), (side, 1))` starts at 2:1, and is remembered under its name."""
 
-    def __init__(self, name: str, *parts: tuple[Part, int], vertical: bool = False) -> None:
+    def __init__(self, name: str, *parts: tuple[Child, int], vertical: bool = False) -> None:
         super().__init__(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
         self._key = f"splitters/{name}"
         self.setChildrenCollapsible(False)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from PySide6.QtGui import QTextCharFormat
 
-from baca_gui.text.kinds import DESCRIPTIONS, Kind
+from baca_gui.text.kinds import DESCRIPTIONS, WordKind
 from baca_gui.ui.widgets import theme
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def ignored_marks(text: str, analyzer: "Analyzer") -> list[Highlight]:
 
     marks = []
     for start, end, kind in ignored_spans(text[:MAX_GREYED_CHARACTERS], analyzer):
-        verb = "Ignored" if kind >= Kind.BOILERPLATE else "Only rules that you write see this"
+        verb = "Ignored" if kind >= WordKind.BOILERPLATE else "Only rules that you write see this"
         marks.append(Highlight(start, end, tip=f"{verb}: {DESCRIPTIONS[kind]}", faint=True))
     return marks
 

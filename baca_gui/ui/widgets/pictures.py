@@ -13,13 +13,13 @@ from baca_gui.files import replacing
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.table_export import main_window
 
-Source = QWidget | QGraphicsScene
+Drawable = QWidget | QGraphicsScene
 _FORMATS = {".png": "PNG picture", ".svg": "SVG drawing"}
-_MOST_PIXELS = 40_000_000
-_LONGEST_SIDE = 32_000
+_MAX_PIXELS = 40_000_000
+_MAX_SIDE_LENGTH = 32_000
 
 
-def export_picture(parent: QWidget, name: str, source: Source) -> None:
+def export_picture(parent: QWidget, name: str, source: Drawable) -> None:
     """Ask where, and save. A view gives what it shows; a scene gives all its items."""
     if path := dialogs.save_path(parent, "Save as picture", name, _FORMATS):
         session = getattr(main_window(parent), "session", None)
@@ -27,7 +27,7 @@ def export_picture(parent: QWidget, name: str, source: Source) -> None:
             save_picture(source, path)
 
 
-def save_picture(source: Source, path: Path) -> None:
+def save_picture(source: Drawable, path: Path) -> None:
     size = _extent(source).size().toSize()
     buffer = QBuffer()
     if path.suffix.lower() == ".svg":
@@ -40,7 +40,7 @@ def save_picture(source: Source, path: Path) -> None:
         _draw(source, drawing, size, 1)
     else:
         width, height = max(1, size.width()), max(1, size.height())
-        scale = min(2, math.sqrt(_MOST_PIXELS / (width * height)), _LONGEST_SIDE / max(width, height))
+        scale = min(2, math.sqrt(_MAX_PIXELS / (width * height)), _MAX_SIDE_LENGTH / max(width, height))
         image = QImage(size * scale, QImage.Format.Format_RGB32)
         _draw(source, image, size, scale)
         image.save(buffer, "PNG")  # type: ignore[call-overload]
@@ -48,13 +48,13 @@ def save_picture(source: Source, path: Path) -> None:
         scratch.write_bytes(buffer.data().data())
 
 
-def _extent(source: Source) -> QRectF:
+def _extent(source: Drawable) -> QRectF:
     if isinstance(source, QGraphicsScene):
         return source.itemsBoundingRect().adjusted(-theme.MARGIN, -theme.MARGIN, theme.MARGIN, theme.MARGIN)
     return QRectF((source.viewport() if isinstance(source, QGraphicsView) else source).rect())
 
 
-def _draw(source: Source, device: QPaintDevice, size: QSize, scale: float) -> None:
+def _draw(source: Drawable, device: QPaintDevice, size: QSize, scale: float) -> None:
     area = QRect(QPoint(), size)
     with QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

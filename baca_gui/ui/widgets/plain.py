@@ -17,7 +17,7 @@ from baca_gui.ui.widgets import theme
 Handler = Callable[[], object]
 Shortcut = str | QKeySequence.StandardKey
 _FONT_SCALES = {"title": 1.45, "heading": 1.08, "strong": 1.0}
-_LONGEST_TIP = 1200
+_MAX_TIP_LENGTH = 1200
 
 
 def as_html(text: str) -> str:
@@ -27,7 +27,7 @@ def as_html(text: str) -> str:
 
 def as_tip(text: str) -> str:
     """For a tooltip that `set_tip` cannot set, such as an item's or a tab's."""
-    return as_html(shortened(text, _LONGEST_TIP)) if text else ""
+    return as_html(shortened(text, _MAX_TIP_LENGTH)) if text else ""
 
 
 def as_caption(text: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtWidgets import QApplication, QWidget
 
-from baca_gui.corpus.cells import cell_text, guarded
+from baca_gui.corpus.cells import cell_text, escape_formula
 from baca_gui.progress import SILENT, Progress
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.columns import Column
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from baca_gui.ui.shell.window import MainWindow
 
 
-_MOST_COPIED_AT_ONCE = 2000
+_MAX_COPIED_AT_ONCE = 2000
 
 
 def copy_rows(parent: QWidget, columns: Sequence[Column], rows: NDArray[np.intp]) -> None:
@@ -29,13 +29,13 @@ def copy_rows(parent: QWidget, columns: Sequence[Column], rows: NDArray[np.intp]
         copied = io.StringIO()
         writer = csv.writer(copied, "excel-tab", lineterminator="\n")
         if len(rows) > 1:
-            writer.writerow(guarded(column.title) for column in columns)
+            writer.writerow(escape_formula(column.title) for column in columns)
         for line, row in enumerate(rows.tolist()):
             progress.report("Copying", line / len(rows))
-            writer.writerow(guarded(cell_text(column.plain_value(row))) for column in columns)
+            writer.writerow(escape_formula(cell_text(column.plain_value(row))) for column in columns)
         return copied.getvalue()
 
-    if len(rows) > _MOST_COPIED_AT_ONCE:
+    if len(rows) > _MAX_COPIED_AT_ONCE:
         main_window(parent).session.worker.start("copy", as_text, QApplication.clipboard().setText, "Copying")
     elif len(rows):
         QApplication.clipboard().setText(as_text(SILENT))

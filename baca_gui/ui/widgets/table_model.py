@@ -19,7 +19,7 @@ _DISPLAY, _EDIT, _TIP = (
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _HORIZONTAL = Qt.Orientation.Horizontal
-_LONGEST_CELL = 500
+_MAX_CELL_LENGTH = 500
 
 
 class TableModel(QAbstractTableModel):
@@ -69,13 +69,13 @@ class TableModel(QAbstractTableModel):
             return None
         column, row = self.cell(index)
         if role == _DISPLAY:
-            return shortened(column.text(row), _LONGEST_CELL)
+            return shortened(column.text(row), _MAX_CELL_LENGTH)
         if role == _EDIT:
             value = column.plain_value(row)
             return "" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
         tip = column.cell_tip(row) if column.cell_tip else ""
         if not tip and not column.numeric and column.kind is not Kind.CHECK:
-            tip = shortened(column.text(row), _LONGEST_CELL)
+            tip = shortened(column.text(row), _MAX_CELL_LENGTH)
         return as_tip(tip)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:

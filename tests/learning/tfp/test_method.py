@@ -10,7 +10,7 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError, Cancelled
 from baca_gui.evaluation.recall import Recall, estimate_recall
 from baca_gui.learning import svm, training
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.tfp import method
 from baca_gui.progress import Progress
 from baca_gui.rules.edits import Ban, Edits
@@ -29,9 +29,9 @@ LEARN = Settings(method="tfp")
 
 
 def learn(examples, settings, edits=None):
-    lesson = Lesson.of(examples, settings, edits)
-    candidates = method.mine(lesson)
-    return candidates, method.fit(candidates, lesson)
+    inputs = TrainingInput.of(examples, settings, edits)
+    candidates = method.mine(inputs)
+    return candidates, method.fit(candidates, inputs)
 
 
 def model_of(examples, settings, edits=None):
@@ -51,9 +51,9 @@ def decisions(model, index):
 
 
 def test_hidden_positives_are_found():
-    candidates, learned = learn(SEARCH, FIND)
+    candidates, result = learn(SEARCH, FIND)
     found = candidates.negatives
-    assert sport_f1(learned.model) > 0.95
+    assert sport_f1(result.model) > 0.95
     assert len(found.reliable) > 240
     assert SPORT[found.reliable].mean() < 0.05
     assert SEARCH.index.terms[found.positive_words[0].term].startswith("sport")
@@ -62,14 +62,14 @@ def test_hidden_positives_are_found():
 
 def test_1_dnfc_follows_its_definition():
     examples = search(*documents(own_share=0.6))
-    candidates, learned = learn(examples, FIND.changed(negatives="1-dnfc"))
+    candidates, result = learn(examples, FIND.changed(negatives="1-dnfc"))
     found, holds, known = candidates.negatives, examples.index.matrix().toarray() > 0, examples.labelled
     rates = holds[known].mean(axis=0)
     positive = (rates > holds[~known].mean(axis=0)) & (rates > found.word_rate)
     assert 0.2 < found.word_rate < 1
     assert {word.term for word in found.positive_words} == set(np.flatnonzero(positive))
     assert set(found.reliable) == set(np.flatnonzero(~known & ~holds[:, positive].any(axis=1)))
-    assert f1_score(SPORT, learned.model.classify(examples.index).label == 0) > 0.95
+    assert f1_score(SPORT, result.model.classify(examples.index).label == 0) > 0.95
 
 
 def test_the_svm_moves_more_of_the_pool_to_the_negatives():
@@ -79,25 +79,25 @@ def test_the_svm_moves_more_of_the_pool_to_the_negatives():
     settings = FIND.changed(negatives="1-dnfc")
     candidates, _ = learn(examples, settings)
     assert len(candidates.negatives.reliable) == candidates.rounds[0] < candidates.rounds[-1]
-    assert not SPORT[candidates.contests[0].negatives].any()
+    assert not SPORT[candidates.problems[0].negatives].any()
     assert learn(examples, settings.changed(svm_rounds=1))[0].rounds == candidates.rounds[:1]
 
 
 @pytest.mark.parametrize(("examples", "settings"), [(SEARCH, FIND), (LABELLED, LEARN)])
 def test_the_vote_count_gives_scikit_learns_decision_function(examples, settings):
-    candidates, learned = learn(examples, settings)
+    candidates, result = learn(examples, settings)
     counts = examples.index.matrix()[:, candidates.dictionary.terms].astype(float)
     vectors = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
-    scores = learned.model.classify(examples.index).scores
-    for number, contest in enumerate(candidates.contests):
-        sizes = len(contest.positives), len(contest.negatives)
-        costs = dict(zip((1, 0), np.divide(contest.weights, sizes), strict=True))
+    scores = result.model.classify(examples.index).scores
+    for number, problem in enumerate(candidates.problems):
+        sizes = len(problem.positives), len(problem.negatives)
+        costs = dict(zip((1, 0), np.divide(problem.weights, sizes), strict=True))
         peer = LinearSVC(dual=False, tol=svm.TOLERANCE, class_weight=costs)
-        peer.fit(vectors[np.r_[contest.positives, contest.negatives]], np.repeat([1, 0], sizes))
+        peer.fit(vectors[np.r_[problem.positives, problem.negatives]], np.repeat([1, 0], sizes))
         ours = scores @ [1, -1] + candidates.cut if settings.positive else scores[:, number]
         # Each word's contribution is rounded to a thousandth.
         assert ours == pytest.approx(peer.decision_function(vectors), abs=0.015)
-    assert (learned.model.rules.weight > 0).all() == bool(settings.positive)
+    assert (result.model.rules.weight > 0).all() == bool(settings.positive)
 
 
 def test_one_versus_all_labels_and_counts():
@@ -118,9 +118,9 @@ def test_several_labels_a_class_of_all_and_a_class_of_none():
 
 def test_without_a_pool_it_is_two_class_learning():
     examples = Examples.of(SEARCH.index, [(topic,) for topic in TOPICS], "sport")
-    candidates, learned = learn(examples, FIND)
-    assert (candidates.rounds, candidates.cut, learned.notices) == ((300,), 0, ())
-    assert sport_f1(learned.model) == 1
+    candidates, result = learn(examples, FIND)
+    assert (candidates.rounds, candidates.cut, result.notices) == ((300,), 0, ())
+    assert sport_f1(result.model) == 1
     assert method.reliable_examples(examples, FIND) == (examples, ())
 
 
@@ -130,9 +130,9 @@ def test_judged_negatives_push_their_like_down():
     near_misses = np.flatnonzero(SPORT)[-20:]
     truth = examples.truth.copy()
     truth[near_misses[:10], 1] = True
-    candidates, learned = learn(replace(examples, truth=truth), FIND)
-    assert set(near_misses[:10]) <= set(candidates.contests[0].negatives)
-    before, after = (decisions(m, examples.index) for m in (model_of(examples, FIND), learned.model))
+    candidates, result = learn(replace(examples, truth=truth), FIND)
+    assert set(near_misses[:10]) <= set(candidates.problems[0].negatives)
+    before, after = (decisions(m, examples.index) for m in (model_of(examples, FIND), result.model))
     others = np.flatnonzero(SPORT)[30:-20]
 
     def gap(scores):
@@ -166,7 +166,7 @@ def test_row_order_and_threads_change_nothing(examples, settings, monkeypatch):
 @pytest.mark.parametrize(("examples", "settings"), [(SEARCH, FIND), (LABELLED, LEARN)])
 def test_a_corpus_too_large_for_one_fit_gives_nearly_the_same_labels(examples, settings, monkeypatch):
     whole = model_of(examples, settings).classify_texts(NEW_TEXTS).label
-    monkeypatch.setattr(svm, "MOST_ENTRIES", 8000)
+    monkeypatch.setattr(svm, "MAX_ENTRIES", 8000)
     assert (model_of(examples, settings).classify_texts(NEW_TEXTS).label == whole).mean() > 0.97
 
 
@@ -198,7 +198,7 @@ def test_candidates_serve_only_the_settings_that_made_them():
 
 
 def test_the_dictionary_selects_features():
-    terms, allowed = np.array(LABELLED.index.terms), Lesson.of(LABELLED, LEARN).allowed
+    terms, allowed = np.array(LABELLED.index.terms), TrainingInput.of(LABELLED, LEARN).allowed
     whole, best = (method.dictionary(LABELLED, LEARN, allowed, size=size) for size in (None, 20))
     assert best.sum() == (best & whole).sum() == 20
     assert not any(term.startswith("any") for term in terms[best])
@@ -208,16 +208,16 @@ def test_the_dictionary_selects_features():
 
 
 def test_too_many_weights_cut_the_dictionary(monkeypatch):
-    monkeypatch.setattr(method, "MOST_WEIGHTS", 200)
-    _, learned = learn(LABELLED, LEARN)
-    assert 0 < len(learned.model.rules) <= 200
-    assert "50 most telling words" in learned.notices[0]
+    monkeypatch.setattr(method, "MAX_WEIGHTS", 200)
+    _, result = learn(LABELLED, LEARN)
+    assert 0 < len(result.model.rules) <= 200
+    assert "50 most telling words" in result.notices[0]
 
 
 def test_weighted_rules_learn_from_reliable_examples():
-    learned = training.train(SEARCH, Settings(positive="sport"))
-    assert sport_f1(learned.model) > 0.9
-    assert any("30 known positives" in notice for notice in learned.notices)
+    result = training.train(SEARCH, Settings(positive="sport"))
+    assert sport_f1(result.model) > 0.9
+    assert any("30 known positives" in notice for notice in result.notices)
 
 
 def test_short_texts_need_no_settings():

@@ -5,7 +5,7 @@ import numpy as np
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
 from baca_gui.learning import weighted
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.syntax import parse
 from baca_gui.settings import Settings
@@ -15,12 +15,12 @@ ANALYZER = Analyzer("none")
 TOPICS = ("art", "law", "sea", "zoo")
 
 
-def topical(size, seed=0, most_labels=1):
+def topical(size, seed=0, max_labels=1):
     """Documents of common words, words of their topics (art0, art1...) and a few of other topics."""
     random = np.random.default_rng(seed)
     texts, labels = [], []
     for _ in range(size):
-        own = random.choice(TOPICS, random.integers(most_labels) + 1, replace=False).tolist()
+        own = random.choice(TOPICS, random.integers(max_labels) + 1, replace=False).tolist()
         sources = ["any"] * 10 + own * 6 + random.choice(TOPICS, 2).tolist()
         texts.append(" ".join(f"{source}{int(60 ** random.random()) - 1}" for source in sources))
         labels.append(tuple(own))
@@ -32,13 +32,13 @@ def examples_of(texts, labels, extra=()):
     return Examples.of(TextIndex.build(texts, ANALYZER), labels, extra=extra)
 
 
-def lesson_of(examples, edits=None, **settings):
-    return Lesson.of(examples, Settings(**settings), edits)
+def inputs_of(examples, edits=None, **settings):
+    return TrainingInput.of(examples, Settings(**settings), edits)
 
 
 def learn(examples, edits=None, **settings):
-    lesson = lesson_of(examples, edits, **settings)
-    return weighted.fit(weighted.mine(lesson), lesson)
+    inputs = inputs_of(examples, edits, **settings)
+    return weighted.fit(weighted.mine(inputs), inputs)
 
 
 def written(examples, label, text, flags=Flag.WRITTEN, **columns):

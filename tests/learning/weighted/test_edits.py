@@ -7,8 +7,8 @@ from baca_gui.rules.rule_set import Flag
 from baca_gui.settings import SupportRange, Thresholds
 from tests.learning.weighted.corpora import (
     examples_of,
+    inputs_of,
     learn,
-    lesson_of,
     predicted,
     share_right,
     topical,
@@ -42,7 +42,7 @@ def test_the_experts_rules_stand_outside_the_budget_and_the_threshold():
 def test_a_typed_weight_stays_and_the_rest_still_fit(typed):
     own = written(EXAMPLES, "sea", "sea40", Flag.FIXED, weight=typed)
     fitted = learn(EXAMPLES, Edits(own)).model
-    for model in fitted, weighted.reweigh(fitted, lesson_of(EXAMPLES)):
+    for model in fitted, weighted.reweigh(fitted, inputs_of(EXAMPLES)):
         assert weight_of(model, own) == typed
         assert share_right(model, *UNSEEN) > 0.93
 
@@ -63,11 +63,11 @@ def test_a_ban_for_one_class_leaves_the_word_to_its_own():
     assert rules.take(rules.holding(["sea0"])).used_classes == ["sea"]
 
 
-@pytest.mark.parametrize("most_labels", [1, 2])
-def test_reweighing_a_fresh_model_changes_next_to_nothing(most_labels):
-    examples = examples_of(*topical(600, most_labels=most_labels))
+@pytest.mark.parametrize("max_labels", [1, 2])
+def test_reweighing_a_fresh_model_changes_next_to_nothing(max_labels):
+    examples = examples_of(*topical(600, max_labels=max_labels))
     before = learn(examples, rules_per_class=40).model
-    after = weighted.reweigh(before, lesson_of(examples))
+    after = weighted.reweigh(before, inputs_of(examples))
     assert after.rules.ids.tolist() == before.rules.ids.tolist()
     assert after.rules.weight == pytest.approx(before.rules.weight, abs=0.1)
     assert after.baselines == pytest.approx(before.baselines, abs=0.1)
@@ -75,7 +75,7 @@ def test_reweighing_a_fresh_model_changes_next_to_nothing(most_labels):
 
 def test_reweighing_finds_the_same_weights_from_afar(model):
     spoilt = model.with_rules(model.rules.changed(weight=np.sign(model.rules.weight) * 30))
-    assert weighted.reweigh(spoilt, lesson_of(EXAMPLES)).rules.weight == pytest.approx(
+    assert weighted.reweigh(spoilt, inputs_of(EXAMPLES)).rules.weight == pytest.approx(
         model.rules.weight, abs=0.4
     )
 
@@ -84,7 +84,7 @@ def test_other_rules_make_up_for_those_switched_off_which_stay_as_they_are(model
     of_sea = np.flatnonzero((model.rules.labels == EXAMPLES.classes.index("sea")) & (model.rules.weight > 0))
     off = of_sea[np.argsort(-model.rules.support[of_sea])[:3]]
     edited = model.with_rules(model.rules.changed(off, flags=Flag.OFF))
-    reweighed = weighted.reweigh(edited, lesson_of(EXAMPLES))
+    reweighed = weighted.reweigh(edited, inputs_of(EXAMPLES))
     assert reweighed.rules.weight[off].tolist() == model.rules.weight[off].tolist()
     assert share_right(reweighed, *UNSEEN) > share_right(edited, *UNSEEN)
 
@@ -95,7 +95,7 @@ def test_a_sensible_rule_starts_with_a_useful_weight_near_its_last(model, text):
     first = weighted.first_weight(model, rule, EXAMPLES)
     added = model.with_rules(model.rules.joined(rule.changed(weight=first)))
     assert first > 0.5
-    assert weight_of(weighted.reweigh(added, lesson_of(EXAMPLES)), rule) == pytest.approx(first, rel=0.5)
+    assert weight_of(weighted.reweigh(added, inputs_of(EXAMPLES)), rule) == pytest.approx(first, rel=0.5)
 
 
 def test_a_vague_rule_starts_with_next_to_no_weight(model):

@@ -15,8 +15,8 @@ from tests.learning.weighted.corpora import (
     TOPICS,
     described,
     examples_of,
+    inputs_of,
     learn,
-    lesson_of,
     predicted,
     share_right,
     topical,
@@ -75,9 +75,9 @@ def test_the_budget_is_kept_and_every_class_has_a_rule(size):
     assert rules.take(rules.weight > 0).used_classes == list(TOPICS)
 
 
-def test_each_step_of_the_ladder_is_the_fit_of_that_size():
-    lesson = lesson_of(EXAMPLES)
-    models = dict(weighted.ladder(weighted.mine(lesson), lesson, [5, 0, 500, 17, 50]))
+def test_each_model_of_several_sizes_is_the_fit_of_that_size():
+    inputs = inputs_of(EXAMPLES)
+    models = dict(weighted.fit_sizes(weighted.mine(inputs), inputs, [5, 0, 500, 17, 50]))
     assert sorted(models) == [0, 5, 17, 50, 500]
     assert len(models[0].rules) > len(models[50].rules)
     for size, model in models.items():
@@ -85,8 +85,8 @@ def test_each_step_of_the_ladder_is_the_fit_of_that_size():
 
 
 def test_a_threshold_binds_its_own_class_and_needs_no_new_mining():
-    candidates = weighted.mine(lesson_of(EXAMPLES))
-    stricter = lesson_of(EXAMPLES, weighted_support=support(law=25))
+    candidates = weighted.mine(inputs_of(EXAMPLES))
+    stricter = inputs_of(EXAMPLES, weighted_support=support(law=25))
     assert candidates.serves(stricter.settings)
     model = weighted.fit(candidates, stricter).model
     is_law = model.rules.labels == TOPICS.index("law")
@@ -96,12 +96,12 @@ def test_a_threshold_binds_its_own_class_and_needs_no_new_mining():
 
 @pytest.mark.parametrize("change", [{"weighted_support": support(law=1)}, {"max_words": 2}])
 def test_other_settings_need_new_mining(change):
-    assert not weighted.mine(lesson_of(EXAMPLES)).serves(lesson_of(EXAMPLES, **change).settings)
+    assert not weighted.mine(inputs_of(EXAMPLES)).serves(inputs_of(EXAMPLES, **change).settings)
 
 
-@pytest.mark.parametrize("most_labels", [1, 2])
-def test_neither_row_order_nor_threads_change_a_bit(monkeypatch, most_labels):
-    texts, labels = topical(2500, most_labels=most_labels)
+@pytest.mark.parametrize("max_labels", [1, 2])
+def test_neither_row_order_nor_threads_change_a_bit(monkeypatch, max_labels):
+    texts, labels = topical(2500, max_labels=max_labels)
     monkeypatch.setenv("BACA_THREADS", "1")
     first = learn(examples_of(texts, labels), rules_per_class=30).model
     monkeypatch.setenv("BACA_THREADS", "4")
@@ -122,14 +122,14 @@ def test_no_rule_has_more_words_than_allowed():
 
 
 def test_too_many_word_sets_keep_the_shorter_rules_and_say_so(monkeypatch):
-    monkeypatch.setattr(word_sets, "MOST_SETS", 40)
-    learned = learn(examples_of(*parity(3)))
-    assert learned.model.rules.lengths.max(initial=0) <= 2
-    assert "limit of 40 word sets" in learned.notices[0]
+    monkeypatch.setattr(word_sets, "MAX_SETS", 40)
+    result = learn(examples_of(*parity(3)))
+    assert result.model.rules.lengths.max(initial=0) <= 2
+    assert "limit of 40 word sets" in result.notices[0]
 
 
-def test_too_many_words_keep_the_most_telling(monkeypatch):
-    monkeypatch.setattr(words, "MOST_CANDIDATES", 150)
+def test_too_many_words_keep_the_most_informative(monkeypatch):
+    monkeypatch.setattr(words, "MAX_CANDIDATES", 150)
     model = learn(EXAMPLES, max_words=1).model
     assert len(model.rules) <= 150
     assert share_right(model, *UNSEEN) > 0.9
@@ -143,17 +143,17 @@ def test_identical_long_documents_with_a_support_of_one_are_no_trouble():
 
 
 def test_several_labels_are_each_decided_on_their_own():
-    model = learn(examples_of(*topical(800, most_labels=3))).model
+    model = learn(examples_of(*topical(800, max_labels=3))).model
     assert model.multi_label
-    assert share_right(model, *topical(300, seed=1, most_labels=3)) > 0.7
+    assert share_right(model, *topical(300, seed=1, max_labels=3)) > 0.7
 
 
 def test_six_documents_give_rules_and_a_warning():
     texts = ["refund please", "charged twice", "wrong invoice", "app crashes", "login fails", "blank screen"]
     labels = [("billing",)] * 3 + [("technical",)] * 3
-    learned = learn(examples_of(texts, labels))
-    assert predicted(learned.model, texts) == labels
-    assert "just one of them" in learned.notices[0]
+    result = learn(examples_of(texts, labels))
+    assert predicted(result.model, texts) == labels
+    assert "just one of them" in result.notices[0]
 
 
 def test_a_class_of_one_document_or_of_none_does_no_harm():
@@ -162,10 +162,10 @@ def test_a_class_of_one_document_or_of_none_does_no_harm():
     assert share_right(model, *UNSEEN) > 0.95
 
 
-def test_no_telling_word_is_said_in_a_notice():
-    learned = learn(examples_of(["same words"] * 40, ["yes", "no"] * 20))
-    assert not learned.model.rules.voting.any()
-    assert "No word tells the classes apart" in learned.notices[0]
+def test_no_informative_word_is_said_in_a_notice():
+    result = learn(examples_of(["same words"] * 40, ["yes", "no"] * 20))
+    assert not result.model.rules.voting.any()
+    assert "No word tells the classes apart" in result.notices[0]
 
 
 SPAM = examples_of(
@@ -190,11 +190,11 @@ def test_a_deleted_otherwise_rule_does_not_return():
 
 
 def test_every_stage_can_be_cancelled():
-    lesson, stages = lesson_of(EXAMPLES), []
+    inputs, stages = inputs_of(EXAMPLES), []
 
     def run(last):
         progress = Progress(lambda stage, _: progress.cancel() if stage == last else stages.append(stage))
-        weighted.fit(weighted.mine(lesson, progress), lesson, progress)
+        weighted.fit(weighted.mine(inputs, progress), inputs, progress)
 
     run(None)
     assert len(set(stages)) >= 3

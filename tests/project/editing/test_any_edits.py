@@ -38,9 +38,9 @@ def described(state):
     edits = state.edits
     return {
         "rules": rule_columns(state.model),
-        "scores": state.checked.verdicts.points.tolist(),
+        "scores": state.checked.predictions.points.tolist(),
         "edits": (edits.rules.ids.tolist(), edits.rules.flags.tolist(), edits.bans, edits.stop_words_added),
-        "documents": (state.corpus, state.documents.split.parts.tolist()),
+        "documents": (state.corpus, state.dataset.split.parts.tolist()),
         "rest": (state.settings, state.due),
     }
 
@@ -135,7 +135,7 @@ class Editing(RuleBasedStateMachine):
     @rule()
     def settle(self):
         before = self.history.state
-        self.history.amend(jobs.settle(before))
+        self.history.amend(jobs.refit(before))
         if before.due < Due.RULES:
             assert set(mined_words(self.history.state)) <= set(mined_words(before))
 
@@ -146,11 +146,11 @@ class Editing(RuleBasedStateMachine):
     @invariant()
     def figures_equal_a_recount_from_the_texts(self):
         state = self.history.state
-        rows, model = state.figures.rows.tolist(), state.measured.model
-        assert not {*rows} & {*state.measured.documents.training_rows.tolist()}
+        rows, model = state.evaluation.rows.tolist(), state.measured.model
+        assert not {*rows} & {*state.measured.dataset.training_rows.tolist()}
         given = model.label_names(model.classify_texts([state.corpus.texts[row] for row in rows]))
         truth = [state.corpus.labels[row] for row in rows]
-        scores = state.figures.scores
+        scores = state.evaluation.scores
         assert scores.right == sum(a == b for a, b in zip(given, truth, strict=True))
         assert scores.predicted.tolist() == [given.count((name,)) for name in state.classes]
 

@@ -46,10 +46,10 @@ def table(model):
 
 
 def test_a_fifth_of_each_class_is_held_back_and_the_final_model_learns_from_all(state):
-    documents = state.documents
-    assert state.figures.source == Source.HELD_BACK
-    assert np.abs(documents.checking.class_sizes - documents.examples.class_sizes / 5).max() <= 1
-    assert not set(documents.training_rows) & set(documents.checking_rows)
+    dataset = state.dataset
+    assert state.evaluation.source == Source.HELD_BACK
+    assert np.abs(dataset.checking.class_sizes - dataset.examples.class_sizes / 5).max() <= 1
+    assert not set(dataset.training_rows) & set(dataset.checking_rows)
     final = jobs.finish(state).state.model
     assert final.rules.support.max() > state.model.rules.support.max()
 
@@ -57,9 +57,9 @@ def test_a_fifth_of_each_class_is_held_back_and_the_final_model_learns_from_all(
 def test_a_small_corpus_is_cross_validated_instead():
     whole = read_corpus(SAMPLES[0].path)
     small = trained(Settings(), Corpus("small", whole.texts[:80], whole.labels[:80]))
-    assert len(small.documents.training_rows) == 80
-    assert (small.figures.source, small.checked.source) == (Source.CROSS_VALIDATION, Source.TRAINING)
-    assert small.figures.scores.accuracy < small.checked.scores.accuracy
+    assert len(small.dataset.training_rows) == 80
+    assert (small.evaluation.source, small.checked.source) == (Source.CROSS_VALIDATION, Source.TRAINING)
+    assert small.evaluation.scores.accuracy < small.checked.scores.accuracy
 
 
 def test_edits_outlive_retraining_new_settings_added_documents_and_finishing(state):
@@ -87,7 +87,7 @@ def test_edits_outlive_retraining_new_settings_added_documents_and_finishing(sta
 
 def test_an_always_rule_can_name_a_class_that_no_document_has(state):
     state = rule_commands.write_rule(state, "journalist*", "Press", always=True).state
-    for each in (state, jobs.settle(state)):
+    for each in (state, jobs.refit(state)):
         assert (
             explain(each.model, "A journalist asks about the late parcel and its delivery").label == "Press"
         )
@@ -99,7 +99,7 @@ def test_always_rules_can_be_put_in_order(weighted):
     state = rule_commands.write_rule(weighted, "alpha", "Legal", always=True).state
     state = rule_commands.write_rule(state, "beta", "Billing", always=True).state
     assert explain(state.model, "alpha beta").label == "Legal"
-    state = jobs.settle(rule_commands.move_always(state, id_of(state, "beta", "Billing"), -1).state)
+    state = jobs.refit(rule_commands.move_always(state, id_of(state, "beta", "Billing"), -1).state)
     assert explain(jobs.finish(state).state.model, "alpha beta").label == "Billing"
 
 
@@ -107,7 +107,7 @@ def test_a_new_rule_starts_with_a_fitted_weight_and_others_yield_to_a_typed_one(
     state = rule_commands.write_rule(weighted, "courier OR driver OR van", "Delivery").state
     assert state.model.rules.weight[row_of(state, "courier OR driver OR van", "Delivery")] > 0
     state = rule_commands.set_weight(state, [id_of(state, "courier OR driver OR van", "Delivery")], 9).state
-    settled = jobs.settle(state)
+    settled = jobs.refit(state)
     before, after = (
         each.model.rules.weight[row_of(each, "courier", "Delivery")] for each in (weighted, settled)
     )
@@ -123,12 +123,12 @@ def test_a_language_change_parses_typed_text_again(weighted):
 
 
 @pytest.mark.parametrize(("method", "support"), [("weighted", "9"), ("paper", "9:7"), ("paper", "4:3")])
-def test_a_settled_threshold_equals_training_afresh(method, support):
+def test_a_refitted_threshold_equals_training_afresh(method, support):
     start, wanted = trained(SETTINGS[method]), SupportRange.parse(support)
     moved = commands.set_support(start, "Billing", wanted).state
     rules = moved.model.rules
     assert rules.support[rules.labels == rules.classes.index("Billing")].min() >= wanted.floor
-    assert table(jobs.settle(moved).model) == table(trained(moved.settings).model) != table(start.model)
+    assert table(jobs.refit(moved).model) == table(trained(moved.settings).model) != table(start.model)
 
 
 def test_the_effect_of_an_edit_lists_the_documents_that_it_fixes_and_breaks(weighted):
@@ -138,7 +138,7 @@ def test_the_effect_of_an_edit_lists_the_documents_that_it_fixes_and_breaks(weig
     for row in effect.breaks:
         text, labels = state.corpus.texts[row], state.corpus.labels[row]
         assert explain(weighted.model, text).labels == labels != explain(state.model, text).labels
-    assert state.figures.scores.right - weighted.figures.scores.right == len(effect.fixes) - len(
+    assert state.evaluation.scores.right - weighted.evaluation.scores.right == len(effect.fixes) - len(
         effect.breaks
     )
 

@@ -42,9 +42,9 @@ def test_a_vote_against_stays_one_when_it_is_restored_or_reworded(method):
     state = support_desk(method)
     rule = strongest_against(state)
     deleted = rule_commands.delete_rules(state, rule.ids).state
-    assert weight_of(jobs.settle(rule_commands.restore_rules(deleted, rule.ids).state).model, rule.ids[0]) < 0
+    assert weight_of(jobs.refit(rule_commands.restore_rules(deleted, rule.ids).state).model, rule.ids[0]) < 0
     text = f"{rule.text(0)} AND NOT zebra"
-    reworded = jobs.settle(rule_commands.rewrite_rule(state, int(rule.ids[0]), text).state)
+    reworded = jobs.refit(rule_commands.rewrite_rule(state, int(rule.ids[0]), text).state)
     assert weight_of(reworded.model, id_of(state, text, rule.label(0))) < 0
 
 
@@ -52,8 +52,8 @@ def test_a_vote_against_stays_one_when_it_is_restored_or_reworded(method):
 def test_a_weight_that_is_handed_back_forgets_what_was_typed(method):
     state = support_desk(method)
     parcel = id_of(state, "parcel", "Delivery")
-    typed = jobs.settle(rule_commands.set_weight(state, [parcel], -3).state)
-    fitted = jobs.settle(rule_commands.set_weight(typed, [parcel], None).state)
+    typed = jobs.refit(rule_commands.set_weight(state, [parcel], -3).state)
+    fitted = jobs.refit(rule_commands.set_weight(typed, [parcel], None).state)
     assert weight_of(fitted.model, parcel) == pytest.approx(weight_of(state.model, parcel), rel=0.1)
 
 

@@ -17,7 +17,7 @@ def test_a_point_of_the_support_curve_is_what_training_afresh_gives(method):
     moved = thresholds.with_class("Billing", curves.moved_to(thresholds.of("Billing"), 7))
     fresh, number = afresh(state, state.settings.with_thresholds(moved)), state.classes.index("Billing")
     point = curves.support_point(state, "Billing", 7)
-    assert point.f1 == fresh.figures.scores.f1[number]
+    assert point.f1 == fresh.evaluation.scores.f1[number]
     assert point.rules == (fresh.model.rules.labels == number).sum() < curves.rule_counts(state.model)[number]
 
 
@@ -35,4 +35,4 @@ def test_a_point_of_the_size_curve_is_what_training_afresh_gives():
     points = curves.size_curve(state)
     assert [point.rules for point in points] == sorted(point.rules for point in points)
     fresh = afresh(state, state.settings.changed(rules_per_class=points[1].size))
-    assert (points[1].rules, points[1].accuracy) == (len(fresh.model.rules), fresh.figures.scores.accuracy)
+    assert (points[1].rules, points[1].accuracy) == (len(fresh.model.rules), fresh.evaluation.scores.accuracy)

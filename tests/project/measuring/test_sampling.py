@@ -8,7 +8,7 @@ from baca_gui.cli import main
 from baca_gui.corpus.origins import Origin
 from baca_gui.corpus.splits import SplitPlan
 from baca_gui.errors import BacaError
-from baca_gui.evaluation.comparison import Protocol
+from baca_gui.evaluation.comparison import FoldPlan
 from baca_gui.evaluation.results import Source
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import commands
@@ -23,7 +23,7 @@ CORPUS = topics(900)
 
 
 def after(state, command, *arguments):
-    return jobs.settle(command(state, *arguments).state)
+    return jobs.refit(command(state, *arguments).state)
 
 
 def hits(word):
@@ -43,21 +43,21 @@ def searched():
 
 
 def sampled(state, size=50):
-    labels = {row: CORPUS.labels[row] for row in sampling.draw(state.documents, size).tolist()}
+    labels = {row: CORPUS.labels[row] for row in sampling.draw(state.dataset, size).tolist()}
     return after(state, sampling.label_sample, labels)
 
 
 def test_labels_from_a_search_are_all_trained_on_and_give_no_figure(searched):
-    documents = searched.documents
-    assert len(documents.training_rows) == documents.examples.labelled.sum() > 200
-    assert not searched.figures.fair and not project_report(searched).figures
+    dataset = searched.dataset
+    assert len(dataset.training_rows) == dataset.examples.labelled.sum() > 200
+    assert not searched.evaluation.fair and not project_report(searched).evaluations
     assert all(np.isnan(point.accuracy) for point in curves.size_curve(searched))
     assert np.isnan(curves.support_point(searched, "alpha", 3).f1)
     for measure in (
         experiments.cross_validated,
         experiments.suggest_thresholds,
-        experiments.sureness,
-        lambda state: experiments.compare_methods(state, Protocol()),
+        experiments.margin_curve,
+        lambda state: experiments.compare_methods(state, FoldPlan()),
         lambda state: splitting.replan(state, SplitPlan(test_share=0.2)),
     ):
         with pytest.raises(BacaError):
@@ -65,55 +65,61 @@ def test_labels_from_a_search_are_all_trained_on_and_give_no_figure(searched):
 
 
 def test_a_random_sample_gives_a_true_figure_and_alone_is_scored(searched, tmp_path):
-    assert not sampled(searched, 10).figures.fair
+    assert not sampled(searched, 10).evaluation.fair
     state = sampled(sampled(searched, 10), 70)
-    rows = np.flatnonzero(state.documents.origins == Origin.SAMPLE)
-    assert len(rows) == 80 and np.isin(rows, searched.documents.training_rows).any()
-    assert state.figures.source is Source.HELD_BACK and not np.isin(rows, state.documents.training_rows).any()
-    low, high = state.figures.scores.accuracy_interval
+    rows = np.flatnonzero(state.dataset.origins == Origin.SAMPLE)
+    assert len(rows) == 80 and np.isin(rows, searched.dataset.training_rows).any()
+    assert (
+        state.evaluation.source is Source.HELD_BACK and not np.isin(rows, state.dataset.training_rows).any()
+    )
+    low, high = state.evaluation.scores.accuracy_interval
     assert low < score_corpus(state.model, "", topics(900, seed=1))[0].scores.accuracy < high < 0.95
 
     storage.save_project(state, tmp_path / "p.baca")
-    state = jobs.settle(storage.load_project(tmp_path / "p.baca"))
+    state = jobs.refit(storage.load_project(tmp_path / "p.baca"))
     for scored in (
-        state.figures.rows,
+        state.evaluation.rows,
         experiments.cross_validated(state).rows,
-        experiments.compare_methods(state, Protocol(2)).entries[0].judged.rows,
-        experiments.compare_methods(state, Protocol(3, as_published=True)).entries[0].judged.rows,
+        experiments.compare_methods(state, FoldPlan(2)).entries[0].packed.rows,
+        experiments.compare_methods(state, FoldPlan(3, as_published=True)).entries[0].packed.rows,
     ):
         assert np.array_equal(np.unique(scored), rows)
-    redrawn = after(state, splitting.replan, SplitPlan(test_share=0.2)).documents
+    redrawn = after(state, splitting.replan, SplitPlan(test_share=0.2)).dataset
     assert np.isin(redrawn.test_rows, rows).all()
     assert len(redrawn.training_rows) + len(redrawn.test_rows) == redrawn.examples.labelled.sum()
 
 
 def test_a_label_corrected_by_itself_is_still_scored_and_one_picked_by_hand_is_not():
     state = trained(CORPUS.extended(replace(topics(60, seed=1), labels=[()] * 60)))
-    held = state.documents.held_back_rows
+    held = state.dataset.held_back_rows
     for row in (held[0], *range(900, 960)):
         state = commands.relabel(state, {row: ["beta"]}).state
-    assert np.array_equal(state.documents.held_back_rows, held)
-    assert np.isin(range(900, 960), state.documents.training_rows).all()
+    assert np.array_equal(state.dataset.held_back_rows, held)
+    assert np.isin(range(900, 960), state.dataset.training_rows).all()
 
 
 def test_relabelling_the_mistakes_in_bulk_does_not_flatter_and_checking_them_restores_the_figure():
     before = trained(CORPUS, rules_per_class=14)
-    figures = before.figures
-    wrong = zip(figures.rows[~figures.right].tolist(), figures.verdicts.label[~figures.right], strict=True)
+    evaluation = before.evaluation
+    wrong = zip(
+        evaluation.rows[~evaluation.right].tolist(),
+        evaluation.predictions.label[~evaluation.right],
+        strict=True,
+    )
     guesses = {row: [CLASSES[label]] for row, label in wrong}
     state = after(before, commands.relabel, guesses)
-    assert len(guesses) > 5 and not np.isin(state.figures.rows, figures.rows).any()
-    assert state.figures.scores.accuracy < figures.scores.accuracy_interval[1]
-    assert sorted(sampling.draw(state.documents)) == list(guesses)
-    assert sampled(state).figures.scores.accuracy == pytest.approx(figures.scores.accuracy, abs=0.02)
+    assert len(guesses) > 5 and not np.isin(state.evaluation.rows, evaluation.rows).any()
+    assert state.evaluation.scores.accuracy < evaluation.scores.accuracy_interval[1]
+    assert sorted(sampling.draw(state.dataset)) == list(guesses)
+    assert sampled(state).evaluation.scores.accuracy == pytest.approx(evaluation.scores.accuracy, abs=0.02)
 
 
 def test_after_a_large_change_in_bulk_one_round_of_checking_gives_a_figure():
     state = after(trained(CORPUS), commands.relabel, dict.fromkeys(range(0, 900, 2), ("alpha",)))
-    assert not state.figures.fair and "changed in bulk" in sampling.why_unscored(state.documents)
-    figures = sampled(state).figures
-    checked = np.mean(figures.rows % 2 == 0)
-    assert figures.source is Source.HELD_BACK and 0.35 < checked < 0.65
+    assert not state.evaluation.fair and "changed in bulk" in sampling.why_unscored(state.dataset)
+    evaluation = sampled(state).evaluation
+    checked = np.mean(evaluation.rows % 2 == 0)
+    assert evaluation.source is Source.HELD_BACK and 0.35 < checked < 0.65
 
 
 def test_recall_is_not_estimated_from_searched_positives():
@@ -127,16 +133,16 @@ def test_recall_is_not_estimated_from_searched_positives():
 @pytest.mark.parametrize(("size", "fair"), [(6, False), (21, False), (30, True)])
 def test_classes_too_small_to_divide_give_no_figure(size, fair):
     state = trained(topics(size))
-    assert state.figures.fair == fair
-    assert fair or "too few" in sampling.why_unscored(state.documents)
+    assert state.evaluation.fair == fair
+    assert fair or "too few" in sampling.why_unscored(state.dataset)
 
 
 def test_pinning_mined_rules_does_not_lift_cross_validation():
     state = trained(topics(90, shuffled=True), rules_per_class=8)
     pinned = after(state, set_pinned, state.model.rules.ids, True)
-    assert pinned.figures.source is Source.CROSS_VALIDATION
-    assert pinned.figures.scores.right == state.figures.scores.right
-    assert experiments.cross_validated(pinned).scores.right == state.figures.scores.right
+    assert pinned.evaluation.source is Source.CROSS_VALIDATION
+    assert pinned.evaluation.scores.right == state.evaluation.scores.right
+    assert experiments.cross_validated(pinned).scores.right == state.evaluation.scores.right
 
 
 def test_the_command_line_gives_no_figure_either(searched, tmp_path, capsys):
@@ -156,7 +162,7 @@ def test_whatever_is_labelled_only_drawn_documents_score_and_none_has_a_copy_in_
     allowed = set(range(from_file))
     for action in random.choice(["bulk", "one", "sample", "sample", "finish", "split"], 8):
         if action == "sample":
-            rows = sampling.draw(state.documents, random.integers(10, 50)).tolist()
+            rows = sampling.draw(state.dataset, random.integers(10, 50)).tolist()
             state = after(state, sampling.label_sample, {row: corpus.labels[row] for row in rows})
             allowed |= {*rows}
         elif action == "finish":
@@ -168,12 +174,12 @@ def test_whatever_is_labelled_only_drawn_documents_score_and_none_has_a_copy_in_
             rows = random.choice(300, 20 if action == "bulk" else 1, replace=False).tolist()
             state = after(state, commands.relabel, {row: corpus.labels[row] for row in rows})
             allowed -= {*rows} if action == "bulk" else set()
-        documents = state.measured.documents
-        kept = np.r_[documents.held_back_rows, documents.test_rows]
-        assert not np.isin(kept % 150, documents.training_rows % 150).any()
-        assert {*kept, *(state.figures.rows if state.figures.fair else ())} <= allowed
-        assert len(state.figures.rows) == len(state.figures.verdicts.label)
+        dataset = state.measured.dataset
+        kept = np.r_[dataset.held_back_rows, dataset.test_rows]
+        assert not np.isin(kept % 150, dataset.training_rows % 150).any()
+        assert {*kept, *(state.evaluation.rows if state.evaluation.fair else ())} <= allowed
+        assert len(state.evaluation.rows) == len(state.evaluation.predictions.label)
     storage.save_project(state, tmp_path / "p.baca")
     assert np.array_equal(
-        jobs.settle(storage.load_project(tmp_path / "p.baca")).figures.rows, state.figures.rows
+        jobs.refit(storage.load_project(tmp_path / "p.baca")).evaluation.rows, state.evaluation.rows
     )

@@ -2,7 +2,7 @@ import pytest
 
 from baca_gui.project import jobs
 from baca_gui.project.editing import rule_commands
-from baca_gui.project.rule_check.checks import Kind, check_rules, fix, fix_leaks
+from baca_gui.project.rule_check.checks import FindingKind, check_rules, fix, fix_leaks
 from tests.project.projects import SETTINGS, SIGNATURE, row_of, support_desk
 
 
@@ -10,7 +10,7 @@ def written(*rules, method="weighted"):
     state = support_desk(method)
     for rule in rules:
         state = rule_commands.write_rule(state, *rule).state
-    return jobs.settle(state)
+    return jobs.refit(state)
 
 
 def found(state, kind):
@@ -24,22 +24,22 @@ def texts(state, findings):
 
 @pytest.mark.parametrize("method", ["weighted", "tfp"])
 def test_fitted_rules_raise_no_noise(method):
-    assert {finding.kind for finding in check_rules(support_desk(method))} <= {Kind.DUPLICATE}
+    assert {finding.kind for finding in check_rules(support_desk(method))} <= {FindingKind.DUPLICATE}
 
 
 @pytest.mark.parametrize(
     ("kind", "rules", "blamed"),
     [
-        (Kind.NEVER_MATCHES, [("qwxz", "Billing")], "qwxz"),
-        (Kind.DUPLICATE, [("password", "Account"), ("password OR qwxz", "Account")], "password"),
-        (Kind.SUBSUMED, [("parcel", "Delivery", True), ('"my parcel"', "Delivery")], '"my parcel"'),
+        (FindingKind.NEVER_MATCHES, [("qwxz", "Billing")], "qwxz"),
+        (FindingKind.DUPLICATE, [("password", "Account"), ("password OR qwxz", "Account")], "password"),
+        (FindingKind.SUBSUMED, [("parcel", "Delivery", True), ('"my parcel"', "Delivery")], '"my parcel"'),
         (
-            Kind.SUBSUMED,
+            FindingKind.SUBSUMED,
             [("parcel OR courier", "Delivery", True), ("parcel my", "Delivery")],
             "parcel AND my",
         ),
-        (Kind.CONTRADICTORY, [("voucher", "Billing"), ("voucher", "Returns")], "voucher"),
-        (Kind.CONTRADICTORY, [("courie*", "Account")], "courie*"),
+        (FindingKind.CONTRADICTORY, [("voucher", "Billing"), ("voucher", "Returns")], "voucher"),
+        (FindingKind.CONTRADICTORY, [("courie*", "Account")], "courie*"),
     ],
 )
 @pytest.mark.parametrize("method", SETTINGS)
@@ -47,20 +47,20 @@ def test_each_fault_is_found_and_its_fix_removes_it(method, kind, rules, blamed)
     state = written(*rules, method=method)
     findings = found(state, kind)
     assert blamed in texts(state, findings)
-    fixed = jobs.settle(fix(state, findings).state)
+    fixed = jobs.refit(fix(state, findings).state)
     assert blamed not in texts(fixed, found(fixed, kind))
 
 
 def test_a_rule_in_the_wrong_class_is_moved_not_deleted():
     state = written(("courie*", "Account"))
-    rules = fix(state, found(state, Kind.CONTRADICTORY)).state.model.rules
+    rules = fix(state, found(state, FindingKind.CONTRADICTORY)).state.model.rules
     assert rules.label(row_of(rules, "courie*")) == "Delivery"
 
 
 def test_a_longer_rule_is_subsumed_only_if_it_is_no_more_reliable():
     state = support_desk("paper")
     rules = state.model.rules
-    findings = found(state, Kind.SUBSUMED)
+    findings = found(state, FindingKind.SUBSUMED)
     assert findings
     words = [set(text.split(" AND ")) for text in rules.texts()]
     for row in [row for finding in findings for row in rules.rows_of(finding.ids)]:
@@ -72,8 +72,8 @@ def test_a_longer_rule_is_subsumed_only_if_it_is_no_more_reliable():
 @pytest.mark.parametrize("method", SETTINGS)
 def test_a_signature_is_a_leak_until_it_is_ignored(method):
     state = support_desk(method, signed=True)
-    (leak,) = found(state, Kind.LEAK)
+    (leak,) = found(state, FindingKind.LEAK)
     assert leak.lines == (SIGNATURE,) and "Zorgphone" in texts(state, [leak])
     fixed = fix_leaks(state, [leak]).state
     assert not any("Zorgphone" in text for text in fixed.model.rules.texts())
-    assert not found(fixed, Kind.LEAK)
+    assert not found(fixed, FindingKind.LEAK)

@@ -15,7 +15,7 @@ from baca_gui.project import jobs
 from baca_gui.project.editing import commands, rule_commands
 from baca_gui.project.rule_import.importing import apply_import, plan_import, summary
 from baca_gui.project.rule_import.rule_changes import applied, our_side, their_side
-from baca_gui.rules.merge import Aspect, Version, merge
+from baca_gui.rules.merge import Aspect, RulesVersion, merge
 from baca_gui.rules.rule_set import Flag
 from baca_gui.serving.rule_table import write_rules
 from baca_gui.settings import Settings, SupportRange, Thresholds
@@ -127,11 +127,11 @@ def test_every_kind_of_edit_is_made_once_and_outlives_retraining(tmp_path, metho
     after, plan = imported(state, rows, tmp_path, ".xlsx", without)
     assert summary(plan.changes) == "3 added, 5 changed, 1 deleted"
     assert not (plan.conflicts or plan.missing or plan.errors) and '"Courts"' in plan.notices[-1]
-    assert is_empty(imported(jobs.settle(after), rows, tmp_path, without=without)[1])
+    assert is_empty(imported(jobs.refit(after), rows, tmp_path, without=without)[1])
     rows[-2]["class"] = "Billing"
     assert by_name(rows_of(after.model)).keys() == by_name(rows).keys()
 
-    settled = jobs.settle(after)
+    settled = jobs.refit(after)
     for each in (after, settled, settled.twin, jobs.train(after, after.settings).state):
         now = by_name(rows_of(each.model))
         first, second, third, fourth, *_, last = (
@@ -214,7 +214,7 @@ def test_work_done_since_the_export_stays(tmp_path, then, without):
     state = rule_commands.set_note(state, ids(rows[0]), "mine").state
     state = rule_commands.delete_rules(state, ids(rows[2])).state
     state = commands.set_rules_per_class(state, 20).state if then == "shrink" else state
-    state = jobs.finish(state).state if then == "finish" else jobs.settle(state)
+    state = jobs.finish(state).state if then == "finish" else jobs.refit(state)
     rows[0]["weight"] = 6
     gone = rows.pop(3)
     after, plan = imported(state, rows, tmp_path, without=without)
@@ -293,7 +293,7 @@ def test_a_table_typed_from_scratch_only_adds(tmp_path, method):
     rows += [{"rule": known["rule"], "class": known["class"]}]
     rows += [{"rule": "zebra", "class": "Zoo"}, {"rule": "okapi", "class": "zoo "}]
     after, plan = imported(state, rows, tmp_path)
-    after = jobs.settle(after)
+    after = jobs.refit(after)
     assert summary(plan.changes) == "9 added, 1 changed, 0 deleted" and not plan.missing
     assert len(after.classes) == len(state.classes) + 1 and not fixed_weights(after)
     for rules in (after.model.rules, after.twin.model.rules):
@@ -326,7 +326,7 @@ def test_always_rules_follow_their_priority_and_an_empty_weight_is_released(tmp_
     for row in rows:
         row["priority"] = row["priority"] and 3 - row["priority"]
         row["weight"] = None if row["fixed"] else row["weight"]
-    after = jobs.settle(imported(worked_on(), rows, tmp_path)[0])
+    after = jobs.refit(imported(worked_on(), rows, tmp_path)[0])
     assert not fixed_weights(after) and is_empty(imported(after, rows, tmp_path)[1])
     for state, label in ((worked_on(), "Courts"), (after, "Billing")):
         for model in (state.model, state.twin.model):
@@ -385,11 +385,11 @@ def test_any_edits_reach_another_copy_by_a_table_or_by_a_merge(tmp_path_factory,
 
     plan = plan_import(base, path, carry_edits=True)
     assert not (plan.errors or plan.conflicts)
-    before, after = (Version.of(each.model.rules) for each in (base, state))
-    theirs = state.model.classify(base.documents.index)
+    before, after = (RulesVersion.of(each.model.rules) for each in (base, state))
+    theirs = state.model.classify(base.dataset.index)
     for differences in (plan.changes, merge(before, after, before)):
         copy = applied(base, differences).model
         notes = [{row["id"]: row["note"].strip() for row in rows_of(model)} for model in (copy, state.model)]
         assert notes[0] == notes[1]
-        ours = copy.classify(base.documents.index)
+        ours = copy.classify(base.dataset.index)
         assert np.array_equal(ours.chosen, theirs.chosen) and np.array_equal(ours.points, theirs.points)

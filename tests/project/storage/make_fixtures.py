@@ -37,7 +37,7 @@ def worked_on():
     state = commands.ban_words(state, ["please"]).state
     state = commands.ban_words(state, ["order"], "Billing").state
     state = commands.set_stop_words(state, [*state.analyzer.stop_words[1:], "thanks"]).state
-    state = jobs.settle(commands.relabel(state, {0: ["Account"], 1: []}, Origin.PICKED).state)
+    state = jobs.refit(commands.relabel(state, {0: ["Account"], 1: []}, Origin.PICKED).state)
     first, second, third, fourth, fifth = ([each] for each in state.model.rules.ids[:5])
     state = rule_commands.delete_rules(state, first).state
     state = rule_commands.set_enabled(state, second, False).state
@@ -54,20 +54,20 @@ def worked_on():
     lawyer = state.model.rules.ids[row_of(state.model.rules, "lawyer")]
     state = rule_commands.move_always(state, lawyer, -1).state
     state = commands.set_min_margin(state, 0.0).state
-    origins = state.documents.origins.copy()
+    origins = state.dataset.origins.copy()
     origins[[2, 3]] = Origin.QUEUE
-    documents = replace(state.documents, origins=origins)
-    reviewed = replace(state, documents=documents, unsure=frozenset({1}), proposed=frozenset({2}))
-    return jobs.finish(jobs.settle(reviewed)).state
+    dataset = replace(state.dataset, origins=origins)
+    reviewed = replace(state, dataset=dataset, unsure=frozenset({1}), proposed=frozenset({2}))
+    return jobs.finish(jobs.refit(reviewed)).state
 
 
 def behaviour(model):
-    verdicts = model.classify_texts(TEXTS)
+    predictions = model.classify_texts(TEXTS)
     columns = rule_columns(model)
     return {
-        "labels": [list(names) for names in model.label_names(verdicts)],
-        "points": verdicts.points.tolist(),
-        "reasons": model.reason_texts(verdicts),
+        "labels": [list(names) for names in model.label_names(predictions)],
+        "points": predictions.points.tolist(),
+        "reasons": model.reason_texts(predictions),
         "rules": [columns[name] for name in ("rule", "class", "on", "priority", "pinned", "fixed", "note")],
     }
 

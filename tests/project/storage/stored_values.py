@@ -45,7 +45,7 @@ def of_model_file(stored):
 
 
 def of_project(state, working, final):
-    corpus, documents, edits = state.corpus, state.documents, state.edits
+    corpus, dataset, edits = state.corpus, state.dataset, state.edits
     lists = ("bans", "stop_words_added", "stop_words_removed", "ignored_lines")
     return plain(
         {
@@ -57,10 +57,10 @@ def of_project(state, working, final):
             "documents": sha256(json.dumps([corpus.texts, corpus.columns]).encode()).hexdigest(),
             "labels": corpus.labels,
             "report": corpus.report.to_json(),
-            "plan": asdict(documents.split.plan),
-            "parts": documents.split.parts.tolist(),
-            "rule_classes": documents.rule_classes,
-            "reviewed": sorted(documents.reviewed),
+            "plan": asdict(dataset.split.plan),
+            "parts": dataset.split.parts.tolist(),
+            "rule_classes": dataset.rule_classes,
+            "reviewed": sorted(dataset.reviewed),
             "unsure": sorted(state.unsure),
             "proposed": sorted(state.proposed),
             "notices": state.notices,

@@ -34,7 +34,7 @@ def assert_holds(found, expected, place=""):
 
 def values_of(state):
     """Format 1's "working" model has become the twin of its "final" one, where documents are held back."""
-    final = state.model if state.twin or not state.documents.holds_back else None
+    final = state.model if state.twin or not state.dataset.holds_back else None
     return of_project(state, state.measured.model, final)
 
 

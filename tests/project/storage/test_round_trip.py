@@ -46,10 +46,10 @@ def described(value):
 
 
 def assert_same(one, other):
-    for name in {each.name for each in fields(one)} - {"documents", "validated", "mined", "twin"}:
+    for name in {each.name for each in fields(one)} - {"dataset", "validated", "mined", "twin"}:
         assert described(getattr(one, name)) == described(getattr(other, name)), name
-    for name in {each.name for each in fields(one.documents)} - {"index", "_copies"}:
-        assert described(getattr(one.documents, name)) == described(getattr(other.documents, name)), name
+    for name in {each.name for each in fields(one.dataset)} - {"index", "_copies"}:
+        assert described(getattr(one.dataset, name)) == described(getattr(other.dataset, name)), name
     assert one.corpus.report == other.corpus.report and one.analyzer == other.analyzer
     assert (one.twin is None) == (other.twin is None)
     if one.twin:
@@ -60,7 +60,7 @@ def test_every_kind_of_edit_comes_back(tmp_path):
     state = worked_on()
     again = reopened(state, tmp_path)
     assert_same(state, again)
-    assert np.array_equal(again.figures.verdicts.points, state.figures.verdicts.points)
+    assert np.array_equal(again.evaluation.predictions.points, state.evaluation.predictions.points)
     retrained = [rule_columns(jobs.train(each, state.settings).state.model) for each in (state, again)]
     assert retrained[0] == retrained[1]
 
@@ -105,16 +105,16 @@ def test_lists_longer_than_a_block_keep_their_order(tmp_path):
 def test_a_tiny_corpus_gets_its_cross_validation_back(tmp_path):
     corpus = read_corpus(SAMPLES[2].path)
     state = jobs.finish(jobs.train(jobs.start(corpus), Settings(**SAMPLES[2].settings)).state).state
-    again = jobs.settle(reopened(state, tmp_path))
-    assert again.figures.source == state.figures.source and again.twin is None
-    assert np.array_equal(again.figures.verdicts.chosen, state.figures.verdicts.chosen)
+    again = jobs.refit(reopened(state, tmp_path))
+    assert again.evaluation.source == state.evaluation.source and again.twin is None
+    assert np.array_equal(again.evaluation.predictions.chosen, state.evaluation.predictions.chosen)
 
 
 def test_a_refit_that_was_due_on_saving_is_done_on_loading(tmp_path):
     state = rule_commands.write_rule(support_desk(), "parcel late", "Billing").state
     storage.save_project(state, tmp_path / "p.baca")
     columns = rule_columns(storage.load_model_file(tmp_path / "p.baca").model)
-    assert columns == rule_columns(jobs.settle(state).model) != rule_columns(state.working)
+    assert columns == rule_columns(jobs.refit(state).model) != rule_columns(state.working)
 
 
 def test_an_untrained_project_is_no_model_and_a_model_is_no_project(tmp_path):

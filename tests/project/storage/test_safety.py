@@ -117,7 +117,7 @@ def test_a_changed_byte_is_refused_or_harmless(path):
 
 
 @pytest.mark.parametrize(
-    ("declared", "reason"), [(archive.MOST_UNPACKED_BYTES, "more than 8 GB"), (9, "damaged")]
+    ("declared", "reason"), [(archive.MAX_UNPACKED_BYTES, "more than 8 GB"), (9, "damaged")]
 )
 def test_the_unpacked_size_is_limited_whatever_the_file_claims(path, declared, reason):
     rewrite(path, "documents/texts/0.json.gz", bytes, declared)
@@ -126,7 +126,7 @@ def test_the_unpacked_size_is_limited_whatever_the_file_claims(path, declared, r
 
 
 def test_a_file_too_large_to_open_is_never_written(path, monkeypatch):
-    monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(BacaError, match="holds at most"):
         storage.save_project(worked_on(), path)
 

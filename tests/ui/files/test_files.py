@@ -20,16 +20,16 @@ from tests.ui.driving import (
     click,
     messages,
     open_trained,
-    settle,
     trigger,
     visible_text,
     wait_until,
+    wait_until_idle,
 )
 
 
 def ban(window, word):
     window.session.apply(commands.ban_words, [word])
-    settle(window)
+    wait_until_idle(window)
 
 
 def bans(state):
@@ -41,13 +41,13 @@ def save(window, *replies):
     window.activateWindow()
     QApplication.processEvents()
     QTest.keyClick(window, Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
-    settle(window)
+    wait_until_idle(window)
 
 
 def open_file(window, *replies):
     answer(*replies)
     trigger(window, "Open…")
-    settle(window)
+    wait_until_idle(window)
 
 
 def autosaves():
@@ -67,9 +67,9 @@ def test_a_saved_project_reopens_from_the_recent_files(edited, new_window, tmp_p
     assert not edited.isWindowModified() and edited.windowTitle().startswith("R&D")
     second = new_window()
     click(button(second.welcome, "R&D.baca"))
-    settle(second)
+    wait_until_idle(second)
     assert bans(second.session.state) == ["refund"] and second.workspace.current_name == "Rules"
-    assert second.toolbar.scoreboard.accuracy.text() == edited.toolbar.scoreboard.accuracy.text()
+    assert second.toolbar.score_bar.accuracy.text() == edited.toolbar.score_bar.accuracy.text()
 
 
 def test_the_save_dialog_says_that_the_documents_are_included(edited):
@@ -83,11 +83,11 @@ def test_closing_asks_and_closes_only_once_the_work_is_saved(edited, tmp_path):
     assert not edited.close()
     answer("Save", tmp_path / "missing" / "work.baca", "OK")
     edited.close()
-    settle(edited)
+    wait_until_idle(edited)
     assert edited.isVisible() and "Cannot write" in messages[-1]
     answer("Save", tmp_path / "work.baca")
     edited.close()
-    settle(edited)
+    wait_until_idle(edited)
     assert not edited.isVisible() and bans(load_project(tmp_path / "work.baca")) == ["refund"]
 
 
@@ -137,7 +137,7 @@ def test_autosaved_work_is_offered_after_a_kill(new_window, monkeypatch, tmp_pat
     second = new_window()
     second.recoveries.look()
     click(button(second, "Recover"))
-    settle(second)
+    wait_until_idle(second)
     assert bans(second.session.state) == ["refund"] and second.isWindowModified()
     assert "unsaved work" not in visible_text(second)
     save(second, tmp_path / "rescued.baca")
@@ -177,7 +177,7 @@ def test_added_documents_are_one_step_and_keep_the_edits(edited, tmp_path):
     size = len(edited.session.state.corpus)
     answer(tmp_path)
     trigger(edited, "Add a folder of documents…")
-    settle(edited)
+    wait_until_idle(edited)
     assert len(edited.session.state.corpus) == size + 1 and bans(edited.session.state) == ["refund"]
     trigger(edited, "Undo: Add 1 document")
     assert len(edited.session.state.corpus) == size

@@ -3,7 +3,17 @@ from pathlib import Path
 from baca_gui.corpus.reading import read_corpus
 from baca_gui.ui.files.import_dialog import ask_import_options
 from tests.ui.browsing import MARKUP, renders_no_markup, tick, typing, write_csv
-from tests.ui.driving import answer, button, cells, choose, click, open_sample, settle, trigger, visible_text
+from tests.ui.driving import (
+    answer,
+    button,
+    cells,
+    choose,
+    click,
+    open_sample,
+    trigger,
+    visible_text,
+    wait_until_idle,
+)
 
 INPUTS = Path(__file__).parents[2] / "corpus" / "inputs"
 TICKETS = [(f"my parcel number {n} has not come yet", "Delivery") for n in range(15)] + [
@@ -16,9 +26,9 @@ def importing(window, *steps):
 
     def fill(dialog):
         for step in steps:
-            settle(window)
+            wait_until_idle(window)
             step(dialog)
-        settle(window)
+        wait_until_idle(window)
         click(dialog.import_button)
 
     return fill
@@ -69,7 +79,7 @@ def test_an_ambiguous_file_asks_and_the_choices_reach_the_project(window, tmp_pa
 
     answer(importing(window, look, split_labels, clean))
     window.opener.open_path(write_csv(tmp_path / "R&D.csv", [header, *rows]))
-    settle(window)
+    wait_until_idle(window)
     state = window.session.state
     assert state.corpus.texts[0] == TICKETS[0][0] + "\n\n<b>urgent</b>"
     assert state.corpus.labels[0] == ("Delivery", "new")
@@ -109,7 +119,7 @@ def test_what_only_the_whole_file_shows_is_explained(window, tmp_path):
 
     answer(path, importing(window, mistake), importing(window, mend))
     trigger(window, "Import with options…")
-    settle(window)
+    wait_until_idle(window)
     assert (
         window.session.state.classes == ("Billing", "Delivery") and window.session.state.analyzer.strip_quotes
     )
@@ -121,7 +131,7 @@ def test_a_second_file_may_change_the_cleaning_in_the_same_step(window, tmp_path
     path = write_csv(tmp_path / "more.csv", [("text", "label"), *TICKETS])
     answer(path, importing(window, lambda dialog: dialog.cleaning["strip_html"].click()))
     trigger(window, "Add documents…")
-    settle(window)
+    wait_until_idle(window)
     assert (
         len(window.session.state.corpus) == size + len(TICKETS)
         and not window.session.state.analyzer.strip_html
@@ -132,7 +142,7 @@ def test_a_second_file_may_change_the_cleaning_in_the_same_step(window, tmp_path
 
 def test_a_file_that_cannot_be_read_can_only_be_cancelled(window, tmp_path):
     def cancel(dialog):
-        settle(window)
+        wait_until_idle(window)
         assert "is empty" in dialog.notice.label.text() and not dialog.import_button.isEnabled()
         click(button(dialog, "Cancel"))
 

@@ -11,9 +11,9 @@ from tests.ui.driving import (
     click_cell,
     go_to,
     open_corpus,
-    settle,
     train,
     trigger,
+    wait_until_idle,
 )
 
 
@@ -37,14 +37,14 @@ def test_an_export_lists_names_first_and_one_click_removes_them(trained, tmp_pat
     for press, expected in (("Keep all", list(PLANTED.values())), ("Remove", [])):
         answer(pressing(press), tmp_path / f"{press} {name}", "OK")
         trigger(trained, entry)
-        settle(trained)
+        wait_until_idle(trained)
         assert names_in(content(tmp_path / f"{press} {name}")) == expected
     assert not names_in(" ".join(trained.session.state.model.rules.texts()))
     trained.session.undo()
     assert names_in(" ".join(trained.session.state.model.rules.texts()))
     answer(pressing("Cancel"))
     trigger(trained, entry)
-    settle(trained)
+    wait_until_idle(trained)
 
 
 def test_a_report_keeps_only_the_name_that_was_unticked(trained, tmp_path):
@@ -54,12 +54,12 @@ def test_a_report_keeps_only_the_name_that_was_unticked(trained, tmp_path):
 
     answer(ForNames(untick), lambda dialog: dialog.accept(), tmp_path / "r.html")
     click(button(go_to(trained, "Evaluate"), "Report…"))
-    settle(trained)
+    wait_until_idle(trained)
     assert names_in(content(tmp_path / "r.html")) == ["Zorbanek"]
 
 
 def test_the_rules_page_exports_its_table_without_them_too(trained, tmp_path):
     answer(pressing("Remove"), tmp_path / "table.csv", "OK")
     go_to(trained, "Rules").findChild(RuleTable).export()
-    settle(trained)
+    wait_until_idle(trained)
     assert "parcel" in content(tmp_path / "table.csv") and not names_in(content(tmp_path / "table.csv"))

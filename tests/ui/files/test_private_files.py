@@ -10,7 +10,7 @@ import pytest
 from baca_gui.project.recovery.autosaving import abandoned_autosaves
 from baca_gui.ui.widgets.pictures import export_picture
 from tests.project.storage.test_format_1 import OLD
-from tests.ui.driving import SUPPORT, answer, messages, open_corpus, settle, train, trigger
+from tests.ui.driving import SUPPORT, answer, messages, open_corpus, train, trigger, wait_until_idle
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX permissions and signals")
 
@@ -29,12 +29,12 @@ def test_what_the_window_writes_is_as_private_as_its_documents(window, tmp_path)
         ("p.baca", [], window.saver.save),
         ("m.baca", ["OK"], lambda: trigger(window, "Export model…")),
         ("rules.xlsx", ["OK"], lambda: trigger(window, "Export rules…")),
-        ("table.csv", [], lambda: export_table(window, "", texts, window.session.state.documents.final_rows)),
+        ("table.csv", [], lambda: export_table(window, "", texts, window.session.state.dataset.final_rows)),
         ("picture.png", [], lambda: export_picture(window, "", window)),
     ]:
         answer(tmp_path / name, *replies)
         act()
-        settle(window)
+        wait_until_idle(window)
         assert not stat.S_IMODE((tmp_path / name).stat().st_mode) & 0o077, name
 
 
@@ -82,5 +82,5 @@ def test_sigterm_keeps_the_work_and_leaves_no_part_file(desktop, tmp_path):
 def test_the_window_says_that_stems_were_derived_again(window):
     answer("OK")
     window.opener.open_path(OLD / "pystemmer-3.0-project.baca")
-    settle(window)
+    wait_until_idle(window)
     assert "derived again" in messages[0] and '"international"' in messages[0]

@@ -5,7 +5,18 @@ from PySide6.QtTest import QTest
 
 from baca_gui import read_corpus
 from tests.ui.browsing import open_tab, read_csv, search
-from tests.ui.driving import PERSIAN, answer, button, cells, choose, click, click_cell, go_to, settle, trigger
+from tests.ui.driving import (
+    PERSIAN,
+    answer,
+    button,
+    cells,
+    choose,
+    click,
+    click_cell,
+    go_to,
+    trigger,
+    wait_until_idle,
+)
 from tests.ui.pages.rules.gestures import LEFT, PLAIN, Key, cell, press, slider_point, type_text
 
 SIGN_OFF = "انتهای پیام"
@@ -30,7 +41,7 @@ def folders(tmp_path):
 def use(window, command, *replies):
     answer(*replies)
     trigger(window, command)
-    settle(window)
+    wait_until_idle(window)
 
 
 def see_the_sign_off_ignored(window):
@@ -49,22 +60,22 @@ def count_single_occurrences(window):
     """The sample's stories are too short to repeat many words."""
     page = go_to(window, "Corpus")
     QTest.keyClick(open_tab(window, page, page.words).repetition, Key.Key_Down)
-    settle(window)
+    wait_until_idle(window)
 
 
-def train_and_tune(window, method, prepare=settle):
+def train_and_tune(window, method, prepare=wait_until_idle):
     choose(window.toolbar.method, method)
-    settle(window)
+    wait_until_idle(window)
     prepare(window)
     click(window.toolbar.train)
-    settle(window)
+    wait_until_idle(window)
     page = go_to(window, "Rules")
     assert len(page.matches.list.shown_rows()), "The first rule's documents show at once"
     table = page.support.table
     sport = cells(table, "Class").index(SPORT)
     before = int(cells(table, "Rules")[sport])
     QTest.mouseClick(table.viewport(), LEFT, PLAIN, slider_point(table, sport, 0.75))
-    settle(window)
+    wait_until_idle(window)
     assert int(cells(table, "Rules")[sport]) < before
     return cells(table, "Support")
 
@@ -72,14 +83,14 @@ def train_and_tune(window, method, prepare=settle):
 def make_a_rule_from_the_tree(window):
     page = go_to(window, "Tree")
     choose(page.controls.name, SPORT)
-    settle(window)
+    wait_until_idle(window)
     click_cell(page.lists.patterns, 0, "Pattern")
     assert {window.session.state.corpus.labels[row] for row in page.selection.rows} == {(SPORT,)}
     rule = page.selection.rule
     click(button(page, "Make a rule…"))
-    settle(window)
+    wait_until_idle(window)
     press(Key.Key_Return)
-    settle(window)
+    wait_until_idle(window)
     return rule
 
 
@@ -87,11 +98,11 @@ def type_a_phrase(window):
     page = go_to(window, "Rules")
     click(button(page, "Add rule"))
     type_text(PHRASE)
-    settle(window)
+    wait_until_idle(window)
     holding = [text for text in window.session.state.corpus.texts if "تیم ملی" in text]
     assert page.editor.matches.text() == f"Matches {len(holding)} documents"
     press(Key.Key_Return)
-    settle(window)
+    wait_until_idle(window)
     assert cell(page, PHRASE, "Class") == SPORT
 
 
@@ -108,7 +119,7 @@ def correct_a_label(window):
 
     answer(to_sport)
     click(button(tab, "Set label…"))
-    settle(window)
+    wait_until_idle(window)
     return story
 
 

@@ -19,10 +19,10 @@ from tests.ui.driving import (
     click,
     click_cell,
     go_to,
-    settle,
     trigger,
     visible_text,
     wait_until,
+    wait_until_idle,
 )
 from tests.ui.pages.rules.gestures import LEFT, PLAIN, slider_point, write_rule
 
@@ -57,20 +57,20 @@ def export(tmp_path):
 def use(window, command, *replies):
     answer(*replies)
     trigger(window, command)
-    settle(window)
+    wait_until_idle(window)
 
 
 def press(window, parent, text, *replies):
     answer(*replies)
     click(button(parent, text))
-    settle(window)
+    wait_until_idle(window)
 
 
 def evaluate(window, title):
     page = go_to(window, "Evaluate")
     number = [page.tabs.tabText(each) for each in range(page.tabs.count())].index(title)
     QTest.mouseClick(page.tabs, LEFT, PLAIN, page.tabs.tabRect(number).center())
-    settle(window)
+    wait_until_idle(window)
     return page
 
 
@@ -83,7 +83,7 @@ def read_the_worst_confusion(window):
     assert pairs.current_row() == 0, "Rules against it are offered without a click"
     worst = [cells(pairs, title)[0] for title in ("True class", "Taken for", "Count")]
     click_cell(pairs, 0, "Count")
-    settle(window)
+    wait_until_idle(window)
     listed = window.workspace.documents.list
     assert cells(listed, "Class") == [worst[0]] * int(worst[2])
     assert {each or "no label" for each in cells(listed, "Predicted")} == {worst[1] or "no label"}
@@ -106,7 +106,7 @@ def edit_the_rules(window):
     QTest.mouseClick(
         table.viewport(), LEFT, PLAIN, slider_point(table, cells(table, "Class").index("Legal"), 0.6)
     )
-    settle(window)
+    wait_until_idle(window)
     assert window.session.state.settings.thresholds.of("Legal").floor > 2
 
 
@@ -118,7 +118,7 @@ def decide_only_when_sure(window):
         if page.sure.headline.text().startswith("Routes"):
             break
     press(window, page, "Apply")
-    assert window.session.state.figures.scores.decided_accuracy >= target / 100
+    assert window.session.state.evaluation.scores.decided_accuracy >= target / 100
     assert "left for a person count as wrong" in visible_text(evaluate(window, "Scores"))
 
 

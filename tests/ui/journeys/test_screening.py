@@ -20,9 +20,9 @@ from tests.ui.driving import (
     choose,
     click,
     go_to,
-    settle,
     trigger,
     visible_text,
+    wait_until_idle,
 )
 
 WHOLE = read_corpus(SUPPORT.path)
@@ -44,7 +44,7 @@ def written(path, rows, labelled=False):
 def open_file(window, path):
     answer(path)
     click(button(window.welcome, "Open a file…"))
-    settle(window)
+    wait_until_idle(window)
 
 
 def from_one_file(window, folder):
@@ -70,7 +70,7 @@ def press(key):
 @pytest.mark.parametrize("begin", [from_one_file, from_two_files])
 def test_from_a_few_known_documents_to_a_ranked_list(window, tmp_path, begin):
     begin(window, tmp_path)
-    settle(window)
+    wait_until_idle(window)
     assert window.workspace.current_name == "Review"
     page, state = go_to(window, "Review"), window.session.state
     tickets, colour = list(map(int, state.corpus.columns["ticket"])), theme.class_colour(state.classes[0])
@@ -99,13 +99,13 @@ def test_from_a_few_known_documents_to_a_ranked_list(window, tmp_path, begin):
     assert page.document == place and page.table.hasFocus()
 
     click(button(page, "Retrain and rank again"))
-    settle(window)
+    wait_until_idle(window)
     assert len(page.table.source.keys) == len(UNREAD) - 40
     assert page.steps.known.number.text() == str(len(KNOWN) + found)
 
     answer(tmp_path / "ranked.csv")
     click(button(page, "Export…"))
-    settle(window)
+    wait_until_idle(window)
     with (tmp_path / "ranked.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     scores = [float(row["score"]) for row in rows]
@@ -116,12 +116,12 @@ def test_from_a_few_known_documents_to_a_ranked_list(window, tmp_path, begin):
 def test_judgements_outlive_a_window_that_is_killed(new_window, tmp_path):
     first = new_window()
     from_one_file(first, tmp_path)
-    settle(first)
+    wait_until_idle(first)
     for key in (Qt.Key.Key_R, Qt.Key.Key_N, Qt.Key.Key_U):
         press(key)
-    settle(first)
+    wait_until_idle(first)
     first.saver.autosave_now()
-    settle(first)
+    wait_until_idle(first)
     # What a killed process leaves: the autosave, without its owner's lock.
     (folder,) = (each for each in recovery_folder().iterdir() if each.is_dir())
     shutil.copytree(folder, folder.with_name(folder.name + "0"))
@@ -129,5 +129,5 @@ def test_judgements_outlive_a_window_that_is_killed(new_window, tmp_path):
     second = new_window()
     second.recoveries.look()
     click(button(second, "Recover"))
-    settle(second)
+    wait_until_idle(second)
     assert second.workspace.current_name == "Review" and f"3 of {len(UNREAD)} read" in visible_text(second)

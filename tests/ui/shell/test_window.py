@@ -26,10 +26,10 @@ from tests.ui.driving import (
     open_corpus,
     open_sample,
     open_trained,
-    settle,
     trigger,
     visible_text,
     wait_until,
+    wait_until_idle,
 )
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -47,14 +47,14 @@ def slow_training(monkeypatch):
 
 def test_three_clicks_lead_from_launch_to_an_explanation(window):
     click(button(window, "Support messages"))
-    settle(window)
+    wait_until_idle(window)
     assert window.workspace.current_name == "Corpus"
     click(button(window.toolbar, "Train"))
-    settle(window)
+    wait_until_idle(window)
     state, shown = window.session.state, visible_text(window.toolbar)
     assert window.workspace.current_name == "Rules"
-    assert f"Accuracy {state.figures.scores.accuracy:.1%}" in shown
-    assert f"on {len(state.documents.held_back_rows)} held-back documents" in shown
+    assert f"Accuracy {state.evaluation.scores.accuracy:.1%}" in shown
+    assert f"on {len(state.dataset.held_back_rows)} held-back documents" in shown
     assert f"{len(state.model.rules):,} rules" in shown
 
     navigation = window.workspace.navigation
@@ -80,7 +80,7 @@ def test_training_can_be_left_at_any_time(window, slow_training, how):
         assert window.close()
     else:
         trigger(window, TABLE_1.title)
-    settle(window)
+    wait_until_idle(window)
     assert window.session.worker.join(10)
     assert not window.session.trained and window.toolbar.train.isEnabled()
     assert (len(window.session.state.corpus) == 7) == (how == "open another")
@@ -89,9 +89,9 @@ def test_training_can_be_left_at_any_time(window, slow_training, how):
 def test_the_accuracy_leads_to_the_mistakes_and_a_mistake_to_its_explanation(window):
     open_trained(window)
     click(button(window.toolbar, "Accuracy"))
-    settle(window)
-    documents, figures = window.findChild(DocumentsPanel).list, window.session.state.figures
-    assert cells(documents, "No.") == [str(row + 1) for row in figures.rows[~figures.right]]
+    wait_until_idle(window)
+    documents, evaluation = window.findChild(DocumentsPanel).list, window.session.state.evaluation
+    assert cells(documents, "No.") == [str(row + 1) for row in evaluation.rows[~evaluation.right]]
     assert all(a != b for a, b in zip(cells(documents, "Class"), cells(documents, "Predicted"), strict=True))
     click_cell(documents, 0, "Document", double=True)
     assert window.workspace.current_name == "Explain"
@@ -101,9 +101,9 @@ def test_a_document_list_predicts_as_the_model_does(window):
     open_trained(window)
     state, rows = window.session.state, np.arange(40)[::-1]
     window.session.show_documents("Some", rows)
-    settle(window)
-    verdicts = state.model.classify_texts([state.corpus.texts[row] for row in rows])
-    expected = ["; ".join(names) or "no label" for names in state.model.label_names(verdicts)]
+    wait_until_idle(window)
+    predictions = state.model.classify_texts([state.corpus.texts[row] for row in rows])
+    expected = ["; ".join(names) or "no label" for names in state.model.label_names(predictions)]
     assert cells(window.findChild(DocumentsPanel).list, "Predicted") == expected
 
 
@@ -120,12 +120,12 @@ def test_a_document_list_has_room_for_long_class_names(window):
 
 def test_an_edit_shows_its_change_and_the_history_takes_it_back(window):
     open_trained(window)
-    session, board = window.session, window.toolbar.scoreboard
-    before = session.state.figures.scores.accuracy
+    session, board = window.session, window.toolbar.score_bar
+    before = session.state.evaluation.scores.accuracy
     session.apply(rule_commands.write_rule, "the", "Legal", True)
     assert board.pending.isVisible() == session.state.pending
-    settle(window)
-    lost = 100 * (before - session.state.figures.scores.accuracy)
+    wait_until_idle(window)
+    lost = 100 * (before - session.state.evaluation.scores.accuracy)
     assert board.change.text() == f"(−{lost:.1f})" and not board.pending.isVisible()
 
     click(button(window.toolbar, "History"))
@@ -133,7 +133,7 @@ def test_an_edit_shows_its_change_and_the_history_takes_it_back(window):
     QTest.mouseClick(
         steps.viewport(), Qt.MouseButton.LeftButton, pos=steps.visualItemRect(steps.item(0)).center()
     )
-    assert session.state.figures.scores.accuracy == before and not board.change.isVisible()
+    assert session.state.evaluation.scores.accuracy == before and not board.change.isVisible()
     assert steps.item(1).text().endswith("(undone)")
     QTest.keyClick(window, Qt.Key.Key_Y, CONTROL)
     assert steps.currentRow() == 1
@@ -142,10 +142,10 @@ def test_an_edit_shows_its_change_and_the_history_takes_it_back(window):
 def test_the_published_method_offers_a_repetition_of_one_on_short_texts(window):
     open_trained(window)
     choose(window.toolbar.method, "BACA as published")
-    settle(window)
+    wait_until_idle(window)
     few = len(window.session.state.model.rules)
     click(button(window.notices, "Use a repetition of 1"))
-    settle(window)
+    wait_until_idle(window)
     assert len(window.session.state.model.rules) > few
     assert "short texts" not in visible_text(window.notices)
 
@@ -154,19 +154,19 @@ def test_one_class_is_refused_with_a_sentence(window):
     open_corpus(window, Corpus("One", ["red apple", "red pear"], [("fruit",)] * 2))
     answer("OK")
     click(window.toolbar.train)
-    settle(window)
+    wait_until_idle(window)
     assert "add a second class" in messages[-1] and not window.session.trained
 
 
 def test_finish_replaces_the_table_lists_what_changed_and_can_be_undone(window):
     open_trained(window)
     session, toolbar = window.session, window.toolbar
-    before, accuracy = session.state.model, toolbar.scoreboard.accuracy.text()
+    before, accuracy = session.state.model, toolbar.score_bar.accuracy.text()
     click(toolbar.finish)
     wait_until(lambda: "Finished" in visible_text(window.notices))
     added = session.state.model.rules.take(~session.state.model.rules.among(before.rules.ids))
     assert sorted(cells(window.go_to("Rules").table, "Rule")) == sorted(added.texts()) != []
-    assert toolbar.scoreboard.accuracy.text() == accuracy and "twin" in toolbar.scoreboard.source.text()
+    assert toolbar.score_bar.accuracy.text() == accuracy and "twin" in toolbar.score_bar.source.text()
     assert not toolbar.finish.isEnabled()
     session.undo()
     assert session.state.model is before and toolbar.finish.isEnabled()
@@ -191,7 +191,7 @@ def test_settings_show_the_chosen_method_and_change_only_what_was_touched(window
 
     answer(fill)
     click(button(window.toolbar, "Settings"))
-    settle(window)
+    wait_until_idle(window)
     after = window.session.state.settings
     assert (after.method, after.language, after.min_margin) == ("paper", "fa", before.min_margin)
     assert after.paper_support.default == SupportRange(3, 3)

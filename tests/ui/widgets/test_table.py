@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.table import Table
-from tests.ui.driving import answer, cells, click_cell, settle
+from tests.ui.driving import answer, cells, click_cell, wait_until_idle
 
 WORDS = ["pear", "Apple", "=1+1", "fig"]
 WEIGHTS = np.array([2.0, np.nan, 10.0, -1.0])
@@ -128,6 +128,6 @@ def test_export_writes_the_rows_as_shown_and_asks_before_replacing(window, table
     assert target.read_text() == "old"
     answer(target, "Replace")
     table.export()
-    settle(window)
+    wait_until_idle(window)
     with target.open(encoding="utf-8-sig") as written:
         assert [row["Word"] for row in csv.DictReader(written)] == ["Apple", "fig", "pear"]

@@ -32,7 +32,7 @@ class AnswersTab(DocumentBrowser):
         self.texts, self.labels = classified.texts, results.labels
         self.classes = sorted({*state.classes, *(name for own in set(self.labels) for name in own)})
         self.several = classified.model.multi_label
-        self.allows_new_class = not state.documents.positive
+        self.allows_new_class = not state.dataset.positive
 
         def reason(row: int) -> str:
             return CORRECTED if row in corrections else classified.answers[row].reason

@@ -7,15 +7,15 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QResizeEvent
 
-from baca_gui.serving.class_counts import Tally
+from baca_gui.serving.class_counts import GroupCounts
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.plain import as_html, shortened
 from baca_gui.ui.widgets.plot import Plot
 
 NO_LABEL = "no label"
-_MOST_BARS, _MOST_MONTHS, _MOST_COLOURS = 15, 60, 8
+_MAX_BARS, _MAX_MONTHS, _MAX_COLOURS = 15, 60, 8
 _THICKNESS = 0.72
-_LONGEST_NAME = 30
+_MAX_NAME_LENGTH = 30
 
 
 class Bar(NamedTuple):
@@ -48,7 +48,7 @@ class CountBars(Plot):
         item.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.scene().sigMouseClicked.connect(self._clicked)
 
-    def draw(self, tally: Tally | None, title: str = "", months: bool = False) -> None:
+    def draw(self, tally: GroupCounts | None, title: str = "", months: bool = False) -> None:
         """Without a `title`, each class has a bar of its own."""
         item = self.getPlotItem()
         item.clear()
@@ -57,7 +57,7 @@ class CountBars(Plot):
         if tally is not None:
             everything, kind = (tally.groups, title) if title else (tally.classes, "classes")
             places = range(len(everything))
-            shown = places[-_MOST_MONTHS:] if months else places[:_MOST_BARS]
+            shown = places[-_MAX_MONTHS:] if months else places[:_MAX_BARS]
             self._names = [" ".join(everything[each].split()) or NO_LABEL for each in shown]
             if len(shown) < len(places):
                 title_shown = f"{kind}: the {'last' if months else 'largest'} {len(shown)} of {len(places):,}"
@@ -74,9 +74,9 @@ class CountBars(Plot):
                     )
         self._frame()
 
-    def _stack(self, tally: Tally, groups: range) -> None:
+    def _stack(self, tally: GroupCounts, groups: range) -> None:
         named = [name for name in tally.classes if name]
-        most = len(named) if len(named) <= _MOST_COLOURS + 1 else _MOST_COLOURS
+        most = len(named) if len(named) <= _MAX_COLOURS + 1 else _MAX_COLOURS
         series = [(name, [name], theme.class_colour(name)) for name in named[:most]]
         if rest := named[most:]:
             series.append((f"{len(rest)} other classes", rest, theme.colours().outline))
@@ -86,7 +86,7 @@ class CountBars(Plot):
         for name, classes, colour in series:
             sizes = tally.counts[groups][:, [tally.classes.index(each) for each in classes]].sum(axis=1)
             bars = [Bar(n, int(starts[n]), int(sizes[n]), group, classes) for n, group in enumerate(groups)]
-            self._legend.addItem(self._add(bars, colour), as_html(shortened(name, _LONGEST_NAME)))
+            self._legend.addItem(self._add(bars, colour), as_html(shortened(name, _MAX_NAME_LENGTH)))
             starts += sizes
 
     def _add(self, bars: list[Bar], colour: QColor) -> pg.BarGraphItem:
@@ -118,7 +118,7 @@ class CountBars(Plot):
         named, counted = (self.getPlotItem().getAxis(side) for side in sides)
         room = max(1, (self.width() - 260) // self.fontMetrics().horizontalAdvance("0000-00  "))
         step = -(-len(self._names) // room) if self._upright else 1
-        ticks = [(place, shortened(name, _LONGEST_NAME)) for place, name in enumerate(self._names)]
+        ticks = [(place, shortened(name, _MAX_NAME_LENGTH)) for place, name in enumerate(self._names)]
         named.setTicks([ticks[:: max(1, step)]])
         longest = max((bar.start + bar.size for bar in self.bars), default=1)
         gap = next(

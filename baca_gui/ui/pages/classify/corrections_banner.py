@@ -4,7 +4,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from baca_gui.corpus.labels import Labels
-from baca_gui.project.recovery.kept_corrections import Abandoned, KeptCorrections, abandoned_corrections
+from baca_gui.project.recovery.kept_corrections import (
+    AbandonedCorrections,
+    KeptCorrections,
+    abandoned_corrections,
+)
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.pages.classify.files import ask_for_source
 from baca_gui.ui.pages.classify.results import Results
@@ -16,7 +20,7 @@ from baca_gui.wording import counted
 _LANE = "keep corrections"
 
 
-class Keeper(Banner):
+class CorrectionsBanner(Banner):
     """`classify(source, then)` puts a file's documents into the results."""
 
     def __init__(self, page: Page, results: Results, classify: Callable[[Path, Handler], object]) -> None:
@@ -67,7 +71,7 @@ class Keeper(Banner):
         if source := work.source if work.source.exists() else ask_for_source(self._page):
             self._classify(source, lambda: self._place(work))
 
-    def _place(self, work: Abandoned) -> None:
+    def _place(self, work: AbandonedCorrections) -> None:
         assert self._results.classified is not None
         texts = self._results.classified.texts
 
@@ -91,7 +95,7 @@ class Keeper(Banner):
         ):
             self._forget(work)
 
-    def _forget(self, work: Abandoned) -> None:
+    def _forget(self, work: AbandonedCorrections) -> None:
         work.discard()
         self._waiting = [each for each in self._waiting if each is not work]
         self.offer()

@@ -8,7 +8,7 @@ from baca_gui.corpus.dates import ORDERS, AmbiguousDates, looks_like_dates
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.serving import class_counts
-from baca_gui.serving.class_counts import Tally
+from baca_gui.serving.class_counts import GroupCounts
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.classify.bars import NO_LABEL, CountBars
@@ -35,7 +35,7 @@ class CountsTab(Page):
         self._carried: dict[str, list[str]] | None = None
         # A column's name and whether it is read as months, for each entry after the first.
         self._ways: list[tuple[str, bool]] = []
-        self._tally: Tally | None = None
+        self._tally: GroupCounts | None = None
         self._title = ""
         self.by = Choice("Count by")
         self.by.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
@@ -70,7 +70,7 @@ class CountsTab(Page):
         name, months = self._ways[self.by.currentIndex() - 1] if self.by.currentIndex() else ("", False)
         order = self.order.currentData()
 
-        def count(progress: Progress) -> Tally:
+        def count(progress: Progress) -> GroupCounts:
             if months:
                 return class_counts.by_month(labels, classified.carried[name], name, order, progress)
             return (
@@ -115,7 +115,7 @@ class CountsTab(Page):
         if isinstance(error, AmbiguousDates):
             self.order.show()
 
-    def _show(self, tally: Tally | None, title: str = "", months: bool = False) -> None:
+    def _show(self, tally: GroupCounts | None, title: str = "", months: bool = False) -> None:
         self._tally, self._title = tally, title
         self.notice.say("")
         self.plot.draw(tally, title, months)
@@ -125,7 +125,7 @@ class CountsTab(Page):
         for button in self._exports:
             button.setEnabled(tally is not None)
 
-    def _by_class(self, tally: Tally) -> list[Column]:
+    def _by_class(self, tally: GroupCounts) -> list[Column]:
         counts = tally.counts[0]
         return [
             Column(
@@ -137,7 +137,7 @@ class CountsTab(Page):
             Column("Share", counts / np.maximum(1, tally.sizes), Kind.NUMBER, format=".1%"),
         ]
 
-    def _by_group(self, tally: Tally) -> list[Column]:
+    def _by_group(self, tally: GroupCounts) -> list[Column]:
         first, total, *titles = unique_names(
             [self._title, "Documents", *(n or NO_LABEL for n in tally.classes)]
         )

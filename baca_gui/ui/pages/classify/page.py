@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QTabWidget
 
 from baca_gui.corpus.reading import ReadOptions
 from baca_gui.errors import BacaError
-from baca_gui.project.editing.corrections import teach, untaught
+from baca_gui.project.editing.corrections import learn_from_corrections, not_yet_learnt
 from baca_gui.project.storage import SUFFIX
 from baca_gui.rules.model import Model
 from baca_gui.serving.classified import Classified
@@ -19,7 +19,7 @@ from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.filters import WITHOUT_LABEL
 from baca_gui.ui.files.import_dialog import ask_import_options
 from baca_gui.ui.pages.classify.answers_tab import AnswersTab
-from baca_gui.ui.pages.classify.corrections_banner import Keeper
+from baca_gui.ui.pages.classify.corrections_banner import CorrectionsBanner
 from baca_gui.ui.pages.classify.counts import CountsTab
 from baca_gui.ui.pages.classify.files import (
     STRAIGHT,
@@ -75,8 +75,10 @@ class ClassifyPage(Page):
         header = row(self.title, self.summary, self.unlabelled, STRETCH, self.add_button, more, export)
         self._shown = as_widget(column(header, self.stale, self.notices, (self.tabs, 1)))
         self._invitation = self._make_invitation()
-        self.keeper = Keeper(self, self.results, lambda source, then: self.classify(source, then=then))
-        self.set_content(self.keeper, (self._shown, 1), (self._invitation, 1))
+        self.corrections_banner = CorrectionsBanner(
+            self, self.results, lambda source, then: self.classify(source, then=then)
+        )
+        self.set_content(self.corrections_banner, (self._shown, 1), (self._invitation, 1))
         self._last_state = session.state if session.history else None
         session.changed.connect(self._remember_state)
 
@@ -109,7 +111,7 @@ class ClassifyPage(Page):
 
     def refresh(self) -> None:
         classified, state = self.results.classified, self.session.state
-        self.keeper.offer()
+        self.corrections_banner.offer()
         self._invitation.setVisible(classified is None)
         self._shown.setVisible(classified is not None)
         if classified is None:
@@ -119,7 +121,7 @@ class ClassifyPage(Page):
         without = self.results.labels.count(())
         self.unlabelled.setText(f"{without:,} with no label")
         self.unlabelled.setVisible(without > 0)
-        waiting = len(untaught(state, classified, self.results.corrections))
+        waiting = len(not_yet_learnt(state, classified, self.results.corrections))
         self.add_button.setText(
             f"Add {f'{waiting:,} ' if waiting else ''}corrected to the training documents"
         )
@@ -214,14 +216,14 @@ class ClassifyPage(Page):
         if classified is None or self.session.transforming:
             self.said.emit("Wait until the training has ended, then add the corrected documents.")
             return
-        rows = untaught(state, classified, corrections).values()
+        rows = not_yet_learnt(state, classified, corrections).values()
         if unknown := sorted({name for row in rows for name in corrections[row]} - {*state.classes}):
             question = (
                 f"The project has no class {listed(unknown)}. Add the documents, and make it a new class?"
             )
             if not dialogs.confirm(self, "New class", question, "Add"):
                 return
-        self.session.transform(teach, classified, corrections, then=self._say_added)
+        self.session.transform(learn_from_corrections, classified, corrections, then=self._say_added)
 
     def _say_added(self) -> None:
         assert self.session.history is not None
@@ -255,7 +257,7 @@ class ClassifyPage(Page):
             if not self._may_drop_corrections(self.window().close):
                 event.ignore()
                 return True
-            self.keeper.give_up()
+            self.corrections_banner.give_up()
         return False
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from baca_gui.corpus.labels import Labels
-from baca_gui.project.editing.corrections import teachable, untaught
+from baca_gui.project.editing.corrections import learnable, not_yet_learnt
 from baca_gui.project.state import State
 from baca_gui.serving.classified import Classified
 
@@ -50,12 +50,12 @@ class Results(QObject):
             return 0
         texts, corrections = self.classified.texts, self.corrections
         latest, waiting = (
-            teachable(self.classified, corrections),
-            untaught(state, self.classified, corrections),
+            learnable(self.classified, corrections),
+            not_yet_learnt(state, self.classified, corrections),
         )
-        taught = {text: corrections[row] for text, row in latest.items() if text not in waiting}
+        learnt = {text: corrections[row] for text, row in latest.items() if text not in waiting}
         return sum(
-            own not in (self._exported.get(row), taught.get(texts[row])) for row, own in corrections.items()
+            own not in (self._exported.get(row), learnt.get(texts[row])) for row, own in corrections.items()
         )
 
     def _combine(self) -> None:

@@ -18,7 +18,7 @@ from baca_gui.ui.widgets.plain import Button, action
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted, listed
 
-_LONGEST_BESIDE_BAR = 22
+_MAX_LENGTH_BESIDE_BAR = 22
 
 
 class ClassesPanel(Page):
@@ -54,7 +54,7 @@ class ClassesPanel(Page):
             self._sizes[WITHOUT_LABEL] = unlabelled
         names, query = list(self._sizes), Query(self.search.text())
         # Long names need the bars' room.
-        bars = all(len(name) <= _LONGEST_BESIDE_BAR for name in names)
+        bars = all(len(name) <= _MAX_LENGTH_BESIDE_BAR for name in names)
         self.table.set_columns(
             [
                 Column("Class", names, Kind.CLASS, stretch=True, blank="unlabelled"),

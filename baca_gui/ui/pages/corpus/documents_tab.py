@@ -35,15 +35,15 @@ class DocumentsTab(DocumentBrowser):
         self.lay_out([self.part_filter, self.columns_button])
 
     def refresh(self) -> None:
-        documents = self.session.state.documents
-        corpus = documents.corpus
+        dataset = self.session.state.dataset
+        corpus = dataset.corpus
         self.texts, self.labels, self.classes = corpus.texts, corpus.labels, corpus.classes
-        if documents.positive and len(corpus.classes) == 1:
+        if dataset.positive and len(corpus.classes) == 1:
             # Or there would be no way to say that a document is not one of those sought.
-            self.classes = documents.classes
+            self.classes = dataset.classes
         self.several = any(len(labels) > 1 for labels in set(corpus.labels))
         parts = self._parts = np.full(len(corpus), len(_PARTS) - 1)
-        for part, rows in enumerate((documents.training_rows, documents.held_back_rows, documents.test_rows)):
+        for part, rows in enumerate((dataset.training_rows, dataset.held_back_rows, dataset.test_rows)):
             parts[rows] = part
         wanted = self.part_filter.currentIndex() - 1
         part_column = Column(
@@ -65,7 +65,7 @@ class DocumentsTab(DocumentBrowser):
 
     def describe(self, document: int) -> str:
         line = f"{super().describe(document)} · {_PARTS[self._parts[document]].lower()}"
-        origin = Origin(self.session.state.documents.origins[document])
+        origin = Origin(self.session.state.dataset.origins[document])
         return f"{line} · {DESCRIPTIONS[origin]}" if origin and self.labels[document] else line
 
     def relabel(self, labels: dict[int, Labels]) -> None:

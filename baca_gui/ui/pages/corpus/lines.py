@@ -69,14 +69,14 @@ class LinesTab(Page):
 
     def refresh(self) -> None:
         state = self.session.state
-        if state.documents.index is not self._basis:
+        if state.dataset.index is not self._basis:
             job = partial(repeated_lines, state)
             self.session.worker.start(_LANE, job, self._take, cancelled=self._forget_basis)
-            self._basis, self._quote_effect = state.documents.index, None
+            self._basis, self._quote_effect = state.dataset.index, None
             measure = partial(quote_effect, state)
             self.session.worker.start("quotes", measure, self._take_effect, cancelled=self._forget_basis)
         lines = self._lines or []
-        for name, count in ignored_counts(state.documents.index).items():
+        for name, count in ignored_counts(state.dataset.index).items():
             self.switches[name].setChecked(getattr(state.settings, name))
             self.switches[name].setText(_SWITCHES[name] + (f" (in {count:,})" if count else ""))
         offer = "" if state.settings.strip_quotes else "Ignore quotes"

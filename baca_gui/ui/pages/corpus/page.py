@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QTabWidget
 
-from baca_gui.project.browsing.problem_documents import Finding
+from baca_gui.project.browsing.problem_documents import DocumentProblem
 from baca_gui.project.measuring.ignoring import ignored_sentence
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
@@ -47,7 +47,7 @@ class CorpusPage(Page):
         self.words.said.connect(self.said)
         self.classes.picked.connect(self._filter_by)
         self.classes.opened.connect(self._show_documents)
-        self.report.opened.connect(self._show_finding)
+        self.report.opened.connect(self._show_problem)
         self.set_content(
             row(self.title, self.summary, STRETCH, Label("Language"), self.language),
             row((self.ignored, 1), self.change_ignored),
@@ -77,7 +77,7 @@ class CorpusPage(Page):
         self.tabs.setTabText(
             self.tabs.indexOf(self.report), "Import report" + (f" ({remarks})" if remarks else "")
         )
-        self.ignored.setText(ignored := ignored_sentence(state.documents.index))
+        self.ignored.setText(ignored := ignored_sentence(state.dataset.index))
         for each in self.ignored, self.change_ignored:
             each.setVisible(bool(ignored))
         self._say_next_step()
@@ -135,7 +135,7 @@ class CorpusPage(Page):
         self.tabs.setCurrentWidget(self.documents)
         self.documents.show_only(label, title, rows)
 
-    def _show_finding(self, finding: Finding) -> None:
-        self.documents.table.sort_by("Document" if finding.are_copies else None)
-        beside = ", each beside the documents that it repeats" if finding.are_copies else ""
-        self._show_documents(None, f"{finding.what}{beside}.", finding.rows)
+    def _show_problem(self, problem: DocumentProblem) -> None:
+        self.documents.table.sort_by("Document" if problem.are_copies else None)
+        beside = ", each beside the documents that it repeats" if problem.are_copies else ""
+        self._show_documents(None, f"{problem.what}{beside}.", problem.rows)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 
 from baca_gui.corpus.corpus import Corpus
-from baca_gui.project.browsing.problem_documents import Finding, findings
+from baca_gui.project.browsing.problem_documents import DocumentProblem, find_problems
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets.columns import Column
@@ -15,17 +15,17 @@ from baca_gui.wording import counted, without_flags
 
 class ReportTab(Page):
     needs_model = False
-    opened = Signal(Finding)
+    opened = Signal(DocumentProblem)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._corpus: Corpus | None = None
-        self._findings = column(gap=2)
+        self._problems = column(gap=2)
         self.sentences = Label(wrap=True)
         self.sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.skipped = Table("Skipped files")
         self.skipped.setMinimumHeight(180)
-        cards = Card("Documents to look at", self._findings), Card("On import", self.sentences, self.skipped)
+        cards = Card("Documents to look at", self._problems), Card("On import", self.sentences, self.skipped)
         self.set_content(scrolling(column(*cards, STRETCH)), margin=0)
 
     def refresh(self) -> None:
@@ -43,23 +43,25 @@ class ReportTab(Page):
             self.session.worker.cancel("findings")
             return
         self._corpus = None
-        clear(self._findings)
-        self._findings.addWidget(Label("Checking the documents…", "muted"))
+        clear(self._problems)
+        self._problems.addWidget(Label("Checking the documents…", "muted"))
         self.session.worker.start(
-            "findings", lambda progress: findings(corpus, progress), lambda found: self._show(corpus, found)
+            "findings",
+            lambda progress: find_problems(corpus, progress),
+            lambda found: self._show(corpus, found),
         )
 
-    def _show(self, corpus: Corpus, found: list[Finding]) -> None:
+    def _show(self, corpus: Corpus, found: list[DocumentProblem]) -> None:
         self._corpus = corpus
-        clear(self._findings)
-        for finding in found:
-            self._add(finding)
+        clear(self._problems)
+        for problem in found:
+            self._add(problem)
 
-    def _add(self, finding: Finding) -> None:
-        text = counted(finding.documents, "document") if finding.documents else "none"
-        link = Link(text, lambda: self.opened.emit(finding))
-        link.setAccessibleName(f"{finding.what}: {text}")
-        link.setEnabled(bool(finding.documents))
-        name = Label(finding.what)
+    def _add(self, problem: DocumentProblem) -> None:
+        text = counted(problem.documents, "document") if problem.documents else "none"
+        link = Link(text, lambda: self.opened.emit(problem))
+        link.setAccessibleName(f"{problem.what}: {text}")
+        link.setEnabled(bool(problem.documents))
+        name = Label(problem.what)
         name.setMinimumWidth(260)
-        self._findings.addLayout(row(name, link, STRETCH))
+        self._problems.addLayout(row(name, link, STRETCH))

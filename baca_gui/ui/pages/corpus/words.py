@@ -96,7 +96,7 @@ class WordsTab(Page):
         with QSignalBlocker(self.repetition):
             self.repetition.setValue(repetition)
         limits = repetition, settings.document_repetition, settings.stop_word_share
-        basis = state.documents, limits, edits.bans, edits.stop_words_added, edits.stop_words_removed
+        basis = state.dataset, limits, edits.bans, edits.stop_words_added, edits.stop_words_removed
         if basis != self._basis:
             self.session.worker.start(
                 _LANE,

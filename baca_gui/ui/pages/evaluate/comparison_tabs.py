@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from baca_gui.evaluation.comparison import JUDGES, Comparison, Entry, Protocol
+from baca_gui.evaluation.comparison import JUDGES, Comparison, FoldPlan, MethodResult
 from baca_gui.project.measuring import experiments
 from baca_gui.project.measuring.score_lines import span
 from baca_gui.ui.core.page import Page
@@ -21,7 +21,7 @@ from baca_gui.ui.pages.evaluate.controls import (
     folds_box,
     spin_box,
 )
-from baca_gui.ui.pages.evaluate.measurement import Job, Measurement, key_without_margin
+from baca_gui.ui.pages.evaluate.measurement import Measure, Measurement, key_without_margin
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, Item, column, row
@@ -45,7 +45,7 @@ _PATTERNS = (
 
 class _ComparisonTab(Page):
     title: str
-    contestant: str
+    approach: str
     question: str
     purpose: str
 
@@ -75,11 +75,11 @@ class _ComparisonTab(Page):
         self.measurement.changed.connect(self.invalidate)
         self.view.currentIndexChanged.connect(self.invalidate)
 
-    def job(self) -> Job:
+    def job(self) -> Measure:
         raise NotImplementedError
 
-    def chosen_protocol(self) -> Protocol:
-        return Protocol(self.folds.value(), as_published=self.protocol.currentIndex() == 1)
+    def chosen_protocol(self) -> FoldPlan:
+        return FoldPlan(self.folds.value(), as_published=self.protocol.currentIndex() == 1)
 
     def refresh(self) -> None:
         if not self._area.present(self.measurement, self.question, self.purpose):
@@ -92,24 +92,24 @@ class _ComparisonTab(Page):
         self.table.setFixedHeight(self.table.horizontalHeader().sizeHint().height() + lines + 4)
         self._draw(comparison.entries)
 
-    def _columns(self, entries: list[Entry]) -> list[Column]:
+    def _columns(self, entries: list[MethodResult]) -> list[Column]:
         def show_mistakes(place: int) -> None:
-            name, judged = entries[place].name, entries[place].judged
+            name, packed = entries[place].name, entries[place].packed
             self.session.show_documents(
-                f"Labelled wrongly in the comparison: {name}", judged.wrong_rows, judged=judged
+                f"Labelled wrongly in the comparison: {name}", packed.wrong_rows, packed=packed
             )
 
         share = partial(Column, kind=Kind.NUMBER, format=PERCENT, clicked=show_mistakes)
         averages = np.transpose([_averages(entry) for entry in entries])
         return [
-            Column(self.contestant, [entry.name for entry in entries]),
+            Column(self.approach, [entry.name for entry in entries]),
             Column("Size", [counted(entry.size, entry.unit) for entry in entries], width=110),
             share("Accuracy", [entry.scores.accuracy for entry in entries]),
             Column("95% interval", [span(*entry.accuracy_interval) for entry in entries], width=125),
             *(share(title, values) for title, values in zip(_AVERAGES, averages, strict=True)),
         ]
 
-    def _draw(self, entries: list[Entry]) -> None:
+    def _draw(self, entries: list[MethodResult]) -> None:
         measure, scores = _VIEWS[self.view.currentText()], entries[0].scores
         largest = np.sort(np.argsort(-scores.actual, kind="stable")[:_PLOTTED_CLASSES])
         groups = [shortened(scores.classes[label], 18) for label in largest] if measure else _AVERAGES
@@ -135,27 +135,27 @@ class _ComparisonTab(Page):
         self.plot.setRange(xRange=(-0.5, len(groups) - 0.5), yRange=(0, 128), padding=0)
 
 
-def _averages(entry: Entry) -> list[float]:
+def _averages(entry: MethodResult) -> list[float]:
     return [*entry.scores.macro, *entry.scores.micro]
 
 
 class MethodsTab(_ComparisonTab):
     title = "Methods compared"
-    contestant = "Method"
+    approach = "Method"
     question = "What does it cost that the rules can be read?"
     purpose = (
         "Press Compare to set the rules beside a linear SVM, naive Bayes and 20 nearest neighbours, "
         "on the same folds. These are the BACA paper's Figures 7 and 8."
     )
 
-    def job(self) -> Job:
+    def job(self) -> Measure:
         protocol = self.chosen_protocol()
         return lambda state, progress: experiments.compare_methods(state, protocol, progress)
 
 
-class WordsTab(_ComparisonTab):
+class WordChoiceTab(_ComparisonTab):
     title = "Choices of words compared"
-    contestant = "Words"
+    approach = "Words"
     question = "Which way of choosing words is best?"
     purpose = (
         "Press Compare to give one classifier equally many words, chosen by BACA, by TF-IDF, by entropy and "
@@ -168,8 +168,8 @@ class WordsTab(_ComparisonTab):
         most.setSpecialValueText("As many words as BACA's")
         most.setSingleStep(100)
         super().__init__(session, judge, most)
-        self.judge, self.most_words = judge, most
+        self.judge, self.max_words = judge, most
 
-    def job(self) -> Job:
-        choices = self.chosen_protocol(), self.judge.currentText(), self.most_words.value()
+    def job(self) -> Measure:
+        choices = self.chosen_protocol(), self.judge.currentText(), self.max_words.value()
         return lambda state, progress: experiments.compare_selections(state, *choices, progress)

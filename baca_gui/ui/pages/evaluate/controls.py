@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QSizePolicy, QSpinBox, QStackedWidget, QWidget
 from baca_gui.evaluation.cross_validation import FOLDS
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.evaluate.measurement import Measurement
-from baca_gui.ui.widgets.layout import Part, as_widget, column, scrolling
+from baca_gui.ui.widgets.layout import Child, as_widget, column, scrolling
 from baca_gui.ui.widgets.panels import Banner, EmptyState
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, Handler, IconButton, set_tip
 from baca_gui.ui.widgets.plot import Plot
 from baca_gui.ui.widgets.table import Table
 
-MOST_FOLDS = 20
+MAX_FOLDS = 20
 PERCENT = ".1%"
 
 
@@ -27,7 +27,7 @@ def spin_box(name: str, tip: str, low: int, high: int, value: int, suffix: str =
 
 def folds_box() -> QSpinBox:
     tip = "The documents are divided into this many parts, and each takes its turn."
-    return spin_box("Folds", tip, 2, MOST_FOLDS, FOLDS, " folds")
+    return spin_box("Folds", tip, 2, MAX_FOLDS, FOLDS, " folds")
 
 
 def choice(name: str, entries: Sequence[str], tip: str = "") -> Choice:
@@ -64,7 +64,7 @@ class RunButton(Button):
 class ResultArea(QWidget):
     """A result, under a warning once it is out of date; before there is one, what it would tell."""
 
-    def __init__(self, content: Part) -> None:
+    def __init__(self, content: Child) -> None:
         super().__init__()
         self.banner = Banner(closable=False)
         self._empty = EmptyState("chart-box-outline")

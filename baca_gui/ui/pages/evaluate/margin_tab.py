@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox
 
-from baca_gui.evaluation.abstention import MIN_DECIDED, Cut, Tradeoff
+from baca_gui.evaluation.abstention import MIN_DECIDED, MarginCut, Tradeoff
 from baca_gui.evaluation.metrics import interval
-from baca_gui.evaluation.results import Figures
+from baca_gui.evaluation.results import Evaluation
 from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.project.editing.commands import decide_on_all, set_target_precision
-from baca_gui.project.measuring.experiments import Sureness, sureness
+from baca_gui.project.measuring.experiments import MarginCurve, margin_curve
 from baca_gui.project.measuring.score_lines import margin_facts, span
 from baca_gui.settings import MAX_MARGIN
 from baca_gui.ui.core.page import Page
@@ -27,7 +27,7 @@ from baca_gui.ui.widgets.plain import Button, IconButton, Label, Link, set_tip
 from baca_gui.wording import counted
 
 
-class SureTab(Page):
+class MarginTab(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.measurement = Measurement(session, self, "", key_without_margin)
@@ -72,7 +72,7 @@ class SureTab(Page):
         state = self.session.state
         self.scope.set_classes(state.classes)
         self._follow_targets()
-        self.measurement.keep_up(sureness)
+        self.measurement.keep_up(margin_curve)
         self._lift.setVisible(state.settings.abstains)
         if not self._area.present(self.measurement, "Measuring…", "How sure the rules are of each document."):
             if self.measurement.error and state.settings.abstains:
@@ -81,7 +81,7 @@ class SureTab(Page):
                 )
             return
         self._area.show_content(" ".join(() if state.pending else out_of_reach(state.settings, state.model)))
-        found: Sureness = self.measurement.value
+        found: MarginCurve = self.measurement.value
         label, target = self.scope.current(), round(self.target.value() / 100, 3)
         wanted = state.settings.with_target(label, target)
         scope = label, [name for name, _ in wanted.class_precision]
@@ -89,7 +89,7 @@ class SureTab(Page):
         tradeoff, margin = evidence.tradeoffs[0], evidence.margin_for(target, wanted.min_margin)
         cut = tradeoff.at(margin) if margin < MAX_MARGIN else None
         self._describe(tradeoff, cut)
-        self._link(found.figures, found.evidence.classes_meant(*scope), cut)
+        self._link(found.evaluation, found.evidence.classes_meant(*scope), cut)
         self._draw(tradeoff, cut)
         applied = wanted == state.settings
         self._apply.setText("Applied" if applied else "Apply")
@@ -111,7 +111,7 @@ class SureTab(Page):
                 self.target.setValue(100 * kept)
         self._targets = targets
 
-    def _describe(self, tradeoff: Tradeoff, cut: Cut | None) -> None:
+    def _describe(self, tradeoff: Tradeoff, cut: MarginCut | None) -> None:
         self._why.setVisible(cut is not None)
         if cut is None:
             self.headline.setText(f"{self.target.value():g}% is out of reach")
@@ -130,14 +130,14 @@ class SureTab(Page):
             )
         self._why.setText(why)
 
-    def _link(self, figures: Figures, classes: NDArray[np.bool_], cut: Cut | None) -> None:
+    def _link(self, evaluation: Evaluation, classes: NDArray[np.bool_], cut: MarginCut | None) -> None:
         for part in (*self.links, self._examples):
             part.setVisible(cut is not None)
         if cut is None:
             return
-        self._examples.setText(f"On {figures.source.value}:")
-        tradeoff = Tradeoff.of(figures.examples.truth, figures.verdicts)
-        meant = classes.all() or figures.verdicts.chosen[:, classes].any(axis=1)
+        self._examples.setText(f"On {evaluation.source.value}:")
+        tradeoff = Tradeoff.of(evaluation.examples.truth, evaluation.predictions)
+        meant = classes.all() or evaluation.predictions.chosen[:, classes].any(axis=1)
         decided = tradeoff.decided(cut.margin) & meant
         wrong, left = decided & ~tradeoff.right, ~decided & meant
         groups = (
@@ -149,9 +149,9 @@ class SureTab(Page):
             link.setText(text)
             link.setEnabled(bool(chosen.any()))
             title = f"Documents {words}"
-            link.on_click = partial(show_counted, self.session, figures, title, figures.rows[chosen])
+            link.on_click = partial(show_counted, self.session, evaluation, title, evaluation.rows[chosen])
 
-    def _draw(self, tradeoff: Tradeoff, cut: Cut | None) -> None:
+    def _draw(self, tradeoff: Tradeoff, cut: MarginCut | None) -> None:
         colours, target = theme.colours(), self.target.value()
         decided, right = tradeoff.points()
         self.plot.clear()

@@ -22,7 +22,7 @@ from baca_gui.wording import counted
 
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
-_WIDEST_NAME, _WIDEST_CELL, _TALLEST_CELL = 190, 110, 56
+_MAX_NAME_WIDTH, _MAX_CELL_WIDTH, _TALLEST_CELL = 190, 110, 56
 # A narrower column is headed by its row's number.
 _NARROWEST_NAMED = 56
 
@@ -156,13 +156,13 @@ class Matrix(QTableView):
             return
         metrics = self.fontMetrics()
         names = min(
-            _WIDEST_NAME, max(metrics.horizontalAdvance(self.names[label]) for label in self.down) + 38
+            _MAX_NAME_WIDTH, max(metrics.horizontalAdvance(self.names[label]) for label in self.down) + 38
         )
         self.verticalHeader().setFixedWidth(names)
         narrowest = metrics.horizontalAdvance(str(max(self.counts.max(), len(self.down)))) + 8
         width = (self.width() - names - 16) // len(self.across)
         height = (self.height() - metrics.height() - 28) // len(self.down)
-        self.horizontalHeader().setDefaultSectionSize(max(narrowest, min(width, _WIDEST_CELL)))
+        self.horizontalHeader().setDefaultSectionSize(max(narrowest, min(width, _MAX_CELL_WIDTH)))
         self.verticalHeader().setDefaultSectionSize(max(metrics.height() + 5, min(height, _TALLEST_CELL)))
         self.updateGeometries()
 

@@ -8,30 +8,32 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from baca_gui.errors import BacaError
-from baca_gui.evaluation.packed_predictions import Judged
-from baca_gui.evaluation.results import Figures
+from baca_gui.evaluation.packed_predictions import PackedPredictions
+from baca_gui.evaluation.results import Evaluation
 from baca_gui.progress import Progress
 from baca_gui.project.state import State
 from baca_gui.ui.core.session import Session
 
-Job = Callable[[State, Progress], Any]
+Measure = Callable[[State, Progress], Any]
 Key = Callable[[State], object]
 
 
 def model_key(state: State) -> object:
-    return state.documents, state.settings, state.edits
+    return state.dataset, state.settings, state.edits
 
 
 def key_without_margin(state: State) -> object:
-    return state.documents, state.settings.without_margins(), state.edits
+    return state.dataset, state.settings.without_margins(), state.edits
 
 
-def show_counted(session: Session, figures: Figures, title: str, rows: NDArray[np.intp]) -> None:
+def show_counted(session: Session, evaluation: Evaluation, title: str, rows: NDArray[np.intp]) -> None:
     """Lists documents with the labels that these figures counted."""
-    judged, examples = None, figures.examples
-    if figures is not session.state.figures:
-        judged = Judged.of(figures.rows, examples.classes, examples.truth, figures.verdicts.chosen)
-    session.show_documents(title, rows, judged=judged)
+    packed, examples = None, evaluation.examples
+    if evaluation is not session.state.evaluation:
+        packed = PackedPredictions.of(
+            evaluation.rows, examples.classes, examples.truth, evaluation.predictions.chosen
+        )
+    session.show_documents(title, rows, packed=packed)
 
 
 class _Outcome(NamedTuple):
@@ -80,7 +82,7 @@ class Measurement(QObject):
     def fresh(self) -> Any:
         return None if self.stale else self.value
 
-    def run(self, job: Job) -> None:
+    def run(self, job: Measure) -> None:
         state = self._session.state
         begun = _Outcome(state.corpus.texts, self._key(state))
         self._running_key = begun.key
@@ -100,7 +102,7 @@ class Measurement(QObject):
             failed,
         )
 
-    def keep_up(self, job: Job) -> None:
+    def keep_up(self, job: Measure) -> None:
         """Runs the job unless its result is there or on its way, or a refit is."""
         state = self._session.state
         if self.stale and not state.pending and not (self.running and self._running_key == self._key(state)):

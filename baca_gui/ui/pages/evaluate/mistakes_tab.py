@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from baca_gui.evaluation.confusion import Confusion, Pair
-from baca_gui.evaluation.results import Figures
+from baca_gui.evaluation.confusion import ConfusedPair, Confusion
+from baca_gui.evaluation.results import Evaluation
 from baca_gui.project.editing.rule_commands import write_rule
 from baca_gui.project.editing.suggestions import SuggestedRule, suggest_rules
 from baca_gui.ui.core.page import Page
@@ -27,8 +27,8 @@ class MistakesTab(Page):
     def __init__(self, session: Session, source: SourceBar) -> None:
         super().__init__(session)
         self._source = source
-        self._measured: tuple[Figures, Confusion] | None = None
-        self._pairs: list[Pair] = []
+        self._measured: tuple[Evaluation, Confusion] | None = None
+        self._pairs: list[ConfusedPair] = []
         self._mistake: Mistake | None = None
         self._rules = Measurement(session, self, "", lambda state: (state.working, self._mistake))
 
@@ -71,32 +71,32 @@ class MistakesTab(Page):
         self.pairs.clearSelection()
 
     def refresh(self) -> None:
-        figures = self._source.figures_for(self._area)
-        if figures is None:
+        evaluation = self._source.evaluation_for(self._area)
+        if evaluation is None:
             return
-        if not self._measured or self._measured[0] is not figures:
+        if not self._measured or self._measured[0] is not evaluation:
             first_look = self._measured is None
-            confusion = Confusion(figures.examples.truth, figures.verdicts.chosen)
-            self._measured = figures, confusion
-            self.all_classes.setVisible(int(figures.scores.seen.sum()) > MATRIX_CLASSES)
+            confusion = Confusion(evaluation.examples.truth, evaluation.predictions.chosen)
+            self._measured = evaluation, confusion
+            self.all_classes.setVisible(int(evaluation.scores.seen.sum()) > MATRIX_CLASSES)
             self._fill_matrix()
-            self._fill_pairs(figures, confusion)
+            self._fill_pairs(evaluation, confusion)
             if first_look and self._pairs:
                 self.pairs.select_rows([0])
         self._fill_rules()
 
     def _fill_matrix(self) -> None:
         if self._measured:
-            figures, confusion = self._measured
+            evaluation, confusion = self._measured
             most = confusion.none if self.all_classes.isChecked() else MATRIX_CLASSES
-            self.matrix.set_confusion(confusion, figures.examples, most)
+            self.matrix.set_confusion(confusion, evaluation.examples, most)
 
-    def _fill_pairs(self, figures: Figures, confusion: Confusion) -> None:
-        names, pairs = [*figures.examples.classes, None], confusion.pairs()
+    def _fill_pairs(self, evaluation: Evaluation, confusion: Confusion) -> None:
+        names, pairs = [*evaluation.examples.classes, None], confusion.pairs()
         # Emptied meanwhile, so that a mistake which an edit has cured does not select another.
         self._pairs = []
         named = partial(Column, kind=Kind.CLASS, stretch=True)
-        left_out = "left out" if figures.examples.multi_label else "no label"
+        left_out = "left out" if evaluation.examples.multi_label else "no label"
         self.pairs.set_columns(
             [
                 named("True class", [names[pair.actual] for pair in pairs], blank="extra label"),
@@ -115,11 +115,11 @@ class MistakesTab(Page):
 
     def _open(self, actual: int, given: int) -> None:
         assert self._measured is not None
-        figures, confusion = self._measured
+        evaluation, confusion = self._measured
         self.pairs.select_key(actual * (confusion.none + 1) + given)
-        title = f"{self.matrix.describe(actual, given)}, on {figures.source.value}"
+        title = f"{self.matrix.describe(actual, given)}, on {evaluation.source.value}"
         show_counted(
-            self.session, figures, f"\u200e{title}", figures.rows[confusion.documents(actual, given)]
+            self.session, evaluation, f"\u200e{title}", evaluation.rows[confusion.documents(actual, given)]
         )
 
     def _select(self) -> None:

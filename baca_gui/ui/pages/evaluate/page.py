@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from baca_gui.project.measuring.splitting import describe_split
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.evaluate.comparison_tabs import MethodsTab, WordsTab
-from baca_gui.ui.pages.evaluate.margin_tab import SureTab
+from baca_gui.ui.pages.evaluate.comparison_tabs import MethodsTab, WordChoiceTab
+from baca_gui.ui.pages.evaluate.margin_tab import MarginTab
 from baca_gui.ui.pages.evaluate.mistakes_tab import MistakesTab
 from baca_gui.ui.pages.evaluate.reporting import export_report
 from baca_gui.ui.pages.evaluate.scores_tab import ScoresTab
@@ -27,8 +27,8 @@ class EvaluatePage(Page):
         split = partial(change_split, self, session)
         self.source = SourceBar(session, split)
         self.scores, self.mistakes = ScoresTab(session, self.source), MistakesTab(session, self.source)
-        self.sure, self.thresholds = SureTab(session), ThresholdsTab(session)
-        self.methods, self.words = MethodsTab(session), WordsTab(session)
+        self.sure, self.thresholds = MarginTab(session), ThresholdsTab(session)
+        self.methods, self.words = MethodsTab(session), WordChoiceTab(session)
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Evaluation")
         self._tab_pages = QStackedWidget()
@@ -58,24 +58,24 @@ class EvaluatePage(Page):
 
     def obstacle(self) -> Advice | None:
         advice = super().obstacle()
-        if advice is None and self.session.state.documents.has_pool:
+        if advice is None and self.session.state.dataset.has_pool:
             why = "Most documents have no label to score against. Review estimates recall and precision."
             return Advice("A search is measured on the Review page", why)
         return advice
 
     def refresh(self) -> None:
-        documents = self.session.state.measured.documents
+        dataset = self.session.state.measured.dataset
         parts = (
-            ("for training", "Training documents", documents.training_rows),
-            ("held back", "Held-back documents", documents.held_back_rows),
-            ("in the test set", "Test documents", documents.test_rows),
+            ("for training", "Training documents", dataset.training_rows),
+            ("held back", "Held-back documents", dataset.held_back_rows),
+            ("in the test set", "Test documents", dataset.test_rows),
         )
         for link, (words, title, rows) in zip(self._parts, parts, strict=True):
             link.setText(f"{len(rows):,} {words}")
             link.on_click = partial(self.session.show_documents, title, rows)
-            # The list of documents shows the rules' verdicts, and the test set is scored only on request.
+            # The list of documents shows the rules' predictions, and the test set is scored only on request.
             link.setEnabled(
-                len(rows) > 0 and (rows is not documents.test_rows or bool(self.source.tested.value))
+                len(rows) > 0 and (rows is not dataset.test_rows or bool(self.source.tested.value))
             )
         self._how.setText(describe_split(self.session.state))
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QDialog
 
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.comparison import Comparison
-from baca_gui.evaluation.results import Figures, Source
+from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.progress import Progress
-from baca_gui.project.measuring.experiments import Suggestion, sureness
+from baca_gui.project.measuring.experiments import ThresholdSuggestion, margin_curve
 from baca_gui.project.report import project_report, write_report
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.files.names_dialog import review_names
@@ -21,9 +21,9 @@ from baca_gui.ui.widgets.plain import Label
 
 def export_report(
     page: Page,
-    measured: Sequence[Figures],
+    measured: Sequence[Evaluation],
     comparisons: Mapping[str, Comparison],
-    suggestion: Suggestion | None,
+    suggestion: ThresholdSuggestion | None,
 ) -> None:
     session, before = page.session, page.session.history and page.session.history.step
 
@@ -38,9 +38,9 @@ def export_report(
 
 def _export(
     page: Page,
-    measured: Sequence[Figures],
+    measured: Sequence[Evaluation],
     comparisons: Mapping[str, Comparison],
-    suggestion: Suggestion | None,
+    suggestion: ThresholdSuggestion | None,
 ) -> None:
     state = page.session.state
     dialog = QDialog(page)
@@ -65,8 +65,8 @@ def _export(
     def write(progress: Progress) -> None:
         report = project_report(state, measured, progress)
         with suppress(BacaError):
-            tradeoff = sureness(state, progress).evidence.tradeoffs[0]
-            report = replace(report, sureness=(Source.CROSS_VALIDATION, tradeoff))
+            tradeoff = margin_curve(state, progress).evidence.tradeoffs[0]
+            report = replace(report, margin_curve=(Source.CROSS_VALIDATION, tradeoff))
         search = suggestion and suggestion.search
         write_report(replace(report, texts=texts, comparisons=comparisons, search=search), path, progress)
 

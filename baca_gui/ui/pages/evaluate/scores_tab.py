@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.evaluation.results import Figures
-from baca_gui.project.measuring.score_lines import Headline, headlines
+from baca_gui.evaluation.results import Evaluation
+from baca_gui.project.measuring.score_lines import ScoreLine, score_lines
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.evaluate.controls import PERCENT, ResultArea, export_button
@@ -27,7 +27,7 @@ class ScoresTab(Page):
     def __init__(self, session: Session, source: SourceBar) -> None:
         super().__init__(session)
         self._source = source
-        self._shown: Figures | None = None
+        self._shown: Evaluation | None = None
         self._tiles = row()
         self._scope = Label(role="muted")
         self.table = Table("Scores by class")
@@ -41,34 +41,34 @@ class ScoresTab(Page):
         self._shown = None
 
     def refresh(self) -> None:
-        figures = self._source.figures_for(self._area)
-        if figures is None or figures is self._shown:
+        evaluation = self._source.evaluation_for(self._area)
+        if evaluation is None or evaluation is self._shown:
             return
-        self._shown = figures
+        self._shown = evaluation
         clear(self._tiles)
-        for headline in headlines(figures):
-            self._tiles.addWidget(self._tile(figures, headline), 1)
-        self._scope.setText(f"{counted(len(figures.rows), 'document')}. Click a number to read them.")
-        self.table.set_columns(self._columns(figures), shown=figures.scores.seen)
+        for line in score_lines(evaluation):
+            self._tiles.addWidget(self._tile(evaluation, line), 1)
+        self._scope.setText(f"{counted(len(evaluation.rows), 'document')}. Click a number to read them.")
+        self.table.set_columns(self._columns(evaluation), shown=evaluation.scores.seen)
 
-    def _tile(self, figures: Figures, headline: Headline) -> Card:
-        title = "Documents with no label" if headline.name == "No label" else "Documents labelled wrongly"
-        value = Link(headline.value, partial(show_counted, self.session, figures, title, headline.rows))
+    def _tile(self, evaluation: Evaluation, line: ScoreLine) -> Card:
+        title = "Documents with no label" if line.name == "No label" else "Documents labelled wrongly"
+        value = Link(line.value, partial(show_counted, self.session, evaluation, title, line.rows))
         value.setFont(theme.font(1.8, bold=True))
-        value.setAccessibleName(headline.name)
-        value.setEnabled(bool(len(headline.rows)))
-        card = Card(headline.name, value, Label(headline.detail, "muted", wrap=True), STRETCH)
+        value.setAccessibleName(line.name)
+        value.setEnabled(bool(len(line.rows)))
+        card = Card(line.name, value, Label(line.detail, "muted", wrap=True), STRETCH)
         card.box.setSpacing(2)
-        set_tip(card, headline.meaning)
+        set_tip(card, line.meaning)
         return card
 
-    def _columns(self, figures: Figures) -> list[Column]:
-        scores, truth, chosen = figures.scores, figures.examples.truth, figures.verdicts.chosen
+    def _columns(self, evaluation: Evaluation) -> list[Column]:
+        scores, truth, chosen = evaluation.scores, evaluation.examples.truth, evaluation.predictions.chosen
 
         def opening(title: str, select: Callable[[Mask, Mask], Mask]) -> Callable[[int], None]:
             def show(label: int) -> None:
-                rows = figures.rows[select(truth[:, label], chosen[:, label])]
-                show_counted(self.session, figures, title.format(isolated(scores.classes[label])), rows)
+                rows = evaluation.rows[select(truth[:, label], chosen[:, label])]
+                show_counted(self.session, evaluation, title.format(isolated(scores.classes[label])), rows)
 
             return show
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from baca_gui.evaluation.results import Figures, Source
+from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.project.measuring.experiments import cross_validated
 from baca_gui.project.measuring.sampling import advice, candidates, why_unscored
 from baca_gui.project.measuring.score_lines import caveats, guided_edits
@@ -53,29 +53,29 @@ class SourceBar(QWidget):
             signal.connect(self.changed)
         session.opened.connect(self._reset)
 
-    def figures_for(self, area: ResultArea) -> Figures | None:
+    def evaluation_for(self, area: ResultArea) -> Evaluation | None:
         """The chosen figures. If there are none, the area says what to do."""
         state, chosen = self._session.state, self.picker.currentIndex()
-        has_test_set = bool(len(state.documents.test_rows))
-        self.picker.setItemText(_LIVE, _LIVE_NAMES[state.figures.source])
+        has_test_set = bool(len(state.dataset.test_rows))
+        self.picker.setItemText(_LIVE, _LIVE_NAMES[state.evaluation.source])
         self.folds.setVisible(chosen == _VALIDATED)
         self._validate.setVisible(chosen == _VALIDATED)
         self._test.setVisible(chosen == _TEST and has_test_set)
-        if chosen == _LIVE and not state.figures.fair:
+        if chosen == _LIVE and not state.evaluation.fair:
             if state.pending:
                 area.show_advice("Updating…", "The figures come when the refit ends.")
             else:
-                offer = OFFER if len(candidates(state.documents)) else ""
+                offer = OFFER if len(candidates(state.dataset)) else ""
                 ask = partial(label_sample, self, self._session)
-                area.show_advice("No accuracy yet", why_unscored(state.documents), offer, ask)
+                area.show_advice("No accuracy yet", why_unscored(state.dataset), offer, ask)
             return None
         if chosen == _LIVE:
-            area.show_content(" ".join(caveats(state, state.figures.source)))
-            if more := advice(state.documents):
-                warning = " ".join([*caveats(state, state.figures.source), more])
+            area.show_content(" ".join(caveats(state, state.evaluation.source)))
+            if more := advice(state.dataset):
+                warning = " ".join([*caveats(state, state.evaluation.source), more])
                 area.banner.say(warning, OFFER, partial(label_sample, self, self._session))
-            self._offer_untouched(area, state.figures.source)
-            return state.figures
+            self._offer_untouched(area, state.evaluation.source)
+            return state.evaluation
         if chosen == _VALIDATED:
             purpose = (
                 "Every document drawn at random, outside the test set, is judged by rules learnt without it. "

@@ -8,7 +8,7 @@ from baca_gui.corpus.dates import ORDERS, looks_like_dates
 from baca_gui.corpus.reading import READABLE_SUFFIXES, AmbiguousInput, ReadOptions, read_corpus
 from baca_gui.corpus.splits import SplitPlan
 from baca_gui.errors import BacaError
-from baca_gui.project.dataset import FEWEST_TO_HOLD_BACK
+from baca_gui.project.dataset import MIN_TO_HOLD_BACK
 from baca_gui.project.measuring import splitting
 from baca_gui.project.state import State
 from baca_gui.settings import SETTINGS
@@ -27,7 +27,7 @@ class SplitDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Split the documents")
         self.setMinimumWidth(520)
-        self._state, plan = state, state.documents.split.plan
+        self._state, plan = state, state.dataset.split.plan
         self._plan = plan
         tip = "These documents are not trained on. They give the live figures."
         self.held_back = spin_box("Held back", tip, 1, 90, round(100 * plan.held_back_share), "%")
@@ -102,8 +102,8 @@ class SplitDialog(QDialog):
             "Duplicates always stay on one side.": True,
             "The newest documents are kept from training. Those with no date are trained on.": by_date,
             "No column holds dates, so the split cannot go by date.": self.way.count() == 1,
-            f"Under {FEWEST_TO_HOLD_BACK} labelled documents, none is held back: figures come from "
-            "cross-validation.": len(state.documents.final_rows) < FEWEST_TO_HOLD_BACK,
+            f"Under {MIN_TO_HOLD_BACK} labelled documents, none is held back: figures come from "
+            "cross-validation.": len(state.dataset.final_rows) < MIN_TO_HOLD_BACK,
             "The documents of the present test file will join the others.": (
                 self._plan.test_file and self.test.currentIndex() != _SAME_FILE
             ),
@@ -124,7 +124,7 @@ def change_split(parent: QWidget, session: Session) -> None:
     if dialog.wants_file:
         if path := dialogs.open_path(parent, "Choose the test file", {"Documents": READABLE_SUFFIXES}):
             _read_test_file(parent, session, plan, path)
-    elif plan != session.state.documents.split.plan:
+    elif plan != session.state.dataset.split.plan:
         session.transform(splitting.replan, plan, stage="Splitting the documents")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from baca_gui.evaluation.thresholds import Trial
 from baca_gui.project.editing.commands import set_thresholds
-from baca_gui.project.measuring.experiments import Suggestion, suggest_thresholds
+from baca_gui.project.measuring.experiments import ThresholdSuggestion, suggest_thresholds
 from baca_gui.project.state import State
 from baca_gui.settings import Settings
 from baca_gui.ui.core.page import Advice, Page
@@ -59,7 +59,7 @@ class ThresholdsTab(Page):
     def refresh(self) -> None:
         if not self._area.present(self.measurement, "Which support suits each class?", _PURPOSE):
             return
-        found: Suggestion = self.measurement.value
+        found: ThresholdSuggestion = self.measurement.value
         best, present = found.search.best, found.search.present
         applied = self.session.state.settings.thresholds == best.thresholds
         if best is present:
@@ -83,7 +83,7 @@ class ThresholdsTab(Page):
             set_thresholds, self.measurement.value.search.best.thresholds, "Apply suggested thresholds"
         )
 
-    def _columns(self, found: Suggestion) -> list[Column]:
+    def _columns(self, found: ThresholdSuggestion) -> list[Column]:
         """The first row is the accuracy over all classes."""
         search, measure = found.search, _MEASURES[self.measure.currentText()]
         classes, trials = search.best.scores.classes, search.by_title
@@ -93,13 +93,13 @@ class ThresholdsTab(Page):
         winners = values[: len(search.single)].argmax(axis=0)
 
         def show_mistakes(title: str, trial: Trial, place: int) -> None:
-            judged = trial.judged.among(found.documents.training_rows)
-            rows, whose = judged.wrong_rows, "Documents"
+            packed = trial.packed.among(found.dataset.training_rows)
+            rows, whose = packed.wrong_rows, "Documents"
             if place:
-                rows = rows[found.documents.examples.truth[rows, place - 1]]
+                rows = rows[found.dataset.examples.truth[rows, place - 1]]
                 whose = f"Documents of {isolated(classes[place - 1])}"
             self.session.show_documents(
-                f"{whose} labelled wrongly in the search ({title})", rows, judged=judged
+                f"{whose} labelled wrongly in the search ({title})", rows, packed=packed
             )
 
         def tone(number: int, place: int) -> str:
@@ -129,4 +129,4 @@ class ThresholdsTab(Page):
 def _key(state: State) -> object:
     """The search does not depend on the thresholds in force, so applying its result leaves it valid."""
     usual = Settings(method=state.settings.method).thresholds
-    return state.documents, state.edits, state.settings.with_thresholds(usual).without_margins()
+    return state.dataset, state.edits, state.settings.with_thresholds(usual).without_margins()

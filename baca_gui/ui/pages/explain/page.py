@@ -1,4 +1,4 @@
-"""The Explain page: a document or a typed text, its verdict, and the rules behind it."""
+"""The Explain page: a document or a typed text, its prediction, and the rules behind it."""
 
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
@@ -8,12 +8,12 @@ from baca_gui.project.editing import commands
 from baca_gui.project.editing.preview import rule_from_selection
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.model import Model
-from baca_gui.rules.votes import Basis
+from baca_gui.rules.votes import DecisionKind
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import ExplainDocument, Session
 from baca_gui.ui.documents.explaining import CHARACTERS_AT_ONCE, READING, explain_to, highlights_of
 from baca_gui.ui.documents.label_dialog import LabelDialog
-from baca_gui.ui.documents.ledger import Ledger, Scores
+from baca_gui.ui.documents.ledger import ClassScores, Ledger
 from baca_gui.ui.pages.explain.queue import Queue
 from baca_gui.ui.pages.explain.why_not import WhyNotPanel
 from baca_gui.ui.widgets import dialogs
@@ -52,7 +52,7 @@ class ExplainPage(Page):
         self._make_rule = Button(
             "Make a rule", self._propose, icon="plus", tip="Select words in the text to make a rule of them"
         )
-        self.scores, self.ledger, self.why_not = Scores(), Ledger(session), WhyNotPanel(session)
+        self.scores, self.ledger, self.why_not = ClassScores(), Ledger(session), WhyNotPanel(session)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.ledger, "Rules that fired")
         self.tabs.addTab(self.why_not, "Why not another class?")
@@ -122,9 +122,9 @@ class ExplainPage(Page):
         self.text.setFocus()
 
     def _model(self) -> Model:
-        """A held-back document is explained by the model whose verdict the figures count."""
+        """A held-back document is explained by the model whose prediction the figures count."""
         state = self.session.state
-        held_back = not self.typing.isChecked() and self.document in state.documents.held_back_rows
+        held_back = not self.typing.isChecked() and self.document in state.dataset.held_back_rows
         return state.measured.model if held_back else state.model
 
     def _explain(self) -> None:
@@ -149,20 +149,20 @@ class ExplainPage(Page):
         state = self.session.state
         if self.typing.isChecked():
             return "Your own text"
-        documents = state.documents
-        if not documents.examples.labelled[document]:
+        dataset = state.dataset
+        if not dataset.examples.labelled[document]:
             part = "unlabelled"
-        elif documents.split.parts[document] == Part.TEST:
+        elif dataset.split.parts[document] == Part.TEST:
             part = "in the test set"
         elif self._model() is not state.model:
             part = "held back, so explained by the twin"
         else:
-            part = "held back from training" if document in documents.held_back_rows else "used in training"
+            part = "held back from training" if document in dataset.held_back_rows else "used in training"
         return f"Document {document + 1:,}, {part}"
 
     def _own_labels(self) -> tuple[str, ...]:
         """As the model knows them: with a class to find, every other class is its opposite."""
-        examples = self.session.state.documents.examples
+        examples = self.session.state.dataset.examples
         if self.typing.isChecked():
             return ()
         return tuple(examples.classes[label] for label in np.flatnonzero(examples.truth[self.document]))
@@ -170,7 +170,12 @@ class ExplainPage(Page):
     def _show(self, explanation: Explanation) -> None:
         self.explanation, own = explanation, self._own_labels()
         wrong = bool(own) and set(own) != set(explanation.labels)
-        undecided = explanation.basis in (Basis.TIE, Basis.NO_MATCH, Basis.UNSURE, Basis.WEAK)
+        undecided = explanation.basis in (
+            DecisionKind.TIE,
+            DecisionKind.NO_MATCH,
+            DecisionKind.UNSURE,
+            DecisionKind.WEAK,
+        )
         self.verdict.setText(
             explanation.summary_naming(isolated) if explanation.text else "Nothing to read yet."
         )
@@ -193,9 +198,9 @@ class ExplainPage(Page):
             remarks.append(
                 f"Wrong: its label is {listed(map(isolated, own))}." if wrong else "That is right."
             )
-        figures = state.figures
-        if own and state.validated is not None and self.document in figures.rows:
-            (given,) = state.model.label_names(figures.verdicts.take(figures.rows == self.document))
+        evaluation = state.evaluation
+        if own and state.validated is not None and self.document in evaluation.rows:
+            (given,) = state.model.label_names(evaluation.predictions.take(evaluation.rows == self.document))
             if set(given) != set(explanation.labels):
                 names = listed(map(isolated, given)) or "no label"
                 remarks.append(f"In cross-validation, rules learnt without it gave {names}.")

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from baca_gui.project.state import State
-from baca_gui.rules.votes import Basis
+from baca_gui.rules.votes import DecisionKind
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.pickers import Choice
@@ -20,16 +20,18 @@ _EVERYTHING = "All documents"
 
 
 def _narrowest(state: State) -> Rows:
-    figures = state.figures
-    voted = np.flatnonzero(np.isin(figures.verdicts.basis, (Basis.VOTE, Basis.TIE, Basis.UNSURE)))
-    return figures.rows[voted[np.argsort(figures.verdicts.margin[voted], kind="stable")]]
+    evaluation = state.evaluation
+    voted = np.flatnonzero(
+        np.isin(evaluation.predictions.basis, (DecisionKind.VOTE, DecisionKind.TIE, DecisionKind.UNSURE))
+    )
+    return evaluation.rows[voted[np.argsort(evaluation.predictions.margin[voted], kind="stable")]]
 
 
 _LISTS: dict[str, Callable[[State], Rows]] = {
-    "Mistakes": lambda state: state.figures.rows[~state.figures.right],
+    "Mistakes": lambda state: state.evaluation.rows[~state.evaluation.right],
     "Narrowest margins": _narrowest,
-    "Given no label": lambda state: state.figures.rows[state.figures.verdicts.label < 0],
-    "Right and wrong": lambda state: state.figures.rows,
+    "Given no label": lambda state: state.evaluation.rows[state.evaluation.predictions.label < 0],
+    "Right and wrong": lambda state: state.evaluation.rows,
     _EVERYTHING: lambda state: np.arange(len(state.corpus)),
 }
 
@@ -59,10 +61,10 @@ class Queue(QWidget):
 
     def show_state(self, state: State, current: int | None) -> None:
         self._state = state
-        name, figures, texts = self.choice.currentText(), state.figures, state.corpus.texts
+        name, evaluation, texts = self.choice.currentText(), state.evaluation, state.corpus.texts
         rows = _LISTS[name](state)
         wrong = np.zeros(len(texts), bool)
-        wrong[figures.rows] = ~figures.right
+        wrong[evaluation.rows] = ~evaluation.right
         number = Column(
             "No.",
             rows + 1,
@@ -78,7 +80,7 @@ class Queue(QWidget):
             self.table.select_rows(np.flatnonzero(rows == current))
         self._following = False
         self._remember_place()
-        among = "in the corpus" if name == _EVERYTHING else f"among {figures.source.value}"
+        among = "in the corpus" if name == _EVERYTHING else f"among {evaluation.source.value}"
         self._count.setText(f"{len(rows):,} {among}")
 
     def first(self) -> int:

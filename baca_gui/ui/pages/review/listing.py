@@ -28,7 +28,7 @@ LOOKS = {
 _ROWS_AHEAD = 3
 
 
-class Listing(Table):
+class RankedTable(Table):
     """Its keys are corpus rows."""
 
     def __init__(self) -> None:
@@ -98,7 +98,7 @@ def _rows(name: str, ranking: Ranking, state: State) -> NDArray[np.intp]:
     if name == UNREAD:
         # As things stood at the ranking, so that a document stays in view once it is judged.
         before = ranking.state
-        return order[~before.documents.examples.labelled[order] & ~np.isin(order, list(before.unsure))]
+        return order[~before.dataset.examples.labelled[order] & ~np.isin(order, list(before.unsure))]
     if name == UNSURE:
         return order[np.isin(order, list(state.unsure))]
-    return order[state.documents.examples.labelled[order]]
+    return order[state.dataset.examples.labelled[order]]

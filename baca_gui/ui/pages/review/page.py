@@ -10,7 +10,7 @@ from baca_gui.project.screening.review import Judgement, Ranking
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import change_settings, train
-from baca_gui.ui.pages.review.listing import LISTS, LOOKS, NEGATIVES, UNREAD, Listing
+from baca_gui.ui.pages.review.listing import LISTS, LOOKS, NEGATIVES, UNREAD, RankedTable
 from baca_gui.ui.pages.review.setup import Setup
 from baca_gui.ui.pages.review.steps import StepsCard
 from baca_gui.ui.widgets import dialogs
@@ -38,7 +38,7 @@ class ReviewPage(Page):
         self.steps = StepsCard(session, self._show_negatives)
         self.choice = Choice("Which documents to list")
         self.choice.addItems(list(LISTS))
-        self.table, self.reader = Listing(), MarkedText(analyzer=session.analyzer)
+        self.table, self.reader = RankedTable(), MarkedText(analyzer=session.analyzer)
         self.reasons, self.tally = ElidedLabel(role="muted"), ElidedLabel(role="muted")
         self._buttons = [self._judging_button(judgement) for judgement in Judgement]
         self._retrain_button = Button(
@@ -106,7 +106,7 @@ class ReviewPage(Page):
         self._views.setCurrentIndex(searching)
         old = self.ranking and self.ranking.state
         if old and not (
-            searching and old.documents.index is state.documents.index and old.classes == state.classes
+            searching and old.dataset.index is state.dataset.index and old.classes == state.classes
         ):
             self.ranking, self._holding = None, False
         if not searching:
@@ -147,7 +147,7 @@ class ReviewPage(Page):
 
     def _take(self, ranking: Ranking) -> None:
         self._awaited = None
-        if self._holding or ranking.state.documents.index is not self.session.state.documents.index:
+        if self._holding or ranking.state.dataset.index is not self.session.state.dataset.index:
             return
         self.ranking = ranking
         self._list_from_top()

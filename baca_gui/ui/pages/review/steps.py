@@ -91,7 +91,7 @@ class StepsCard(Card):
 
     def _found_rows(self) -> np.ndarray:
         assert self._ranking is not None
-        order, labelled = self._ranking.order, self._session.state.documents.examples.labelled
+        order, labelled = self._ranking.order, self._session.state.dataset.examples.labelled
         return order[self._ranking.found[order] & ~labelled[order]]
 
     def _list_known(self) -> None:
@@ -117,13 +117,13 @@ class StepsCard(Card):
 
     def _list_dictionary(self) -> None:
         if self._ranking:
-            terms, index = self._ranking.steps.dictionary, self._ranking.state.documents.index
+            terms, index = self._ranking.steps.dictionary, self._ranking.state.dataset.index
             holders = Column("Documents", index.document_frequency[terms], Kind.NUMBER)
             self._show_words("Dictionary", "The most telling first.", terms, [holders])
 
     def _show_words(self, title: str, about: str, terms: np.ndarray, columns: list[Column]) -> None:
         assert self._ranking is not None
-        index, dialog, table = self._ranking.state.documents.index, QDialog(self), Table(title)
+        index, dialog, table = self._ranking.state.dataset.index, QDialog(self), Table(title)
         words = Column("Word", lambda place: index.spelling(int(terms[place])))
         table.set_columns([words, *columns], terms)
         dialog.setWindowTitle(title)

@@ -28,7 +28,7 @@ def after_a_pause(work: Callable[[], Result]) -> Callable[[Progress], Result]:
     return job
 
 
-class Background(QObject):
+class IdleWork(QObject):
     """Calls `resume` once its widget shows and the project is at rest; `resume` may then `run` one job."""
 
     def __init__(self, session: Session, widget: QWidget, resume: Callable[[], None]) -> None:

@@ -12,7 +12,7 @@ from baca_gui.project.rule_check.checks import Finding
 from baca_gui.rules.model import Model
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.rules.background import Background
+from baca_gui.ui.pages.rules.background import IdleWork
 from baca_gui.ui.pages.rules.sentences import on_screen
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.ui.widgets.layout import row
@@ -22,7 +22,7 @@ from baca_gui.ui.widgets.table import Table
 
 
 class CheckPanel(Page):
-    rules_wanted = Signal(object)
+    rules_requested = Signal(object)
     """The ids of a finding's rules, or None to list all again."""
 
     def __init__(self, session: Session) -> None:
@@ -40,7 +40,7 @@ class CheckPanel(Page):
             row(self.kind, (self.status, 1), self.fix_all), (self.table, 1), self.reason, margin=0
         )
         self.reason.hide()
-        self._background = Background(session, self, self._check)
+        self._background = IdleWork(session, self, self._check)
         self.kind.activated.connect(self.refresh)
         self.table.selection_changed.connect(self._selected)
         self._count_kinds()
@@ -108,7 +108,9 @@ class CheckPanel(Page):
         self.reason.setText(shortened(on_screen(findings[0].reason), 300) if len(findings) == 1 else "")
         self.reason.setVisible(len(findings) == 1)
         kept = np.array([finding.kept for finding in findings if finding.kept is not None], np.uint64)
-        self.rules_wanted.emit(np.concatenate([kept, *(each.ids for each in findings)]) if findings else None)
+        self.rules_requested.emit(
+            np.concatenate([kept, *(each.ids for each in findings)]) if findings else None
+        )
 
     def _fix_listed(self) -> None:
         self._fix(self.table.shown_rows().tolist())

@@ -59,7 +59,7 @@ class _SliderDelegate(CellDelegate):
 
 
 class ClassTable(Table):
-    rules_wanted = Signal(str)
+    rules_requested = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__("Support per class", "No class has that in its name.")
@@ -90,13 +90,16 @@ class ClassTable(Table):
 
     def refresh(self, search: str) -> None:
         state = self._session.state
-        classes, scores, method = state.classes, state.figures.scores, state.settings.method
+        classes, scores, method = state.classes, state.evaluation.scores, state.settings.method
         self._classes, self._reach = classes, curves.support_reach(state)
         thresholds = state.settings.thresholds
-        on = f" Measured on {state.figures.source.value}." * state.figures.fair
+        on = f" Measured on {state.evaluation.source.value}." * state.evaluation.fair
 
         def figure(title: str, values: np.ndarray, known: np.ndarray, width: int, tip: str) -> Column:
-            values, show = np.where((known > 0) & state.figures.fair, values, np.nan), self._mistakes(title)
+            values, show = (
+                np.where((known > 0) & state.evaluation.fair, values, np.nan),
+                self._mistakes(title),
+            )
             return Column(title, values, Kind.NUMBER, format=".0%", width=width, tip=tip + on, clicked=show)
 
         support = Column(
@@ -118,7 +121,7 @@ class ClassTable(Table):
                 Kind.NUMBER,
                 width=54,
                 tip="The class's rules that are switched on. Click to list them.",
-                clicked=lambda row: self.rules_wanted.emit(classes[row]),
+                clicked=lambda row: self.rules_requested.emit(classes[row]),
             ),
             figure(
                 "Prec.", scores.precision, scores.predicted, 50, "Precision: how often this label is right."
@@ -142,8 +145,8 @@ class ClassTable(Table):
 
     def _mistakes(self, figure: str) -> Callable[[int], None]:
         def show(row: int) -> None:
-            figures, name = self._session.state.figures, self._classes[row]
-            actual, given = figures.examples.truth[:, row], figures.verdicts.chosen[:, row]
+            evaluation, name = self._session.state.evaluation, self._classes[row]
+            actual, given = evaluation.examples.truth[:, row], evaluation.predictions.chosen[:, row]
             title, documents = {
                 "Prec.": (f"Labelled “{name}” by the rules", given),
                 "Recall": (f"Documents of “{name}”", actual),
@@ -151,7 +154,7 @@ class ClassTable(Table):
             }[figure]
             rows = np.flatnonzero(documents)
             mistakes_first = np.argsort((actual == given)[rows], kind="stable")
-            self._session.show_documents(title, figures.rows[rows[mistakes_first]])
+            self._session.show_documents(title, evaluation.rows[rows[mistakes_first]])
 
         return show
 

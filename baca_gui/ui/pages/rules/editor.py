@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QWidget
 
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
-from baca_gui.project.editing.preview import Draft, Preview, likely_class, preview, save_draft
+from baca_gui.project.editing.preview import Draft, RulePreview, likely_class, preview, save_draft
 from baca_gui.project.editing.rule_commands import typed_rule
 from baca_gui.project.state import Change, State
 from baca_gui.rules.rule_set import Flag
@@ -27,7 +27,7 @@ _CLASS_TIP = (
     "The class that the rule stands for. Until you choose one, a new rule takes that of most of its "
     "documents. Type a name to make a new class."
 )
-_MOST_REMARKS = 3
+_MAX_REMARKS = 3
 
 
 def _with_likely_class(state: State, draft: Draft) -> Draft:
@@ -58,13 +58,13 @@ class RuleEditor(QFrame):
         set_tip(self.always, "Where the rule matches, it decides, whatever the other rules vote.")
         self.save_button = Button("Save", self.save, primary=True)
         self.matches = Link(tip="All the documents that it matches")
-        self.figures = Label(
+        self.evaluation = Label(
             tip="Confidence: the share of the training documents it matches that are of its class"
         )
         self.effect = EffectLinks(session, "this rule")
         self.message = Label(wrap=True)
         self._consequences = QWidget()
-        self._consequences.setLayout(row(self.matches, self.figures, self.effect, STRETCH))
+        self._consequences.setLayout(row(self.matches, self.evaluation, self.effect, STRETCH))
         controls = row(
             (self.field, 1), self.picker, self.always, self.save_button, Button("Cancel", self.finish)
         )
@@ -129,7 +129,7 @@ class RuleEditor(QFrame):
         self._session.worker.cancel(_LANE)
         state, draft, guessing = self._session.state, self.draft, self._guessing
 
-        def job(_: Progress) -> tuple[Draft, Preview]:
+        def job(_: Progress) -> tuple[Draft, RulePreview]:
             measured = _with_likely_class(state, draft) if guessing else draft
             return measured, preview(state, measured)
 
@@ -199,7 +199,7 @@ class RuleEditor(QFrame):
         self._consequences.hide()
         self._say(str(error), "bad")
 
-    def _show(self, state: State, draft: Draft, shown: Preview) -> None:
+    def _show(self, state: State, draft: Draft, shown: RulePreview) -> None:
         self._measured = state, draft, shown.change
         rule = shown.rule
         if draft.label != self.picker.currentText():
@@ -207,13 +207,13 @@ class RuleEditor(QFrame):
         self.matches.setText(f"Matches {counted(len(shown.matches), 'document')}")
         self.matches.setEnabled(bool(len(shown.matches)))
         self.matches.on_click = lambda: self._session.show_documents("What this rule matches", shown.matches)
-        figures = [f"confidence {rule.confidence[0]:.0%}"] * bool(rule.support[0])
+        evaluation = [f"confidence {rule.confidence[0]:.0%}"] * bool(rule.support[0])
         if not rule.has(Flag.ALWAYS | Flag.OTHERWISE)[0]:
-            figures.append(f"weight {rule.weight[0]:.2f}")
-        self.figures.setText("   ".join(figures))
+            evaluation.append(f"weight {rule.weight[0]:.2f}")
+        self.evaluation.setText("   ".join(evaluation))
         self.effect.show_effect(shown.effect)
         self._consequences.show()
-        self._say(" ".join(shown.remarks[:_MOST_REMARKS]), "warning")
+        self._say(" ".join(shown.remarks[:_MAX_REMARKS]), "warning")
         self.previewed.emit(shown)
 
     def _say(self, text: str, role: str) -> None:

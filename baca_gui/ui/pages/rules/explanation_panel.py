@@ -6,7 +6,7 @@ from baca_gui.rules.explanation import Explanation
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.explaining import READING, explain_to, highlights_of
-from baca_gui.ui.documents.ledger import Scores
+from baca_gui.ui.documents.ledger import ClassScores
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.plain import ElidedLabel, Link, isolated
@@ -18,7 +18,7 @@ class ExplanationPanel(Page):
         self.verdict, self.text, self.scores = (
             ElidedLabel(role="strong"),
             MarkedText(analyzer=session.analyzer),
-            Scores(brief=True),
+            ClassScores(brief=True),
         )
         ledger = Link("Ledger", lambda: session.explain(self._document()), tip="Every rule that fired")
         left = column(row((self.verdict, 1), ledger), (self.text, 1), gap=4)
@@ -29,8 +29,8 @@ class ExplanationPanel(Page):
         state, document = self.session.state, self.session.open_document
         if isinstance(document, str) or (document is not None and document < len(state.corpus)):
             return document
-        figures = state.figures
-        self.session.open_document = int(figures.rows[figures.right.argmin()])
+        evaluation = state.evaluation
+        self.session.open_document = int(evaluation.rows[evaluation.right.argmin()])
         return self.session.open_document
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from baca_gui.evaluation.results import Effect
 from baca_gui.project.editing.effects import effect_of
-from baca_gui.rules.diff import Comparison, compare
+from baca_gui.rules.diff import RuleDiff, compare
 from baca_gui.rules.model import Model
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.rules.background import after_a_pause
@@ -50,12 +50,12 @@ class EffectLinks(QWidget):
 class LastStep(QWidget):
     """What the current step of the history did."""
 
-    listing_wanted = Signal(object)
+    listing_requested = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._compared: tuple[tuple[Model, Model], Comparison] | None = None
+        self._compared: tuple[tuple[Model, Model], RuleDiff] | None = None
         self._heading = Label("This edit:", "strong")
         self.step = ElidedLabel(role="muted")
         self.effect = EffectLinks(session, "this edit")
@@ -64,7 +64,7 @@ class LastStep(QWidget):
             "Refit now", self._resume, tip="The refit was stopped, so the figures are provisional."
         )
         self.changes = {
-            show: Link(on_click=partial(self.listing_wanted.emit, show), tip="List these rules")
+            show: Link(on_click=partial(self.listing_requested.emit, show), tip="List these rules")
             for show in (Show.ADDED, Show.REMOVED, Show.CHANGED)
         }
         links = row(*self.changes.values(), gap=2)
@@ -74,7 +74,7 @@ class LastStep(QWidget):
         session.worker.changed.connect(self._show_pending)
         self.setFixedHeight(self.effect.sizeHint().height())
 
-    def comparison(self) -> Comparison:
+    def comparison(self) -> RuleDiff:
         models = self._models()
         if not self._compared or self._compared[0] != models:
             self._compared = models, compare(*(model.rules for model in models))
@@ -117,7 +117,7 @@ class LastStep(QWidget):
         if history := self._session.history:
             self._session.go_to(history.position)
 
-    def _show_changes(self, models: tuple[Model, Model], comparison: Comparison) -> None:
+    def _show_changes(self, models: tuple[Model, Model], comparison: RuleDiff) -> None:
         self._compared, verbs = (models, comparison), ("added", "removed", "changed")
         for link, verb, rules in zip(self.changes.values(), verbs, comparison, strict=False):
             link.setText(f"{counted(len(rules), 'rule')} {verb}")

@@ -64,7 +64,7 @@ class MatchesPanel(QWidget):
             self._take(None, _NONE)
             return
         # What OTHERWISE matches depends on all the other rules.
-        asked = int(rule.ids[0]), state.documents, state.model if rule.flags[0] & Flag.OTHERWISE else None
+        asked = int(rule.ids[0]), state.dataset, state.model if rule.flags[0] & Flag.OTHERWISE else None
         if rows is not None:
             self._session.worker.cancel(_LANE)
             self._take(rule, rows)
@@ -92,13 +92,13 @@ class MatchesPanel(QWidget):
         self._read()
 
     def _summary(self, rule: RuleSet) -> str:
-        examples, label = self._session.state.documents.examples, rule.label(0)
+        examples, label = self._session.state.dataset.examples, rule.label(0)
         inside = (
             examples.truth[self._rows, examples.classes.index(label)].sum()
             if label in examples.classes
             else 0
         )
-        training = np.isin(self._rows, self._session.state.documents.training_rows).sum()
+        training = np.isin(self._rows, self._session.state.dataset.training_rows).sum()
         total = f"{counted(len(self._rows), 'document')} ({training:,} in training)"
         return on_screen(f"{total}, {inside:,} of them “{label}”")
 
@@ -140,7 +140,7 @@ class MatchesPanel(QWidget):
 
     def _label(self) -> str | None:
         document, state = self.list.current_document(), self._session.state
-        labels = _NONE if document is None else np.flatnonzero(state.documents.examples.truth[document])
+        labels = _NONE if document is None else np.flatnonzero(state.dataset.examples.truth[document])
         return state.classes[labels[0]] if len(labels) else None
 
     def _pick(self) -> None:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QTabWidget
 
-from baca_gui.project.editing.preview import Draft, Preview
+from baca_gui.project.editing.preview import Draft, RulePreview
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import ProposeRule, Session, ShowRules
@@ -81,14 +81,14 @@ class RulesPage(Page):
         self.showing.activated.connect(self._filter_changed)
         self.class_filter.picked.connect(self.list_class)
         self.table.selection_changed.connect(self._show_matches)
-        self.table.documents_wanted.connect(self._turn_to_matches)
-        self.rule_actions.draft_wanted.connect(self.open_editor)
+        self.table.documents_requested.connect(self._turn_to_matches)
+        self.rule_actions.draft_requested.connect(self.open_editor)
         self.editor.previewed.connect(self._show_preview)
         self.editor.closed.connect(self._editor_closed)
         self.matches.words_picked.connect(self._words_picked)
-        self.check.rules_wanted.connect(self._list_only)
-        self.support.table.rules_wanted.connect(self._list_whole_class)
-        self.last_step.listing_wanted.connect(self._list_changes)
+        self.check.rules_requested.connect(self._list_only)
+        self.support.table.rules_requested.connect(self._list_whole_class)
+        self.last_step.listing_requested.connect(self._list_changes)
         self.lower_tabs.currentChanged.connect(self._show_matches)
 
     def reset(self) -> None:
@@ -237,7 +237,7 @@ class RulesPage(Page):
     def _turn_to_matches(self) -> None:
         self.lower_tabs.setCurrentWidget(self.matches)
 
-    def _show_preview(self, shown: Preview) -> None:
+    def _show_preview(self, shown: RulePreview) -> None:
         self.matches.show_rule(shown.rule, shown.matches)
 
     def _editor_closed(self, saved: int | None) -> None:

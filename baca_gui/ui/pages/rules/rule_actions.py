@@ -21,7 +21,7 @@ from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import Handler, Label, action, as_caption, isolated
 from baca_gui.wording import counted
 
-_MOST_WORDS_OFFERED = 8
+_MAX_WORDS_OFFERED = 8
 
 
 def add_ban_actions(menu: QMenu, session: Session, word: str, label: str | None) -> None:
@@ -32,7 +32,7 @@ def add_ban_actions(menu: QMenu, session: Session, word: str, label: str | None)
 
 
 class RuleActions(QObject):
-    draft_wanted = Signal(object)
+    draft_requested = Signal(object)
 
     def __init__(self, session: Session, table: RuleTable) -> None:
         super().__init__(table)
@@ -76,7 +76,7 @@ class RuleActions(QObject):
 
     def edit(self) -> None:
         if self._table.editable and (rule := self._table.current_rule()):
-            self.draft_wanted.emit(_draft(rule)._replace(replacing=int(rule.ids[0])))
+            self.draft_requested.emit(_draft(rule)._replace(replacing=int(rule.ids[0])))
 
     def _add(
         self, text: str, handler: Handler, keys: str, condition: Callable[[RuleSet], Any] | None = None
@@ -125,7 +125,7 @@ class RuleActions(QObject):
     def _duplicate(self) -> None:
         rules = self._table.selected_rules()
         if len(rules) == 1:
-            self.draft_wanted.emit(_draft(rules))
+            self.draft_requested.emit(_draft(rules))
         else:
             self._send_to_class(rules, "Copy")
 
@@ -173,4 +173,4 @@ def _draft(rule: RuleSet) -> Draft:
 
 def _words(rule: RuleSet) -> list[str]:
     words = (leaf.spelling for leaf in leaves(rule.expression(0)) if isinstance(leaf, Term))
-    return list(dict.fromkeys(words))[:_MOST_WORDS_OFFERED]
+    return list(dict.fromkeys(words))[:_MAX_WORDS_OFFERED]

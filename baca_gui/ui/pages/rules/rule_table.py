@@ -55,7 +55,7 @@ def marks_of(rules: RuleSet, row: int) -> list[str]:
 
 
 class RuleTable(Table):
-    documents_wanted = Signal()
+    documents_requested = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__("Rules")
@@ -153,7 +153,7 @@ class RuleTable(Table):
             return name + "".join(f" {place + 1}" for place in places)
 
         def counts(title: str, values: np.ndarray, tip: str) -> Column:
-            show = self.documents_wanted.emit
+            show = self.documents_requested.emit
             return Column(title, values, Kind.NUMBER, tip=tip, width=68, clicked=lambda _: show())
 
         support = "How many training documents it matches"

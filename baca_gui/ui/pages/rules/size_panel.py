@@ -14,7 +14,7 @@ from baca_gui.project.measuring import curves
 from baca_gui.project.measuring.curves import SizePoint
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.rules.background import Background
+from baca_gui.ui.pages.rules.background import IdleWork
 from baca_gui.ui.pages.rules.support_plot import logarithmic_ticks
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import row
@@ -39,7 +39,7 @@ class SizePanel(Page):
         self._chosen = self.plot.getPlotItem().plot(symbol="o", symbolSize=16, symbolBrush=None)
         ends = row(Label("Fewer", "muted"), (self.slider, 1), Label("More", "muted"))
         self.set_content(self.summary, ends, (self.plot, 1), self.status, margin=0)
-        self._background = Background(session, self, self._measure)
+        self._background = IdleWork(session, self, self._measure)
         self.slider.valueChanged.connect(self._choose)
         self.slider.sliderPressed.connect(self._begin_gesture)
         self.slider.sliderReleased.connect(self._begin_gesture)
@@ -56,12 +56,12 @@ class SizePanel(Page):
 
     def refresh(self) -> None:
         state, current, colours = self.session.state, self._current, theme.colours()
-        rules, accuracy = int(curves.rule_counts(state.model).sum()), state.figures.scores.accuracy
-        fair = state.figures.fair
+        rules, accuracy = int(curves.rule_counts(state.model).sum()), state.evaluation.scores.accuracy
+        fair = state.evaluation.fair
         self.summary.setText(counted(rules, "rule") + f", accuracy {accuracy:.1%}" * fair)
         for curve in (self._curve, self._chosen):
             curve.setVisible(fair)
-        measured = f"Each point is a fitted model, measured on {state.figures.source.value}."
+        measured = f"Each point is a fitted model, measured on {state.evaluation.source.value}."
         measured = measured if fair else "There is no accuracy to draw yet: see Evaluate."
         self.status.setText(measured if current else "Measuring the curve…")
         self.slider.setEnabled(current)

@@ -13,7 +13,7 @@ from baca_gui.project.state import State
 from baca_gui.settings import SupportRange, Thresholds
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.rules.background import Background
+from baca_gui.ui.pages.rules.background import IdleWork
 from baca_gui.ui.pages.rules.class_table import ClassTable
 from baca_gui.ui.pages.rules.sentences import on_screen
 from baca_gui.ui.pages.rules.support_plot import SupportPlot
@@ -45,7 +45,7 @@ class SupportPanel(Page):
         # Drawing waits until an edit's figures have been painted.
         self._redraw = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_DRAWING)
         self._redraw.timeout.connect(self._draw)
-        self._background = Background(session, self.plot, self._measure)
+        self._background = IdleWork(session, self.plot, self._measure)
         self.search.searched.connect(self.invalidate)
         self.table.selection_changed.connect(self._class_chosen)
         self.plot.dragged.connect(self._line_dragged)
@@ -60,9 +60,9 @@ class SupportPanel(Page):
         state = self.session.state
         self.search.setVisible(len(state.classes) > _FEW_CLASSES or bool(self.search.text()))
         self.table.refresh(self.search.text().strip())
-        source = f"Figures on {state.figures.source.value}" + ", provisional" * state.pending
-        missing = "No figures yet: see " + ("Review" if state.documents.has_pool else "Evaluate")
-        self.source.setText(source if state.figures.fair else missing)
+        source = f"Figures on {state.evaluation.source.value}" + ", provisional" * state.pending
+        missing = "No figures yet: see " + ("Review" if state.dataset.has_pool else "Evaluate")
+        self.source.setText(source if state.evaluation.fair else missing)
         for part in (self._plot_part, self.set_all):
             part.setVisible(state.settings.method != "tfp")
         self._follow_class()

@@ -56,13 +56,13 @@ class SupportPlot(Plot):
     def draw(self, points: list[SupportPoint], reach: int, current: bool) -> None:
         """A curve that is no longer `current` stays, faint, until the new one is measured."""
         colours, item = theme.colours(), self.getPlotItem()
-        figures = np.array([(point.precision, point.recall, point.f1) for point in points]).reshape(-1, 3)
+        evaluation = np.array([(point.precision, point.recall, point.f1) for point in points]).reshape(-1, 3)
         # They are NaN where there is nothing to score on, and only the rules are drawn.
-        lowest = np.nan_to_num(figures).min(initial=1 if points else 0)
+        lowest = np.nan_to_num(evaluation).min(initial=1 if points else 0)
         start = next(each for each in _AXIS_STARTS if each <= lowest)
         counts = np.array([point.rules for point in points])
         most = int(counts.max(initial=1))
-        heights = *((figures - start) / (1 - start)).T, counts / most
+        heights = *((evaluation - start) / (1 - start)).T, counts / most
         for (field, (_, colour, dashes)), height in zip(_LINES.items(), heights, strict=True):
             pen = pg.mkPen(theme.tint(getattr(colours, colour), 1 if current else 0.3), width=2, style=dashes)
             known = ~np.isnan(height)

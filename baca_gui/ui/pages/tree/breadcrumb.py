@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from baca_gui.learning.tfp.tree import ROOT, Tree
 from baca_gui.ui.pages.tree.selection import Selection
-from baca_gui.ui.pages.tree.text_metrics import LONGEST_WORD, ROOT_TEXT
+from baca_gui.ui.pages.tree.text_metrics import MAX_WORD_LENGTH, ROOT_TEXT
 from baca_gui.ui.widgets.layout import STRETCH, as_widget, clear, row
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Handler, Label, Link, set_tip, shortened
 from baca_gui.wording import counted
 
 NEEDS_MODEL = "Rules need a model: press Train first."
-_MOST_CRUMBS = 7
+_MAX_CRUMBS = 7
 
 
-class Trail(QWidget):
+class Breadcrumb(QWidget):
     crumb_clicked = Signal(int)
 
     def __init__(self, show_documents: Handler, open_conditional: Handler, make_rule: Handler) -> None:
@@ -46,14 +46,15 @@ class Trail(QWidget):
         if tree is None or selection is None or selection.path is None:
             return
         crumbs = [(ROOT, ROOT_TEXT), *((node, "") for node in selection.path)]
-        if len(crumbs) > _MOST_CRUMBS + 1:
-            cut = 2 - _MOST_CRUMBS
+        if len(crumbs) > _MAX_CRUMBS + 1:
+            cut = 2 - _MAX_CRUMBS
             crumbs[2:cut] = [(crumbs[cut - 1][0], f"{len(crumbs[2:cut]):,} more")]
         for node, text in crumbs:
             if node != ROOT:
                 self._crumbs.addWidget(Label("›", "muted"))
             self._crumbs.addWidget(
                 Link(
-                    text or shortened(tree.label(node), LONGEST_WORD), partial(self.crumb_clicked.emit, node)
+                    text or shortened(tree.label(node), MAX_WORD_LENGTH),
+                    partial(self.crumb_clicked.emit, node),
                 )
             )

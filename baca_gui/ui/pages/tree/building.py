@@ -7,7 +7,7 @@ import numpy as np
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
-from baca_gui.learning.method import Lesson
+from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.tfp.method import TfpCandidates
 from baca_gui.learning.tfp.negatives import find_negatives
 from baca_gui.learning.tfp.paragraphs import Numbers, in_hash_order, paragraphs
@@ -21,8 +21,8 @@ from baca_gui.ui.pages.tree.overview import overview
 
 POSITIVE, NEGATIVE = 0, 1
 STAGE = "Growing the tree"
-TELLING_RATIO = 2
-_FEWEST_TO_TELL, _MOST_TO_TELL = 10, 20_000
+INFORMATIVE_RATIO = 2
+_MIN_TO_TELL, _MAX_TO_TELL = 10, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Side:
     """What to say if there are no rows."""
 
 
-class Cut(NamedTuple):
+class ParagraphChoice(NamedTuple):
     """Which paragraph, counted from 0. A support of 0 stands for each side's usual one."""
 
     paragraph: int
@@ -50,7 +50,7 @@ class Cut(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Grown:
+class BuiltTree:
     side: Side
     paragraph: int
     paragraphs: int
@@ -65,7 +65,7 @@ class Grown:
     opposite_shares: list[float]
     """The same in the other side's paragraph."""
 
-    def draws_like(self, other: "Grown") -> bool:
+    def draws_like(self, other: "BuiltTree") -> bool:
         ours, theirs = self.tree, other.tree
         return self.words == other.words and all(
             np.array_equal(getattr(ours, name), getattr(theirs, name))
@@ -78,52 +78,52 @@ def inputs_of(state: State) -> tuple[object, ...]:
     edits, settings = state.edits, state.settings
     words = edits.bans, edits.stop_words_added, edits.stop_words_removed
     negatives = settings.negatives, settings.positive_word_rate, settings.seed
-    return state.documents, words, negatives, settings.positive_support, settings.negative_support
+    return state.dataset, words, negatives, settings.positive_support, settings.negative_support
 
 
 def find_sides(state: State, name: str, against: str | None, progress: Progress) -> tuple[Side, Side]:
-    documents = state.documents
-    lesson = Lesson.of(documents.examples, state.settings, state.edits)
-    positive_support, negative_support = supports(documents.training.index, state.settings)
-    truth, rows = documents.training.truth, documents.training_rows
+    dataset = state.dataset
+    inputs = TrainingInput.of(dataset.examples, state.settings, state.edits)
+    positive_support, negative_support = supports(dataset.training.index, state.settings)
+    truth, rows = dataset.training.truth, dataset.training_rows
 
     def side(title: str, label: str | None, chosen: Mask | Numbers, support: int, trouble: str = "") -> Side:
-        allowed = lesson.allowed.copy()
-        allowed[[term for term, number in lesson.class_bans if state.classes[number] == label]] = False
+        allowed = inputs.allowed.copy()
+        allowed[[term for term, number in inputs.class_bans if state.classes[number] == label]] = False
         whose = f'"{label}"' if label else "as another class"
         trouble = trouble or f"No training document is labelled {whose}: label some, or choose another class."
         return Side(title, label, rows[chosen], allowed, allowed, support, trouble)
 
     inside = truth[:, state.classes.index(name)]
-    if documents.positive:
+    if dataset.positive:
         try:
-            negatives, trouble = _negative_rows(state, lesson.allowed, progress), ""
+            negatives, trouble = _negative_rows(state, inputs.allowed, progress), ""
         except BacaError as error:
             negatives, trouble = rows[:0], str(error)
-        title = "Reliable negatives (RN)" if documents.has_pool else "Negatives"
+        title = "Reliable negatives (RN)" if dataset.has_pool else "Negatives"
         other = side(title, state.classes[1], negatives, negative_support, trouble)
-        return _contrasted(documents.index, side(f"{name} (P)", name, inside, positive_support), other)
-    others = truth[:, state.classes.index(against)] if against else documents.training.labelled & ~inside
+        return _contrasted(dataset.index, side(f"{name} (P)", name, inside, positive_support), other)
+    others = truth[:, state.classes.index(against)] if against else dataset.training.labelled & ~inside
     other = side(against or "The other classes", against, others, positive_support)
-    return _contrasted(documents.index, side(name, name, inside, positive_support), other)
+    return _contrasted(dataset.index, side(name, name, inside, positive_support), other)
 
 
 def _can_tell(sides: tuple[Side, Side]) -> bool:
     """Among a handful of documents, that a word is commoner on one side means nothing."""
-    return min(len(each.rows) for each in sides) >= _FEWEST_TO_TELL
+    return min(len(each.rows) for each in sides) >= _MIN_TO_TELL
 
 
 def _contrasted(index: TextIndex, *sides: Side) -> tuple[Side, Side]:
-    samples = (in_hash_order(index, each.rows)[:_MOST_TO_TELL] for each in sides)
+    samples = (in_hash_order(index, each.rows)[:_MAX_TO_TELL] for each in sides)
     ours, theirs = (index.take(rows).document_frequency / max(1, len(rows)) for rows in samples)
     return (
-        replace(sides[0], telling=sides[0].allowed & (ours >= TELLING_RATIO * theirs)),
-        replace(sides[1], telling=sides[1].allowed & (theirs >= TELLING_RATIO * ours)),
+        replace(sides[0], telling=sides[0].allowed & (ours >= INFORMATIVE_RATIO * theirs)),
+        replace(sides[1], telling=sides[1].allowed & (theirs >= INFORMATIVE_RATIO * ours)),
     )
 
 
 def _negative_rows(state: State, allowed: Mask, progress: Progress) -> Numbers:
-    examples, mined = state.documents.training, state.mined
+    examples, mined = state.dataset.training, state.mined
     if mined and mined.serves(examples, state.settings, state.edits):
         candidates = mined.candidates
         if isinstance(candidates, TfpCandidates) and candidates.negatives:
@@ -131,20 +131,25 @@ def _negative_rows(state: State, allowed: Mask, progress: Progress) -> Numbers:
     return find_negatives(examples, state.settings, allowed, progress).rows
 
 
-def grow(
-    state: State, sides: tuple[Side, Side], which: int, cut: Cut, given: tuple[int, ...], progress: Progress
-) -> Grown:
+def build_tree(
+    state: State,
+    sides: tuple[Side, Side],
+    which: int,
+    choice: ParagraphChoice,
+    given: tuple[int, ...],
+    progress: Progress,
+) -> BuiltTree:
     """`given` are the terms of a conditional tree, in the order in which they were chosen."""
     progress.report(STAGE)
-    index, side = state.documents.index, sides[which]
+    index, side = state.dataset.index, sides[which]
     ours, theirs = (
-        paragraphs(index, each.rows, cut.length) or [each.rows] for each in (side, sides[1 - which])
+        paragraphs(index, each.rows, choice.length) or [each.rows] for each in (side, sides[1 - which])
     )
-    number = min(cut.paragraph, len(ours) - 1)
-    rows, opposite_rows = ours[number], theirs[min(cut.paragraph, len(theirs) - 1)]
-    telling = cut.telling and _can_tell(sides)
+    number = min(choice.paragraph, len(ours) - 1)
+    rows, opposite_rows = ours[number], theirs[min(choice.paragraph, len(theirs) - 1)]
+    telling = choice.telling and _can_tell(sides)
     tree = Tree.build(
-        index, rows, cut.support or side.usual_support, side.telling if telling else side.allowed
+        index, rows, choice.support or side.usual_support, side.telling if telling else side.allowed
     )
     for term in given:
         tree = tree.conditional(term)
@@ -154,7 +159,7 @@ def grow(
     opposite = Tree.build(index, opposite_rows, 1, used)
     holders = [len(opposite.pattern_rows(pattern.terms)) for pattern in patterns]
     _prepare(tree)
-    return Grown(
+    return BuiltTree(
         side,
         number,
         len(ours),

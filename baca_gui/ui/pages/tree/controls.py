@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QSpinBox, QWidget
 
 from baca_gui.project.state import State
-from baca_gui.settings.tfp import MOST_PARAGRAPH_LENGTH
-from baca_gui.ui.pages.tree.building import NEGATIVE, POSITIVE, TELLING_RATIO, Cut, Grown
+from baca_gui.settings.tfp import MAX_PARAGRAPH_LENGTH
+from baca_gui.ui.pages.tree.building import INFORMATIVE_RATIO, NEGATIVE, POSITIVE, BuiltTree, ParagraphChoice
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.pickers import ClassPicker
@@ -16,7 +16,7 @@ _VIEWS = (
     ("Negative", "The tree of what the class is compared with", (NEGATIVE,)),
     ("Side by side", "Both trees", (POSITIVE, NEGATIVE)),
 )
-_MOST_SUPPORT = 99_999
+_MAX_SUPPORT = 99_999
 
 
 def _spin_box(name: str, most: int, tip: str) -> QSpinBox:
@@ -53,19 +53,19 @@ class Controls(QWidget):
         )
         self.length = _spin_box(
             "Paragraph length",
-            MOST_PARAGRAPH_LENGTH,
+            MAX_PARAGRAPH_LENGTH,
             "How many documents make a paragraph. This changes the drawing, not the model.",
         )
         self.support = _spin_box(
             "Minimum support",
-            _MOST_SUPPORT,
+            _MAX_SUPPORT,
             "Words and patterns that occur less often in the paragraph are left out. "
             "This changes the drawing, not the model.",
         )
         self.telling = QCheckBox("Telling words only")
         set_tip(
             self.telling,
-            f"Draw only words that are in at least {TELLING_RATIO} times as large a share of this "
+            f"Draw only words that are in at least {INFORMATIVE_RATIO} times as large a share of this "
             "side's documents as of the other side's. Untick it for the tree that "
             "the TFP-tree method mines, with every frequent word.",
         )
@@ -100,8 +100,8 @@ class Controls(QWidget):
         return _VIEWS[self._views.checkedId()][2]
 
     @property
-    def cut(self) -> Cut:
-        return Cut(self._paragraph, self.length.value(), self._support, self._telling)
+    def choice(self) -> ParagraphChoice:
+        return ParagraphChoice(self._paragraph, self.length.value(), self._support, self._telling)
 
     def reset(self) -> None:
         self._paragraph = self._length = self._support = 0
@@ -113,7 +113,7 @@ class Controls(QWidget):
         self._views.blockSignals(False)
 
     def offer(self, state: State) -> None:
-        searching = bool(state.documents.positive)
+        searching = bool(state.dataset.positive)
         self.name.set_classes(state.classes[:1] if searching else state.corpus.classes)
         self.against.set_classes(
             [each for each in state.corpus.classes if each != self.name.current() and not searching]
@@ -122,14 +122,14 @@ class Controls(QWidget):
         self._against_label.setVisible(not searching)
         _show(self.length, self._length or state.settings.paragraph_length)
 
-    def describe(self, grown: list[Grown]) -> None:
-        most = max(each.paragraphs for each in grown)
+    def describe(self, built: list[BuiltTree]) -> None:
+        most = max(each.paragraphs for each in built)
         _show(self.paragraph, self._paragraph + 1, most)
         self.paragraph.setSuffix(f" of {most:,}")
         self.paragraph.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{most} of {most:,}") + 40)
-        _show(self.support, grown[0].tree.paragraph.min_support)
-        self.telling.setEnabled(grown[0].telling is not None)
-        self.telling.setChecked(bool(grown[0].telling))
+        _show(self.support, built[0].tree.paragraph.min_support)
+        self.telling.setEnabled(built[0].telling is not None)
+        self.telling.setChecked(bool(built[0].telling))
 
     def _telling_clicked(self, checked: bool) -> None:
         self._telling = checked

@@ -6,22 +6,22 @@ import numpy as np
 
 from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.learning.tfp.tree import ROOT, Tree
-from baca_gui.ui.pages.tree.building import Grown
-from baca_gui.ui.pages.tree.layout import Kind, Layout, Mask, below
-from baca_gui.ui.pages.tree.text_metrics import PADDING, Lettering
+from baca_gui.ui.pages.tree.building import BuiltTree
+from baca_gui.ui.pages.tree.layout import BoxKind, Layout, Mask, below
+from baca_gui.ui.pages.tree.text_metrics import PADDING, TextMetrics
 
 BRANCHES_AT_ONCE = 4
 CHAIN_AT_ONCE = 6
 MARGIN = 14.0
 _NARROWEST_HEADER = 104.0
-_MOST_TRIES = 160
-_MOST_REFUSALS = 40
+_MAX_TRIES = 160
+_MAX_REFUSALS = 40
 
 
-class Figure:
-    def __init__(self, grown: Grown) -> None:
-        self.grown = grown
-        self.lettering = Lettering(grown.words)
+class TreeDrawing:
+    def __init__(self, built: BuiltTree) -> None:
+        self.built = built
+        self.metrics = TextMetrics(built.words)
         self.untouched = True
         """Until the user does something here, the drawing follows every change in the room that it has."""
         self.room: tuple[float, float] | None = (0, 0)
@@ -32,19 +32,19 @@ class Figure:
         """A node. If it is folded away, its fold is selected."""
         self.step: int | None = None
         """How many documents are in, while stepping through the construction."""
-        self._opened = np.zeros(len(grown.tree), bool)
+        self._opened = np.zeros(len(built.tree), bool)
         # What is picked comes out, and may push other branches aside, only until the next pick.
         self._revealed, self._set_aside = self._opened.copy(), self._opened.copy()
         self._lay_out()
 
     @property
     def tree(self) -> Tree:
-        return self.grown.tree
+        return self.built.tree
 
     @property
     def size(self) -> tuple[float, float]:
         """With the header table and the margins."""
-        height = (len(self.layout.row_words) - 1) * self.lettering.pitch + self.lettering.height
+        height = (len(self.layout.row_words) - 1) * self.metrics.pitch + self.metrics.height
         return self.header_width + self.layout.breadth + 3 * MARGIN, height + 2 * MARGIN
 
     @property
@@ -52,15 +52,15 @@ class Figure:
         return None if self.selected is None else int(self.layout.box_of[self.selected])
 
     def shows(self, node: int) -> bool:
-        return bool(self.layout.kind[self.layout.box_of[node]] == Kind.NODE)
+        return bool(self.layout.kind[self.layout.box_of[node]] == BoxKind.NODE)
 
     def can_fold(self, box: int) -> bool:
-        return bool((self.layout.kind[self.layout.children(box)] != Kind.REST).any())
+        return bool((self.layout.kind[self.layout.children(box)] != BoxKind.REST).any())
 
     def open_heaviest(self, width: float, height: float) -> None:
         """Opens node after node, the heaviest first, for as long as the drawing fits into this room."""
-        tree, lettering, self.room = self.tree, self.lettering, (width, height)
-        rows = max(4, int((height - 2 * MARGIN - lettering.height) // lettering.pitch) + 1)
+        tree, metrics, self.room = self.tree, self.metrics, (width, height)
+        rows = max(4, int((height - 2 * MARGIN - metrics.height) // metrics.pitch) + 1)
         width = max(width - _NARROWEST_HEADER - 4 * MARGIN, 240)
         self._opened[:] = self._revealed[:] = self._set_aside[:] = False
         waiting: list[tuple[int, int]] = []
@@ -68,25 +68,25 @@ class Figure:
         tries = refusals = 0
 
         def offer(node: int) -> None:
-            for child in tree.children(node)[:_MOST_REFUSALS].tolist():
+            for child in tree.children(node)[:_MAX_REFUSALS].tolist():
                 heappush(waiting, (-int(tree.count[child]), child))
 
         offer(ROOT)
-        while waiting and tries < _MOST_TRIES and refusals < _MOST_REFUSALS:
+        while waiting and tries < _MAX_TRIES and refusals < _MAX_REFUSALS:
             node = heappop(waiting)[1]
             # The root has a row, and so have the folds under the last word.
             if len(words | {int(tree.word[node])}) > rows - 2:
                 continue
             tries += 1
             self._opened[node] = True
-            if Layout.of(tree, self._opened, lettering.measure).breadth > width:
+            if Layout.of(tree, self._opened, metrics.measure).breadth > width:
                 self._opened[node] = False
                 refusals += 1
             else:
                 words.add(int(tree.word[node]))
                 offer(node)
         # A fold takes more room than the one node in it.
-        layout = Layout.of(tree, self._opened, lettering.measure)
+        layout = Layout.of(tree, self._opened, metrics.measure)
         lone = layout.node[np.bincount(layout.box_of) == 1]
         self._opened[lone[np.isin(tree.word[lone], list(words))]] = True
         self._lay_out()
@@ -94,7 +94,7 @@ class Figure:
     def unfold(self, box: int) -> None:
         """A helping of a fold: its heaviest branches, or the next few words of a chain."""
         tree, layout = self.tree, self.layout
-        if layout.kind[box] == Kind.CHAIN:
+        if layout.kind[box] == BoxKind.CHAIN:
             path = np.array(tree.path(layout.node[layout.children(box)[0]]))
             self._open(path[layout.box_of[path] == box][:CHAIN_AT_ONCE])
         else:
@@ -135,7 +135,7 @@ class Figure:
         self._revealed, self._set_aside[:] = on_paths & np.isin(tree.term, terms), False
         self._lay_out()
         if on_paths.any():
-            lone = (self.layout.kind == Kind.CHAIN) & (np.bincount(self.layout.box_of) == 1)
+            lone = (self.layout.kind == BoxKind.CHAIN) & (np.bincount(self.layout.box_of) == 1)
             self._revealed[self.layout.node[lone]] = True
             if self.size[0] > width:
                 self._set_aside = ~on_paths
@@ -156,11 +156,9 @@ class Figure:
 
     def _lay_out(self) -> None:
         tree = self.tree
-        self.layout = Layout.of(
-            tree, self._opened & ~self._set_aside | self._revealed, self.lettering.measure
-        )
+        self.layout = Layout.of(tree, self._opened & ~self._set_aside | self._revealed, self.metrics.measure)
         words = self.layout.row_words[self.layout.row_words >= 0]
-        widest = self.lettering.measure(words, tree.header_counts[words]).max(initial=0)
+        widest = self.metrics.measure(words, tree.header_counts[words]).max(initial=0)
         self.header_width = max(_NARROWEST_HEADER, float(widest) + 2 * PADDING)
         self._count()
         self._light()
@@ -168,7 +166,7 @@ class Figure:
     def _count(self) -> None:
         tree, layout = self.tree, self.layout
         counts = tree.count if self.step is None else tree.counts_after(self.step)
-        is_node = layout.kind == Kind.NODE
+        is_node = layout.kind == BoxKind.NODE
         folded = np.bincount(layout.box_of, counts > 0).astype(np.int64)
         self.numbers = np.where(is_node, counts[layout.node], folded)
         """By box: a node's count, or how many nodes a fold hides."""

@@ -28,7 +28,7 @@ EDGE_ROOM = 10.0
 _STRAIGHTENED = 40.0
 
 
-class Kind(IntEnum):
+class BoxKind(IntEnum):
     NODE = 0
     CHAIN = 1
     """The folded stretch between a node and one far below it."""
@@ -60,11 +60,11 @@ class Layout:
         box_of, node, kind, parent = np.empty((4, len(tree)), np.int64)
         size = _fold(tree.parent, wanted.copy(), box_of, node, kind, parent)
         node, kind, parent = node[:size].copy(), kind[:size].copy(), parent[:size].copy()
-        word = np.where(kind == Kind.NODE, tree.word[node], FOLD)
-        width = measure(word, np.where(kind == Kind.NODE, tree.count[node], np.bincount(box_of)))
+        word = np.where(kind == BoxKind.NODE, tree.word[node], FOLD)
+        width = measure(word, np.where(kind == BoxKind.NODE, tree.count[node], np.bincount(box_of)))
         row, row_words = _rows(kind, parent, word)
         x, starts = np.zeros(size), starts_of(parent[1:], size)
-        count = np.where(kind == Kind.REST, 0, tree.count[node])
+        count = np.where(kind == BoxKind.REST, 0, tree.count[node])
         _place(_balanced(parent, count, tree.depth[node], starts), starts, parent, row, width, count, x)
         return cls(box_of.copy(), node, kind, parent, word, row, x - (x - width / 2).min(), width, row_words)
 
@@ -100,7 +100,10 @@ def _balanced(parent: Numbers, count: Numbers, depth: Numbers, starts: Numbers) 
 
 
 def _rows(kind: Numbers, parent: Numbers, word: Numbers) -> tuple[Numbers, Numbers]:
-    nodes, chain_ends = np.flatnonzero(kind == Kind.NODE), np.flatnonzero(kind[parent[1:]] == Kind.CHAIN) + 1
+    nodes, chain_ends = (
+        np.flatnonzero(kind == BoxKind.NODE),
+        np.flatnonzero(kind[parent[1:]] == BoxKind.CHAIN) + 1,
+    )
     words, places = np.unique(word[nodes], return_inverse=True)
     row = np.zeros(len(kind), np.int64)
     row[nodes] = places
@@ -111,7 +114,7 @@ def _rows(kind: Numbers, parent: Numbers, word: Numbers) -> tuple[Numbers, Numbe
     word_rows = np.cumsum(heights) - 1
     row[nodes] = word_rows[places]
     row[parent[chain_ends]] = row[chain_ends] - 1
-    row[kind == Kind.REST] = row[parent[kind == Kind.REST]] + 1
+    row[kind == BoxKind.REST] = row[parent[kind == BoxKind.REST]] + 1
     row_words = np.full(row.max() + 1, -1)
     row_words[word_rows] = words
     return row, row_words
@@ -131,16 +134,16 @@ def _fold(parent: Any, shown: Any, box_of: Any, first: Any, kinds: Any, box_pare
         shown[node] |= ways[node] > 1
         if shown[node] or ways[node]:
             ways[parent[node]] += 1
-    shown[ROOT], box_of[ROOT], first[0], kinds[0], box_parent[0] = True, 0, ROOT, Kind.NODE.value, -1
+    shown[ROOT], box_of[ROOT], first[0], kinds[0], box_parent[0] = True, 0, ROOT, BoxKind.NODE.value, -1
     size = 1
     for node in range(1, len(parent)):
         above = parent[node]
         if shown[node]:
-            kinds[size] = Kind.NODE.value
+            kinds[size] = BoxKind.NODE.value
         elif shown[above] and ways[node]:
-            kinds[size] = Kind.CHAIN.value
+            kinds[size] = BoxKind.CHAIN.value
         elif shown[above] and not rest[above]:
-            kinds[size], rest[above] = Kind.REST.value, size
+            kinds[size], rest[above] = BoxKind.REST.value, size
         else:
             box_of[node] = rest[above] if shown[above] else box_of[above]
             continue

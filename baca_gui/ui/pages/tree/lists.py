@@ -5,29 +5,29 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from baca_gui.text.analyzer import Word
-from baca_gui.ui.pages.tree.building import Grown
+from baca_gui.ui.pages.tree.building import BuiltTree
 from baca_gui.ui.pages.tree.layout import Mask
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.plain import isolated
 from baca_gui.ui.widgets.table import Table
 
 
-def found_terms(grown: Grown, typed: list[Word]) -> tuple[int, ...]:
+def found_terms(built: BuiltTree, typed: list[Word]) -> tuple[int, ...]:
     """Each typed word's own term, or else the commonest that starts so. Nothing unless all are found."""
-    header, index = grown.tree.header_terms, grown.tree.paragraph.index
+    header, index = built.tree.header_terms, built.tree.paragraph.index
     terms = []
     for word in typed:
         own = header[header == index.term_id(word.term)]
-        fitting = own if len(own) else header[_starting(grown, word)]
+        fitting = own if len(own) else header[_starting(built, word)]
         if not len(fitting):
             return ()
         terms.append(int(fitting[0]))
     return tuple(dict.fromkeys(terms))
 
 
-def _starting(grown: Grown, word: Word) -> Mask:
-    index = grown.tree.paragraph.index
-    return np.isin(grown.tree.header_terms, index.form_terms[index.forms_with_prefix(word.form)])
+def _starting(built: BuiltTree, word: Word) -> Mask:
+    index = built.tree.paragraph.index
+    return np.isin(built.tree.header_terms, index.form_terms[index.forms_with_prefix(word.form)])
 
 
 def _in_order(pattern: str) -> str:
@@ -41,7 +41,7 @@ class Lists(QTabWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.grown: Grown | None = None
+        self.built: BuiltTree | None = None
         self._filling = False
         self.patterns, self.words = Table("Patterns"), Table("Header table")
         self.addTab(self.patterns, "Patterns")
@@ -51,16 +51,16 @@ class Lists(QTabWidget):
         self.patterns.selection_changed.connect(self._pattern_picked)
         self.words.selection_changed.connect(self._word_picked)
 
-    def fill(self, grown: Grown | None, typed: list[Word]) -> None:
+    def fill(self, built: BuiltTree | None, typed: list[Word]) -> None:
         """With typed words, only what holds them is listed."""
-        if grown is not self.grown:
+        if built is not self.built:
             self.forget_selection()
             self.patterns.scrollToTop()
             self.words.scrollToTop()
-        self.grown, self._filling = grown, True
-        if grown:
-            self._fill_patterns(grown, typed)
-            self._fill_words(grown, typed)
+        self.built, self._filling = built, True
+        if built:
+            self._fill_patterns(built, typed)
+            self._fill_words(built, typed)
         else:
             self.patterns.set_columns([])
             self.words.set_columns([])
@@ -70,11 +70,11 @@ class Lists(QTabWidget):
         self.patterns.clearSelection()
         self.words.clearSelection()
 
-    def _fill_patterns(self, grown: Grown, typed: list[Word]) -> None:
+    def _fill_patterns(self, built: BuiltTree, typed: list[Word]) -> None:
         spelling, patterns, wanted = (
-            grown.tree.paragraph.index.spelling,
-            grown.patterns,
-            set(found_terms(grown, typed)),
+            built.tree.paragraph.index.spelling,
+            built.patterns,
+            set(found_terms(built, typed)),
         )
         texts = [" + ".join(map(spelling, each.terms)) for each in patterns]
         support = "The occurrences of the pattern's last word, in the documents that hold all its words"
@@ -82,10 +82,10 @@ class Lists(QTabWidget):
         columns = [
             Column("Pattern", texts, format=_in_order, cell_tip=texts.__getitem__),
             Column("Support", [each.support for each in patterns], Kind.NUMBER, tip=support, width=64),
-            Column("Here", grown.shares, Kind.NUMBER, format=".0%", tip=here, width=50),
+            Column("Here", built.shares, Kind.NUMBER, format=".0%", tip=here, width=50),
             Column(
                 "Other",
-                grown.opposite_shares,
+                built.opposite_shares,
                 Kind.NUMBER,
                 format=".0%",
                 tip="The same share on the other side",
@@ -100,31 +100,31 @@ class Lists(QTabWidget):
         self.patterns.empty = (
             "None of the strongest patterns holds this. A word's conditional tree lists those that end in it."
             if patterns
-            else f"No pattern reaches a support of {grown.tree.paragraph.min_support:,}: "
+            else f"No pattern reaches a support of {built.tree.paragraph.min_support:,}: "
             "lower the support, or make the paragraph longer."
         )
         self.patterns.set_columns(columns, shown=shown)
 
-    def _fill_words(self, grown: Grown, typed: list[Word]) -> None:
-        tree = grown.tree
-        nodes = np.bincount(tree.word[1:], minlength=len(grown.words))
+    def _fill_words(self, built: BuiltTree, typed: list[Word]) -> None:
+        tree = built.tree
+        nodes = np.bincount(tree.word[1:], minlength=len(built.words))
         columns = [
-            Column("Word", grown.words),
+            Column("Word", built.words),
             Column("Count", tree.header_counts, Kind.NUMBER, tip="Its occurrences in the paragraph"),
             Column("Nodes", nodes, Kind.NUMBER, tip="How many nodes its links join"),
         ]
-        shown = np.isin(tree.header_terms, found_terms(grown, typed))
+        shown = np.isin(tree.header_terms, found_terms(built, typed))
         for word in typed:
-            shown |= _starting(grown, word)
+            shown |= _starting(built, word)
         self.words.empty = "No such word in this tree."
         self.words.set_columns(columns, shown=shown if typed else None)
 
     def _pattern_picked(self) -> None:
-        if self.grown and not self._filling and (row := self.patterns.current_row()) is not None:
+        if self.built and not self._filling and (row := self.patterns.current_row()) is not None:
             self.words.clearSelection()
-            self.picked.emit(list(self.grown.patterns[row].terms))
+            self.picked.emit(list(self.built.patterns[row].terms))
 
     def _word_picked(self) -> None:
-        if self.grown and not self._filling and (row := self.words.current_row()) is not None:
+        if self.built and not self._filling and (row := self.words.current_row()) is not None:
             self.patterns.clearSelection()
-            self.picked.emit([int(self.grown.tree.header_terms[row])])
+            self.picked.emit([int(self.built.tree.header_terms[row])])

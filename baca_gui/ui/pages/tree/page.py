@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QMenu
 from baca_gui.text.analyzer import Word
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.tree.breadcrumb import NEEDS_MODEL, Trail
+from baca_gui.ui.pages.tree.breadcrumb import NEEDS_MODEL, Breadcrumb
 from baca_gui.ui.pages.tree.controls import Controls
 from baca_gui.ui.pages.tree.lists import Lists, found_terms
 from baca_gui.ui.pages.tree.pane import Pane
 from baca_gui.ui.pages.tree.panes import Panes
-from baca_gui.ui.pages.tree.picture_export import Poster
+from baca_gui.ui.pages.tree.picture_export import TreePicture
 from baca_gui.ui.pages.tree.selection import Selection
 from baca_gui.ui.pages.tree.stepper import Stepper
-from baca_gui.ui.pages.tree.tree_cache import Grove, Wish
+from baca_gui.ui.pages.tree.tree_cache import TreeCache, TreeRequest
 from baca_gui.ui.pages.tree.viewport import ZOOM_STEP
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, row
@@ -31,7 +31,7 @@ class TreePage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._grove = Grove(session, self)
+        self._cache = TreeCache(session, self)
         self._given: tuple[int, ...] = ()
         self._subject: object = None
         self.controls, self.stepper, self.lists = Controls(), Stepper(), Lists()
@@ -39,7 +39,7 @@ class TreePage(Page):
         self.search.setMinimumWidth(130)
         self.search.setMaximumWidth(190)
         self.panes = Panes(self.go_back)
-        self.trail = Trail(self.show_documents, self.open_conditional, self.make_rule)
+        self.breadcrumb = Breadcrumb(self.show_documents, self.open_conditional, self.make_rule)
         tools = row(
             IconButton("arrow-expand-all", "Open everything", self.panes.open_everything),
             IconButton("arrow-collapse-all", "Only the heaviest branches (H)", self.start_over),
@@ -52,7 +52,7 @@ class TreePage(Page):
         )
         bar = row((self.search, 2), self.controls.telling, 2 * theme.GAP, (self.stepper, 5), STRETCH, tools)
         middle = Splitter("tree", (self.panes, 73), (self.lists, 27))
-        self.set_content(self.controls, bar, (middle, 1), self.trail)
+        self.set_content(self.controls, bar, (middle, 1), self.breadcrumb)
         self._add_actions()
         self._connect()
 
@@ -62,7 +62,7 @@ class TreePage(Page):
 
     @property
     def selection(self) -> Selection | None:
-        return Selection.of(self.pane.canvas.figure) if self.pane.canvas.figure else None
+        return Selection.of(self.pane.canvas.drawing) if self.pane.canvas.drawing else None
 
     def obstacle(self) -> Advice | None:
         if (advice := super().obstacle()) or self.session.state.corpus.classes:
@@ -70,7 +70,7 @@ class TreePage(Page):
         return Advice("No labels yet", "A tree shows the words of one class: label some documents first.")
 
     def reset(self) -> None:
-        self._grove.forget()
+        self._cache.forget()
         self._subject = None
         self.controls.reset()
         self._clear_search()
@@ -82,19 +82,19 @@ class TreePage(Page):
         controls.offer(state)
         name, sides = controls.name.current() or "", controls.sides
         # Term ids mean nothing in another index, and another class starts from its whole tree.
-        if (subject := (state.documents.index, name)) != self._subject:
+        if (subject := (state.dataset.index, name)) != self._subject:
             self._given, self._subject = (), subject
-        figures = self._grove.figures(
-            Wish(name, controls.against.current(), controls.cut, sides, self._given)
+        drawings = self._cache.drawings(
+            TreeRequest(name, controls.against.current(), controls.choice, sides, self._given)
         )
         if len(sides) != len(self.panes.sides):
             # Two trees need the room.
             self.lists.setVisible(len(sides) == 1)
         self.panes.arrange(sides)
-        if figures:
-            step = self.panes.show_figures(figures)
-            self.stepper.restart(max(len(figure.tree.rows) for figure in figures), step)
-            controls.describe([figure.grown for figure in figures])
+        if drawings:
+            step = self.panes.show_drawings(drawings)
+            self.stepper.restart(max(len(drawing.tree.rows) for drawing in drawings), step)
+            controls.describe([drawing.built for drawing in drawings])
 
     def pick(self, terms: Sequence[int]) -> None:
         """Lights a word or a pattern in every tree that shows."""
@@ -102,11 +102,11 @@ class TreePage(Page):
         self._describe()
 
     def show_documents(self) -> None:
-        if not (selection := self.selection) or not (figure := self.pane.figure):
+        if not (selection := self.selection) or not (drawing := self.pane.drawing):
             return
-        texts, index = self.session.state.corpus.texts, figure.tree.paragraph.index
-        label, focused = figure.grown.side.label, self.focusWidget()
-        figure.untouched = False
+        texts, index = self.session.state.corpus.texts, drawing.tree.paragraph.index
+        label, focused = drawing.built.side.label, self.focusWidget()
+        drawing.untouched = False
         self.session.show_documents(
             selection.title, selection.rows, lambda row: selection.marks(texts[row], index, label)
         )
@@ -114,17 +114,17 @@ class TreePage(Page):
             focused.setFocus()
 
     def make_rule(self) -> None:
-        if (selection := self.selection) and selection.words and self.pane.figure:
+        if (selection := self.selection) and selection.words and self.pane.drawing:
             if self.session.trained:
-                self.session.propose_rule(selection.rule, self.pane.figure.grown.side.label)
+                self.session.propose_rule(selection.rule, self.pane.drawing.built.side.label)
             else:
                 self.said.emit(NEEDS_MODEL)
 
     def open_conditional(self, term: int | None = None) -> None:
         if term is None and (selection := self.selection):
             term = selection.term
-        if term is not None and self.pane.figure:
-            self._go_to((*reversed(self.pane.figure.tree.given), term))
+        if term is not None and self.pane.drawing:
+            self._go_to((*reversed(self.pane.drawing.tree.given), term))
 
     def go_back(self) -> None:
         if self._given:
@@ -142,10 +142,10 @@ class TreePage(Page):
         self._list()
 
     def export(self) -> None:
-        if figures := self.panes.figures:
-            poster = Poster(figures)
-            export_picture(self, "tree", poster)
-            poster.deleteLater()
+        if drawings := self.panes.drawings:
+            picture = TreePicture(drawings)
+            export_picture(self, "tree", picture)
+            picture.deleteLater()
 
     def _add_actions(self) -> None:
         for text, handler, key in (
@@ -166,12 +166,12 @@ class TreePage(Page):
             ("Clear the selection", self.clear_selection, "Esc"),
         ):
             shared = action(self.panes, text, handler, shortcut=key)
-            for widget in (self.lists.patterns, self.lists.words, self.trail):
+            for widget in (self.lists.patterns, self.lists.words, self.breadcrumb):
                 widget.addAction(shared)
 
     def _connect(self) -> None:
-        self._grove.grown.connect(self.invalidate)
-        self._grove.stopped.connect(self._stopped)
+        self._cache.built.connect(self.invalidate)
+        self._cache.stopped.connect(self._stopped)
         self.controls.changed.connect(self.invalidate)
         self.stepper.stepped.connect(self._step)
         self.search.searched.connect(self._find)
@@ -179,25 +179,25 @@ class TreePage(Page):
         self.lists.picked.connect(self.pick)
         self.lists.patterns.row_activated.connect(self.show_documents)
         self.lists.words.row_activated.connect(self.show_documents)
-        self.trail.crumb_clicked.connect(self._crumb_clicked)
+        self.breadcrumb.crumb_clicked.connect(self._crumb_clicked)
         self.panes.activated.connect(self._list)
         for canvas in (pane.canvas for pane in self.panes.both):
             canvas.selection_changed.connect(self._node_selected)
-            canvas.documents_wanted.connect(self.show_documents)
+            canvas.documents_requested.connect(self.show_documents)
             canvas.word_clicked.connect(self._word_clicked)
             canvas.word_activated.connect(self.open_conditional)
-            canvas.menu_wanted.connect(self._show_menu)
+            canvas.menu_requested.connect(self._show_menu)
 
     def _toggle_lists(self) -> None:
         self.lists.setVisible(self.lists.isHidden())
 
     def _list(self) -> None:
-        self.lists.fill(self.pane.figure.grown if self.pane.figure else None, self._typed())
+        self.lists.fill(self.pane.drawing.built if self.pane.drawing else None, self._typed())
         self._describe()
 
     def _describe(self) -> None:
-        figure, selection = self.pane.canvas.figure, self.selection
-        self.trail.describe(figure.tree if figure else None, selection, self.session.trained)
+        drawing, selection = self.pane.canvas.drawing, self.selection
+        self.breadcrumb.describe(drawing.tree if drawing else None, selection, self.session.trained)
         self.pane.canvas.setAccessibleDescription(selection.title if selection else "")
 
     def _stopped(self, sentence: str) -> None:
@@ -223,20 +223,20 @@ class TreePage(Page):
 
     def _find(self) -> None:
         typed = self._typed()
-        found = (found_terms(each.grown, typed) for each in (self.pane.figure, *self.panes.figures) if each)
+        found = (found_terms(each.built, typed) for each in (self.pane.drawing, *self.panes.drawings) if each)
         terms = next(filter(None, found), ())
         self.lists.forget_selection()
         self.panes.pick(terms)
         self._list()
         set_role(self.search, "bad" if typed and not terms else "")
         if typed and not terms:
-            self.trail.summary.setText(
+            self.breadcrumb.summary.setText(
                 f'"{isolated(self.search.text())}" is not in this tree: '
                 "it is too rare here, a stop word, banned or not a telling word."
             )
 
     def _focus_found(self) -> None:
-        if self.pane.figure and self.pane.figure.terms:
+        if self.pane.drawing and self.pane.drawing.terms:
             self.pane.canvas.setFocus()
 
     def _step(self) -> None:
@@ -245,7 +245,7 @@ class TreePage(Page):
         self._describe()
 
     def _node_selected(self) -> None:
-        if self.pane.figure and not self.pane.figure.terms:
+        if self.pane.drawing and not self.pane.drawing.terms:
             self.lists.forget_selection()
         self._describe()
 
@@ -258,9 +258,9 @@ class TreePage(Page):
             self._word_clicked(selection.term)
 
     def _follow_link(self) -> None:
-        if (figure := self.pane.figure) and (selection := self.selection) and selection.term is not None:
-            nodes = figure.tree.links(selection.term).tolist()
-            place = nodes.index(figure.selected) + 1 if figure.selected in nodes else 0
+        if (drawing := self.pane.drawing) and (selection := self.selection) and selection.term is not None:
+            nodes = drawing.tree.links(selection.term).tolist()
+            place = nodes.index(drawing.selected) + 1 if drawing.selected in nodes else 0
             self.pane.canvas.select(nodes[place % len(nodes)])
 
     def _crumb_clicked(self, node: int) -> None:

@@ -1,4 +1,4 @@
-"""Drawing the part of a figure that is in view, on the screen or into a picture."""
+"""Drawing the part of a drawing that is in view, on the screen or into a picture."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPen
 
 from baca_gui.learning.tfp.paragraphs import Numbers
-from baca_gui.ui.pages.tree.drawing import MARGIN, Figure
+from baca_gui.ui.pages.tree.drawing import MARGIN, TreeDrawing
 from baca_gui.ui.pages.tree.layout import EDGE_ROOM, FOLD
 from baca_gui.ui.pages.tree.overview import overview
 from baca_gui.ui.pages.tree.text_metrics import PADDING, fold_text
 from baca_gui.ui.widgets import theme
 
-SMALLEST_TEXT_ZOOM = 0.45
+MIN_TEXT_ZOOM = 0.45
 HANDLE_RADIUS = 6.0
-_MOST_SHAPES = 300
+_MAX_SHAPES = 300
 _CORNER = 9.0
 _ALIGN = Qt.AlignmentFlag
 _LEFT, _RIGHT = (
@@ -32,8 +32,8 @@ class Camera:
     zoom: float = 1.0
 
     @classmethod
-    def whole(cls, figure: Figure, zoom: float = 1.0) -> "Camera":
-        return cls(-figure.header_width - 2 * MARGIN, -figure.lettering.height / 2 - MARGIN, zoom)
+    def whole(cls, drawing: TreeDrawing, zoom: float = 1.0) -> "Camera":
+        return cls(-drawing.header_width - 2 * MARGIN, -drawing.metrics.height / 2 - MARGIN, zoom)
 
     def in_layout(self, point: QPointF) -> QPointF:
         return point / self.zoom + QPointF(self.left, self.top)
@@ -42,20 +42,20 @@ class Camera:
         return (point - QPointF(self.left, self.top)) * self.zoom
 
 
-def box_area(figure: Figure, box: int) -> QRectF:
-    layout, lettering = figure.layout, figure.lettering
-    width, y = layout.width[box], layout.row[box] * lettering.pitch
-    return QRectF(layout.x[box] - width / 2, y - lettering.height / 2, width, lettering.height)
+def box_area(drawing: TreeDrawing, box: int) -> QRectF:
+    layout, metrics = drawing.layout, drawing.metrics
+    width, y = layout.width[box], layout.row[box] * metrics.pitch
+    return QRectF(layout.x[box] - width / 2, y - metrics.height / 2, width, metrics.height)
 
 
-def header_area(figure: Figure, camera: Camera, row: int) -> QRectF:
+def header_area(drawing: TreeDrawing, camera: Camera, row: int) -> QRectF:
     """The header table stays at the left of the view, however far the tree is moved sideways."""
-    pitch = figure.lettering.pitch
-    return QRectF(camera.left + MARGIN, (row - 0.5) * pitch, figure.header_width, pitch)
+    pitch = drawing.metrics.pitch
+    return QRectF(camera.left + MARGIN, (row - 0.5) * pitch, drawing.header_width, pitch)
 
 
-def handle_centre(figure: Figure, box: int) -> QPointF:
-    area = box_area(figure, box)
+def handle_centre(drawing: TreeDrawing, box: int) -> QPointF:
+    area = box_area(drawing, box)
     return QPointF(area.center().x(), area.bottom() + HANDLE_RADIUS - 2)
 
 
@@ -71,24 +71,24 @@ def _mixed(colour: QColor, share: float) -> QColor:
 
 
 class Painting:
-    """One frame: `Painting(painter, figure, camera, width, height).draw()`."""
+    """One frame: `Painting(painter, drawing, camera, width, height).draw()`."""
 
     def __init__(
-        self, painter: QPainter, figure: Figure, camera: Camera, width: float, height: float
+        self, painter: QPainter, drawing: TreeDrawing, camera: Camera, width: float, height: float
     ) -> None:
-        self._painter, self._figure, self._camera = painter, figure, camera
-        self._layout, self._lettering = figure.layout, figure.lettering
+        self._painter, self._drawing, self._camera = painter, drawing, camera
+        self._layout, self._metrics = drawing.layout, drawing.metrics
         self._view = QRectF(camera.left, camera.top, width / camera.zoom, height / camera.zoom)
-        self._y = self._layout.row * self._lettering.pitch
+        self._y = self._layout.row * self._metrics.pitch
         self._colours = theme.colours()
-        self._colour = theme.class_colour(figure.grown.side.label)
-        self._readable = camera.zoom >= SMALLEST_TEXT_ZOOM
+        self._colour = theme.class_colour(drawing.built.side.label)
+        self._readable = camera.zoom >= MIN_TEXT_ZOOM
 
     def draw(self, hovered: int | None = None, hovered_word: int = -1, sketch: bool = False) -> None:
         """`sketch` allows a crowded view to be drawn as specks."""
         painter, view = self._painter, self._view
         boxes, edges = self._in_view()
-        crowded = sketch and not self._readable and len(edges) > _MOST_SHAPES
+        crowded = sketch and not self._readable and len(edges) > _MAX_SHAPES
         if crowded:
             self._draw_overview()
         painter.save()
@@ -99,19 +99,19 @@ class Painting:
             if self._readable:
                 self._draw_links(hovered_word)
             # Siblings share a stretch of their edges, so the pale ones go underneath.
-            solid = (self._layout.word[edges] != FOLD) & (self._figure.numbers[edges] > 0)
-            for box in edges[np.lexsort((solid, self._figure.lit[edges]))].tolist():
+            solid = (self._layout.word[edges] != FOLD) & (self._drawing.numbers[edges] > 0)
+            for box in edges[np.lexsort((solid, self._drawing.lit[edges]))].tolist():
                 self._draw_edge(box)
             for box in boxes.tolist():
                 self._draw_box(box, box == hovered)
         if self._readable:
-            if hovered is not None and self._layout.word[hovered] != FOLD and self._figure.can_fold(hovered):
+            if hovered is not None and self._layout.word[hovered] != FOLD and self._drawing.can_fold(hovered):
                 self._draw_handle(hovered)
             self._draw_header(hovered_word)
         painter.restore()
 
     def _in_view(self) -> tuple[Numbers, Numbers]:
-        layout, y, pitch = self._layout, self._y, self._lettering.pitch
+        layout, y, pitch = self._layout, self._y, self._metrics.pitch
         left, right = self._view.left() - EDGE_ROOM, self._view.right() + EDGE_ROOM
         top, bottom = self._view.top() - pitch, self._view.bottom() + pitch
         near = np.flatnonzero((y >= top) & (y[layout.parent.clip(0)] <= bottom))
@@ -123,29 +123,29 @@ class Painting:
             ~inside & (y[above] >= top) & (np.minimum(x, start) <= right) & (np.maximum(x, start) >= left)
         ]
         # Of the edges that leave the view along one line, only the widest can be seen.
-        passing = passing[np.argsort(-self._figure.weights[passing])]
-        lines = 4 * layout.parent[passing] + 2 * (layout.x[passing] > right) + self._figure.lit[passing]
+        passing = passing[np.argsort(-self._drawing.weights[passing])]
+        lines = 4 * layout.parent[passing] + 2 * (layout.x[passing] > right) + self._drawing.lit[passing]
         edges = np.concatenate([near[inside], passing[np.unique(lines, return_index=True)[1]]])
         return boxes, edges[edges > 0]
 
     def _rows_in_view(self) -> range:
-        first, last = (int(y // self._lettering.pitch) for y in (self._view.top(), self._view.bottom()))
+        first, last = (int(y // self._metrics.pitch) for y in (self._view.top(), self._view.bottom()))
         return range(max(0, first), min(len(self._layout.row_words), last + 2))
 
     def _is_unbuilt(self, box: int) -> bool:
-        return box > 0 and not self._figure.numbers[box]
+        return box > 0 and not self._drawing.numbers[box]
 
     def _is_dimmed(self, box: int) -> bool:
-        return box > 0 and bool(self._figure.terms) and not self._figure.lit[box]
+        return box > 0 and bool(self._drawing.terms) and not self._drawing.lit[box]
 
     def _draw_overview(self) -> None:
-        figure, layout, view = self._figure, self._layout, self._view
+        drawing, layout, view = self._drawing, self._layout, self._view
         ratio = self._painter.device().devicePixelRatioF()
         scale = self._camera.zoom * ratio
-        shades = np.where(figure.lit, 5, np.where(figure.numbers > 0, 3, 1)).astype(np.uint8)
+        shades = np.where(drawing.lit, 5, np.where(drawing.numbers > 0, 3, 1)).astype(np.uint8)
         x, y = (layout.x - view.left()) * scale, (self._y - view.top()) * scale
         height, width = int(view.height() * scale) + 1, int(view.width() * scale) + 1
-        half_height = self._lettering.height * scale / 2
+        half_height = self._metrics.height * scale / 2
         pixels = overview(layout, x, y, layout.width * scale / 2, half_height, shades, (height, width))
         image = QImage(pixels.data, width, height, width, QImage.Format.Format_Indexed8)
         colours = self._colours
@@ -156,19 +156,19 @@ class Painting:
 
     def _draw_links(self, hovered_word: int) -> None:
         """From each word of the header table, a dashed arrow to its first node, and on from node to node."""
-        painter, layout, figure, rows = self._painter, self._layout, self._figure, self._rows_in_view()
+        painter, layout, drawing, rows = self._painter, self._layout, self._drawing, self._rows_in_view()
         linked = np.flatnonzero((layout.row >= rows.start) & (layout.row < rows.stop) & (layout.word >= 0))
-        linked = linked[figure.numbers[linked] > 0]
-        edge, word = header_area(figure, self._camera, 0).right(), -1
+        linked = linked[drawing.numbers[linked] > 0]
+        edge, word = header_area(drawing, self._camera, 0).right(), -1
         start, colour = edge, self._colours.faint
         for box in linked[np.lexsort((layout.x[linked], layout.row[linked]))].tolist():
             if layout.word[box] != word:
                 word, start = layout.word[box], edge
-                strong = word == hovered_word or word in figure.lit_words
+                strong = word == hovered_word or word in drawing.lit_words
                 colour = (
                     self._colours.accent
                     if strong
-                    else _mixed(self._colours.faint, 0.35 if figure.terms else 0.75)
+                    else _mixed(self._colours.faint, 0.35 if drawing.terms else 0.75)
                 )
             y, end = self._y[box], layout.x[box] - layout.width[box] / 2 - 1
             if start < min(end, self._view.right()):
@@ -180,13 +180,13 @@ class Painting:
             start = max(edge, end + layout.width[box] + 1)
 
     def _draw_edge(self, box: int) -> None:
-        layout, lettering, figure = self._layout, self._lettering, self._figure
+        layout, metrics, drawing = self._layout, self._metrics, self._drawing
         above, reach = layout.parent[box], self._view.adjusted(-40, -40, 40, 40)
         x0, x1 = (min(max(layout.x[each], reach.left()), reach.right()) for each in (above, box))
-        y0, y1 = max(self._y[above], reach.top() - lettering.pitch), min(self._y[box], reach.bottom())
+        y0, y1 = max(self._y[above], reach.top() - metrics.pitch), min(self._y[box], reach.bottom())
         path = QPainterPath(QPointF(x0, y0))
         if abs(x1 - x0) > 0.5:
-            level, turn = y0 + lettering.pitch / 2, np.sign(x1 - x0) * min(_CORNER, abs(x1 - x0) / 2)
+            level, turn = y0 + metrics.pitch / 2, np.sign(x1 - x0) * min(_CORNER, abs(x1 - x0) / 2)
             path.lineTo(x0, level - _CORNER)
             path.quadTo(x0, level, x0 + turn, level)
             path.lineTo(x1 - turn, level)
@@ -194,25 +194,25 @@ class Painting:
         path.lineTo(x1, y1)
         if self._is_unbuilt(box):
             colour = self._colours.hover
-        elif figure.lit[box]:
+        elif drawing.lit[box]:
             colour = self._colours.accent
         elif layout.word[box] == FOLD:
             colour = _mixed(self._colour, 0.14 if self._is_dimmed(box) else 0.3)
         else:
             colour = _mixed(self._colour, 0.2 if self._is_dimmed(box) else 0.75)
-        width = 1.2 + 6.3 * figure.weights[box] ** 0.75
+        width = 1.2 + 6.3 * drawing.weights[box] ** 0.75
         self._painter.strokePath(path, QPen(colour, width, c=Qt.PenCapStyle.FlatCap))
 
     def _draw_box(self, box: int, hovered: bool) -> None:
-        painter, figure, colours, lettering = self._painter, self._figure, self._colours, self._lettering
-        area, word, number = box_area(figure, box), self._layout.word[box], int(figure.numbers[box])
+        painter, drawing, colours, metrics = self._painter, self._drawing, self._colours, self._metrics
+        area, word, number = box_area(drawing, box), self._layout.word[box], int(drawing.numbers[box])
         line, ink = self._colour, colours.text
-        ground = _mixed(self._colour, 0.1 + 0.32 * figure.weights[box] ** 0.5)
-        if figure.marked[box]:
+        ground = _mixed(self._colour, 0.1 + 0.32 * drawing.weights[box] ** 0.5)
+        if drawing.marked[box]:
             ground, line, ink = colours.solid, colours.solid, QColor("white")
         elif self._is_unbuilt(box):
             ground, line, ink = colours.surface, colours.border, colours.outline
-        elif figure.lit[box]:
+        elif drawing.lit[box]:
             ground, line = colours.selection, colours.accent
         elif word == FOLD:
             ground, line, ink = (
@@ -233,25 +233,25 @@ class Painting:
         if not self._readable:
             return
         if word == FOLD:
-            self._write(area, fold_text(number) if number else "…", lettering.fold_font, ink)
+            self._write(area, fold_text(number) if number else "…", metrics.fold_font, ink)
         elif box == 0:
-            self._write(area, lettering.text(word), lettering.word_font, ink)
+            self._write(area, metrics.text(word), metrics.word_font, ink)
         else:
-            self._write_entry(area, lettering.text(word), f"{number:,}" if number else "", ink)
+            self._write_entry(area, metrics.text(word), f"{number:,}" if number else "", ink)
 
     def _draw_handle(self, box: int) -> None:
-        centre, arm = handle_centre(self._figure, box), QPointF(HANDLE_RADIUS / 2, 0)
+        centre, arm = handle_centre(self._drawing, box), QPointF(HANDLE_RADIUS / 2, 0)
         self._painter.setPen(QPen(self._colours.accent, 1.3))
         self._painter.setBrush(self._colours.surface)
         self._painter.drawEllipse(centre, HANDLE_RADIUS, HANDLE_RADIUS)
         self._painter.drawLine(centre - arm, centre + arm)
 
     def _draw_header(self, hovered_word: int) -> None:
-        painter, figure, colours, view = self._painter, self._figure, self._colours, self._view
+        painter, drawing, colours, view = self._painter, self._drawing, self._colours, self._view
         words = self._layout.row_words
         last = int(np.flatnonzero(words >= 0).max(initial=0))
-        top = header_area(figure, self._camera, 0).adjusted(0, 4, 0, 0)
-        table = top.united(header_area(figure, self._camera, last))
+        top = header_area(drawing, self._camera, 0).adjusted(0, 4, 0, 0)
+        table = top.united(header_area(drawing, self._camera, last))
         painter.fillRect(
             QRectF(view.left(), view.top(), table.right() - view.left(), view.height()), colours.surface
         )
@@ -262,33 +262,33 @@ class Painting:
             self._write(
                 top.adjusted(PADDING, 0, -PADDING, 0),
                 text,
-                self._lettering.fold_font,
+                self._metrics.fold_font,
                 colours.muted,
                 alignment,
             )
         for row in self._rows_in_view():
-            area, word = header_area(figure, self._camera, row), int(words[row])
+            area, word = header_area(drawing, self._camera, row), int(words[row])
             if not 0 < row <= last:
                 continue
             painter.setPen(QPen(colours.border, 1))
             painter.drawLine(area.topLeft() + QPointF(1, 0), area.topRight() - QPointF(1, 0))
             if word < 0:
                 continue
-            lit = word in figure.lit_words
+            lit = word in drawing.lit_words
             if lit or word == hovered_word:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colours.solid if lit else colours.selection)
                 painter.drawRoundedRect(area.adjusted(3, 3, -3, -3), 4, 4)
             ink = QColor("white") if lit else colours.text
             self._write_entry(
-                area.adjusted(2, 0, -2, 0), self._lettering.text(word), f"{figure.header_counts[word]:,}", ink
+                area.adjusted(2, 0, -2, 0), self._metrics.text(word), f"{drawing.header_counts[word]:,}", ink
             )
 
     def _write_entry(self, area: QRectF, word: str, count: str, ink: QColor) -> None:
         """Apart, so that a right-to-left word cannot swap places with its count."""
         inner = area.adjusted(PADDING, 0, -PADDING, 0)
-        self._write(inner, word, self._lettering.word_font, ink, _LEFT)
-        self._write(inner, count, self._lettering.count_font, ink, _RIGHT)
+        self._write(inner, word, self._metrics.word_font, ink, _LEFT)
+        self._write(inner, count, self._metrics.count_font, ink, _RIGHT)
 
     def _write(
         self,

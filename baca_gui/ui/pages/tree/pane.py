@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout
 
-from baca_gui.ui.pages.tree.building import STAGE, Grown
+from baca_gui.ui.pages.tree.building import STAGE, BuiltTree
 from baca_gui.ui.pages.tree.canvas import Canvas
-from baca_gui.ui.pages.tree.drawing import Figure
+from baca_gui.ui.pages.tree.drawing import TreeDrawing
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.panels import EmptyState, Glyph
@@ -13,30 +13,30 @@ from baca_gui.ui.widgets.plain import ElidedLabel, Handler, Link, isolated, set_
 from baca_gui.wording import counted, listed
 
 
-def title_of(grown: Grown) -> str:
-    given = [isolated(grown.tree.paragraph.index.spelling(term)) for term in grown.tree.given]
-    return f"{isolated(grown.side.title)}: conditional tree of {listed(given)}" if given else grown.side.title
+def title_of(built: BuiltTree) -> str:
+    given = [isolated(built.tree.paragraph.index.spelling(term)) for term in built.tree.given]
+    return f"{isolated(built.side.title)}: conditional tree of {listed(given)}" if given else built.side.title
 
 
-def facts_of(grown: Grown) -> str:
-    tree = grown.tree
+def facts_of(built: BuiltTree) -> str:
+    tree = built.tree
     sizes = counted(len(tree.rows), "document"), counted(len(tree) - 1, "node")
-    place = f"paragraph {grown.paragraph + 1:,} of {grown.paragraphs:,}"
-    words = ["telling words only"] if grown.telling else []
+    place = f"paragraph {built.paragraph + 1:,} of {built.paragraphs:,}"
+    words = ["telling words only"] if built.telling else []
     return " · ".join([*sizes, place, f"support {tree.paragraph.min_support:,}", *words])
 
 
-def _why_empty(grown: Grown) -> tuple[str, str]:
-    support = grown.tree.paragraph.min_support
-    if not len(grown.side.rows):
-        return "No documents on this side", grown.side.trouble
-    if grown.tree.given:
+def _why_empty(built: BuiltTree) -> tuple[str, str]:
+    support = built.tree.paragraph.min_support
+    if not len(built.side.rows):
+        return "No documents on this side", built.side.trouble
+    if built.tree.given:
         return (
             "The conditional tree is empty",
             f"No word comes before this one often enough for a support of {support:,}: "
             "go back, or lower the support.",
         )
-    if grown.telling:
+    if built.telling:
         return (
             "No telling word",
             f"No telling word reaches a support of {support:,} in this paragraph: "
@@ -54,7 +54,7 @@ def _why_empty(grown: Grown) -> tuple[str, str]:
 class Pane(QFrame):
     def __init__(self, name: str, go_back: Handler) -> None:
         super().__init__()
-        self.figure: Figure | None = None
+        self.drawing: TreeDrawing | None = None
         self.setProperty("role", "card")
         self.canvas = Canvas()
         self.canvas.setAccessibleName(name)
@@ -69,26 +69,26 @@ class Pane(QFrame):
         # Only now: without a parent, the stack would show its first widget as a window.
         self._stack.addWidget(self.canvas)
         self._stack.addWidget(self.empty)
-        self.show_figure(None)
+        self.show_drawing(None)
 
     def set_active(self, active: bool) -> None:
         """Of two trees, the lists and the breadcrumb are about one."""
         set_role(self._title, "heading" if active else "muted")
 
-    def show_figure(self, figure: Figure | None) -> None:
-        self.figure, focused = figure, self.canvas.hasFocus() or self._back.hasFocus()
-        drawn = figure is not None and len(figure.tree) > 1
-        self._back.setVisible(bool(figure and figure.tree.given))
-        self._dot.setVisible(figure is not None)
-        self._title.setText(title_of(figure.grown) if figure else "")
-        self._facts.setText(facts_of(figure.grown) if figure and len(figure.grown.side.rows) else "")
+    def show_drawing(self, drawing: TreeDrawing | None) -> None:
+        self.drawing, focused = drawing, self.canvas.hasFocus() or self._back.hasFocus()
+        drawn = drawing is not None and len(drawing.tree) > 1
+        self._back.setVisible(bool(drawing and drawing.tree.given))
+        self._dot.setVisible(drawing is not None)
+        self._title.setText(title_of(drawing.built) if drawing else "")
+        self._facts.setText(facts_of(drawing.built) if drawing and len(drawing.built.side.rows) else "")
         self._stack.setCurrentWidget(self.canvas if drawn else self.empty)
         if focused:
             # Or the keys would be lost with an empty conditional tree.
             (self.canvas if drawn else self._back).setFocus()
-        if figure:
-            self._dot.setIcon(class_icon(figure.grown.side.label))
-            self.empty.say(*_why_empty(figure.grown))
+        if drawing:
+            self._dot.setIcon(class_icon(drawing.built.side.label))
+            self.empty.say(*_why_empty(drawing.built))
         else:
             self.empty.say(f"{STAGE}…")
-        self.canvas.show_figure(figure if drawn else None)
+        self.canvas.show_drawing(drawing if drawn else None)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from baca_gui.learning.tfp.tree import ROOT
 from baca_gui.ui.pages.tree.building import POSITIVE
 from baca_gui.ui.pages.tree.canvas import Canvas
-from baca_gui.ui.pages.tree.drawing import Figure
+from baca_gui.ui.pages.tree.drawing import TreeDrawing
 from baca_gui.ui.pages.tree.pane import Pane
 from baca_gui.ui.widgets.layout import row
 from baca_gui.ui.widgets.plain import Handler
@@ -32,9 +32,9 @@ class Panes(QWidget):
         return self.both[self._active]
 
     @property
-    def figures(self) -> list[Figure]:
+    def drawings(self) -> list[TreeDrawing]:
         """Those that are drawn."""
-        return [canvas.figure for canvas in self._canvases() if canvas.figure]
+        return [canvas.drawing for canvas in self._canvases() if canvas.drawing]
 
     def arrange(self, sides: tuple[int, ...]) -> None:
         self.sides = sides
@@ -42,30 +42,30 @@ class Panes(QWidget):
         for side, pane in enumerate(self.both):
             pane.setVisible(side in sides)
             if side not in sides:
-                pane.show_figure(None)
+                pane.show_drawing(None)
 
-    def show_figures(self, figures: list[Figure]) -> int | None:
+    def show_drawings(self, drawings: list[TreeDrawing]) -> int | None:
         """One for each side that shows. Returns the step of the construction, which they then share."""
-        step = max((each.step for each in figures if each.step is not None), default=None)
-        for side, figure in zip(self.sides, figures, strict=True):
-            if figure.step is None and step is not None:
-                figure.go_to_step(step)
-            self.both[side].show_figure(figure)
+        step = max((each.step for each in drawings if each.step is not None), default=None)
+        for side, drawing in zip(self.sides, drawings, strict=True):
+            if drawing.step is None and step is not None:
+                drawing.go_to_step(step)
+            self.both[side].show_drawing(drawing)
         self._activate(self._active)
         return step
 
     def clear(self) -> None:
         for pane in self.both:
-            pane.show_figure(None)
+            pane.show_drawing(None)
 
     def pick(self, terms: tuple[int, ...]) -> None:
         for canvas in self._canvases():
             canvas.pick(terms)
 
     def go_to_step(self, step: int | None) -> None:
-        for figure in self.figures:
-            figure.go_to_step(step)
-            figure.untouched = False
+        for drawing in self.drawings:
+            drawing.go_to_step(step)
+            drawing.untouched = False
         self.update()
 
     def zoom_by(self, factor: float) -> None:

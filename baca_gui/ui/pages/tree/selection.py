@@ -1,4 +1,4 @@
-"""What is selected in a figure, in terms of words and documents."""
+"""What is selected in a drawing, in terms of words and documents."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.project.browsing.word_marks import word_marks
 from baca_gui.rules.expression import written_word
 from baca_gui.rules.marks import Mark
-from baca_gui.ui.pages.tree.drawing import Figure
+from baca_gui.ui.pages.tree.drawing import TreeDrawing
 from baca_gui.ui.widgets.plain import isolated, shortened
 from baca_gui.wording import counted
 
@@ -30,17 +30,17 @@ class Selection:
     """For the list of its documents."""
 
     @classmethod
-    def of(cls, figure: Figure) -> "Selection":
-        tree, title = figure.tree, isolated(figure.grown.side.title)
-        path, terms, term, rows, summary = None, figure.terms, None, tree.rows, HINT
-        if figure.selected is not None:
-            box = int(figure.layout.box_of[figure.selected])
-            shown = figure.shows(figure.selected)
-            node = int(figure.layout.node[box if shown else figure.layout.parent[box]])
+    def of(cls, drawing: TreeDrawing) -> "Selection":
+        tree, title = drawing.tree, isolated(drawing.built.side.title)
+        path, terms, term, rows, summary = None, drawing.terms, None, tree.rows, HINT
+        if drawing.selected is not None:
+            box = int(drawing.layout.box_of[drawing.selected])
+            shown = drawing.shows(drawing.selected)
+            node = int(drawing.layout.node[box if shown else drawing.layout.parent[box]])
             path, rows = tree.path(node), tree.node_rows(node)
             terms = tuple(tree.term[path].tolist())
             term = terms[-1] if terms else None
-            summary = "" if shown else f"{counted(figure.numbers[box], 'node')} folded: Enter opens some"
+            summary = "" if shown else f"{counted(drawing.numbers[box], 'node')} folded: Enter opens some"
         elif terms:
             rows, ends = tree.pattern_rows(terms), tree.pattern_ends(terms)
             term = terms[0] if len(terms) == 1 and len(ends) else None
@@ -48,12 +48,12 @@ class Selection:
             summary = f"support {total:,} on {counted(len(ends), 'path')}"
             if len(terms) == 1:
                 summary = f"{counted(total, 'occurrence')} in {counted(len(ends), 'linked node')}"
-        elif figure.step:
-            rows, title = tree.rows[figure.step - 1 : figure.step], f"{title}, document {figure.step:,}"
-            nodes = tree.document_path(figure.step - 1)
-            new = int((tree.counts_after(figure.step - 1)[nodes] == 0).sum())
+        elif drawing.step:
+            rows, title = tree.rows[drawing.step - 1 : drawing.step], f"{title}, document {drawing.step:,}"
+            nodes = tree.document_path(drawing.step - 1)
+            new = int((tree.counts_after(drawing.step - 1)[nodes] == 0).sum())
             shared, made = counted(len(nodes) - new, "node"), counted(new, "new one")
-            summary = f"Document {figure.step:,} adds to {shared} and makes {made}."
+            summary = f"Document {drawing.step:,} adds to {shared} and makes {made}."
         terms = tuple(dict.fromkeys((*terms, *tree.given))) if terms else ()
         words = tuple(map(tree.paragraph.index.spelling, terms))
         if words:
@@ -61,7 +61,7 @@ class Selection:
             named += " + …" if len(words) > _TITLE_WORDS else ""
             title = f"{title}: {'the path ' if path else ''}{named}"
             summary = summary if path else f"{named}: {summary}"
-        return cls(terms, words, path, term, figure.rows_so_far(rows), summary, title)
+        return cls(terms, words, path, term, drawing.rows_so_far(rows), summary, title)
 
     def marks(self, text: str, index: TextIndex, label: str | None) -> list[Mark]:
         return word_marks(text, index.analyzer, {index.terms[term] for term in self.terms}, label or "")

@@ -14,7 +14,7 @@ PADDING = 7.0
 SPACE = 5.0
 """Between a word and its count."""
 ROOT_TEXT = "root"
-LONGEST_WORD = 24
+MAX_WORD_LENGTH = 24
 _ROW_GAP = 14
 
 
@@ -29,7 +29,7 @@ def _font(scale: float, bold: bool = False) -> QFont:
     return font
 
 
-class Lettering:
+class TextMetrics:
     """Words are measured when they first show: most never do."""
 
     def __init__(self, words: Sequence[str]) -> None:
@@ -47,7 +47,7 @@ class Lettering:
         self._fold_widths = np.array([folds.horizontalAdvance(fold_text(each)) for each in samples])
 
     def text(self, word: int) -> str:
-        return shortened(self._words[word], LONGEST_WORD) if word >= 0 else ROOT_TEXT
+        return shortened(self._words[word], MAX_WORD_LENGTH) if word >= 0 else ROOT_TEXT
 
     def measure(self, words: Numbers, numbers: Numbers) -> Floats:
         for word in np.unique(words[np.isnan(self._widths[words])]).tolist():

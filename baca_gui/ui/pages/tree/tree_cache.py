@@ -1,4 +1,4 @@
-"""The figures that the page has asked for, grown on the worker and kept for as long as they are true."""
+"""The drawings that the page has asked for, built on the worker and kept for as long as they are true."""
 
 from typing import NamedTuple
 
@@ -7,18 +7,26 @@ from PySide6.QtCore import QObject, Signal
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.tree.building import STAGE, Cut, Grown, Side, find_sides, grow, inputs_of
-from baca_gui.ui.pages.tree.drawing import Figure
+from baca_gui.ui.pages.tree.building import (
+    STAGE,
+    BuiltTree,
+    ParagraphChoice,
+    Side,
+    build_tree,
+    find_sides,
+    inputs_of,
+)
+from baca_gui.ui.pages.tree.drawing import TreeDrawing
 
 _LANE = "tree"
 _Place = tuple[int, tuple[int, ...]]
 """A side, and the given terms."""
 
 
-class Wish(NamedTuple):
+class TreeRequest(NamedTuple):
     name: str
     against: str | None
-    cut: Cut
+    choice: ParagraphChoice
     sides: tuple[int, ...]
     given: tuple[int, ...]
 
@@ -27,8 +35,8 @@ class Wish(NamedTuple):
         return [(side, self.given) for side in self.sides]
 
 
-class Grove(QObject):
-    grown = Signal()
+class TreeCache(QObject):
+    built = Signal()
     stopped = Signal(str)
     """By Cancel, or with a sentence about what went wrong."""
 
@@ -39,54 +47,56 @@ class Grove(QObject):
 
     def forget(self) -> None:
         self._source: object = None
-        self._cut: Cut | None = None
+        self._choice: ParagraphChoice | None = None
         self._sides: tuple[Side, Side] | None = None
-        self._figures: dict[_Place, Figure] = {}
+        self._drawings: dict[_Place, TreeDrawing] = {}
         self._true: set[_Place] = set()
-        self._growing: object = None
+        self._building: object = None
 
-    def figures(self, wish: Wish) -> list[Figure] | None:
-        """One for each side that is wished for; or None, and then `grown` or `stopped` will follow."""
+    def drawings(self, request: TreeRequest) -> list[TreeDrawing] | None:
+        """One for each side that is requested; or None, and then `built` or `stopped` will follow."""
         state = self._session.state
-        source = inputs_of(state), wish.name, wish.against
-        if self._growing == (source, wish):
+        source = inputs_of(state), request.name, request.against
+        if self._building == (source, request):
             return None
-        self._growing = None
+        self._building = None
         self._session.worker.cancel(_LANE)
-        true = self._true if (source, wish.cut) == (self._source, self._cut) else set()
-        if not (missing := [place for place in wish.places if place not in true]):
-            return [self._figures[place] for place in wish.places]
+        true = self._true if (source, request.choice) == (self._source, self._choice) else set()
+        if not (missing := [place for place in request.places if place not in true]):
+            return [self._drawings[place] for place in request.places]
         known = self._sides if source == self._source else None
 
-        def job(progress: Progress) -> tuple[tuple[Side, Side], list[Grown]]:
-            sides = known or find_sides(state, wish.name, wish.against, progress)
-            return sides, [grow(state, sides, side, wish.cut, given, progress) for side, given in missing]
+        def job(progress: Progress) -> tuple[tuple[Side, Side], list[BuiltTree]]:
+            sides = known or find_sides(state, request.name, request.against, progress)
+            return sides, [
+                build_tree(state, sides, side, request.choice, given, progress) for side, given in missing
+            ]
 
-        def done(result: tuple[tuple[Side, Side], list[Grown]]) -> None:
-            self._source, self._cut, self._sides, self._growing = source, wish.cut, result[0], None
-            for place, grown in zip(missing, result[1], strict=True):
-                self._keep(place, grown)
+        def done(result: tuple[tuple[Side, Side], list[BuiltTree]]) -> None:
+            self._source, self._choice, self._sides, self._building = source, request.choice, result[0], None
+            for place, built in zip(missing, result[1], strict=True):
+                self._keep(place, built)
             # Only the trees that Back leads to are worth their memory.
-            self._figures = {
-                place: figure
-                for place, figure in self._figures.items()
-                if wish.given[: len(place[1])] == place[1]
+            self._drawings = {
+                place: drawing
+                for place, drawing in self._drawings.items()
+                if request.given[: len(place[1])] == place[1]
             }
-            self._true = (true | set(missing)) & set(self._figures)
-            self.grown.emit()
+            self._true = (true | set(missing)) & set(self._drawings)
+            self.built.emit()
 
         self._session.worker.start(_LANE, job, done, STAGE, self._stop, self._stop)
-        self._growing = source, wish
+        self._building = source, request
         return None
 
-    def _keep(self, place: _Place, grown: Grown) -> None:
+    def _keep(self, place: _Place, built: BuiltTree) -> None:
         """An edit that left the tree as it was leaves it as the user arranged it, too."""
-        if place in self._figures and self._figures[place].grown.draws_like(grown):
-            self._figures[place].grown = grown
+        if place in self._drawings and self._drawings[place].built.draws_like(built):
+            self._drawings[place].built = built
         else:
-            self._figures[place] = Figure(grown)
+            self._drawings[place] = TreeDrawing(built)
 
     def _stop(self, error: BacaError | None = None) -> None:
-        if self._growing:
-            self._growing = None
+        if self._building:
+            self._building = None
             self.stopped.emit(str(error or ""))

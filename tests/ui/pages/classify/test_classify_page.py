@@ -32,11 +32,11 @@ from tests.ui.driving import (
     open_corpus,
     open_sample,
     open_trained,
-    settle,
     train,
     trigger,
     visible_text,
     wait_until,
+    wait_until_idle,
 )
 
 NEW = [
@@ -65,20 +65,20 @@ def classify(window, path):
     page = go_to(window, "Classify")
     answer(path)
     click(button(page, "Choose a file…"))
-    settle(window)
+    wait_until_idle(window)
     return page
 
 
 def export(window, page, path, *replies):
     answer(path, *replies)
     click(button(page, "Export…"))
-    settle(window)
+    wait_until_idle(window)
     return path
 
 
 def add_corrected(window, page):
     click(page.add_button)
-    settle(window)
+    wait_until_idle(window)
     return window.session.state
 
 
@@ -88,7 +88,7 @@ def drop(window, page, *paths):
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     QApplication.sendEvent(page, QDragEnterEvent(QPointF(9, 9), *how))
     QApplication.sendEvent(page, QDropEvent(QPointF(9, 9), *how))
-    settle(window)
+    wait_until_idle(window)
 
 
 def test_every_row_and_column_is_shown_with_the_final_models_answer(window, page):
@@ -131,7 +131,7 @@ def test_corrections_survive_classifying_again_and_are_exported(window, page, tm
     assert not page.stale.isVisible()
     window.session.apply(commands.ban_words, ["password"])
     click(button(page, "Classify again"))
-    settle(window)
+    wait_until_idle(window)
     assert not page.stale.isVisible() and "password" not in cells(table, "Reason")[1]
     first, second, *_ = read_csv(export(window, page, tmp_path / "out.csv", "OK"))
     assert (first["predicted (2)"], first["margin"], first["reason"]) == (
@@ -147,7 +147,7 @@ def test_corrected_documents_are_learnt_from_and_added_once(window, page):
     set_label(window, page.documents, [0, 1, 2, 3], "Technical")
     state = add_corrected(window, page)
     assert state.corpus.texts[size:] == [row[2] for row in NEW[1:]]
-    assert set(range(size, size + 4)) <= set(state.documents.training_rows.tolist())
+    assert set(range(size, size + 4)) <= set(state.dataset.training_rows.tolist())
     assert not page.add_button.isEnabled() and page.stale.isVisible()
 
     set_label(window, page.documents, [2], MARKUP)
@@ -161,11 +161,11 @@ def test_corrected_documents_are_learnt_from_and_added_once(window, page):
 
 def test_a_corrected_document_that_was_held_back_is_relabelled_and_stays_held_back(window):
     open_trained(window)
-    before = window.session.state.documents
+    before = window.session.state.dataset
     row = next(row for row in before.held_back_rows.tolist() if before.corpus.labels[row] != ("Billing",))
     page = classify(window, SUPPORT.path)
     set_label(window, page.documents, [row], "Billing")
-    after = add_corrected(window, page).documents
+    after = add_corrected(window, page).dataset
     assert after.corpus.texts == before.corpus.texts
     assert after.corpus.labels[row] == ("Billing",) and row in after.held_back_rows
 
@@ -215,14 +215,14 @@ def test_an_unclear_text_column_is_asked_for(window, page, tmp_path):
 def test_counts_by_month_ask_for_the_order_and_lead_to_their_rows(window, page, tmp_path):
     counts = open_tab(window, page, page.counts)
     choose(counts.by, "Month of opened")
-    settle(window)
+    wait_until_idle(window)
     assert "can be read in two ways" in visible_text(counts)
     choose(counts.order, "Day first: 31/12/2024")
-    settle(window)
+    wait_until_idle(window)
     answer(tmp_path / "counts.csv", tmp_path / "counts.svg")
     click(button(counts, "Export counts…"))
     click(button(counts, "Save picture…"))
-    settle(window)
+    wait_until_idle(window)
     written = [(row["Month"], row["Documents"], row["no label"]) for row in read_csv(tmp_path / "counts.csv")]
     assert written == [
         ("2026-02", "2", "0"),
@@ -240,7 +240,7 @@ def test_counts_by_a_column_include_corrections_and_a_bar_leads_to_its_rows(wind
     counts = open_tab(window, page, page.counts)
     assert (cells(counts.table, "Class")[0], cells(counts.table, "Share")[0]) == ("Billing", "50.0%")
     choose(counts.by, MARKUP)
-    settle(window)
+    wait_until_idle(window)
     assert cells(counts.table, MARKUP) == ["chat", MARKUP, "=1+1"]
     assert cells(counts.table, "Billing") == ["2", "0", "0"]
     plot = counts.plot
@@ -251,12 +251,12 @@ def test_counts_by_a_column_include_corrections_and_a_bar_leads_to_its_rows(wind
 
 
 def test_a_file_too_large_to_hold_goes_straight_to_a_file(window, page, source, tmp_path, monkeypatch):
-    monkeypatch.setattr(classified, "MOST_DOCUMENTS", 3)
+    monkeypatch.setattr(classified, "MAX_DOCUMENTS", 3)
     answer("Classify straight to a file…", tmp_path / "offered.csv", "OK")
     drop(window, page, source)
     answer(source, tmp_path / "chosen.csv", "OK")
     trigger(page, "Classify straight to a file…")
-    settle(window)
+    wait_until_idle(window)
     assert "Wrote 4 documents, 1 of them with no label" in messages[-1]
     assert read_csv(tmp_path / "offered.csv") == read_csv(tmp_path / "chosen.csv")
 
@@ -277,20 +277,20 @@ def test_a_class_to_find(window, source):
     open_trained(window, positive="Billing")
     page = classify(window, source)
     set_label(window, page.documents, [0], "not Billing")
-    documents = add_corrected(window, page).documents
-    assert documents.examples.truth[-1].tolist() == [False, True] and not page.add_button.isEnabled()
+    dataset = add_corrected(window, page).dataset
+    assert dataset.examples.truth[-1].tolist() == [False, True] and not page.add_button.isEnabled()
 
 
 def test_a_corrected_test_document_stays_in_the_test_set(window, tmp_path):
     open_trained(window)
     window.session.transform(replan, SplitPlan(test_share=0.2))
-    settle(window)
-    before = window.session.state.documents
+    wait_until_idle(window)
+    before = window.session.state.dataset
     row = next(row for row in before.test_rows.tolist() if before.corpus.labels[row] != ("Billing",))
     text = before.corpus.texts[row]
     page = classify(window, write_csv(tmp_path / "new.csv", [["text"], [text], [text.upper()], [NEW[4][2]]]))
     set_label(window, page.documents, [0, 1, 2], "Billing")
-    after, size = add_corrected(window, page).documents, len(before.corpus)
+    after, size = add_corrected(window, page).dataset, len(before.corpus)
     assert after.test_rows.tolist() == before.test_rows.tolist()
     assert size not in after.final_rows and size + 1 in after.training_rows
     assert after.corpus.labels[row] == ("Billing",) and not page.add_button.isEnabled()
@@ -314,8 +314,8 @@ def test_corrections_outlive_a_crash_and_follow_their_documents(
     again = go_to(later, "Classify")
     assert "1 corrected label" in visible_text(again)
     click(button(again, "Recover"))
-    settle(later)
-    assert again.results.corrections == {3: ("Technical",)} and not again.keeper.isVisible()
+    wait_until_idle(later)
+    assert again.results.corrections == {3: ("Technical",)} and not again.corrections_banner.isVisible()
     answer("Discard")
     assert later.close() and not list((desktop / "recovery").glob("corrections-*"))
 
@@ -324,13 +324,13 @@ def test_corrections_stay_in_training_when_documents_join_a_split_by_date(window
     open_corpus(window, dated(topics(200)), language="none")
     train(window)
     window.session.transform(replan, SplitPlan(test_share=0.1, date_column="sent"))
-    settle(window)
+    wait_until_idle(window)
     rows = [["text", "sent"], *([text, "2030-01-01"] for text in topics(5, seed=2).texts)]
     page = classify(window, write_csv(tmp_path / "new.csv", rows))
     set_label(window, page.documents, [0, 1, 2, 3, 4], "beta")
-    before = add_corrected(window, page).documents
+    before = add_corrected(window, page).dataset
     window.session.transform(jobs.add_documents, dated(topics(60, seed=1), "2025-01-01"))
-    settle(window)
-    after = window.session.state.documents
+    wait_until_idle(window)
+    after = window.session.state.dataset
     assert len(before.corpus) > 200 and {*range(200, len(before.corpus))} <= {*before.training_rows}
     assert {*before.training_rows} <= {*after.training_rows} and after.test_rows.min() >= len(before.corpus)

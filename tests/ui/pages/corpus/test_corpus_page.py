@@ -27,9 +27,9 @@ from tests.ui.driving import (
     open_corpus,
     open_sample,
     open_trained,
-    settle,
     trigger,
     visible_text,
+    wait_until_idle,
 )
 
 
@@ -58,7 +58,7 @@ def requests(window):
 def test_the_next_step_is_to_train_and_it_leads_to_the_rules(window, page):
     assert "Next step" in visible_text(page)
     click(button(page, "Train"))
-    settle(window)
+    wait_until_idle(window)
     assert window.workspace.current_name == "Rules"
     assert "Next step" not in visible_text(go_to(window, "Corpus"))
 
@@ -67,19 +67,19 @@ def test_one_class_among_unlabelled_documents_becomes_the_class_to_find(window, 
     corpus = window.session.state.corpus
     open_corpus(window, corpus.with_classes_mapped(dict.fromkeys({*corpus.classes} - {"Billing"})))
     click(button(page, "Train to find it"))
-    settle(window)
+    wait_until_idle(window)
     assert window.session.state.model.classes == ("Billing", "not Billing")
 
 
 def test_search_class_and_part_narrow_the_list_together(window, page):
-    tab, documents = page.documents, window.session.state.documents
-    texts, labels = documents.corpus.texts, documents.corpus.labels
+    tab, dataset = page.documents, window.session.state.dataset
+    texts, labels = dataset.corpus.texts, dataset.corpus.labels
     search(window, tab.search, "CHARGE my")
     choose(tab.class_filter, "Billing")
     choose(tab.part_filter, "Training")
     expected = [
         row
-        for row in documents.training_rows
+        for row in dataset.training_rows
         if labels[row] == ("Billing",) and "charge" in texts[row].lower() and "my" in texts[row].lower()
     ]
     assert expected and tab.table.shown_rows().tolist() == expected
@@ -92,7 +92,7 @@ def test_a_class_size_leads_to_just_its_documents(window, page):
     search(window, page.documents.search, "refund")
     open_tab(window, page, page.report)
     click_cell(page.classes.table, window.session.state.classes.index("Billing"), "Size")
-    settle(window)
+    wait_until_idle(window)
     assert page.documents.isVisible()
     assert (
         cells(page.documents.table, "Class")
@@ -126,7 +126,7 @@ def test_a_label_is_changed_in_its_cell_and_the_next_document_takes_its_place(wi
     row, following = tab.table.shown_rows()[3:5].tolist()
     click_cell(tab.table, row, "Class", double=True)
     choose(tab.table.findChild(QComboBox), "Technical")
-    settle(window)
+    wait_until_idle(window)
     assert window.session.state.corpus.labels[row] == ("Technical",)
     assert tab.table.current_row() == following
 
@@ -145,19 +145,19 @@ def test_rename_merge_and_drop(window):
     select_classes(page, "a")
     answer(typing(MARKUP))
     click(button(page, "Rename…"))
-    settle(window)
+    wait_until_idle(window)
     select_classes(page, "b", "c")
     answer(typing("bc"))
     click(button(page, "Merge…"))
-    settle(window)
+    wait_until_idle(window)
     select_classes(page, "d")
     answer(typing("BC"), "Merge")
     click(button(page, "Rename…"))
-    settle(window)
+    wait_until_idle(window)
     select_classes(page, "e")
     answer("Drop")
     click(button(page, "Drop…"))
-    settle(window)
+    wait_until_idle(window)
     assert window.session.state.corpus.labels == [(MARKUP,), ("bc",), ("bc",), ("bc",), ()]
     assert cells(page.classes.table, "Class") == ["bc", MARKUP, "unlabelled"]
 
@@ -177,7 +177,7 @@ def test_the_language_is_shown_and_can_be_overridden(window):
     search(window, page.documents.search, "كتابخانه")
     assert 0 in page.documents.table.shown_rows()
     choose(page.language, "Arabic")
-    settle(window)
+    wait_until_idle(window)
     assert (window.session.state.analyzer.language, page.language.currentText()) == ("ar", "Arabic")
 
 
@@ -224,7 +224,7 @@ def test_the_published_method_is_offered_a_repetition_that_suits_short_texts(win
     open_sample(window, method="paper")
     page = go_to(window, "Corpus")
     click(button(open_tab(window, page, page.words), "Count single occurrences"))
-    settle(window)
+    wait_until_idle(window)
     assert window.session.state.settings.word_repetition == 1 and not page.words.notice.isVisible()
 
 
@@ -242,12 +242,12 @@ def test_a_word_leads_to_its_documents_a_rule_and_a_ban(window):
     for row in shown.rows:
         mark = shown.marks(row)[0]
         assert state.corpus.texts[row][mark.start : mark.end].lower().startswith(word)
-        assert row in state.documents.training_rows and state.corpus.labels[row] == (label,)
+        assert row in state.dataset.training_rows and state.corpus.labels[row] == (label,)
 
     click(button(words, "Make a rule…"))
     assert made[-1] == ProposeRule(word, label)
     go_to(window, "Corpus")
     assert word in window.session.state.model.rules.texts()
     click(button(words, "Ban"))
-    settle(window)
+    wait_until_idle(window)
     assert word not in cells(words.table, "Word") + window.session.state.model.rules.texts()

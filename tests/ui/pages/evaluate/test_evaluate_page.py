@@ -11,7 +11,17 @@ from baca_gui.corpus.writing import write_table
 from baca_gui.project.editing import commands
 from baca_gui.settings import SupportRange, Thresholds
 from tests.evaluation.corpora import topics, trained
-from tests.ui.driving import answer, button, cells, choose, click, click_cell, go_to, settle, visible_text
+from tests.ui.driving import (
+    answer,
+    button,
+    cells,
+    choose,
+    click,
+    click_cell,
+    go_to,
+    visible_text,
+    wait_until_idle,
+)
 
 
 @pytest.fixture
@@ -38,20 +48,20 @@ def shown(window):
 def open_tab(window, page, title):
     place = page.tabs.tabRect([page.tabs.tabText(n) for n in range(page.tabs.count())].index(title))
     QTest.mouseClick(page.tabs, Qt.MouseButton.LeftButton, pos=place.center())
-    settle(window)
+    wait_until_idle(window)
 
 
 def press(window, parent, text):
     click(button(parent, text))
-    settle(window)
+    wait_until_idle(window)
 
 
 def test_scores_lead_to_their_documents(window, evaluate, shown):
     page = evaluate("Scores")
-    figures = window.session.state.figures
-    assert button(page, "Accuracy").text() == f"{figures.scores.accuracy:.1%}"
+    evaluation = window.session.state.evaluation
+    assert button(page, "Accuracy").text() == f"{evaluation.scores.accuracy:.1%}"
     press(window, page, "Accuracy")
-    assert shown[-1].rows.tolist() == figures.rows[~figures.right].tolist()
+    assert shown[-1].rows.tolist() == evaluation.rows[~evaluation.right].tolist()
     click_cell(page.scores.table, 1, "Missed")
     assert str(len(shown[-1].rows)) == cells(page.scores.table, "Missed")[1]
     assert {window.session.state.corpus.labels[row] for row in shown[-1].rows} == {("beta",)}
@@ -84,15 +94,15 @@ def test_a_cell_opens_its_documents_and_a_suggested_rule_is_added_by_one_click(
 
     place = tab.matrix.visualRect(tab.matrix.index_of(0, 1)).center()
     QTest.mouseClick(tab.matrix.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    settle(window)
+    wait_until_idle(window)
     assert len(shown[-1].rows) == int(table[1][2]) > 0
     assert {before.corpus.labels[row] for row in shown[-1].rows} == {("alpha",)}
     rule, fixes, breaks = (cells(tab.suggestions, title)[0] for title in ("Rule", "Fixes", "Breaks"))
     click_cell(tab.suggestions, 0, "Add")
-    settle(window)
+    wait_until_idle(window)
     after = window.session.state
     assert after.edits.rules.texts() == [rule] and rule not in cells(tab.suggestions, "Rule")
-    assert after.figures.scores.right - before.figures.scores.right == int(fixes) - int(breaks)
+    assert after.evaluation.scores.right - before.evaluation.scores.right == int(fixes) - int(breaks)
 
 
 def test_a_target_precision_is_applied_and_lifted(window, evaluate):
@@ -101,10 +111,10 @@ def test_a_target_precision_is_applied_and_lifted(window, evaluate):
     press(window, page, "Apply")
     state = window.session.state
     assert state.settings.target_precision == 0.9 and state.model.min_margin > 0
-    assert page.sure.links[0].text() == f"{state.figures.scores.decided} documents routed automatically"
+    assert page.sure.links[0].text() == f"{state.evaluation.scores.decided} documents routed automatically"
     choose(page.sure.scope, "beta")
     page.sure.scope.picked.emit("beta")
-    settle(window)
+    wait_until_idle(window)
     page.sure.target.setValue(80)
     press(window, page, "Apply")
     assert window.session.state.settings.class_precision == (("beta", 0.8),)
@@ -116,9 +126,9 @@ def test_a_figure_that_has_guided_edits_says_so_and_offers_an_untouched_one(wind
     page = evaluate("Scores")
     assert "guided" not in visible_text(window)
     window.session.apply(commands.ban_words, ["alpha1"])
-    settle(window)
+    wait_until_idle(window)
     window.session.undo()
-    settle(window)
+    wait_until_idle(window)
     assert "have guided 1 edit," in visible_text(page)
     press(window, page, "Get an untouched figure")
     press(window, window.toolbar, "guided 1 edit: check")
@@ -135,7 +145,7 @@ def test_suggested_thresholds_are_one_undo_step(window, evaluate):
     state = window.session.state
     supports = [str(state.settings.thresholds.of(name)) for name in state.classes]
     assert cells(page.thresholds.table, "Its support")[1:] == supports
-    assert state.figures.scores.accuracy > 0.7
+    assert state.evaluation.scores.accuracy > 0.7
     window.session.undo()
     assert window.session.state.settings.thresholds == too_high
 
@@ -174,7 +184,7 @@ def test_the_dialog_splits_by_date_and_refuses_impossible_shares(window, evaluat
 
     answer(by_date)
     press(window, page, "Change split…")
-    assert window.session.state.documents.test_rows.tolist() == list(range(216, 240))
+    assert window.session.state.dataset.test_rows.tolist() == list(range(216, 240))
 
 
 @pytest.mark.parametrize("quoting", [False, True])
@@ -201,7 +211,7 @@ def test_the_report_holds_what_was_measured_with_several_labels(window, evaluate
 
 def test_a_list_shows_the_labels_that_its_number_counted(window, evaluate):
     def listed():
-        settle(window)
+        wait_until_idle(window)
         table = window.workspace.documents.list
         return list(zip(cells(table, "Class"), cells(table, "Given in that run"), strict=True))
 

@@ -17,8 +17,8 @@ from tests.ui.driving import (
     go_to,
     open_corpus,
     open_trained,
-    settle,
     train,
+    wait_until_idle,
 )
 
 
@@ -59,8 +59,8 @@ def test_no_match_and_a_tie_are_shown_as_such(window):
 
 
 def test_keys_step_through_the_mistakes_and_a_label_is_corrected_in_place(window, page):
-    figures = page.session.state.figures
-    mistakes = figures.rows[~figures.right].tolist()
+    evaluation = page.session.state.evaluation
+    mistakes = evaluation.rows[~evaluation.right].tolist()
     page.queue.table.setFocus()
     assert page.document == mistakes[0] and "Wrong" in page.remark.text()
     QTest.keyClick(page.queue.table, Qt.Key.Key_F3)
@@ -71,7 +71,7 @@ def test_keys_step_through_the_mistakes_and_a_label_is_corrected_in_place(window
     given = page.explanation.label
     answer(lambda dialog: (QTest.keyClicks(dialog.search, given), click(button(dialog, "Set label"))))
     QTest.keyClick(page.queue.table, Qt.Key.Key_F2)
-    settle(window)
+    wait_until_idle(window)
     assert page.session.state.corpus.labels[mistakes[1]] == (given,)
     assert page.remark.text() == "That is right."
     click(button(page, "Next document"))
@@ -124,7 +124,7 @@ def test_a_long_document_is_explained_on_the_worker(window):
     train(window)
     page = go_to(window, "Explain")
     window.session.explain(0)
-    settle(window)
+    wait_until_idle(window)
     assert page.explanation.label == "<img>" and len(page.reader.marks) >= 20_000
 
 

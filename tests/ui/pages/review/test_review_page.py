@@ -18,8 +18,8 @@ from tests.ui.driving import (
     go_to,
     messages,
     open_corpus,
-    settle,
     trigger,
+    wait_until_idle,
 )
 
 WHOLE = read_corpus(SUPPORT.path)
@@ -35,7 +35,7 @@ def start(window, method="TFP-tree and SVM"):
     page = go_to(window, "Review")
     choose(page.setup.method, method)
     click(page.setup.start)
-    settle(window)
+    wait_until_idle(window)
     return page
 
 
@@ -64,25 +64,25 @@ def test_judging_by_key_holds_the_order_until_retraining(window, tmp_path):
     before = page.table.source.keys.tolist()
     for key in (Qt.Key.Key_R, Qt.Key.Key_R, Qt.Key.Key_N, Qt.Key.Key_U):
         QTest.keyClick(page.table, key)
-    settle(window)
+    wait_until_idle(window)
     assert page.table.source.keys.tolist() == before and page.document == before[4]
     assert cells(page.table, "Judged")[:5] == ["relevant", "relevant", "not relevant", "unsure", ""]
     assert page.steps.precision.number.text() == "2 of 3"
 
     click(button(page, "Retrain and rank again"))
-    settle(window)
+    wait_until_idle(window)
     assert not set(before[:4]) & set(page.table.source.keys.tolist())
     assert page.steps.known.number.text() == str(len(KNOWN) + 2)
 
     answer(tmp_path / "ranked.ris")
     click(button(page, "Export…"))
-    settle(window)
+    wait_until_idle(window)
     lines = (tmp_path / "ranked.ris").read_text(encoding="utf-8").splitlines()
     assert (lines.count("ER  - "), lines.count("N1  - BACA judged: relevant")) == (len(before), 2)
 
     answer(tmp_path / "ranked.csv")
     click(button(page, "Export…"))
-    settle(window)
+    wait_until_idle(window)
     with (tmp_path / "ranked.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert len(rows) == len(before) and {int(row["document"]) - 1 for row in rows if row["judged"]} == set(
@@ -124,7 +124,7 @@ def test_undo_returns_to_the_document_and_the_toolbar_ranks_again(window):
     window.session.undo()
     assert page.document == second
     trigger(window, "Train")
-    settle(window)
+    wait_until_idle(window)
     assert first not in page.table.source.keys and second in page.table.source.keys
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from baca_gui.ui.pages.rules.class_table import SUPPORT, track_of
 from tests.project.projects import support_desk
-from tests.ui.driving import button, cells, choose, click, click_cell, go_to, settle, wait_until
+from tests.ui.driving import button, cells, choose, click, click_cell, go_to, wait_until, wait_until_idle
 
 Key = Qt.Key
 CTRL, SHIFT, ALT, PLAIN = (
@@ -63,7 +63,7 @@ def write_rule(page, text, label, always=False):
     page.editor.field.setFocus()
     type_text(text)
     press(Key.Key_Return)
-    settle(page.window())
+    wait_until_idle(page.window())
 
 
 def pick(page, text, title="Rule", **how):

@@ -1,5 +1,5 @@
 from tests.project.projects import SIGNATURE
-from tests.ui.driving import button, cells, choose, click, click_cell, settle, wait_until
+from tests.ui.driving import button, cells, choose, click, click_cell, wait_until, wait_until_idle
 from tests.ui.pages.rules.gestures import open_rules, open_tab, steps, write_rule
 
 
@@ -15,7 +15,7 @@ def test_a_leak_lists_its_rules_and_one_click_ignores_the_line(window):
     click_cell(page.check.table, leak, "Why")
     assert "Zorgphone" in cells(page.table, "Rule") and "parcel" not in cells(page.table, "Rule")
     click_cell(page.check.table, leak, "Fix")
-    settle(window)
+    wait_until_idle(window)
     assert window.session.state.edits.ignored_lines == (SIGNATURE,)
     assert "Zorgphone" not in cells(page.table, "Rule") and "parcel" in cells(page.table, "Rule")
     assert "Suspected leak" not in run_check(page)
@@ -36,5 +36,5 @@ def test_leaks_and_other_findings_are_fixed_in_one_step(window):
     write_rule(page, "qwxz", "Billing")
     assert {"Suspected leak", "Never matches"} <= set(run_check(page))
     click(button(page, "Fix all listed"))
-    settle(window)
+    wait_until_idle(window)
     assert len(steps(page)) == 2 and not {"Zorgphone", "qwxz"} & set(cells(page.table, "Rule"))

@@ -14,9 +14,9 @@ from tests.ui.driving import (
     go_to,
     open_corpus,
     open_trained,
-    settle,
     train,
     visible_text,
+    wait_until_idle,
 )
 from tests.ui.pages.rules.gestures import (
     LEFT,
@@ -42,13 +42,13 @@ def test_consequences_show_while_typing_and_come_true(window, method):
     press(Key.Key_Space)
     choose(editor.picker, "Billing")
     click(editor.always)
-    settle(window)
+    wait_until_idle(window)
     assert window.session.state is before and "on held-back documents" in visible_text(editor)
     assert editor.matches.text() == f"Matches {len(page.matches.list.shown_rows())} documents"
     promised = editor.effect.fixes.text(), editor.effect.breaks.text()
     click(editor.effect.breaks)
     click(button(editor, "Save"))
-    settle(window)
+    wait_until_idle(window)
     effect = page.last_step.effect
     assert (effect.fixes.text(), effect.breaks.text()) == promised
     click(effect.breaks)
@@ -62,8 +62,8 @@ def test_a_new_rule_starts_with_the_weight_shown(window):
     press(Key.Key_Insert)
     choose(page.editor.picker, "Delivery")
     type_text("deliver*")
-    settle(window)
-    shown = page.editor.figures.text()
+    wait_until_idle(window)
+    shown = page.editor.evaluation.text()
     press(Key.Key_Return)
     assert shown.endswith(f"weight {cell(page, 'deliver*', 'Weight')}") and not shown.endswith("0.00")
 
@@ -101,11 +101,11 @@ def test_words_are_completed_by_arrow_and_enter_or_by_tab(window):
 def test_dead_and_stopped_words_are_pointed_out_and_a_useless_rule_is_marked(window):
     page = open_rules(window)
     window.session.propose_rule("the AND parcel AND NOT qwxz", "Billing")
-    settle(window)
+    wait_until_idle(window)
     assert "still matches" in page.editor.message.text()
     assert "No document holds “qwxz”" in page.editor.message.text()
     press(Key.Key_Return)
-    settle(window)
+    wait_until_idle(window)
     assert cell(page, "the AND parcel AND NOT qwxz", "Status") == "no effect"
 
 
@@ -116,17 +116,17 @@ def test_a_typed_class_becomes_a_new_one(window):
     type_text("Legal", replacing=True)
     click(page.editor.always)
     click(button(page.editor, "Save"))
-    settle(window)
+    wait_until_idle(window)
     assert cell(page, "solicitor", "Class") == "Legal" and "Legal" in cells(page.support.table, "Class")
 
 
 def test_a_word_selected_in_a_document_makes_a_rule(window):
     page = open_rules(window)
     pick(page, "parcel")
-    settle(window)
+    wait_until_idle(window)
     click_cell(page.matches.list, 0, "Document")
     reader = page.matches.text
-    settle(window)
+    wait_until_idle(window)
     word = max(window.session.state.analyzer.words(reader.text()), key=lambda word: word.end - word.start)
     point = reader.cursorRect(reader.cursor_over(word.start + 2, word.start + 2)).center()
     QTest.mouseDClick(reader.viewport(), LEFT, PLAIN, point)
@@ -142,7 +142,7 @@ def test_with_nothing_held_back_the_effect_is_marked_as_on_training_documents(wi
     page = go_to(window, "Rules")
     write_rule(page, "refund*", "Billing")
     pick(page, "refund*", double=True)
-    settle(window)
+    wait_until_idle(window)
     assert page.editor.effect.source.text() == page.last_step.effect.source.text() == "on training documents"
 
 
@@ -170,11 +170,11 @@ def test_a_new_rule_takes_the_class_of_its_documents_until_one_is_chosen(window)
     editor = page.editor
     click(button(page, "Add rule"))
     type_text("parcel* ")
-    settle(window)
+    wait_until_idle(window)
     assert editor.picker.currentText() == "Delivery"
     choose(editor.picker, "Account")
     type_text(" ")
-    settle(window)
+    wait_until_idle(window)
     assert editor.picker.currentText() == "Account" and '"Delivery"' in editor.message.text()
     press(Key.Key_Escape)
     click(button(page, "Add rule"))

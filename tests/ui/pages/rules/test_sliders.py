@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import jobs
-from tests.ui.driving import cells, click_cell, go_to, open_corpus, settle, train, wait_until
+from tests.ui.driving import cells, click_cell, go_to, open_corpus, train, wait_until, wait_until_idle
 from tests.ui.pages.rules.gestures import (
     LEFT,
     PLAIN,
@@ -24,11 +24,11 @@ from tests.ui.pages.rules.gestures import (
 def is_as_trained_afresh(state):
     fresh = jobs.train(jobs.start(state.corpus), state.settings).state
     same_rules = sorted(fresh.model.rules.ids) == sorted(state.model.rules.ids)
-    return same_rules and (fresh.figures.verdicts.points == state.figures.verdicts.points).all()
+    return same_rules and (fresh.evaluation.predictions.points == state.evaluation.predictions.points).all()
 
 
 @pytest.mark.parametrize("method", ["weighted", "paper"])
-def test_a_drag_is_live_one_step_and_settles_as_training_afresh(window, method):
+def test_a_drag_is_live_one_step_and_refits_as_training_afresh(window, method):
     page, start = open_rules(window, method), window.session.state
     table, counts = page.support.table, []
     QTest.mousePress(table.viewport(), LEFT, PLAIN, slider_point(table, 1, table.share(1)))
@@ -39,7 +39,7 @@ def test_a_drag_is_live_one_step_and_settles_as_training_afresh(window, method):
     assert counts == sorted(counts, reverse=True) and counts[0] > counts[-1]
     assert page.last_step.pending.isVisible() == (method == "weighted")
     QTest.mouseRelease(table.viewport(), LEFT, PLAIN, point)
-    settle(window)
+    wait_until_idle(window)
     assert len(steps(page)) == 1 and not page.last_step.pending.isVisible()
     assert is_as_trained_afresh(window.session.state)
     window.session.undo()
@@ -60,7 +60,7 @@ def test_a_range_is_typed_or_stepped_and_a_wrong_one_is_refused_in_place(window)
     type_text("6:2", replacing=True)
     press(Key.Key_Return)
     assert cells(table, "Support")[0] == "6:2" and window.session.state.pending
-    settle(window)
+    wait_until_idle(window)
     assert is_as_trained_afresh(window.session.state)
 
 
@@ -81,7 +81,7 @@ def test_dragging_the_plots_line_lands_on_the_measured_curve(window):
         QTest.qWait(15)
         QTest.mouseMove(plot.viewport(), at(support))
     QTest.mouseRelease(plot.viewport(), LEFT, PLAIN, at(target.support))
-    settle(window)
+    wait_until_idle(window)
     shown = [cells(panel.table, title)[2] for title in ("Support", "Rules", "F1")]
     assert shown == [str(target.support), str(target.rules), f"{target.f1:.0%}"] and len(steps(page)) == 1
 
@@ -97,7 +97,7 @@ def test_the_number_of_rules_follows_its_curve_which_is_measured_only_when_shown
     press(Key.Key_Home)
     press(Key.Key_Right)
     state, point = window.session.state, panel.points[1]
-    assert (len(cells(page.table, "Rule")), state.figures.scores.accuracy) == (point.rules, point.accuracy)
+    assert (len(cells(page.table, "Rule")), state.evaluation.scores.accuracy) == (point.rules, point.accuracy)
     assert not state.pending and len(steps(page)) == 1 and is_as_trained_afresh(state)
 
 

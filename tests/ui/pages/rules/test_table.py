@@ -7,7 +7,17 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from baca_gui.rules.rule_set import Flag
 from baca_gui.ui.widgets.pickers import ClassPicker
 from tests.project.projects import SETTINGS, row_of
-from tests.ui.driving import answer, button, cells, choose, click, click_cell, settle, train, wait_until
+from tests.ui.driving import (
+    answer,
+    button,
+    cells,
+    choose,
+    click,
+    click_cell,
+    train,
+    wait_until,
+    wait_until_idle,
+)
 from tests.ui.pages.rules.gestures import (
     ALT,
     CTRL,
@@ -72,7 +82,7 @@ def test_filter_sort_and_read_a_rules_documents(window, method):
     assert set(cells(page.table, "Class")) == {"Delivery"}
     assert all("courier" in text for text in cells(page.table, "Rule"))
     click_cell(page.table, page.table.shown_rows()[0], "Rule")
-    settle(window)
+    wait_until_idle(window)
     assert all("courier" in text.lower() for text in cells(page.matches.list, "Document"))
     click_cell(page.matches.list, 0, "Document")
     reader = page.matches.text
@@ -105,7 +115,7 @@ def test_a_refit_neither_moves_rows_nor_closes_a_cell_being_edited(window):
     assert window.session.state.pending and page.last_step.pending.isVisible()
     click_cell(page.table, page.table.shown_rows()[3], "Note", double=True)
     type_text("half")
-    settle(window)
+    wait_until_idle(window)
     type_text(" done")
     press(Key.Key_Return)
     assert cells(page.table, "Rule") == before
@@ -122,7 +132,7 @@ def test_many_rows_are_switched_off_pinned_and_weighed_in_one_step_each(window):
     assert cells(page.table, "Status")[:5] == ["pinned"] * 4 + [""]
     answer(typing("0.5"))
     press(Key.Key_K, CTRL)
-    settle(window)
+    wait_until_idle(window)
     rules = window.session.state.model.rules
     assert rules.weight[rules.among(ids)].tolist() == [0.5] * 4
     assert [step.split(" 4 rules")[0] for step in steps(page)] == [
@@ -144,7 +154,7 @@ def test_deleted_rules_stay_away_until_restored(window):
     assert cells(page.table, "Status") == ["deleted"] * 3
     select_first(page, 3)
     press(Key.Key_R, CTRL)
-    settle(window)
+    wait_until_idle(window)
     assert window.session.state.model.rules.among(ids).sum() == 3 and not cells(page.table, "Rule")
 
 
@@ -164,7 +174,7 @@ def test_the_context_menu_duplicates_one_rule_or_copies_many(window):
         choose(dialog.findChild(ClassPicker), "Returns")
         click(button(dialog, "Copy"))
 
-    settle(window)
+    wait_until_idle(window)
     ids = select_first(page, 2)
     answer(to_returns)
     press(Key.Key_D, CTRL)
@@ -192,7 +202,7 @@ def test_a_banned_word_leaves_the_rules_and_returns_when_allowed(window):
     pick(page, "parcel")
     press(Key.Key_B, CTRL)
     click_entry("Ban")
-    settle(window)
+    wait_until_idle(window)
     assert [tuple(ban) for ban in window.session.state.edits.bans] == [("parcel", "Delivery")]
     assert row_of(page.table.rules, "parcel", "Delivery") is None
 
@@ -202,9 +212,9 @@ def test_a_banned_word_leaves_the_rules_and_returns_when_allowed(window):
 
     answer(allow)
     click(button(page, "Words to leave out"))
-    settle(window)
+    wait_until_idle(window)
     click(button(window.notices, "Train"))
-    settle(window)
+    wait_until_idle(window)
     assert row_of(page.table.rules, "parcel", "Delivery") is not None
 
 
@@ -222,7 +232,7 @@ def test_bans_stop_words_and_ignored_lines_are_one_step(window):
 
     answer(fill)
     click(button(page, "Words to leave out"))
-    settle(window)
+    wait_until_idle(window)
     assert not unwanted & set(" ".join(cells(page.table, "Rule")).split()) and len(steps(page)) == 1
 
 
@@ -258,7 +268,7 @@ def test_a_cancelled_refit_can_be_started_again(window):
     click_cell(page.table, page.table.shown_rows()[0], "On")
     wait_until(lambda: window.session.worker.shown)
     window.status.cancel_job()
-    settle(window)
+    wait_until_idle(window)
     click(button(page, "Refit now"))
-    settle(window)
+    wait_until_idle(window)
     assert not window.session.state.pending and len(steps(page)) == 1

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from baca_gui.corpus.index import TextIndex
 from baca_gui.learning.tfp.tree import ROOT, Tree
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.ui.pages.tree.layout import EDGE_ROOM, GAP, Kind, Layout, below
+from baca_gui.ui.pages.tree.layout import EDGE_ROOM, GAP, BoxKind, Layout, below
 
 
 @st.composite
@@ -53,7 +53,7 @@ def test_parents_stand_over_their_children_and_each_word_has_one_row(drawing):
     for box in np.unique(layout.parent[1:]):
         x = layout.x[layout.children(box)]
         assert x[0] - 1e-6 <= layout.x[box] <= x[-1] + 1e-6
-    nodes = layout.kind == Kind.NODE
+    nodes = layout.kind == BoxKind.NODE
     assert (layout.row_words[layout.row[nodes]] == tree.word[layout.node[nodes]]).all()
     assert (np.diff(layout.row_words[layout.row_words >= 0]) > 0).all()
 
@@ -61,14 +61,14 @@ def test_parents_stand_over_their_children_and_each_word_has_one_row(drawing):
 @given(drawings())
 def test_every_node_shows_or_is_in_one_fold_on_its_own_path(drawing):
     tree, wanted, layout = drawing
-    shown = layout.kind[layout.box_of] == Kind.NODE
+    shown = layout.kind[layout.box_of] == BoxKind.NODE
     assert shown[ROOT] and shown[wanted].all()
     assert (layout.node[layout.box_of[shown]] == np.flatnonzero(shown)).all()
     for node in range(1, len(tree)):
         boxes = list(dict.fromkeys(layout.box_of[[ROOT, *tree.path(node)]].tolist()))
         assert layout.parent[boxes[1:]].tolist() == boxes[:-1]
-    for box in np.flatnonzero(layout.kind != Kind.NODE):
-        assert len(layout.children(box)) == (layout.kind[box] == Kind.CHAIN)
+    for box in np.flatnonzero(layout.kind != BoxKind.NODE):
+        assert len(layout.children(box)) == (layout.kind[box] == BoxKind.CHAIN)
 
 
 @given(drawings())

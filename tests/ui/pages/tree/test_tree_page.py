@@ -13,7 +13,7 @@ from baca_gui.corpus.reading import read_corpus
 from baca_gui.project.state import Change, Due
 from baca_gui.rules.edits import Ban
 from baca_gui.ui.core.session import ProposeRule, ShowDocuments
-from baca_gui.ui.pages.tree.layout import Kind
+from baca_gui.ui.pages.tree.layout import BoxKind
 from baca_gui.ui.pages.tree.painting import handle_centre, header_area
 from baca_gui.ui.widgets import theme
 from tests.ui.driving import (
@@ -31,10 +31,10 @@ from tests.ui.driving import (
     open_corpus,
     open_sample,
     open_trained,
-    settle,
     train,
     visible_text,
     wait_until,
+    wait_until_idle,
 )
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
@@ -62,9 +62,9 @@ def support(window):
 
 def drawn(page):
     """The nodes that show, as (word, count), and the box of each."""
-    figure = page.pane.figure
-    boxes = np.flatnonzero(figure.layout.word >= 0).tolist()
-    return {(figure.grown.words[figure.layout.word[box]], figure.numbers[box]): box for box in boxes}
+    drawing = page.pane.drawing
+    boxes = np.flatnonzero(drawing.layout.word >= 0).tolist()
+    return {(drawing.built.words[drawing.layout.word[box]], drawing.numbers[box]): box for box in boxes}
 
 
 def click_box(page, box):
@@ -72,16 +72,16 @@ def click_box(page, box):
 
 
 def header_point(page, word):
-    canvas, figure = page.pane.canvas, page.pane.figure
-    row = figure.layout.row_words.tolist().index(figure.grown.words.index(word))
-    return canvas.camera.on_screen(header_area(figure, canvas.camera, row).center()).toPoint()
+    canvas, drawing = page.pane.canvas, page.pane.drawing
+    row = drawing.layout.row_words.tolist().index(drawing.built.words.index(word))
+    return canvas.camera.on_screen(header_area(drawing, canvas.camera, row).center()).toPoint()
 
 
 def press(page, *keys, modifier=Qt.KeyboardModifier.NoModifier):
     page.pane.canvas.setFocus()
     for key in keys:
         QTest.keyClick(page.pane.canvas, key, modifier)
-        settle(page)
+        wait_until_idle(page)
 
 
 def type_number(page, box, number):
@@ -89,7 +89,7 @@ def type_number(page, box, number):
     box.selectAll()
     QTest.keyClicks(box, str(number))
     QTest.keyClick(box, Key.Key_Return)
-    settle(page)
+    wait_until_idle(page)
 
 
 def search(page, text):
@@ -106,7 +106,7 @@ def edit(window, **changes):
         return Change("Edit", state.edited(Due.NOTHING, edits=replace(state.edits, **changes)))
 
     window.session.apply(command)
-    settle(window)
+    wait_until_idle(window)
 
 
 def corpus_of(*documents):
@@ -119,7 +119,7 @@ def test_table_1_is_drawn_whole_before_any_training(table_1):
     counts = [("W6", 15), ("W2", 13), ("W5", 13), ("W4", 12), ("W3", 6), ("W1", 5), ("W3", 1), ("W1", 1)]
     assert sorted(drawn(table_1)) == sorted(counts)
     assert cells(table_1.lists.words, "Count") == ["15", "13", "13", "12", "7", "6"]
-    weights = table_1.pane.figure.weights
+    weights = table_1.pane.drawing.weights
     assert weights[drawn(table_1)["W3", 6]] == pytest.approx(6 * weights[drawn(table_1)["W3", 1]])
     press(table_1, Key.Key_Home, Key.Key_Down, Key.Key_R)
     assert not button(table_1, "Make a rule…").isEnabled()
@@ -131,30 +131,30 @@ def test_a_click_on_a_node_shows_its_documents_and_its_path(table_1, requests):
     assert isinstance(request, ShowDocuments) and sorted(request.rows) == [3, 6]
     text = table_1.session.state.corpus.texts[3]
     assert {text[mark.start : mark.end] for mark in request.marks(3)} == {"W6", "W2", "W5", "W4"}
-    settle(table_1)
+    wait_until_idle(table_1)
     assert table_1.pane.canvas.hasFocus() and in_view(table_1.pane.canvas, [drawn(table_1)["W4", 12]])
-    click(button(table_1.trail, "W2"))
+    click(button(table_1.breadcrumb, "W2"))
     assert table_1.selection.words == ("W6", "W2")
 
 
 def test_a_word_gives_its_node_links_and_its_conditional_tree(table_1):
-    whole = table_1.pane.figure
+    whole = table_1.pane.drawing
     QTest.mouseClick(table_1.pane.canvas, LEFT, pos=header_point(table_1, "W3"))
     assert sorted(whole.numbers[whole.marked]) == [1, 6]
     assert "7 occurrences in 2 linked nodes" in visible_text(table_1)
     click(button(table_1, "Conditional tree"))
-    settle(table_1)
+    wait_until_idle(table_1)
     assert sorted(drawn(table_1)) == [("W2", 7), ("W4", 6), ("W5", 7), ("W6", 7)]
     assert all(pattern.endswith("W3") for pattern in cells(table_1.lists.patterns, "Pattern"))
     press(table_1, Key.Key_Backspace)
-    assert table_1.pane.figure is whole
+    assert table_1.pane.drawing is whole
 
     QTest.mouseClick(table_1.pane.canvas, LEFT, pos=header_point(table_1, "W6"))
     QTest.mouseDClick(table_1.pane.canvas, LEFT, pos=header_point(table_1, "W6"))
-    settle(table_1)
+    wait_until_idle(table_1)
     assert "The conditional tree is empty" in visible_text(table_1)
     QTest.keyClick(QApplication.focusWidget(), Key.Key_Backspace)
-    assert table_1.pane.figure is whole and table_1.pane.canvas.hasFocus()
+    assert table_1.pane.drawing is whole and table_1.pane.canvas.hasFocus()
 
 
 def test_the_keyboard_walks_folds_and_follows_links(table_1, requests):
@@ -165,7 +165,7 @@ def test_the_keyboard_walks_folds_and_follows_links(table_1, requests):
     press(table_1, Key.Key_Right)
     assert table_1.selection.words[-1] == "W4"
     press(table_1, Key.Key_Up, Key.Key_Space)
-    assert len(drawn(table_1)) == 3 and table_1.pane.figure.numbers[-1] == 5
+    assert len(drawn(table_1)) == 3 and table_1.pane.drawing.numbers[-1] == 5
     press(table_1, Key.Key_Down, Key.Key_Return)
     assert len(drawn(table_1)) == 8 and not requests
     press(table_1, Key.Key_Home, Key.Key_Down, Key.Key_L)
@@ -177,30 +177,30 @@ def test_the_keyboard_walks_folds_and_follows_links(table_1, requests):
         seen.update(table_1.selection.rows)
     assert seen == {0, 3}
     press(table_1, Key.Key_Return, Key.Key_Escape)
-    assert len(requests) == 1 and not table_1.pane.figure.lit.any() and not table_1.search.text()
+    assert len(requests) == 1 and not table_1.pane.drawing.lit.any() and not table_1.search.text()
 
 
 def test_the_heaviest_branches_open_in_view_and_folds_open_by_click(support):
-    figure, canvas = support.pane.figure, support.pane.canvas
-    layout = figure.layout
+    drawing, canvas = support.pane.drawing, support.pane.canvas
+    layout = drawing.layout
     assert canvas.camera.zoom > 0.9 and in_view(canvas, range(len(layout)))
-    assert figure.shows(int(figure.tree.count.argmax()))
-    folds = np.flatnonzero(layout.kind != Kind.NODE)
-    assert figure.numbers[folds].sum() + len(layout) - len(folds) == len(figure.tree)
+    assert drawing.shows(int(drawing.tree.count.argmax()))
+    folds = np.flatnonzero(layout.kind != BoxKind.NODE)
+    assert drawing.numbers[folds].sum() + len(layout) - len(folds) == len(drawing.tree)
 
-    fold = int(folds[figure.numbers[folds].argmax()])
+    fold = int(folds[drawing.numbers[folds].argmax()])
     click_box(support, fold)
-    assert (figure.layout.kind == Kind.NODE).sum() > (layout.kind == Kind.NODE).sum()
+    assert (drawing.layout.kind == BoxKind.NODE).sum() > (layout.kind == BoxKind.NODE).sum()
 
     canvas.fit()
     QTest.mouseMove(canvas, canvas.place_of(0).toPoint())
-    QTest.mouseClick(canvas, LEFT, pos=canvas.camera.on_screen(handle_centre(figure, 0)).toPoint())
-    assert figure.numbers.tolist() == [0, len(figure.tree) - 1]
+    QTest.mouseClick(canvas, LEFT, pos=canvas.camera.on_screen(handle_centre(drawing, 0)).toPoint())
+    assert drawing.numbers.tolist() == [0, len(drawing.tree) - 1]
     click(button(support, "Open everything"))
     click(button(support, "Fit"))
-    assert len(figure.layout) == len(figure.tree) and in_view(canvas, range(len(figure.tree)))
+    assert len(drawing.layout) == len(drawing.tree) and in_view(canvas, range(len(drawing.tree)))
     press(support, Key.Key_H)
-    assert figure.layout.node.tolist() == layout.node.tolist()
+    assert drawing.layout.node.tolist() == layout.node.tolist()
 
 
 def test_zooming_panning_and_fitting(support, requests):
@@ -222,11 +222,11 @@ def test_zooming_panning_and_fitting(support, requests):
 
 
 def test_a_pattern_lights_its_paths_and_becomes_a_rule(support, requests):
-    figure = support.pane.figure
+    drawing = support.pane.drawing
     click_cell(support.lists.patterns, 5, "Pattern")
-    pattern = figure.grown.patterns[5]
-    ends = figure.marked & (figure.tree.term[figure.layout.node] == pattern.terms[-1])
-    assert figure.numbers[ends].sum() == pattern.support
+    pattern = drawing.built.patterns[5]
+    ends = drawing.marked & (drawing.tree.term[drawing.layout.node] == pattern.terms[-1])
+    assert drawing.numbers[ends].sum() == pattern.support
     assert in_view(support.pane.canvas, np.flatnonzero(ends))
     assert len(support.selection.rows) == pattern.documents
     rule = cells(support.lists.patterns, "Pattern")[5].replace(" + ", " AND ")
@@ -250,32 +250,32 @@ def test_searching_brings_a_deep_word_out_with_its_chain_folded(window):
     type_number(page, page.controls.support, 1)
     assert ("zebra", 1) not in drawn(page)
     search(page, "Zeb")
-    figure = page.pane.figure
-    assert in_view(page.pane.canvas, [drawn(page)["zebra", 1]]) and len(figure.layout) < 20
+    drawing = page.pane.drawing
+    assert in_view(page.pane.canvas, [drawn(page)["zebra", 1]]) and len(drawing.layout) < 20
     assert cells(page.lists.words, "Word") == ["zebra"]
     before = len(drawn(page))
-    click_box(page, int(np.flatnonzero(figure.layout.kind == Kind.CHAIN)[0]))
+    click_box(page, int(np.flatnonzero(drawing.layout.kind == BoxKind.CHAIN)[0]))
     assert len(drawn(page)) == before + 6
     press(page, Key.Key_N)
-    assert "55 more" in visible_text(page.trail) and len(page.selection.words) == 61
+    assert "55 more" in visible_text(page.breadcrumb) and len(page.selection.words) == 61
     search(page, "other")
     assert "is not in this tree" in visible_text(page)
 
 
 def test_stepping_counts_up_and_moves_nothing(table_1):
-    figure, texts = table_1.pane.figure, table_1.session.state.corpus.texts
-    places = [table_1.pane.canvas.place_of(box) for box in range(len(figure.layout))]
+    drawing, texts = table_1.pane.drawing, table_1.session.state.corpus.texts
+    places = [table_1.pane.canvas.place_of(box) for box in range(len(drawing.layout))]
     for step in (1, 2, 3):
         press(table_1, Key.Key_BracketRight)
-        words = " ".join(texts[row] for row in figure.tree.rows[:step]).split()
-        assert figure.header_counts.tolist() == [words.count(word) for word in figure.grown.words]
-        lit = {figure.grown.words[word] for word in figure.layout.word[figure.lit]}
+        words = " ".join(texts[row] for row in drawing.tree.rows[:step]).split()
+        assert drawing.header_counts.tolist() == [words.count(word) for word in drawing.built.words]
+        lit = {drawing.built.words[word] for word in drawing.layout.word[drawing.lit]}
         assert lit == set(texts[table_1.selection.rows[0]].split())
-        assert places == [table_1.pane.canvas.place_of(box) for box in range(len(figure.layout))]
+        assert places == [table_1.pane.canvas.place_of(box) for box in range(len(drawing.layout))]
     click(button(table_1, "Previous document"))
     assert "Document 2 of 3" in visible_text(table_1)
     click(button(table_1, "Play"))
-    wait_until(lambda: figure.step is None)
+    wait_until(lambda: drawing.step is None)
 
 
 def test_sides_are_training_documents_of_the_chosen_classes(support):
@@ -285,16 +285,16 @@ def test_sides_are_training_documents_of_the_chosen_classes(support):
     type_number(support, controls.length, 1000)
 
     def rows(side):
-        return sorted(support.panes.both[side].figure.tree.rows)
+        return sorted(support.panes.both[side].drawing.tree.rows)
 
     def training(test):
-        return [row for row in state.documents.training_rows if test(state.corpus.labels[row][0])]
+        return [row for row in state.dataset.training_rows if test(state.corpus.labels[row][0])]
 
-    assert state.documents.holds_back and all(pane.isVisible() for pane in support.panes.both)
+    assert state.dataset.holds_back and all(pane.isVisible() for pane in support.panes.both)
     assert rows(0) == training(lambda label: label == state.classes[2])
     assert rows(1) == training(lambda label: label != state.classes[2])
     choose(controls.against, state.classes[4])
-    settle(support)
+    wait_until_idle(support)
     assert rows(1) == training(lambda label: label == state.classes[4])
 
     type_number(support, controls.length, 20)
@@ -302,38 +302,42 @@ def test_sides_are_training_documents_of_the_chosen_classes(support):
     type_number(support, controls.paragraph, 2)
     assert len(first) == 20 and rows(0) and not set(first) & set(rows(0))
     type_number(support, controls.support, 3)
-    assert support.pane.figure.tree.header_counts.min() == 3
+    assert support.pane.drawing.tree.header_counts.min() == 3
     type_number(support, controls.support, 900)
     assert "lower the support" in visible_text(support)
 
 
-def test_stop_words_banned_words_and_untelling_words_stay_out(window):
+def test_stop_words_banned_words_and_uninformative_words_stay_out(window):
     documents = [("the goal match said", "sport"), ("the bank said", "money")] * 12
     open_corpus(window, corpus_of(*documents), language="en")
     page = go_to(window, "Tree")
     choose(page.controls.name, "sport")
-    settle(window)
-    assert page.pane.figure.grown.words == ["goal", "match"]
+    wait_until_idle(window)
+    assert page.pane.drawing.built.words == ["goal", "match"]
     page.controls.telling.setFocus()
     QTest.keyClick(page.controls.telling, Key.Key_Space)
-    settle(window)
-    assert page.pane.figure.grown.words == ["goal", "match", "said"]
+    wait_until_idle(window)
+    assert page.pane.drawing.built.words == ["goal", "match", "said"]
     edit(window, bans=(Ban("goal", "sport"), Ban("match", "money"), Ban("said", None)))
-    assert page.pane.figure.grown.words == ["match"]
+    assert page.pane.drawing.built.words == ["match"]
 
 
 def test_unrelated_edits_keep_what_is_open(window):
     open_sample(window)
     page = go_to(window, "Tree")
     press(page, Key.Key_Home, Key.Key_Asterisk, Key.Key_Down, Key.Key_Plus)
-    figure, camera, selected = page.pane.figure, replace(page.pane.canvas.camera), page.pane.figure.selected
+    drawing, camera, selected = (
+        page.pane.drawing,
+        replace(page.pane.canvas.camera),
+        page.pane.drawing.selected,
+    )
     train(window)
     go_to(window, "Corpus")
     edit(window, bans=(Ban("aardvark", None),))
     theme.apply("dark")
     go_to(window, "Tree")
-    assert page.pane.figure is figure and len(figure.layout) == len(figure.tree)
-    assert (page.pane.canvas.camera.zoom, figure.selected) == (camera.zoom, selected)
+    assert page.pane.drawing is drawing and len(drawing.layout) == len(drawing.tree)
+    assert (page.pane.canvas.camera.zoom, drawing.selected) == (camera.zoom, selected)
     open_sample(window, TABLE_1)
     assert len(drawn(page)) == 8
 
@@ -348,10 +352,10 @@ def test_with_a_class_to_find_the_sides_are_p_and_rn(window, trained):
     if trained:
         train(window)
     page = go_to(window, "Tree")
-    assert sorted(page.pane.figure.tree.rows) == known
+    assert sorted(page.pane.drawing.tree.rows) == known
     click(button(page, "Negative"))
-    settle(window)
-    rows = page.pane.figure.grown.side.rows
+    wait_until_idle(window)
+    rows = page.pane.drawing.built.side.rows
     assert "Reliable negatives (RN)" in visible_text(page) and not set(rows) & set(known)
     assert np.mean([name in corpus.labels[row] for row in rows]) < 0.05
     if trained:
@@ -364,15 +368,15 @@ def test_what_is_missing_is_said(window):
     assert "label some documents" in visible_text(page)
     open_corpus(window, corpus_of(("goal match", "sport"), ("bank", ""), ("rates", "")), positive="sport")
     click(button(page, "Side by side"))
-    settle(window)
+    wait_until_idle(window)
     assert len(drawn(page)) == 2 and "label at least 5" in visible_text(page)
 
 
-def test_a_cancelled_tree_can_be_grown_again(table_1):
+def test_a_cancelled_tree_can_be_built_again(table_1):
     choose(table_1.controls.name, "C2")
     table_1.session.worker.cancel_all()
     click(button(table_1, "Try again"))
-    settle(table_1)
+    wait_until_idle(table_1)
     assert ("W1", 17) in drawn(table_1)
 
 
@@ -380,7 +384,7 @@ def test_pictures_hold_the_whole_of_both_trees_with_persian_words(window, tmp_pa
     open_sample(window, PERSIAN)
     page = go_to(window, "Tree")
     click(button(page, "Side by side"))
-    settle(window)
+    wait_until_idle(window)
     press(page, *[Key.Key_Plus] * 5)
     answer(tmp_path / "tree.svg", tmp_path / "tree.png")
     click(button(page, "Save as picture"))
@@ -389,10 +393,10 @@ def test_pictures_hold_the_whole_of_both_trees_with_persian_words(window, tmp_pa
         "".join(each.itertext()).strip()
         for each in ElementTree.parse(tmp_path / "tree.svg").findall(".//{*}text")
     }
-    for figure in (pane.figure for pane in page.panes.both):
-        assert {figure.grown.words[word] for word in figure.layout.word if word >= 0} <= written
+    for drawing in (pane.drawing for pane in page.panes.both):
+        assert {drawing.built.words[word] for word in drawing.layout.word if word >= 0} <= written
     image = QImage(str(tmp_path / "tree.png"))
-    assert image.width() >= sum(pane.figure.size[0] for pane in page.panes.both)
+    assert image.width() >= sum(pane.drawing.size[0] for pane in page.panes.both)
     assert len({image.pixel(x, image.height() // 3) for x in range(image.width())}) > 10
 
 
@@ -404,7 +408,7 @@ def test_a_huge_open_tree_is_sketched_and_refused_as_a_picture(window):
     click(button(page, "Open everything"))
     click(button(page, "Fit"))
     canvas = page.pane.canvas
-    image, place = canvas.grab().toImage(), canvas.place_of(len(canvas.figure.layout) - 1)
+    image, place = canvas.grab().toImage(), canvas.place_of(len(canvas.drawing.layout) - 1)
     assert image.pixelColor(int(place.x()), int(place.y())) == theme.class_colour("x")
     answer("OK")
     click(button(page, "Save as picture"))
