@@ -51,7 +51,7 @@ def _access_of_inputs(options: Namespace) -> Access:
     paths = {name: path for name, path in vars(options).items() if isinstance(path, Path)}
     access = OPEN
     if paths.keys() & _OUTPUTS:
-        from baca_gui.project.storage import access_of
+        from baca_gui.model_file.loading import access_of
 
         for name in paths.keys() - _OUTPUTS:
             access &= access_of(paths[name])

@@ -15,7 +15,8 @@ from baca_gui.project.measuring.sampling import why_unscored
 from baca_gui.project.measuring.score_lines import margin_facts, score_lines
 from baca_gui.project.measuring.scoring import overlap_notices, score_corpus, summary
 from baca_gui.project.report import REPORT_SUFFIXES, Report, project_report, write_report
-from baca_gui.project.storage import is_model_file, load_model_file, load_project
+from baca_gui.project.saved_model import load_model_file
+from baca_gui.project.storage import is_model_file, load_project
 from baca_gui.wording import counted
 
 

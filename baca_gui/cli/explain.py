@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from baca_gui.cli.terminal import print_json
 from baca_gui.errors import BacaError
-from baca_gui.project.storage import load_model_file
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.rules.explanation import explain
 
 

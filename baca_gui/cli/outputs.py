@@ -9,8 +9,9 @@ from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.reading import preview, read_table
 from baca_gui.errors import BacaError
 from baca_gui.files import same_file
+from baca_gui.model_file.loading import ModelFile
 from baca_gui.project.rule_import.sheet_weights import WeightPair, edited
-from baca_gui.project.storage import ModelFile, stamp_of
+from baca_gui.project.storage import stamp_of
 from baca_gui.rules.rule_set import Flag
 from baca_gui.serving.classified import CORRECTED
 from baca_gui.serving.classifying import ADDED_COLUMNS

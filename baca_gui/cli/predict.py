@@ -5,7 +5,7 @@ from argparse import Namespace
 from baca_gui.cli.outputs import check_table_output
 from baca_gui.cli.terminal import notify, progress_bar, read_options
 from baca_gui.corpus.writing import WRITABLE_SUFFIXES
-from baca_gui.project.storage import load_model_file
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.serving.classifying import classify_file
 from baca_gui.serving.shards import classify_shards
 from baca_gui.wording import counted

@@ -5,7 +5,7 @@ from argparse import Namespace
 from baca_gui.cli.names import names_in_file
 from baca_gui.cli.outputs import check_table_output
 from baca_gui.cli.terminal import notify, print_table, progress_bar
-from baca_gui.project.storage import load_model_file
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.serving.rule_table import rule_columns, write_rules
 from baca_gui.wording import counted
 

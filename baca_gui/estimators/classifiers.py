@@ -113,7 +113,7 @@ def load_model(path: str | os.PathLike[str], fallback: Any = None) -> BacaClassi
     As on the command line, a document that it does not decide on gets no label: None.
     With `fallback="commonest"`, the class with the highest baseline stands in.
     """
-    from baca_gui.project.storage import load_model_file
+    from baca_gui.project.saved_model import load_model_file
 
     stored = load_model_file(path)
     model, settings = stored.model, stored.settings

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel
-from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.progress import Progress
 from baca_gui.rules.strength import STRENGTH, LengthFactor
 from baca_gui.threads import map_threads
@@ -18,6 +17,7 @@ from baca_gui.threads import map_threads
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+Numbers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 # A fit cannot be cancelled, and holds the GIL while it copies its input, so none gets more entries than this.

@@ -19,6 +19,7 @@ from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.recovery.autosaving import Autosave
 from baca_gui.project.rule_import.importing import apply_import, plan_import
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.serving.rule_table import write_rules
 from baca_gui.settings import Settings
 from tests.benchmarks.measuring import print_header, print_row, recombined
@@ -51,7 +52,7 @@ def time_project(state, folder):
     )
     row("Save", lambda: storage.save_project(state, path))
     row(f"Open ({path.stat().st_size / 1e6:.1f} MB)", lambda: storage.load_project(path))
-    row("Read the project's model", lambda: storage.load_model_file(path))
+    row("Read the project's model", lambda: load_model_file(path))
     row("Save the model", lambda: storage.save_model(state, model))
     autosave.save(state)
     edited = rule_commands.set_note(state, state.model.rules.ids[:1], "checked").state

@@ -3,11 +3,12 @@ import pytest
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
+from baca_gui.project.saved_model import load_model_file
 from tests.project.rule_import.sheets import by_name, ids, rows_of, saved
 
 
 def rules_in(path):
-    return by_name(rows_of(storage.load_model_file(path).model))
+    return by_name(rows_of(load_model_file(path).model))
 
 
 def name(row):

@@ -8,6 +8,7 @@ import pytest
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.serving.classified import Classified
 
 CORPUS = SAMPLES[0].path
@@ -58,7 +59,7 @@ def test_results_replace_results_but_not_corrections_or_labels(baca, refusal, pr
     out, labelled = tmp_path / f"out{suffix}", shutil.copy(CORPUS, tmp_path / "labelled.csv")
     for _ in range(2):
         baca("predict", project, CORPUS, "-o", out)
-    Classified.of(storage.load_model_file(project).model, CORPUS).write(out, {250: ("Legal",)})
+    Classified.of(load_model_file(project).model, CORPUS).write(out, {250: ("Legal",)})
     assert "corrections" in refusal("predict", project, CORPUS, "-o", out)
     assert "labelled documents" in refusal("predict", project, CORPUS, "-o", labelled)
     assert "labelled documents" in refusal("rules", project, "-o", labelled)

@@ -9,7 +9,7 @@ from baca_gui import read_corpus
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.project import jobs
-from baca_gui.project.storage import load_model_file
+from baca_gui.project.saved_model import load_model_file
 from tests.corpus.saved_files import save_csv
 
 SUPPORT, NEWS = (sample.path for sample in SAMPLES[:2])

@@ -18,6 +18,7 @@ from baca_gui.project.history import History
 from baca_gui.project.measuring.score_lines import guided_edits
 from baca_gui.project.measuring.scoring import score_corpus
 from baca_gui.project.measuring.untouched import untouched
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.project.state import Change
 from tests.evaluation.corpora import topics, trained
 
@@ -92,7 +93,7 @@ def test_a_file_saved_straight_after_a_harmful_edit_keeps_the_target(tmp_path, f
     assert on_fresh(state.model).decided_accuracy < 0.88
     for save in (storage.save_project, storage.save_model):
         save(state, tmp_path / "p.baca")
-        model = storage.load_model_file(tmp_path / "p.baca").model
+        model = load_model_file(tmp_path / "p.baca").model
         assert model.margins == jobs.refit(state).model.margins != state.model.margins
         assert on_fresh(model).decided_accuracy >= 0.9 or not on_fresh(model).decided
 

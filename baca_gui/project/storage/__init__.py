@@ -1,12 +1,11 @@
 """The `.baca` file: a whole project, or a model alone for sharing."""
 
 from baca_gui.model_file.archive import SUFFIX, VERSION
-from baca_gui.project.storage.model_export import ModelFile, load_model_file, save_model
+from baca_gui.project.storage.model_export import save_model
 from baca_gui.project.storage.overwriting import edited_rules_lost, is_model_file, stamp_of
 from baca_gui.project.storage.project_file import (
     FileChanged,
     Stamp,
-    access_of,
     holds_work,
     load_project,
     open_project,
@@ -17,13 +16,10 @@ __all__ = [
     "SUFFIX",
     "VERSION",
     "FileChanged",
-    "ModelFile",
     "Stamp",
-    "access_of",
     "edited_rules_lost",
     "holds_work",
     "is_model_file",
-    "load_model_file",
     "load_project",
     "open_project",
     "save_model",

@@ -1,6 +1,5 @@
 """Saving and reopening a whole project."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -9,16 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from baca_gui.access import Access
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import Part, Split, SplitPlan
-from baca_gui.errors import BacaError, BacaWarning
+from baca_gui.errors import BacaError
 from baca_gui.evaluation.results import Source
 from baca_gui.learning import training
 from baca_gui.model_file.archive import (
-    SUFFIX,
     VERSION,
     FilePath,
     Reader,
@@ -29,6 +26,7 @@ from baca_gui.model_file.archive import (
     strings,
     writing,
 )
+from baca_gui.model_file.loading import warn
 from baca_gui.model_file.models import read_model, read_rule_set, write_model, write_rule_set
 from baca_gui.model_file.summary import Summary, by_field_name
 from baca_gui.progress import SILENT, Progress
@@ -96,19 +94,6 @@ def load_project(path: FilePath, progress: Progress = SILENT) -> State:
     state, stamp = open_project(path, progress)
     warn(stamp.notices)
     return state
-
-
-def warn(notices: tuple[str, ...]) -> None:
-    for notice in notices:
-        warnings.warn(notice, BacaWarning, stacklevel=3)
-
-
-def access_of(path: FilePath) -> Access:
-    """Of any file or folder. A project or a model also knows how private its sources were."""
-    if Path(path).suffix.lower() == SUFFIX:
-        with suppress(BacaError), reading(path, SILENT) as reader:
-            return reader.access
-    return Access.of(path)
 
 
 def open_project(path: FilePath, progress: Progress = SILENT) -> tuple[State, Stamp]:

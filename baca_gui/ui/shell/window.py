@@ -22,7 +22,7 @@ from baca_gui.ui.shell.status_bar import StatusBar
 from baca_gui.ui.shell.toolbar import Toolbar
 from baca_gui.ui.shell.welcome import Welcome
 from baca_gui.ui.shell.workspace import PAGES, Workspace
-from baca_gui.ui.widgets import dialogs, theme
+from baca_gui.ui.widgets import dialogs, host, theme
 from baca_gui.ui.widgets.layout import as_widget, column
 from baca_gui.ui.widgets.marks import is_right_to_left
 from baca_gui.ui.widgets.plain import isolated
@@ -46,6 +46,8 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self, session)
         self.opener = Opener(self, session, self.saver)
         self.status = StatusBar(session.worker)
+        host.window, host.say = self, self.status.say
+        host.start_job, host.access = session.worker.start, session.access
         self.notices = Notices(session)
         self.recoveries = Recoveries(self.opener)
         self.welcome = Welcome(self.opener)

@@ -8,10 +8,9 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QWidget
 
-from baca_gui.access import OPEN, limited_to
+from baca_gui.access import limited_to
 from baca_gui.files import replacing
-from baca_gui.ui.widgets import dialogs, theme
-from baca_gui.ui.widgets.table_export import main_window
+from baca_gui.ui.widgets import dialogs, host, theme
 
 Drawable = QWidget | QGraphicsScene
 _FORMATS = {".png": "PNG picture", ".svg": "SVG drawing"}
@@ -22,8 +21,7 @@ _MAX_SIDE_LENGTH = 32_000
 def export_picture(parent: QWidget, name: str, source: Drawable) -> None:
     """Ask where, and save. A view gives what it shows; a scene gives all its items."""
     if path := dialogs.save_path(parent, "Save as picture", name, _FORMATS):
-        session = getattr(main_window(parent), "session", None)
-        with limited_to(session.access() if session else OPEN):
+        with limited_to(host.access()):
             save_picture(source, path)
 
 

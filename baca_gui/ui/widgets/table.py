@@ -150,7 +150,7 @@ class Table(QTableView):
         return self.source.index(line, [each.title for each in self.source.columns].index(title))
 
     def copy(self) -> None:
-        copy_rows(self, self.source.columns, self.selected_rows())
+        copy_rows(self.source.columns, self.selected_rows())
 
     def export(self) -> None:
         export_table(self, self.accessibleName(), self.source.columns, self.source.rows)

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,18 +10,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from baca_gui.corpus.cells import cell_text, escape_formula
 from baca_gui.progress import SILENT, Progress
-from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.widgets import dialogs, host
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.wording import counted
-
-if TYPE_CHECKING:
-    from baca_gui.ui.shell.window import MainWindow
-
 
 _MAX_COPIED_AT_ONCE = 2000
 
 
-def copy_rows(parent: QWidget, columns: Sequence[Column], rows: NDArray[np.intp]) -> None:
+def copy_rows(columns: Sequence[Column], rows: NDArray[np.intp]) -> None:
     """Tab-separated, as a spreadsheet pastes it; several rows get the titles too."""
 
     def as_text(progress: Progress) -> str:
@@ -36,7 +31,7 @@ def copy_rows(parent: QWidget, columns: Sequence[Column], rows: NDArray[np.intp]
         return copied.getvalue()
 
     if len(rows) > _MAX_COPIED_AT_ONCE:
-        main_window(parent).session.worker.start("copy", as_text, QApplication.clipboard().setText, "Copying")
+        host.start_job("copy", as_text, QApplication.clipboard().setText, "Copying")
     elif len(rows):
         QApplication.clipboard().setText(as_text(SILENT))
 
@@ -56,15 +51,8 @@ def export_table(parent: QWidget, name: str, columns: Sequence[Column], rows: ND
         return writer.notices
 
     def done(notices: list[str]) -> None:
-        window.status.say(f"Wrote {counted(len(rows), 'row')} to {path.name}.")
+        host.say(f"Wrote {counted(len(rows), 'row')} to {path.name}.")
         if notices:
-            dialogs.tell(window, "\n\n".join(notices), "Export table")
+            dialogs.tell(host.window, "\n\n".join(notices), "Export table")
 
-    window = main_window(parent)
-    window.session.worker.start(f"export {path}", write, done, f"Writing {path.name}")
-
-
-def main_window(widget: QWidget) -> "MainWindow":
-    while parent := widget.parentWidget():
-        widget = parent
-    return cast("MainWindow", widget)
+    host.start_job(f"export {path}", write, done, f"Writing {path.name}")

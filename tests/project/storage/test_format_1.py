@@ -11,6 +11,7 @@ from baca_gui.errors import BacaWarning
 from baca_gui.model_file import archive
 from baca_gui.model_file.versions import Versions
 from baca_gui.project import storage
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.settings import Settings
 from tests.project.storage.make_fixtures import FOLDER
 from tests.project.storage.stored_values import of_model_file, of_project
@@ -41,7 +42,7 @@ def values_of(state):
 @pytest.mark.parametrize("name", STEMS)
 def test_every_stored_value_comes_back_and_survives_a_save(name, tmp_path, recwarn):
     expected = released(name)
-    assert_holds(of_model_file(storage.load_model_file(f"{STEMS[name]}-model.baca")), expected["model"])
+    assert_holds(of_model_file(load_model_file(f"{STEMS[name]}-model.baca")), expected["model"])
     state, stamp = storage.open_project(f"{STEMS[name]}-project.baca")
     assert_holds(values_of(state), expected["project"])
     storage.save_project(state, tmp_path / "p.baca", stamp=stamp)
@@ -51,7 +52,7 @@ def test_every_stored_value_comes_back_and_survives_a_save(name, tmp_path, recwa
 
 def test_no_setting_of_the_search_fixture_could_pass_by_being_a_default():
     names = released("search")["project"]["settings"].keys()
-    settings = storage.load_model_file(OLD / "search-model.baca").settings
+    settings = load_model_file(OLD / "search-model.baca").settings
     same = {each.name for each in fields(Settings) if getattr(settings, each.name) == each.default}
     # Ignoring HTML and repeated lines may be the default here, but the other fixtures have both off.
     assert len(names) == 25 and same & names <= {"strip_html", "strip_repeated"}

@@ -17,6 +17,7 @@ from baca_gui.corpus.splits import Split, SplitPlan
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.guidance import Guidance
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.expression import Term
 from baca_gui.rules.model import Model
@@ -71,7 +72,7 @@ def test_each_method_comes_back_from_both_kinds_of_file(tmp_path, method):
     assert_same(state, reopened(state, tmp_path))
     storage.save_model(state, tmp_path / "m.baca")
     for name in ("m.baca", "p.baca"):
-        stored = storage.load_model_file(tmp_path / name)
+        stored = load_model_file(tmp_path / name)
         assert described(stored.model) == described(state.model)
         assert stored[1:] == (state.settings, state.corpus.text_columns, state.corpus.label_column)
 
@@ -113,14 +114,14 @@ def test_a_tiny_corpus_gets_its_cross_validation_back(tmp_path):
 def test_a_refit_that_was_due_on_saving_is_done_on_loading(tmp_path):
     state = rule_commands.write_rule(support_desk(), "parcel late", "Billing").state
     storage.save_project(state, tmp_path / "p.baca")
-    columns = rule_columns(storage.load_model_file(tmp_path / "p.baca").model)
+    columns = rule_columns(load_model_file(tmp_path / "p.baca").model)
     assert columns == rule_columns(jobs.refit(state).model) != rule_columns(state.working)
 
 
 def test_an_untrained_project_is_no_model_and_a_model_is_no_project(tmp_path):
     assert not reopened(jobs.start(support_desk().corpus), tmp_path).pending
     with pytest.raises(BacaError, match="no rules yet"):
-        storage.load_model_file(tmp_path / "p.baca")
+        load_model_file(tmp_path / "p.baca")
     with pytest.raises(BacaError, match="model without its documents"):
         storage.load_project(FOLDER / "version-1-model.baca")
 
@@ -150,11 +151,12 @@ def test_only_files_that_training_can_bring_back_hold_no_work(tmp_path):
 def test_a_new_process_reads_the_model_without_heavy_libraries(tmp_path):
     storage.save_project(worked_on(), tmp_path / "p.baca")
     script = (
-        "import sys; from baca_gui.project import storage;"
-        "model = storage.load_model_file(sys.argv[1]).model;"
-        "print(model.rules.ids.tolist(), {'pandas', 'sklearn', 'PySide6'} & set(sys.modules))"
+        "import sys; from baca_gui.project.saved_model import load_model_file;"
+        "model = load_model_file(sys.argv[1]).model;"
+        "print(model.rules.ids.tolist(), set(sys.argv[2:]) & set(sys.modules))"
     )
-    printed = subprocess.check_output([sys.executable, "-c", script, tmp_path / "p.baca"], text=True)
+    heavy = "pandas", "sklearn", "PySide6", "baca_gui.project.state", "baca_gui.learning"
+    printed = subprocess.check_output([sys.executable, "-c", script, tmp_path / "p.baca", *heavy], text=True)
     assert printed.strip() == f"{worked_on().model.rules.ids.tolist()} set()"
 
 
@@ -164,10 +166,7 @@ def test_files_of_every_version_predict_as_they_did(version):
     state = storage.load_project(FOLDER / f"version-{version}-project.baca")
     assert behaviour(state.twin.model) == expected["working"]
     assert behaviour(state.model) == expected["final"]
-    assert (
-        behaviour(storage.load_model_file(FOLDER / f"version-{version}-model.baca").model)
-        == expected["final"]
-    )
+    assert behaviour(load_model_file(FOLDER / f"version-{version}-model.baca").model) == expected["final"]
     assert expected["final"]["labels"][1] == ["Courts"]
     assert state.edits.ignored_lines == (SIGNATURE,) and len(state.edits.bans) == 2 and state.unsure == {1}
     assert all(state.edits.rules.has(flag).any() for flag in Flag)

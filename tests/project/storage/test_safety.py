@@ -16,6 +16,7 @@ from baca_gui.model_file import archive
 from baca_gui.progress import Progress
 from baca_gui.project import storage
 from baca_gui.project.editing import commands
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.project.storage import stored_corpus
 from tests.project.storage.kills import kill_while_saving
 from tests.project.storage.make_fixtures import behaviour, worked_on
@@ -51,7 +52,7 @@ def starting_with(value, dtype):
     return lambda data: first + data[len(first) :]
 
 
-@pytest.mark.parametrize("load", [storage.load_project, storage.load_model_file])
+@pytest.mark.parametrize("load", [storage.load_project, load_model_file])
 def test_files_that_are_not_whole_or_not_ours_are_refused_with_the_reason(path, load):
     whole = path.read_bytes()
     rewrite(path, "baca.json", with_json(version=storage.VERSION + 1))

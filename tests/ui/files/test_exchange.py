@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from baca_gui import BacaError
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import commands, rule_commands
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.serving.rule_table import rule_columns
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.files import exchange
@@ -118,7 +119,7 @@ def test_a_file_that_is_no_rule_table_changes_nothing(use, session, tmp_path):
 def test_the_exported_model_is_the_one_on_screen_with_the_latest_edit(use, session, tmp_path):
     session.apply(rule_commands.write_rule, "zebra", "Billing")
     use(exchange.export_model, tmp_path / "shared", "OK")
-    columns = rule_columns(storage.load_model_file(tmp_path / "shared.baca").model)
+    columns = rule_columns(load_model_file(tmp_path / "shared.baca").model)
     assert columns == rule_columns(session.state.model)
     assert "zebra" in columns["rule"] and "none of the documents" in messages[-1]
 

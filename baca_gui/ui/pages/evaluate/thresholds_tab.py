@@ -11,9 +11,9 @@ from baca_gui.project.state import State
 from baca_gui.settings import Settings
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
+from baca_gui.ui.documents.effect_links import EffectLinks
 from baca_gui.ui.pages.evaluate.controls import PERCENT, ResultArea, RunButton, choice, export_button
 from baca_gui.ui.pages.evaluate.measurement import Measurement
-from baca_gui.ui.pages.rules.last_step import EffectLinks
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, column, row
 from baca_gui.ui.widgets.plain import Button, Label, isolated

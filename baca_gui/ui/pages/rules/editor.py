@@ -12,7 +12,7 @@ from baca_gui.project.state import Change, State
 from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.syntax import RuleSyntaxError
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.rules.last_step import EffectLinks
+from baca_gui.ui.documents.effect_links import EffectLinks
 from baca_gui.ui.pages.rules.rule_field import RuleField
 from baca_gui.ui.pages.rules.sentences import on_screen
 from baca_gui.ui.widgets import theme
