@@ -16,6 +16,7 @@ from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.batches import Starts
 from baca_gui.text.kinds import Kinds, KindSets
 from baca_gui.text.numbering import Ids
+from baca_gui.text.tags import Tags
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -40,6 +41,8 @@ class TextIndex:
     counts: NDArray[np.uint16]
     kinds: Kinds
     """What each of `tokens` is part of."""
+    tags: Tags
+    """The shapes and negations among `tokens`."""
     ignored: KindSets
     """For each document, the kinds of text that were ignored in it."""
 
@@ -56,6 +59,7 @@ class TextIndex:
             np.frombuffer(indexer.term_ids, np.int32),
             np.frombuffer(indexer.counts, np.uint16),
             np.frombuffer(indexer.kinds, np.uint8),
+            np.frombuffer(indexer.tags, np.uint8),
             indexer.ignored,
         )
 
@@ -106,9 +110,17 @@ class TextIndex:
         """`term_id` of each. The array is shared, so it must not be changed."""
         return self._vocabulary.lexicon.terms.numbers(terms)
 
+    def hashes_of(self, term_ids: NDArray[Any]) -> NDArray[np.uint64]:
+        """Of the terms' text, so the same in every index."""
+        return self._vocabulary.lexicon.terms.hashes(term_ids)
+
     def spelling(self, term_id: int) -> str:
         """The commonest way in which the term is written. Typed in a rule, it gives that term again."""
         return self._vocabulary.spelling(int(term_id))
+
+    def form_spelling(self, form_id: int) -> str:
+        """The commonest way in which this one form is written."""
+        return self._vocabulary.spelling(int(self.form_terms[form_id]), int(form_id))
 
     def forms_with_prefix(self, prefix: str) -> Ids:
         """`prefix` is a form, as `Analyzer.typed_words` gives it."""
@@ -153,11 +165,13 @@ class TextIndex:
         rows = np.asarray(rows)
         if rows.dtype != bool:
             rows = rows.astype(np.intp)
-        token_starts, tokens, kinds = _take_rows(self.token_starts, rows, self.tokens, self.kinds)
+        token_starts, tokens, kinds, tags = _take_rows(
+            self.token_starts, rows, self.tokens, self.kinds, self.tags
+        )
         starts, term_ids, counts = _take_rows(self.starts, rows, self.term_ids, self.counts)
         table = starts, term_ids, counts
         return TextIndex(
-            self.analyzer, self._vocabulary, tokens, token_starts, *table, kinds, self.ignored[rows]
+            self.analyzer, self._vocabulary, tokens, token_starts, *table, kinds, tags, self.ignored[rows]
         )
 
 

@@ -16,6 +16,7 @@ from baca_gui.text.kinds import Kinds, KindSets, WordKind
 from baca_gui.text.lexicon import Lexicon
 from baca_gui.text.numbering import Ids, Numbering
 from baca_gui.text.scanner import MULTIPLIER
+from baca_gui.text.tags import Tags
 from baca_gui.threads import map_threads
 
 MAX_COUNT = 65_535
@@ -49,6 +50,7 @@ class _Rows(NamedTuple):
 
     tokens: Ids
     kinds: Kinds
+    tags: Tags
     token_ends: Starts
     term_ids: Ids
     counts: NDArray[np.uint16]
@@ -67,7 +69,7 @@ class Indexer:
         self.token_starts, self.starts = np.zeros((2, len(texts) + 1), np.int64)
         # These grow in place, where joining a list of arrays would need twice the memory.
         self.tokens, self.term_ids, self.counts, self.occurrences = (bytearray() for _ in range(4))
-        self.kinds = bytearray()
+        self.kinds, self.tags = bytearray(), bytearray()
         self.ignored = np.zeros(len(texts), np.uint16)
 
     def run(self) -> None:
@@ -95,8 +97,8 @@ class Indexer:
         known = len(self.lexicon.spellings)
         described = Spellings(tokens, self.lexicon.cues(spellings), self.lexicon.forms.hashes(forms))
         self._numbering_turns.pass_on()
-        kinds = self._analyzer.kinds(words, token_ends, described)
-        rows = _counted(tokens, kinds, token_ends, forms, terms, ignored)
+        kinds, tags = self._analyzer.kinds_and_tags(words, token_ends, described)
+        rows = _counted(tokens, kinds, tags, token_ends, forms, terms, ignored)
         self.ignored[first:last] = ignored
         if not self._appending_turns.wait(number):
             return
@@ -111,6 +113,7 @@ class Indexer:
         self.starts[first + 1 : last + 1] = self.starts[first] + rows.ends
         self.tokens += rows.tokens.data
         self.kinds += rows.kinds.data
+        self.tags += rows.tags.data
         self.term_ids += rows.term_ids.data
         self.counts += rows.counts.data
 
@@ -119,12 +122,12 @@ def all_terms(tokens: Ids, token_starts: Starts, form_terms: Ids) -> tuple[Start
     """The table of documents by terms that these tokens give, ignored or not."""
     plain, ignored = np.zeros(len(tokens), np.uint8), np.zeros(len(token_starts) - 1, np.uint16)
     forms = np.arange(len(form_terms), dtype=np.int32)
-    rows = _counted(tokens.copy(), plain, token_starts[1:].copy(), forms, form_terms, ignored)
+    rows = _counted(tokens.copy(), plain, plain, token_starts[1:].copy(), forms, form_terms, ignored)
     return np.append(0, rows.ends), rows.term_ids.copy(), rows.counts.copy()
 
 
 def _counted(
-    tokens: Ids, kinds: Kinds, token_ends: Starts, forms: Ids, terms: Ids, ignored: KindSets
+    tokens: Ids, kinds: Kinds, tags: Tags, token_ends: Starts, forms: Ids, terms: Ids, ignored: KindSets
 ) -> _Rows:
     """`tokens` are numbers of the chunk's spellings, which have these form and term ids."""
     # Numbered within the chunk, the terms' tallies fit the processor's cache however many there are in all.
@@ -132,10 +135,17 @@ def _counted(
     term_ids, counts = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.uint16)
     ends, (tallies, occurrences) = np.empty_like(token_ends), np.zeros((2, len(terms)), np.int32)
     terms = terms[firsts]
-    words = tokens, kinds, token_ends, ignored
+    words = tokens, kinds, tags, token_ends, ignored
     kept, filled = _count(*words, forms, places, terms, tallies, occurrences, term_ids, counts, ends)
     return _Rows(
-        tokens[:kept], kinds[:kept], token_ends, term_ids[:filled], counts[:filled], ends, occurrences
+        tokens[:kept],
+        kinds[:kept],
+        tags[:kept],
+        token_ends,
+        term_ids[:filled],
+        counts[:filled],
+        ends,
+        occurrences,
     )
 
 
@@ -143,6 +153,7 @@ def _counted(
 def _count(
     tokens: Ids,
     kinds: Kinds,
+    tags: Tags,
     token_ends: Starts,
     ignored: KindSets,
     forms: Ids,
@@ -162,7 +173,7 @@ def _count(
         for at in range(start, end):
             spelling = np.uint32(tokens[at])
             kind = kinds[at]
-            tokens[kept], kinds[kept] = forms[spelling], kind
+            tokens[kept], kinds[kept], tags[kept] = forms[spelling], kind, tags[at]
             if kind:
                 ignored[row] |= 1 << kind
                 kept += np.uint64(kind < WordKind.BOILERPLATE.value)

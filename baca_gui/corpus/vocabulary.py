@@ -17,7 +17,7 @@ class Vocabulary:
     def __init__(self, lexicon: Lexicon, occurrences: NDArray[np.int64]) -> None:
         self.lexicon = lexicon
         self._occurrences = occurrences
-        self._shown: dict[int, str] = {}
+        self._shown: dict[tuple[int, int], str] = {}
         self._prefixed: dict[str, Ids] = {}
 
     def forms_with_prefix(self, prefix: str) -> Ids:
@@ -25,14 +25,20 @@ class Vocabulary:
             self._prefixed[prefix] = self.lexicon.forms.starting_with(prefix)
         return self._prefixed[prefix]
 
-    def spelling(self, term: int) -> str:
-        if term not in self._shown:
-            self._shown[term] = self._commonest_spelling(term)
-        return self._shown[term]
+    def spelling(self, term: int, form: int = -1) -> str:
+        """Of any of the term's forms, or of just one."""
+        if (term, form) not in self._shown:
+            self._shown[term, form] = self._commonest_spelling(term, form)
+        return self._shown[term, form]
 
-    def _commonest_spelling(self, term: int) -> str:
+    def _commonest_spelling(self, term: int, form: int) -> str:
+        usual = self._majority_spellings.item(term)
+        if usual >= 0 and (form < 0 or form == self._spelling_forms.item(usual)):
+            return presentable(self.lexicon.spellings.strings[usual])
         order, starts = self._spellings_by_term
         ids = order[starts[term] : starts[term + 1]].tolist()
+        if form >= 0 and len(ids) > 1:
+            ids = [each for each in ids if self._spelling_forms.item(each) == form]
         if len(ids) == 1:
             return presentable(self.lexicon.spellings.strings[ids[0]])
         written: Counter[str] = Counter()
@@ -44,6 +50,20 @@ class Vocabulary:
         word = min(in_any_case, key=lambda each: (-in_any_case[each], each))
         cased = (each for each in written if each.lower() == word)
         return min(cased, key=lambda each: (-written[each], each != word, each))
+
+    @cached_property
+    def _spelling_forms(self) -> Ids:
+        return self.lexicon.spelling_forms
+
+    @cached_property
+    def _majority_spellings(self) -> NDArray[np.intp]:
+        """By term: the spelling of most of its occurrences, or -1."""
+        terms = self.lexicon.form_terms[self._spelling_forms]
+        totals = np.bincount(terms, self._occurrences)
+        found = np.flatnonzero(2 * self._occurrences > totals[terms])
+        usual = np.full(len(totals), -1)
+        usual[terms[found]] = found
+        return usual
 
     @cached_property
     def _spellings_by_term(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

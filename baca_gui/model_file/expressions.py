@@ -3,8 +3,21 @@
 from typing import Any
 
 from baca_gui.model_file.archive import require
-from baca_gui.rules.expression import And, Expression, Near, Not, Or, Otherwise, Phrase, Prefix, Term
+from baca_gui.rules.expression import (
+    And,
+    Expression,
+    Near,
+    Negated,
+    Not,
+    Or,
+    Otherwise,
+    Phrase,
+    Prefix,
+    Shape,
+    Term,
+)
 from baca_gui.rules.syntax import MAX_NEAR_DISTANCE
+from baca_gui.text.tags import SHAPES
 
 
 def to_json(node: Expression) -> list[Any]:
@@ -13,6 +26,10 @@ def to_json(node: Expression) -> list[Any]:
             return ["term", term, spelling]
         case Prefix(form, spelling):
             return ["prefix", form, spelling]
+        case Shape(name):
+            return ["shape", name]
+        case Negated(part):
+            return ["negated", to_json(part)]
         case Phrase(parts, spelling):
             return ["phrase", spelling, *map(to_json, parts)]
         case Near(parts, distance):
@@ -52,13 +69,17 @@ def _placed(stored: Any) -> Expression:
             return Phrase(tuple(map(_word, parts)), spelling)
         case ["or", *parts] if parts:
             return Or(tuple(map(_placed, parts)))
+        case ["negated", part]:
+            return Negated(_placed(part))
     return _word(stored)
 
 
-def _word(stored: Any) -> Term | Prefix:
+def _word(stored: Any) -> Term | Prefix | Shape:
     match stored:
         case ["term", str(term), str(spelling)]:
             return Term(term, spelling)
         case ["prefix", str(form), str(spelling)]:
             return Prefix(form, spelling)
+        case ["shape", str(name)] if name in SHAPES:
+            return Shape(name)
     raise ValueError

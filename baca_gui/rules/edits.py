@@ -58,6 +58,10 @@ class Edits:
                 banned |= rules.holding(terms)
             elif label in rules.classes:
                 banned |= rules.holding(terms) & (rules.labels == rules.classes.index(label))
+        # The language's stop words may stand in a phrase.
+        for ban in [*self.bans, *map(Ban, self.stop_words_added)] if rules.phrases.symbols.any() else ():
+            own = ban.label is None or np.array([name == ban.label for name in rules.classes])[rules.labels]
+            banned |= rules.phrases_holding(terms_of([ban.word], analyzer)) & own
         return banned
 
     def without_mined(self, rules: RuleSet, unwanted: NDArray[np.bool_]) -> RuleSet:

@@ -24,9 +24,23 @@ class Prefix:
 
 
 @dataclass(frozen=True)
+class Shape:
+    """Anything of one of the `tags.SHAPES`, which may be several words long."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Phrase:
-    parts: tuple[Term | Prefix, ...]
+    parts: tuple[Term | Prefix | Shape, ...]
     spelling: str
+
+
+@dataclass(frozen=True)
+class Negated:
+    """`part`, where it closely follows a negation."""
+
+    part: "Expression"
 
 
 @dataclass(frozen=True)
@@ -55,7 +69,7 @@ class Otherwise:
     """Holds for a document that no other rule matches."""
 
 
-Expression = Term | Prefix | Phrase | Near | And | Or | Not | Otherwise
+Expression = Term | Prefix | Shape | Phrase | Negated | Near | And | Or | Not | Otherwise
 
 
 def combined(kind: type[And] | type[Or], parts: list[Expression]) -> Expression:
@@ -74,6 +88,10 @@ def canonical(node: Expression) -> str:
             return repr(term)
         case Prefix(form):
             return f"{form!r}*"
+        case Shape(name):
+            return f"<{name}>"
+        case Negated(part):
+            return f"negated({canonical(part)})"
         case Phrase(parts):
             return f"[{' '.join(map(canonical, parts))}]"
         case Near(parts, distance):
@@ -98,6 +116,10 @@ def written(node: Expression) -> str:
             return written_word(spelling)
         case Prefix(_, spelling):
             return f"{spelling}*"
+        case Shape(name):
+            return f"<{name}>"
+        case Negated(part):
+            return f"NEGATED({written(part)})"
         case Phrase(_, spelling):
             return f'"{spelling}"'
         case Near(parts, distance):
@@ -119,7 +141,7 @@ def leaves(node: Expression) -> Iterator[Term | Prefix]:
     match node:
         case Term() | Prefix():
             yield node
-        case Not(part):
+        case Not(part) | Negated(part):
             yield from leaves(part)
         case Phrase(parts) | Near(parts) | And(parts) | Or(parts):
             for each in parts:

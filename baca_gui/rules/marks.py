@@ -10,6 +10,7 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.rules.positions import WordPositions
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.text.analyzer import Analyzer, Word
+from baca_gui.text.kinds import WordKind
 
 
 class Mark(NamedTuple):
@@ -57,6 +58,11 @@ class Passage:
         positions = WordPositions(rules.expressions[trees], index, 0, 1)
         for row in trees[np.argsort(worth[trees], kind="stable")]:
             for first, last in zip(*positions.evidence(rules.expressions[row]), strict=True):
+                if (
+                    not rules.flags[row] & Flag.WRITTEN
+                    and index.kinds[first : last + 1].max() >= WordKind.NAME
+                ):
+                    continue
                 taken = rule_of_token[first : last + 1]
                 taken[(taken < 0) | (worth[taken] <= worth[row])] = row
         tokens = np.flatnonzero(rule_of_token >= 0)

@@ -12,6 +12,7 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel, lowest_bit, popcount, unsigned
 from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.phrases import Trie, match_phrases
 from baca_gui.rules.positions import WordPositions
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.threads import map_threads
@@ -105,6 +106,24 @@ def _match_word_sets(table: Any, words: Any, counting: bool, first_rule: int, ou
     return len(words), found
 
 
+def phrase_matches(
+    trie: Trie, index: TextIndex, word_of: NDArray[np.int32], start: int, stop: int, written: bool = False
+) -> tuple[Matches, NDArray[np.int64]]:
+    """The matches in these documents, numbered from `start`, and the token at which each first starts."""
+    text = index.token_starts[start : stop + 1], index.tokens, index.kinds, index.tags, index.form_terms
+    parts: list[Matches] = []
+    firsts = []
+    done, room = 0, _FIRST_ROOM // 2 * (stop - start) + len(trie.next_rule)
+    while done < stop - start or not parts:
+        out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint16))
+        at = np.empty(room, np.int64)
+        done, found = match_phrases(trie, text, word_of, written, done, out, at)
+        parts.append(Matches._make(column[:found] for column in out))
+        firsts.append(at[:found])
+        room *= 2
+    return _joined(parts), np.concatenate(firsts)
+
+
 class Matcher:
     """Matches every rule but OTHERWISE, whatever its flags: the vote count decides which ones matter."""
 
@@ -117,16 +136,24 @@ class Matcher:
         """
         self._counting = counting
         rows = np.arange(len(rules)) if rows is None else rows
-        self._index, self._words, self._word_count = index, rules.words.take(rows, 0), len(rules.terms)
-        term_ids = index.term_ids_of(rules.terms)
+        self._index, self._words = index, rules.words.take(rows, 0)
+        term_ids = index.term_ids_of(rules.phrases.terms)
+        self._word_count = len(term_ids)
         # The spare last place takes the terms that the index lacks.
         self._word_of = np.full(len(index.terms) + 1, len(term_ids), np.int32)
         self._word_of[term_ids] = np.arange(len(term_ids))
-        places = np.flatnonzero((self._words[:, 0] < 0) & ~rules.has(Flag.OTHERWISE)[rows])
+        symbols = rules.phrases.symbols.take(rows, 0)
+        is_phrase, is_written = symbols[:, 0] > 0, rules.has(Flag.WRITTEN)[rows]
+        self._phrases = [
+            (own, Trie.of(symbols.take(own, 0), len(term_ids)), written)
+            for written in (False, True)
+            if len(own := np.flatnonzero(is_phrase & (is_written == written)).astype(np.int32))
+        ]
+        places = np.flatnonzero((self._words[:, 0] < 0) & ~is_phrase & ~rules.has(Flag.OTHERWISE)[rows])
         self._trees = dict(zip(places.tolist(), rules.expressions[rows[places]], strict=True))
         # Written word sets also see the words that nothing is learnt from.
         self._passes = [(index, self._words)]
-        written = (rules.has(Flag.WRITTEN)[rows] & (self._words[:, 0] >= 0))[:, None]
+        written = (is_written & (self._words[:, 0] >= 0))[:, None]
         if written.any() and index.as_written is not index:
             self._passes = [(index.as_written, np.where(written, self._words, -1))]
             if not written.all():
@@ -144,6 +171,9 @@ class Matcher:
                 done, found = _match_word_sets(bit_rows, words, self._counting, done, out)
                 parts.append(Matches._make(column[:found] for column in out))
                 room *= 2
+        for places, trie, written in self._phrases:
+            matches, _ = phrase_matches(trie, self._index, self._word_of, start, stop, written)
+            parts.append(matches._replace(rule=places.take(matches.rule)))
         if self._trees:
             positions = WordPositions(self._trees.values(), self._index, start, stop)
             for row, tree in self._trees.items():
@@ -158,13 +188,21 @@ class Matcher:
     ) -> list[Result]:
         """`function(start, stop, matches)` of each batch of documents, side by side; there is always one."""
 
-        def run(bounds: tuple[int, int]) -> Result:
-            progress.check()
-            return function(*bounds, self.batch(*bounds))
+        return map_batches(
+            lambda start, stop: function(start, stop, self.batch(start, stop)), len(self._index), progress
+        )
 
-        batches = max(1, -(-len(self._index) // BATCH))
-        cuts = [len(self._index) * number // batches for number in range(batches + 1)]
-        return map_threads(run, [(cuts[number], cuts[number + 1]) for number in range(batches)])
+
+def map_batches(function: Callable[[int, int], Result], documents: int, progress: Progress) -> list[Result]:
+    """`function(start, stop)` of each batch of documents, side by side; there is always one."""
+
+    def run(bounds: tuple[int, int]) -> Result:
+        progress.check()
+        return function(*bounds)
+
+    batches = max(1, -(-documents // BATCH))
+    cuts = [documents * number // batches for number in range(batches + 1)]
+    return map_threads(run, [(cuts[number], cuts[number + 1]) for number in range(batches)])
 
 
 def match(rules: RuleSet, index: TextIndex, progress: Progress = SILENT) -> Matches:

@@ -7,7 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.rules.expression import And, Expression, Near, Not, Or, Phrase, Prefix, Term, leaves
+from baca_gui.rules.expression import (
+    And,
+    Expression,
+    Near,
+    Negated,
+    Not,
+    Or,
+    Phrase,
+    Prefix,
+    Shape,
+    Term,
+    leaves,
+)
+from baca_gui.text.tags import INSIDE, NEGATED, SHAPE, shape_number
 
 Numbers = NDArray[np.int64]
 _NONE: Numbers = np.empty(0, np.int64)
@@ -101,6 +114,14 @@ class WordPositions:
             case Prefix(form):
                 found = self._positions[np.isin(self._forms, self._prefixed[form])]
                 return Places(found, found)
+            case Shape(name):
+                return self._shapes(shape_number(name))
+            case Negated(part):
+                first, last = self._places(part)
+                negated = self._index.tags[first] & NEGATED > 0
+                return Places(first[negated], last[negated])
+            case Phrase(parts) if any(isinstance(part, Shape) for part in parts):
+                return self._chained(list(map(self._places, parts)))
             case Phrase(parts):
                 # From its rarest word, so that a common one costs nothing.
                 found_at = [self._places(part).first for part in parts]
@@ -117,10 +138,27 @@ class WordPositions:
                 return Places(*np.unique(np.stack(_joined(map(self._places, parts))), axis=1))
         return Places(_NONE, _NONE)
 
-    def _stands_at(self, word: Term | Prefix, positions: Numbers) -> NDArray[np.bool_]:
+    def _shapes(self, number: int) -> Places:
+        tags = self._index.tags[self._bounds[0] : self._bounds[-1]]
+        first = np.flatnonzero(tags & SHAPE == number)
+        outside = np.append(np.flatnonzero(tags & INSIDE == 0), len(tags))
+        last = outside[outside.searchsorted(first, "right")] - 1
+        return Places(first + self._bounds[0], last + self._bounds[0])
+
+    def _chained(self, parts: list[Places]) -> Places:
+        """Where each part starts right after the one before it, whatever their lengths."""
+        first, last = parts[0]
+        for part in parts[1:]:
+            _, own, theirs = np.intersect1d(last + 1, part.first, assume_unique=True, return_indices=True)
+            first, last = first[own], part.last[theirs]
+        inside = self._documents(first) == self._documents(last)
+        return Places(first[inside], last[inside])
+
+    def _stands_at(self, word: Expression, positions: Numbers) -> NDArray[np.bool_]:
         forms = self._index.tokens[positions]
         if isinstance(word, Prefix):
             return np.isin(forms, self._prefixed[word.form])
+        assert isinstance(word, Term)
         return np.asarray(self._index.form_terms[forms] == self._index.term_id(word.term))
 
     def _near(self, node: Near) -> tuple[Places, Places]:

@@ -12,10 +12,12 @@ from baca_gui.rules.expression import (
     And,
     Expression,
     Near,
+    Negated,
     Not,
     Or,
     Phrase,
     Prefix,
+    Shape,
     Term,
     canonical,
     combined,
@@ -34,6 +36,7 @@ class Restemmer:
     def __init__(self) -> None:
         self.changed: set[str] = set()
         """The spellings whose stems were not the stored ones."""
+        self._fresh: dict[Term, Expression] = {}
 
     def model(self, model: Model) -> Model:
         rules, factor = self.rules(model.rules, model.analyzer), model.length_factor
@@ -46,6 +49,13 @@ class Restemmer:
         """In the same order. Rules that have become the same are merged."""
         fresh = self._terms(rules.terms, rules.spellings, analyzer)
         stale = [old for old, new in zip(rules.terms, fresh, strict=True) if canonical(new) != repr(old)]
+        # In one go, because a model can have thousands of phrases.
+        trees_leaves = (leaf for tree in rules.expressions[rules.lengths == 0] for leaf in leaves(tree))
+        inner = list({leaf for leaf in trees_leaves if isinstance(leaf, Term)})
+        derived_inner = self._terms(
+            [each.term for each in inner], [each.spelling for each in inner], analyzer
+        )
+        self._fresh = dict(zip(inner, derived_inner, strict=True))
         suspects = rules.holding(stale) | (rules.typed != "") | (rules.lengths == 0)
         trees = {row: self._rule(rules, row, fresh, analyzer) for row in np.flatnonzero(suspects).tolist()}
         trees = {row: new for row, new in trees.items() if canonical(new) != canonical(rules.expression(row))}
@@ -77,22 +87,24 @@ class Restemmer:
 
     def _tree(self, node: Expression, analyzer: Analyzer) -> Expression:
         match node:
-            case Term(term, spelling):
-                return self._terms([term], [spelling], analyzer)[0]
+            case Term():
+                return self._fresh[node]
             case Prefix(form, spelling):
                 words = analyzer.typed_words(spelling)
                 if len(words) == 1 and words[0].form != form:
                     self.changed.add(spelling)
                     return Prefix(words[0].form, spelling)
             case Phrase(parts, spelling):
-                inner = [leaf for part in parts for leaf in leaves(self._tree(part, analyzer))]
+                inner: list[Term | Prefix | Shape] = []
+                for part in parts:
+                    inner += [part] if isinstance(part, Shape) else leaves(self._tree(part, analyzer))
                 return Phrase(tuple(inner), spelling)
             case Near((left, right), distance):
                 return Near((self._tree(left, analyzer), self._tree(right, analyzer)), distance)
             case And(parts) | Or(parts):
                 return combined(type(node), [self._tree(part, analyzer) for part in parts])
-            case Not(part):
-                return Not(self._tree(part, analyzer))
+            case Not(part) | Negated(part):
+                return type(node)(self._tree(part, analyzer))
         return node
 
     def _terms(self, terms: Sequence[str], spellings: Sequence[str], analyzer: Analyzer) -> list[Expression]:

@@ -21,6 +21,7 @@ from baca_gui.rules.expression import (
     written,
     written_word,
 )
+from baca_gui.rules.phrases import FIRST_WORD, PhraseTable
 from baca_gui.settings import MAX_WORDS
 
 Rows = NDArray[np.integer] | NDArray[np.bool_] | Sequence[int] | slice
@@ -58,6 +59,10 @@ _COLUMNS: dict[str, tuple[Any, Any]] = {
 def _hashes(texts: Iterable[str]) -> NDArray[np.uint64]:
     digests = (blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in texts)
     return np.frombuffer(b"".join(digests), "<u8")
+
+
+def rule_ids(keys: NDArray[np.uint64], classes: Sequence[str], labels: NDArray[Any]) -> NDArray[np.uint64]:
+    return np.asarray(keys * np.uint64(0x9E3779B97F4A7C15) + _hashes(classes)[labels])
 
 
 def _widened(words: NDArray[np.int32], width: int) -> NDArray[np.int32]:
@@ -142,9 +147,14 @@ class RuleSet:
         columns |= {"labels": labels, "expressions": trees, "typed": list(map(written, expressions))}
         rules = cls.from_terms(classes, list(spelling), list(spelling.values()), words[:, :width], **columns)
         rows = np.flatnonzero(words[:, 0] < 0)
-        rules.keys[rows] = _hashes(canonical(trees[row]) for row in rows)
+        rules.keys[rows] = cls.keys_of(trees[rows])
         rules.flags[[row for row in rows if isinstance(trees[row], Otherwise)]] |= np.uint8(Flag.OTHERWISE)
         return rules
+
+    @staticmethod
+    def keys_of(trees: Iterable[Expression]) -> NDArray[np.uint64]:
+        """For expressions that are no plain word set."""
+        return _hashes(map(canonical, trees))
 
     @classmethod
     def empty(cls, classes: Sequence[str] = ()) -> "RuleSet":
@@ -156,12 +166,17 @@ class RuleSet:
     @cached_property
     def ids(self) -> NDArray[np.uint64]:
         """The same for the same class and normalised expression, in every model and every process."""
-        return self.keys * np.uint64(0x9E3779B97F4A7C15) + _hashes(self.classes)[self.labels]
+        return rule_ids(self.keys, self.classes, self.labels)
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
         """Words in each plain word set; 0 for any other rule."""
         return (self.words >= 0).sum(axis=1)
+
+    @cached_property
+    def phrases(self) -> PhraseTable:
+        rows = np.flatnonzero(self.words[:, 0] < 0)
+        return PhraseTable.of(self.terms, self.expressions[rows].tolist(), rows, len(self))
 
     @property
     def influence(self) -> NDArray[np.float64]:
@@ -204,6 +219,12 @@ class RuleSet:
         wanted = set(terms)
         held = np.array([*(term in wanted for term in self.terms), False])[self.words]
         return np.asarray(held.any(axis=1))
+
+    def phrases_holding(self, terms: Iterable[str]) -> NDArray[np.bool_]:
+        """Which phrases and negated words hold any of these terms."""
+        wanted = set(terms)
+        held = np.array([False] * FIRST_WORD + [term in wanted for term in self.phrases.terms])
+        return np.asarray(held[self.phrases.symbols].any(axis=1))
 
     def label(self, row: int) -> str:
         return self.classes[self.labels[row]]

@@ -11,15 +11,18 @@ from baca_gui.rules.expression import (
     And,
     Expression,
     Near,
+    Negated,
     Not,
     Or,
     Otherwise,
     Phrase,
     Prefix,
+    Shape,
     Term,
     combined,
 )
 from baca_gui.text.analyzer import Analyzer, Word
+from baca_gui.text.tags import SHAPES
 
 MAX_RULE_LENGTH = 20_000
 MAX_NESTING = 30
@@ -61,7 +64,10 @@ def parse(text: str, analyzer: Analyzer) -> Expression:
     return _Parser(text, list(_tokens(text, analyzer))).whole()
 
 
-def _kind(piece: str) -> str:
+def _kind(found: re.Match[str]) -> str:
+    piece = found[0]
+    if piece == "NEGATED" and found.string.startswith("(", found.end()):
+        return piece
     if piece in _BRACKETS:
         return _BRACKETS[piece]
     if piece[0] in _QUOTES:
@@ -72,7 +78,7 @@ def _kind(piece: str) -> str:
 
 
 def _tokens(text: str, analyzer: Analyzer) -> Iterator[_Token]:
-    for kind, group in groupby(_PIECE.finditer(text), lambda piece: _kind(piece[0])):
+    for kind, group in groupby(_PIECE.finditer(text), _kind):
         pieces = list(group)
         if kind == "bare":
             yield from _bare_tokens(text, pieces, analyzer)
@@ -118,20 +124,23 @@ def _words(text: str, start: int, end: int, analyzer: Analyzer) -> list[Word]:
 
 
 def _in_a_row(text: str, words: list[Word]) -> Expression:
-    parts = tuple(
-        Prefix(word.form, text[word.start : word.end])
-        if text.startswith("*", word.end)
-        else Term(word.term, text[word.start : word.end])
-        for word in words
-    )
-    end = words[-1].end + isinstance(parts[-1], Prefix)
-    return parts[0] if len(parts) == 1 else Phrase(parts, " ".join(text[words[0].start : end].split()))
+    parts = tuple(_leaf(text, word) for word in words)
+    start = words[0].start - isinstance(parts[0], Shape)
+    end = words[-1].end + isinstance(parts[-1], Prefix | Shape)
+    return parts[0] if len(parts) == 1 else Phrase(parts, " ".join(text[start:end].split()))
+
+
+def _leaf(text: str, word: Word) -> Term | Prefix | Shape:
+    spelling = text[word.start : word.end]
+    if spelling.upper() in SHAPES and text.endswith(f"<{spelling}>", 0, word.end + 1):
+        return Shape(spelling.upper())
+    return Prefix(word.form, spelling) if text.startswith("*", word.end) else Term(word.term, spelling)
 
 
 def _has_a_place(node: Expression) -> bool:
     if isinstance(node, Or):
         return all(map(_has_a_place, node.parts))
-    return isinstance(node, Term | Prefix | Phrase)
+    return isinstance(node, Term | Prefix | Shape | Phrase | Negated)
 
 
 class _Parser:
@@ -203,6 +212,11 @@ class _Parser:
     def _operand(self, depth: int) -> Expression:
         if (token := self._take("words")) and token.words:
             return token.words
+        if token := self._take("NEGATED"):
+            node = self._operand(depth)
+            if not _has_a_place(node):
+                raise self._fault("NEGATED takes a word, a phrase or a group such as good OR great.", token)
+            return Negated(node)
         if opening := self._take("("):
             if depth >= MAX_NESTING:
                 raise self._fault(f"Brackets can be nested {MAX_NESTING} deep: simplify the rule.", opening)

@@ -62,7 +62,10 @@ class WhyNot:
         words = rules.words[rows, absent[rows].argmax(axis=1)]
         lacking = dict(zip(rows.tolist(), (rules.spellings[word] for word in words.tolist()), strict=True))
 
-        trees = np.flatnonzero(rules.lengths == 0)
+        # A phrase of which the text has no word is no near miss.
+        is_phrase = rules.phrases.symbols[:, 0] > 0
+        begun = rules.phrases_holding(index.terms[term] for term in index.term_ids.tolist())
+        trees = np.flatnonzero((rules.lengths == 0) & (~is_phrase | begun | rules.has(Flag.WRITTEN)))
         positions = WordPositions(rules.expressions[trees], index, 0, 1)
         for row in trees.tolist():
             failed = [

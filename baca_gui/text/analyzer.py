@@ -27,6 +27,7 @@ from baca_gui.text.repeats import DigestCounts, Passages, repeated
 from baca_gui.text.scanner import Hashes, Scan, scan, scan_lines
 from baca_gui.text.shapes import mark_shapes
 from baca_gui.text.stemming import stems
+from baca_gui.text.tags import Tags, word_tags
 from baca_gui.threads import map_threads
 
 MAX_COMPARED = 20_000  # Documents in which repeated lines are looked for.
@@ -162,26 +163,26 @@ class Analyzer:
         words = scan(text, self.language)
         return words, np.searchsorted(words.starts, offsets[1:].astype(np.uint32)), removed
 
-    def kinds(self, words: Scan, ends: Starts, spellings: Spellings) -> Kinds:
+    def kinds_and_tags(self, words: Scan, ends: Starts, spellings: Spellings) -> tuple[Kinds, Tags]:
         """What each word of `scan_documents` is part of."""
-        kinds = np.zeros(len(words.starts), np.uint8)
-        if not (self.strip_private or self.ignored_lines):
-            return kinds
-        cues = word_cues(words, spellings)
+        kinds, cues = np.zeros(len(words.starts), np.uint8), word_cues(words, spellings)
+        mark_shapes(cues, kinds)
+        tags = word_tags(words, cues, kinds)
         if self.strip_private:
-            mark_shapes(cues, kinds)
             mark_names(cues, ends, kinds)
+        else:
+            kinds[:] = WordKind.PLAIN
         if self.ignored_lines:
             max_short = MAX_SHORT_LINE if self.version > 1 else 0
             mark_boilerplate(words, ends, spellings, cues, self.ignored_lines, max_short, kinds)
-        return kinds
+        return kinds, tags
 
     def read(self, texts: Sequence[str]) -> Reading:
         words, ends, _ = self.scan_documents(texts, joined_offsets(texts))
         numbers, firsts = Numbering().add(words.hashes)
         forms = scan_lines(normalised(words.spellings(firsts), self.language)).hashes
         cues = spelling_cues(words.take(firsts), forms, self.language)
-        kinds = self.kinds(words, ends, Spellings(numbers, cues, forms))
+        kinds, _ = self.kinds_and_tags(words, ends, Spellings(numbers, cues, forms))
         return Reading(words, ends, forms[numbers], kinds)
 
     def without_html(self, text: str) -> str:

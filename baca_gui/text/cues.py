@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from baca_gui.kernels import kernel, unsigned
 from baca_gui.text import mail_words
 from baca_gui.text.characters import INVISIBLE, LINE_BREAK, character_kinds, decode, encode
+from baca_gui.text.languages import negations
 from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Ids
 from baca_gui.text.scanner import Hashes, Scan, scan_lines
@@ -32,7 +33,8 @@ CAPITAL, SMALL, CASELESS, ALL_CAPITALS, DIGIT, NUMERIC = (1 << bit for bit in ra
 GREETING, TIME_OF_DAY, TITLE, TITLE_AFTER, PARTICLE, SIGN_OFF = (1 << bit for bit in range(24, 30))
 WEAK_SIGN_OFF, FILLER, PERSON_FIELD, OTHER_FIELD, SUBJECT_FIELD = (1 << bit for bit in range(30, 35))
 WROTE, NUMBER_WORD = 1 << 35, 1 << 36
-DIGITS_SHIFT = 40  # The bits from here on count its digits.
+CURRENCY, MONTH, WWW, NEGATION = (1 << bit for bit in range(37, 41))
+DIGITS_SHIFT = 41  # The bits from here on count its digits.
 
 _LISTS = {
     GREETING: mail_words.GREETINGS,
@@ -48,6 +50,9 @@ _LISTS = {
     SUBJECT_FIELD: mail_words.SUBJECT_FIELDS,
     WROTE: mail_words.WROTE,
     NUMBER_WORD: mail_words.NUMBER_WORDS,
+    CURRENCY: mail_words.CURRENCIES,
+    MONTH: mail_words.MONTHS,
+    WWW: "www",
 }
 _SIGNS = {
     SPACE: " \t\xa0\u2009\u202f\u3000",
@@ -121,7 +126,7 @@ def slot_of(table: Hashes, digest: Any) -> Any:
 @cache
 def _word_lists(language: str) -> tuple[Hashes, Cues]:
     found: dict[int, int] = {}
-    for cue, listed in _LISTS.items():
+    for cue, listed in (_LISTS | {NEGATION: " ".join(negations(language))}).items():
         # People leave accents out, but "à" is not "a".
         words = listed.split() + [word.translate(_UNACCENTED) for word in listed.split() if len(word) > 2]
         words += [word.upper() for word in words]

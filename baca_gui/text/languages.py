@@ -67,12 +67,21 @@ def check_language(code: str) -> None:
 
 
 @cache
-def word_lists() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files(__package__).joinpath("stop_words.toml").read_text("utf-8"))
+def word_lists(name: str = "stop_words") -> dict[str, dict[str, str]]:
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
 
 
 def stop_words(language: str) -> tuple[str, ...]:
     return tuple(sorted(word_lists()["stop_words"].get(language, "").split()))
+
+
+def function_words(language: str) -> tuple[str, ...]:
+    """Those beyond the stop list."""
+    return tuple(word_lists("function_words")["function_words"].get(language, "").split())
+
+
+def negations(language: str) -> tuple[str, ...]:
+    return tuple(word_lists("function_words")["negations"].get(language, "").split())
 
 
 def detect_language(texts: Sequence[str]) -> str:

@@ -43,3 +43,9 @@ WROTE = "wrote writes schrieb écrit escribió escreveu scritto schreef skrev na
 NUMBER_WORDS = """card account acct ending ends pin ext extension number phone tel xxxx karte konto endet nr
 nummer carte compte numéro terminant tarjeta cuenta número termina terminada kart kartım hesap numarası
 کارت حساب شماره داخلی"""
+CURRENCIES = """usd eur gbp chf jpy cny inr cad aud dollar dollars euro euros pounds cent cents pence yen
+rupees kr zł lira рублей руб ریال تومان دلار یورو 元 美元 円"""
+MONTHS = """january february march april may june july august september october november december jan feb mar
+apr jun jul aug sep sept oct nov dec januar februar märz mai juni juli oktober dezember janvier février mars
+avril juin juillet août septembre octobre novembre décembre enero febrero marzo abril mayo junio julio agosto
+septiembre octubre noviembre diciembre فروردین اردیبهشت خرداد تیر مرداد شهریور مهر آبان آذر دی بهمن اسفند"""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.progress import Progress
-from baca_gui.rules.expression import And, Expression, Near, Or, Phrase, Term, canonical, conjuncts
+from baca_gui.rules.expression import And, Expression, Near, Or, Phrase, Term, canonical, conjuncts, leaves
 from baca_gui.rules.rule_set import EXPERTS, Flag, RuleSet
 
 # Rare words share a few documents by chance.
@@ -53,8 +53,18 @@ def wider_rules(rules: RuleSet, method: str, progress: Progress) -> Rows:
     trees = np.flatnonzero(rules.lengths == 0).tolist()
     needs = {row: _needed(rules.expressions[row]) for row in trees}
     term_names = [canonical(Term(term, term)) for term in rules.terms] if trees else []
+    # One of a needless pair is the expert's, so of thousands of mined phrases few need a look.
+    their_terms = {
+        leaf.term
+        for row in np.flatnonzero(own).tolist()
+        for leaf in leaves(rules.expression(row))
+        if isinstance(leaf, Term)
+    }
+    apart = ~own & rules.phrases.symbols.any(axis=1) & ~rules.phrases_holding(their_terms)
     for row in trees:
         progress.check()
+        if method != "paper" and apart[row]:
+            continue
         peers = (rules.labels == rules.labels[row]) & (rules.lengths > 0)
         needed = np.array([*(name in needs[row] for name in term_names), True])
         parts = set(map(canonical, conjuncts(rules.expressions[row])))

@@ -1,0 +1,175 @@
+"""The compiled path for rules that need word order: phrases, shapes and negated words.
+
+All of them stand in one trie, so a document is read once however many there are.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.kernels import kernel, unsigned
+from baca_gui.rules.expression import Expression, Negated, Phrase, Shape, Term
+from baca_gui.text.kinds import WordKind
+from baca_gui.text.tags import INSIDE, NEGATED, SHAPE, shape_number
+
+# A phrase is a row of symbols: a shape's number, the sign of negation, or a word's number plus FIRST_WORD.
+PADDING, NEGATION, FIRST_WORD = 0, SHAPE + 1, SHAPE + 2
+# Longer ones are evaluated as trees, so that one long quotation does not widen every row.
+MAX_SYMBOLS = 6
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class PhraseTable(NamedTuple):
+    terms: tuple[str, ...]
+    """The rule set's own, then those that only its phrases have."""
+    symbols: NDArray[np.int32]
+    """A row for each rule. A rule that this path does not take has only padding."""
+
+    @classmethod
+    def of(cls, terms: tuple[str, ...], trees: Sequence[Expression], rows: Any, size: int) -> "PhraseTable":
+        number = (
+            dict(zip(terms, range(FIRST_WORD, FIRST_WORD + len(terms)), strict=True)) if len(rows) else {}
+        )
+        known, symbols, lengths = len(number), [], []
+        for tree in trees:
+            inner = tree.part if isinstance(tree, Negated) else tree
+            own = [] if inner is tree else [NEGATION]
+            for part in inner.parts if isinstance(inner, Phrase) else (inner,):
+                if isinstance(part, Term):
+                    own.append(number.setdefault(part.term, FIRST_WORD + len(terms) + len(number) - known))
+                elif isinstance(part, Shape):
+                    own.append(shape_number(part.name))
+                else:
+                    own = []
+                    break
+            own = own if len(own) <= MAX_SYMBOLS else []
+            symbols += own
+            lengths.append(len(own))
+        table = np.zeros((size, max([1, *lengths])), np.int32)
+        places, columns = np.nonzero(np.arange(table.shape[1]) < np.array(lengths, int)[:, None])
+        table[rows[places], columns] = symbols
+        return cls(terms + tuple(number)[known:] if len(number) > known else terms, table)
+
+
+class Trie(NamedTuple):
+    """A node below `len(first_rule) - len(keys)` is the symbol that starts a phrase; any other is a slot."""
+
+    keys: NDArray[np.uint64]
+    """A hash table of edges: the node, then the symbol, in 32 bits each."""
+    followers: NDArray[np.uint64]
+    """By node: a bit for each symbol that can come next, modulo 64. It spares most look-ups."""
+    first_rule: NDArray[np.int32]
+    next_rule: NDArray[np.int32]
+    """By rule: another with the same symbols, or -1."""
+
+    @classmethod
+    def of(cls, symbols: NDArray[np.int32], words: int) -> "Trie":
+        slots = 2 << (2 * int(np.count_nonzero(symbols[:, 1:]))).bit_length()
+        nodes = FIRST_WORD + words + 1 + slots
+        trie = cls(
+            np.zeros(slots, np.uint64),
+            np.zeros(nodes, np.uint64),
+            np.full(nodes, -1, np.int32),
+            np.empty(len(symbols), np.int32),
+        )
+        _insert(trie, symbols)
+        return trie
+
+
+@kernel
+def _slot(keys: Any, key: Any) -> Any:
+    mask = unsigned(len(keys) - 1)
+    slot = ((key * _MULTIPLIER) >> unsigned(32)) & mask
+    while keys[slot] and keys[slot] != key:
+        slot = (slot + unsigned(1)) & mask
+    return slot
+
+
+@kernel
+def _insert(trie: Any, symbols: Any) -> None:
+    roots = unsigned(len(trie.first_rule) - len(trie.keys))
+    for rule in range(len(symbols)):
+        node = unsigned(symbols[rule, 0])
+        if not node:
+            continue
+        for place in range(1, symbols.shape[1]):
+            symbol = unsigned(symbols[rule, place])
+            if symbol:
+                trie.followers[node] |= unsigned(1) << (symbol & unsigned(63))
+                key = node << unsigned(32) | symbol
+                slot = _slot(trie.keys, key)
+                trie.keys[slot], node = key, roots + slot
+        trie.next_rule[rule], trie.first_rule[node] = trie.first_rule[node], rule
+
+
+@kernel
+def match_phrases(
+    trie: Any, text: Any, word_of: Any, sees_ignored: bool, done: int, out: Any, at: Any
+) -> Any:
+    """From document `done` until `out` may have no room. Gives the next document and the number of matches.
+
+    `word_of` numbers the terms as the symbols do. `at` gets the token at which each match first starts.
+    """
+    bounds, tokens, kinds, tags, form_terms = text
+    keys, followers, first_rule, next_rule = trie
+    documents, rules, counts = out
+    one, roots = unsigned(1), unsigned(len(first_rule) - len(keys))
+    hidden = 0 if sees_ignored else 255
+    last_match = np.full(len(next_rule), -1, np.int32)
+    waiting = np.empty((2 * MAX_SYMBOLS + 3, 2), np.uint64)
+    words = np.empty(np.diff(bounds).max() + 1 if len(bounds) > 1 else 1, np.uint32)
+    found = 0
+    for document in range(done, len(bounds) - 1):
+        start, size, opening = (
+            unsigned(bounds[document]),
+            unsigned(bounds[document + 1] - bounds[document]),
+            found,
+        )
+        if found + len(next_rule) > len(rules):
+            return document, found
+        for place in range(size):
+            word = word_of[np.uint32(form_terms[np.uint32(tokens[start + place])])] + FIRST_WORD
+            words[place] = PADDING if kinds[start + place] & hidden else word
+        words[size] = PADDING
+        for place in range(size):
+            node, tag = unsigned(words[place]), tags[start + place]
+            may_go_on = followers[node] >> (unsigned(words[place + one]) & unsigned(63)) & one
+            near_shape = (tag | tags[start + min(place + one, size - one)]) & SHAPE
+            negated = tag & NEGATED and followers[NEGATION]
+            if not (may_go_on or near_shape or negated or first_rule[node] >= 0):
+                continue
+            # Node 0 stands before every phrase. A token can be both a word and the start of a shape.
+            waiting[0, 0], waiting[0, 1] = 0, place
+            waiting[1, 0], waiting[1, 1] = NEGATION, place
+            depth = 2 if negated else 1
+            while depth:
+                depth -= 1
+                node, token = waiting[depth, 0], waiting[depth, 1]
+                rule = first_rule[node]
+                while rule >= 0:
+                    if last_match[rule] < opening:
+                        last_match[rule] = found
+                        documents[found], rules[found], counts[found] = document, rule, 0
+                        at[found] = start + place
+                        found += 1
+                    counts[last_match[rule]] += counts[last_match[rule]] < 65_535
+                    rule = next_rule[rule]
+                if token >= size or (node and not followers[node]):
+                    continue
+                shape = tags[start + token] & SHAPE
+                if shape and kinds[start + token] & hidden >= WordKind.NAME.value:
+                    shape = 0
+                for as_shape in range(1 + (shape > 0)):
+                    symbol, after = unsigned(shape) if as_shape else unsigned(words[token]), token + one
+                    while as_shape and after < size and tags[start + after] & INSIDE:
+                        after += one
+                    child = symbol
+                    if node and symbol:
+                        slot = _slot(keys, node << unsigned(32) | symbol)
+                        child = roots + slot if keys[slot] else unsigned(0)
+                    if child:
+                        waiting[depth, 0], waiting[depth, 1] = child, after
+                        depth += 1
+    return len(bounds) - 1, found
