@@ -12,7 +12,7 @@ from baca_gui.rules.syntax import parse
 from baca_gui.text.analyzer import Analyzer
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -36,7 +36,7 @@ def test_commands_and_examples_run(page, tmp_path, monkeypatch):
 
 
 def test_the_rules_in_the_syntax_table_parse():
-    table = (ROOT / "docs" / "rules.md").read_text("utf-8").split("## ")[1]
+    table = (ROOT / "docs" / "reference" / "rules.md").read_text("utf-8").split("## ")[1]
     rules = re.findall(r"^\| `(.+?)` \|", table, re.M)
     assert len({parse(rule, Analyzer("en")) for rule in rules}) == len(rules) > 5
 
@@ -53,4 +53,4 @@ def test_links_lead_to_files_and_headings(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme] == []

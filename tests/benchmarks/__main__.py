@@ -1,4 +1,4 @@
-"""Prints the tables of docs/benchmarks.md: python -m tests.benchmarks CORPORA_DIR [NAME...]
+"""Prints the tables of docs/development/benchmarks.md: python -m tests.benchmarks CORPORA_DIR [NAME...]
 
 Each benchmark runs in a process of its own, and can also be run alone, some with options.
 """

@@ -1,4 +1,4 @@
-"""The manual: the Markdown pages of docs/, in a window of their own."""
+"""The guide, in a window of its own. The manual's other parts open through its links and the search."""
 
 from pathlib import Path
 
@@ -20,14 +20,22 @@ def _title(path: Path, text: str) -> str:
     return next((line[2:] for line in text.splitlines() if line.startswith("# ")), path.stem)
 
 
-def _place(path: Path, text: str) -> tuple[int, str]:
-    return _FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST), _title(path, text)
+def _in_guide(path: Path) -> bool:
+    return path.parent.name == "guide"
+
+
+def _place(path: Path, text: str) -> tuple[bool, int, str]:
+    order = _FIRST.index(path.stem) if path.stem in _FIRST else len(_FIRST)
+    return not _in_guide(path), order, _title(path, text)
 
 
 class _Reader(QTextBrowser):
     def loadResource(self, _kind: int, name: QUrl | str) -> QImage:
         """A picture, made to fit here: Qt's own scaling garbles the words in a screenshot."""
-        picture, ratio = QImage(str(bundled("docs") / QUrl(name).path())), self.devicePixelRatioF()
+        picture, ratio = (
+            QImage(str(bundled("docs") / "images" / QUrl(name).fileName())),
+            self.devicePixelRatioF(),
+        )
         if not picture.isNull():
             width = round(ratio * min(picture.width(), _PICTURE_WIDTH))
             picture = picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
@@ -40,7 +48,7 @@ class Manual(QDialog):
         super().__init__(parent)
         self.setWindowTitle("BACA manual")
         self.resize(1060, 660)
-        texts = {path: path.read_text(encoding="utf-8") for path in bundled("docs").glob("*.md")}
+        texts = {path: path.read_text(encoding="utf-8") for path in bundled("docs").glob("*/*.md")}
         self._texts = dict(sorted(texts.items(), key=lambda page: _place(*page)))
         self.search = SearchBox("Search the manual…")
         self.topics = QListWidget()
@@ -58,10 +66,12 @@ class Manual(QDialog):
         self.text.anchorClicked.connect(self._follow)
         theme.events.changed.connect(self._show)
         self.topics.setCurrentRow(0)
+        self._find("")
 
     def show_topic(self, name: str) -> None:
         names = [path.stem for path in self._texts]
         if name in names:
+            self.topics.setRowHidden(names.index(name), False)
             self.topics.setCurrentRow(names.index(name))
 
     def _show(self) -> None:
@@ -94,7 +104,11 @@ class Manual(QDialog):
 
     def _find(self, words: str) -> None:
         """Lists the topics that hold the words, and goes to their next place."""
-        found = [words.casefold() in text.casefold() for text in self._texts.values()]
+        parts = ("guide", "reference") if words else ("guide",)
+        found = [
+            path.parent.name in parts and words.casefold() in text.casefold()
+            for path, text in self._texts.items()
+        ]
         for place, holds in enumerate(found):
             self.topics.setRowHidden(place, not holds)
         if any(found) and not found[self.topics.currentRow()]:

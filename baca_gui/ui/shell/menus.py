@@ -120,7 +120,7 @@ class Menus(QObject):
             choice.setChecked(mode == theme.chosen())
 
     def _help_menu(self, menu: QMenu) -> None:
-        action(menu, "Manual", self._window.show_manual, shortcut="F1")
+        action(menu, "Guide", self._window.show_manual, shortcut="F1")
         about = action(menu, "About BACA", lambda: dialogs.tell(self._window, _ABOUT, "About BACA"))
         about.setMenuRole(QAction.MenuRole.AboutRole)
 

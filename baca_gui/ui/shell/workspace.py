@@ -19,21 +19,19 @@ class PageEntry(NamedTuple):
     icon: str
     tip: str
     topic: str
-    """Its page in the manual."""
+    """Its page in the guide."""
 
 
 PAGES = {
     "Corpus": PageEntry(
-        "text-box-multiple-outline", "The documents, their classes and their words", "corpus-and-classify"
+        "text-box-multiple-outline", "The documents, their classes and their words", "documents"
     ),
-    "Rules": PageEntry("format-list-checks", "Read and correct the rules", "workbench"),
+    "Rules": PageEntry("format-list-checks", "Read and correct the rules", "correct-rules"),
     "Tree": PageEntry("file-tree-outline", "The TFP-trees, their patterns and the dictionary", "tree"),
-    "Explain": PageEntry("lightbulb-on-outline", "Why a document got its label", "explain-and-review"),
-    "Review": PageEntry(
-        "clipboard-check-outline", "Find more documents like a few known ones", "explain-and-review"
-    ),
-    "Evaluate": PageEntry("chart-box-outline", "How well the rules do", "evaluation"),
-    "Classify": PageEntry("tag-arrow-right-outline", "Label new documents", "corpus-and-classify"),
+    "Explain": PageEntry("lightbulb-on-outline", "Why a document got its label", "explain"),
+    "Review": PageEntry("clipboard-check-outline", "Find more documents like a few known ones", "label"),
+    "Evaluate": PageEntry("chart-box-outline", "How well the rules do", "evaluate"),
+    "Classify": PageEntry("tag-arrow-right-outline", "Label new documents", "classify"),
 }
 
 

@@ -210,15 +210,19 @@ def test_the_theme_and_the_layout_are_remembered(new_window):
     assert theme.chosen() == "dark" and second.workspace.history.isVisible()
 
 
-def test_f1_opens_a_manual_that_can_be_searched_and_followed(window, tmp_path, monkeypatch):
-    (tmp_path / "tutorial.md").write_text("# Start\n\nSee [apples](apples.md).")
-    (tmp_path / "apples.md").write_text("# Apples\n\nA russet. ![](apple.png)")
-    QImage(2000, 1000, QImage.Format.Format_RGB32).save(str(tmp_path / "apple.png"))
+def test_f1_opens_the_guide_which_can_be_searched_and_followed(window, tmp_path, monkeypatch):
+    for part in ("guide", "reference", "development", "images"):
+        (tmp_path / part).mkdir()
+    (tmp_path / "guide/tutorial.md").write_text("# Start\n\nSee [apples](../reference/apples.md).")
+    (tmp_path / "reference/apples.md").write_text("# Apples\n\nA russet. ![](../images/apple.png)")
+    (tmp_path / "development/code.md").write_text("# Code\n\nSee the source.")
+    QImage(2000, 1000, QImage.Format.Format_RGB32).save(str(tmp_path / "images/apple.png"))
     monkeypatch.setattr("baca_gui.ui.shell.manual.bundled", lambda _: tmp_path)
     QTest.keyClick(window, Qt.Key.Key_F1)
     QApplication.processEvents()
     manual = window.findChild(Manual)
     assert manual.text.toPlainText().startswith("Start")
+    assert [manual.topics.isRowHidden(row) for row in range(3)] == [False, True, True]
     manual.text.anchorClicked.emit(QUrl("apples.md"))
     assert manual.text.toPlainText().startswith("Apples")
     picture = manual.text.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("apple.png"))
