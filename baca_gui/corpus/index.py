@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baca_gui.corpus.indexing import Indexer, all_terms
+from baca_gui.corpus.source import Columns, Source
 from baca_gui.corpus.vocabulary import Vocabulary
 from baca_gui.kernels import kernel
 from baca_gui.progress import SILENT, Progress
@@ -45,9 +46,16 @@ class TextIndex:
     """The shapes and negations among `tokens`."""
     ignored: KindSets
     """For each document, the kinds of text that were ignored in it."""
+    source: Source
 
     @classmethod
-    def build(cls, texts: Sequence[str], analyzer: Analyzer, progress: Progress = SILENT) -> "TextIndex":
+    def build(
+        cls,
+        texts: Sequence[str],
+        analyzer: Analyzer,
+        progress: Progress = SILENT,
+        columns: Columns | None = None,
+    ) -> "TextIndex":
         indexer = Indexer(texts, analyzer, progress)
         indexer.run()
         return cls(
@@ -61,14 +69,14 @@ class TextIndex:
             np.frombuffer(indexer.kinds, np.uint8),
             np.frombuffer(indexer.tags, np.uint8),
             indexer.ignored,
+            Source(texts, columns or {}, np.arange(len(texts))),
         )
 
-    def release(self, texts: Sequence[str]) -> None:
-        """Frees the memory of an index of these texts. It is built again when it is next used."""
+    def release(self) -> None:
+        """Frees the memory of the index, which is built again when it is next used."""
         if not self.released:
-            self.analyzer.memory.expect(len(texts))
-            vars(self)["_texts"] = texts
-            for name in vars(self).keys() - {"analyzer", "_texts"}:
+            self.analyzer.memory.expect(len(self))
+            for name in vars(self).keys() - {"analyzer", "source"}:
                 del vars(self)[name]
 
     @property
@@ -77,12 +85,13 @@ class TextIndex:
 
     def restore(self, progress: Progress = SILENT) -> None:
         if self.released:
-            vars(self).update(vars(TextIndex.build(vars(self)["_texts"], self.analyzer, progress)))
+            texts, columns = self.source.copied()
+            vars(self).update(vars(TextIndex.build(texts, self.analyzer, progress, columns)))
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            if name not in self.__dataclass_fields__ or "_texts" not in vars(self):
+            if name not in self.__dataclass_fields__ or "source" not in vars(self):
                 raise AttributeError(name)
             self.restore()
             return vars(self)[name]
@@ -121,6 +130,9 @@ class TextIndex:
     def form_spelling(self, form_id: int) -> str:
         """The commonest way in which this one form is written."""
         return self._vocabulary.spelling(int(self.form_terms[form_id]), int(form_id))
+
+    def forms_of_term(self, term: str) -> Ids:
+        return self._vocabulary.forms_of_term(self.term_id(term))
 
     def forms_with_prefix(self, prefix: str) -> Ids:
         """`prefix` is a form, as `Analyzer.typed_words` gives it."""
@@ -169,9 +181,9 @@ class TextIndex:
             self.token_starts, rows, self.tokens, self.kinds, self.tags
         )
         starts, term_ids, counts = _take_rows(self.starts, rows, self.term_ids, self.counts)
-        table = starts, term_ids, counts
+        table, by_document = (starts, term_ids, counts), (self.ignored[rows], self.source.take(rows))
         return TextIndex(
-            self.analyzer, self._vocabulary, tokens, token_starts, *table, kinds, tags, self.ignored[rows]
+            self.analyzer, self._vocabulary, tokens, token_starts, *table, kinds, tags, *by_document
         )
 
 

@@ -4,10 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
+from baca_gui.text.languages import PERSIAN_LOOK_ALIKES
+
 Labels = tuple[str, ...]
 
-# Arabic keyboards and Windows-1256 have other code points for Persian yeh and kaf, and Turkish has four i's.
-_LOOK_ALIKES = str.maketrans("يىكı\u200c", "ییکi ", "\u0307\u200b\u200e\u200f\ufeff")
+# Turkish has four i's.
+_LOOK_ALIKES = str.maketrans("ı\u200c", "i ", "\u0307\u200b\u200e\u200f\ufeff") | str.maketrans(
+    PERSIAN_LOOK_ALIKES
+)
 
 
 def spelling_key(name: str) -> str:

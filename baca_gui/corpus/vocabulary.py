@@ -20,6 +20,15 @@ class Vocabulary:
         self._shown: dict[tuple[int, int], str] = {}
         self._prefixed: dict[str, Ids] = {}
 
+    def forms_of_term(self, term: int) -> Ids:
+        forms, terms = self._forms_by_term
+        return forms[slice(*terms.searchsorted(np.array([term, term + 1], np.int32)))]
+
+    @cached_property
+    def _forms_by_term(self) -> tuple[Ids, Ids]:
+        forms = np.argsort(self.lexicon.form_terms).astype(np.int32)
+        return forms, self.lexicon.form_terms[forms]
+
     def forms_with_prefix(self, prefix: str) -> Ids:
         if prefix not in self._prefixed:
             self._prefixed[prefix] = self.lexicon.forms.starting_with(prefix)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from baca_gui.model_file import expressions
 from baca_gui.model_file.archive import Reader, Writer, checked, require, strings
+from baca_gui.rules.conditions import Condition
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import LengthFactor
@@ -35,7 +35,7 @@ def write_rule_set(writer: Writer, name: str, rules: RuleSet) -> None:
         writer.array(f"{name}/{column}/rows", rows, np.int32)
         writer.items(
             f"{name}/{column}",
-            list(map(expressions.to_json, present)) if column == "expressions" else present,
+            [each.stored() for each in present] if column == "expressions" else present,
         )
 
 
@@ -63,7 +63,7 @@ def read_rule_set(reader: Reader, name: str) -> RuleSet:
         require(len(rows) == len(texts))
         getattr(rules, column)[rows] = np.array(texts, object)
     rows = reader.array(f"{name}/expressions/rows", np.int32)
-    trees = list(map(expressions.from_json, reader.items(f"{name}/expressions")))
+    trees = list(map(Condition.from_stored, reader.items(f"{name}/expressions")))
     require(len(rows) == len(trees) and np.array_equal(rows, np.flatnonzero(words[:, 0] < 0)))
     built = RuleSet.from_expressions(classes, 0, trees)
     require(np.array_equal(built.has(Flag.OTHERWISE), rules.has(Flag.OTHERWISE)[rows]))

@@ -94,7 +94,7 @@ class History:
                 state.dataset.forget_copies()
             index = state.dataset.index
             if index not in indexes and not index.released and len(index.tokens) >= MIN_RELEASED_WORDS:
-                index.release(state.corpus.texts)
+                index.release()
             twin = state.twin and lightened(state.twin)
             kept = state.mined if state.mined in mined else None
             return (

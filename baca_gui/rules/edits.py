@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.rules.expression import Expression, Term
+from baca_gui.rules.conditions import Condition, Term
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
 from baca_gui.rules.syntax import RuleSyntaxError, parse
 from baca_gui.text.analyzer import Analyzer
@@ -134,7 +134,7 @@ def merged_duplicates(rules: RuleSet) -> RuleSet:
     return merged.changed(notes=list(map(joined_notes, notes)))
 
 
-def _parsed_or_dead(text: str, analyzer: Analyzer) -> Expression:
+def _parsed_or_dead(text: str, analyzer: Analyzer) -> Condition:
     try:
         return parse(text, analyzer)
     except RuleSyntaxError:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.rules.positions import WordPositions
+from baca_gui.rules.conditions import Batch
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.text.analyzer import Analyzer, Word
 from baca_gui.text.kinds import WordKind
@@ -55,9 +55,9 @@ class Passage:
             rule_of_token = np.where(index.kinds, rule_of_term[token_terms], rule_of_token)
 
         trees = np.flatnonzero(rules.words[:, 0] < 0)
-        positions = WordPositions(rules.expressions[trees], index, 0, 1)
+        batch = Batch(rules.expressions[trees], index, 0, 1)
         for row in trees[np.argsort(worth[trees], kind="stable")]:
-            for first, last in zip(*positions.evidence(rules.expressions[row]), strict=True):
+            for first, last in zip(*rules.expressions[row].evidence(batch), strict=True):
                 if (
                     not rules.flags[row] & Flag.WRITTEN
                     and index.kinds[first : last + 1].max() >= WordKind.NAME

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from baca_gui.corpus.bit_table import as_bits
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.indexing import MAX_COUNT
 from baca_gui.kernels import kernel, lowest_bit, popcount, unsigned
 from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.conditions import Batch
 from baca_gui.rules.phrases import Trie, match_phrases
-from baca_gui.rules.positions import WordPositions
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.threads import map_threads
 
@@ -21,9 +22,8 @@ Result = TypeVar("Result")
 
 # Few enough that a batch's bit rows stay in the cache and its matches in little memory.
 BATCH = 2048
-# Matches a document, in the first buffer.
+# The first buffer has room for this many matches in each document, and doubles when it is full.
 _FIRST_ROOM = 128
-MAX_COUNT = np.iinfo(np.uint16).max
 
 
 class Matches(NamedTuple):
@@ -50,14 +50,14 @@ def _bit_rows(starts: Any, term_ids: Any, counts: Any, word_of: Any, word_count:
     rank = np.empty(bits.shape, np.int64)
     cursor = np.empty(word_count + 1, np.int64)
     total = 0
-    for word in range(word_count * counting):
+    for word in range(word_count if counting else 0):
         cursor[word] = total
         for block in range(bits.shape[1]):
             rank[word, block] = total
             total += popcount(bits[word, block])
     cursor[word_count] = total
     ranked_counts = np.empty(total + 1, np.uint16)
-    for entry in range(unsigned(starts[0]), unsigned(starts[documents] * counting)):
+    for entry in range(unsigned(starts[0]), unsigned(starts[documents] if counting else 0)):
         word = word_of[unsigned(term_ids[entry])]
         ranked_counts[unsigned(cursor[unsigned(word)])] = counts[entry]
         cursor[unsigned(word)] += word < word_count
@@ -95,7 +95,7 @@ def _match_word_sets(table: Any, words: Any, counting: bool, first_rule: int, ou
             while left:
                 below = (left - one) & ~left
                 least: Any = MAX_COUNT if counting else 1
-                for place in range(length * counting):
+                for place in range(length if counting else 0):
                     word = unsigned(words[rule, place])
                     least = min(least, ranked_counts[rank[word, block] + popcount(bits[word, block] & below)])
                 out.document[found] = np.int64(block) * 64 + lowest_bit(left)
@@ -175,9 +175,9 @@ class Matcher:
             matches, _ = phrase_matches(trie, self._index, self._word_of, start, stop, written)
             parts.append(matches._replace(rule=places.take(matches.rule)))
         if self._trees:
-            positions = WordPositions(self._trees.values(), self._index, start, stop)
+            batch = Batch(self._trees.values(), self._index, start, stop)
             for row, tree in self._trees.items():
-                holds, counts = positions.evaluate(tree)
+                holds, counts = tree.evaluate(batch)
                 documents = np.flatnonzero(holds).astype(np.int32)
                 clipped = counts[documents].clip(1, MAX_COUNT).astype(np.uint16)
                 parts.append(Matches(documents, np.full_like(documents, row), clipped))

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel, unsigned
-from baca_gui.rules.expression import Expression, Negated, Phrase, Shape, Term
+from baca_gui.rules.conditions import Condition, Negated, Phrase, Shape, Term
 from baca_gui.text.kinds import WordKind
+from baca_gui.text.scanner import MULTIPLIER
 from baca_gui.text.tags import INSIDE, NEGATED, SHAPE, shape_number
 
 # A phrase is a row of symbols: a shape's number, the sign of negation, or a word's number plus FIRST_WORD.
 PADDING, NEGATION, FIRST_WORD = 0, SHAPE + 1, SHAPE + 2
 # Longer ones are evaluated as trees, so that one long quotation does not widen every row.
 MAX_SYMBOLS = 6
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class PhraseTable(NamedTuple):
@@ -28,13 +28,13 @@ class PhraseTable(NamedTuple):
     """A row for each rule. A rule that this path does not take has only padding."""
 
     @classmethod
-    def of(cls, terms: tuple[str, ...], trees: Sequence[Expression], rows: Any, size: int) -> "PhraseTable":
+    def of(cls, terms: tuple[str, ...], trees: Sequence[Condition], rows: Any, size: int) -> "PhraseTable":
         number = (
             dict(zip(terms, range(FIRST_WORD, FIRST_WORD + len(terms)), strict=True)) if len(rows) else {}
         )
         known, symbols, lengths = len(number), [], []
         for tree in trees:
-            inner = tree.part if isinstance(tree, Negated) else tree
+            inner = tree.parts[0] if isinstance(tree, Negated) else tree
             own = [] if inner is tree else [NEGATION]
             for part in inner.parts if isinstance(inner, Phrase) else (inner,):
                 if isinstance(part, Term):
@@ -81,7 +81,7 @@ class Trie(NamedTuple):
 @kernel
 def _slot(keys: Any, key: Any) -> Any:
     mask = unsigned(len(keys) - 1)
-    slot = ((key * _MULTIPLIER) >> unsigned(32)) & mask
+    slot = ((key * MULTIPLIER) >> unsigned(32)) & mask
     while keys[slot] and keys[slot] != key:
         slot = (slot + unsigned(1)) & mask
     return slot

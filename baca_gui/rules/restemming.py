@@ -1,33 +1,21 @@
 """Deriving stems again from their spellings, for rules that another stemmer made."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
+from baca_gui.rules.conditions import And, Condition, Phrase, Term, Word
 from baca_gui.rules.edits import merged_duplicates
-from baca_gui.rules.expression import (
-    And,
-    Expression,
-    Near,
-    Negated,
-    Not,
-    Or,
-    Phrase,
-    Prefix,
-    Shape,
-    Term,
-    canonical,
-    combined,
-    leaves,
-)
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
 from baca_gui.rules.syntax import RuleSyntaxError, parse
-from baca_gui.text.analyzer import Analyzer, Word
+from baca_gui.text.analyzer import Analyzer
 
 _KEPT = ("weight", "support", "confidence", "fires_on", "flags", "notes", "typed")
 
@@ -36,7 +24,7 @@ class Restemmer:
     def __init__(self) -> None:
         self.changed: set[str] = set()
         """The spellings whose stems were not the stored ones."""
-        self._fresh: dict[Term, Expression] = {}
+        self._fresh: dict[Term, Condition] = {}
 
     def model(self, model: Model) -> Model:
         rules, factor = self.rules(model.rules, model.analyzer), model.length_factor
@@ -48,17 +36,15 @@ class Restemmer:
     def rules(self, rules: RuleSet, analyzer: Analyzer) -> RuleSet:
         """In the same order. Rules that have become the same are merged."""
         fresh = self._terms(rules.terms, rules.spellings, analyzer)
-        stale = [old for old, new in zip(rules.terms, fresh, strict=True) if canonical(new) != repr(old)]
+        stale = [old for old, new in zip(rules.terms, fresh, strict=True) if new.key() != repr(old)]
         # In one go, because a model can have thousands of phrases.
-        trees_leaves = (leaf for tree in rules.expressions[rules.lengths == 0] for leaf in leaves(tree))
-        inner = list({leaf for leaf in trees_leaves if isinstance(leaf, Term)})
-        derived_inner = self._terms(
-            [each.term for each in inner], [each.spelling for each in inner], analyzer
-        )
-        self._fresh = dict(zip(inner, derived_inner, strict=True))
+        trees_words = {word for tree in rules.expressions[rules.lengths == 0] for word in tree.words()}
+        inner = [word for word in trees_words if isinstance(word, Term)]
+        stems = self._terms([each.term for each in inner], [each.spelling for each in inner], analyzer)
+        self._fresh = dict(zip(inner, stems, strict=True))
         suspects = rules.holding(stale) | (rules.typed != "") | (rules.lengths == 0)
         trees = {row: self._rule(rules, row, fresh, analyzer) for row in np.flatnonzero(suspects).tolist()}
-        trees = {row: new for row, new in trees.items() if canonical(new) != canonical(rules.expression(row))}
+        trees = {row: new for row, new in trees.items() if new.key() != rules.expression(row).key()}
         if not trees:
             return rules
         rows = np.array(list(trees))
@@ -71,54 +57,36 @@ class Restemmer:
         joined = rules.take(others).compacted().joined(derived)
         return merged_duplicates(joined.take(np.argsort(np.r_[others, rows])))
 
-    def _rule(self, rules: RuleSet, row: int, fresh: Sequence[Expression], analyzer: Analyzer) -> Expression:
+    def _rule(self, rules: RuleSet, row: int, fresh: Sequence[Condition], analyzer: Analyzer) -> Condition:
         if not rules.lengths[row]:
-            return self._tree(rules.expressions[row], analyzer)
+            return rules.expression(row).with_words(lambda word: self._word(word, analyzer))
         if rules.typed[row]:
             # Word sets share one spelling of each stem, which need not be the one typed in this rule.
             with suppress(RuleSyntaxError):
                 typed = parse(rules.typed[row], analyzer)
                 old = {rules.terms[word] for word in rules.words[row] if word >= 0}
-                terms = (leaf for leaf in leaves(typed) if isinstance(leaf, Term))
+                terms = (leaf for leaf in typed.words() if isinstance(leaf, Term))
                 self.changed.update(leaf.spelling for leaf in terms if leaf.term not in old)
                 return typed
             return rules.expression(row)
-        return combined(And, [fresh[word] for word in rules.words[row] if word >= 0])
+        return And.of([fresh[word] for word in rules.words[row] if word >= 0])
 
-    def _tree(self, node: Expression, analyzer: Analyzer) -> Expression:
-        match node:
-            case Term():
-                return self._fresh[node]
-            case Prefix(form, spelling):
-                words = analyzer.typed_words(spelling)
-                if len(words) == 1 and words[0].form != form:
-                    self.changed.add(spelling)
-                    return Prefix(words[0].form, spelling)
-            case Phrase(parts, spelling):
-                inner: list[Term | Prefix | Shape] = []
-                for part in parts:
-                    inner += [part] if isinstance(part, Shape) else leaves(self._tree(part, analyzer))
-                return Phrase(tuple(inner), spelling)
-            case Near((left, right), distance):
-                return Near((self._tree(left, analyzer), self._tree(right, analyzer)), distance)
-            case And(parts) | Or(parts):
-                return combined(type(node), [self._tree(part, analyzer) for part in parts])
-            case Not(part) | Negated(part):
-                return type(node)(self._tree(part, analyzer))
-        return node
+    def _word(self, word: Word, analyzer: Analyzer) -> Condition:
+        fresh = self._fresh[word] if isinstance(word, Term) else word.restemmed(analyzer)
+        if fresh != word:
+            self.changed.add(word.spelling)
+        return fresh
 
-    def _terms(self, terms: Sequence[str], spellings: Sequence[str], analyzer: Analyzer) -> list[Expression]:
+    def _terms(self, terms: Sequence[str], spellings: Sequence[str], analyzer: Analyzer) -> list[Condition]:
         """A word that is now several is a phrase. What is no word stays as it was."""
         starts = [0, *accumulate(len(spelling) + 1 for spelling in spellings)]
         text = "\n".join(spellings)
-        found: list[dict[int, Word]] = [{} for _ in spellings]
+        found: list[dict[int, Any]] = [{} for _ in spellings]
         words = analyzer.typed_words(text)
-        for place, word in zip(
-            np.searchsorted(starts, [w.start for w in words], "right"), words, strict=True
-        ):
+        for word in words:
             # The Han characters that follow their word have its start.
-            found[place - 1].setdefault(word.start, word)
-        fresh: list[Expression] = []
+            found[bisect(starts, word.start) - 1].setdefault(word.start, word)
+        fresh: list[Condition] = []
         for term, spelling, own in zip(terms, spellings, found, strict=True):
             parts = tuple(Term(word.term, text[word.start : word.end]) for word in own.values())
             if not parts or "".join(part.spelling for part in parts) != spelling:

@@ -11,16 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.rules.expression import (
-    And,
-    Expression,
-    Otherwise,
-    Term,
-    canonical,
-    conjuncts,
-    written,
-    written_word,
-)
+from baca_gui.rules.conditions import And, Condition, Otherwise, Term
+from baca_gui.rules.conditions.words import written_word
 from baca_gui.rules.phrases import FIRST_WORD, PhraseTable
 from baca_gui.settings import MAX_WORDS
 
@@ -128,14 +120,14 @@ class RuleSet:
 
     @classmethod
     def from_expressions(
-        cls, classes: Sequence[str], labels: ArrayLike, expressions: Sequence[Expression], **columns: Any
+        cls, classes: Sequence[str], labels: ArrayLike, expressions: Sequence[Condition], **columns: Any
     ) -> "RuleSet":
         spelling: dict[str, str] = {}
         position: dict[str, int] = {}
         words = np.full((len(expressions), MAX_WORDS), -1, np.int32)
         trees = np.full(len(expressions), None, object)
         for row, expression in enumerate(expressions):
-            parts = conjuncts(expression)
+            parts = expression.conjuncts()
             plain = [part for part in parts if isinstance(part, Term)]
             if len(plain) < len(parts) or len(plain) > MAX_WORDS:
                 trees[row] = expression
@@ -144,7 +136,7 @@ class RuleSet:
                 spelling.setdefault(part.term, part.spelling)
                 words[row, place] = position.setdefault(part.term, len(position))
         width = max(1, int((words >= 0).any(axis=0).sum()))
-        columns |= {"labels": labels, "expressions": trees, "typed": list(map(written, expressions))}
+        columns |= {"labels": labels, "expressions": trees, "typed": [each.written() for each in expressions]}
         rules = cls.from_terms(classes, list(spelling), list(spelling.values()), words[:, :width], **columns)
         rows = np.flatnonzero(words[:, 0] < 0)
         rules.keys[rows] = cls.keys_of(trees[rows])
@@ -152,9 +144,9 @@ class RuleSet:
         return rules
 
     @staticmethod
-    def keys_of(trees: Iterable[Expression]) -> NDArray[np.uint64]:
+    def keys_of(trees: Iterable[Condition]) -> NDArray[np.uint64]:
         """For expressions that are no plain word set."""
-        return _hashes(map(canonical, trees))
+        return _hashes(tree.key() for tree in trees)
 
     @classmethod
     def empty(cls, classes: Sequence[str] = ()) -> "RuleSet":
@@ -229,14 +221,14 @@ class RuleSet:
     def label(self, row: int) -> str:
         return self.classes[self.labels[row]]
 
-    def expression(self, row: int) -> Expression:
+    def expression(self, row: int) -> Condition:
         if self.expressions[row] is not None:
             return self.expressions[row]
         parts = tuple(Term(self.terms[w], self.spellings[w]) for w in self.words[row].tolist() if w >= 0)
         return And(parts) if len(parts) > 1 else parts[0]
 
     def text(self, row: int) -> str:
-        return self.typed[row] or written(self.expression(row))
+        return self.typed[row] or self.expression(row).written()
 
     def texts(self) -> list[str]:
         shown = np.array([*map(written_word, self.spellings), ""], object)

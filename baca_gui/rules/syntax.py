@@ -6,10 +6,9 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from baca_gui.errors import BacaError
-from baca_gui.rules.expression import (
-    KEYWORDS,
+from baca_gui.rules.conditions import (
     And,
-    Expression,
+    Condition,
     Near,
     Negated,
     Not,
@@ -19,14 +18,13 @@ from baca_gui.rules.expression import (
     Prefix,
     Shape,
     Term,
-    combined,
 )
+from baca_gui.rules.conditions.words import KEYWORDS, MAX_NEAR_DISTANCE
 from baca_gui.text.analyzer import Analyzer, Word
 from baca_gui.text.tags import SHAPES
 
 MAX_RULE_LENGTH = 20_000
 MAX_NESTING = 30
-MAX_NEAR_DISTANCE = 1000
 
 _QUOTES = '"“”„«»「」'
 _PIECE = re.compile(rf"[{_QUOTES}][^{_QUOTES}]*[{_QUOTES}]?|[()（）]|[^\s(){_QUOTES}（）]+")
@@ -47,10 +45,10 @@ class _Token(NamedTuple):
     kind: str
     start: int
     end: int
-    words: Expression | None = None
+    words: Condition | None = None
 
 
-def parse(text: str, analyzer: Analyzer) -> Expression:
+def parse(text: str, analyzer: Analyzer) -> Condition:
     """Words side by side are joined by AND. NEAR binds tightest, then NOT, AND and OR."""
     if len(text) > MAX_RULE_LENGTH:
         raise RuleSyntaxError(
@@ -123,10 +121,10 @@ def _words(text: str, start: int, end: int, analyzer: Analyzer) -> list[Word]:
     return words
 
 
-def _in_a_row(text: str, words: list[Word]) -> Expression:
+def _in_a_row(text: str, words: list[Word]) -> Condition:
     parts = tuple(_leaf(text, word) for word in words)
-    start = words[0].start - isinstance(parts[0], Shape)
-    end = words[-1].end + isinstance(parts[-1], Prefix | Shape)
+    start = words[0].start - (1 if isinstance(parts[0], Shape) else 0)
+    end = words[-1].end + (0 if isinstance(parts[-1], Term) else 1)
     return parts[0] if len(parts) == 1 else Phrase(parts, " ".join(text[start:end].split()))
 
 
@@ -137,19 +135,13 @@ def _leaf(text: str, word: Word) -> Term | Prefix | Shape:
     return Prefix(word.form, spelling) if text.startswith("*", word.end) else Term(word.term, spelling)
 
 
-def _has_a_place(node: Expression) -> bool:
-    if isinstance(node, Or):
-        return all(map(_has_a_place, node.parts))
-    return isinstance(node, Term | Prefix | Shape | Phrase | Negated)
-
-
 class _Parser:
     def __init__(self, text: str, tokens: list[_Token]) -> None:
         self._text = text
         self._tokens = [*tokens, _Token("end", len(text), len(text))]
         self._at = 0
 
-    def whole(self) -> Expression:
+    def whole(self) -> Condition:
         node = self._any_of(0)
         if self._next.kind != "end":
             raise self._fault("This bracket closes nothing: remove it.", self._next)
@@ -172,19 +164,19 @@ class _Parser:
     def _fault(message: str, token: _Token) -> RuleSyntaxError:
         return RuleSyntaxError(message, token.start, token.end)
 
-    def _any_of(self, depth: int) -> Expression:
+    def _any_of(self, depth: int) -> Condition:
         parts = [self._all_of(depth)]
         while self._take("OR"):
             parts.append(self._all_of(depth))
-        return combined(Or, parts)
+        return Or.of(parts)
 
-    def _all_of(self, depth: int) -> Expression:
+    def _all_of(self, depth: int) -> Condition:
         parts = [self._negation(depth)]
         while self._take("AND") or self._next.kind not in ("OR", ")", "end"):
             parts.append(self._negation(depth))
-        return combined(And, parts)
+        return And.of(parts)
 
-    def _negation(self, depth: int) -> Expression:
+    def _negation(self, depth: int) -> Condition:
         follows_operator = self._at > 0 and self._tokens[self._at - 1].kind in ("AND", "OR")
         negated = False
         while token := self._take("NOT"):
@@ -196,27 +188,27 @@ class _Parser:
         node = self._nearness(depth)
         if not negated:
             return node
-        return node.part if isinstance(node, Not) else Not(node)
+        return node.parts[0] if isinstance(node, Not) else Not((node,))
 
-    def _nearness(self, depth: int) -> Expression:
+    def _nearness(self, depth: int) -> Condition:
         node = self._operand(depth)
         while token := self._take("NEAR"):
             distance = self._source(token)[len("NEAR/") :]
             if not (distance.isdecimal() and len(distance) < 9 and 1 <= int(distance) <= MAX_NEAR_DISTANCE):
                 raise self._fault(f"Say how near, from 1 to {MAX_NEAR_DISTANCE} words, as in NEAR/5.", token)
             node = Near((node, self._operand(depth)), int(distance))
-            if not all(map(_has_a_place, node.parts)):
+            if not node.is_valid():
                 raise self._fault("NEAR joins two words, phrases or groups such as (lost OR stolen).", token)
         return node
 
-    def _operand(self, depth: int) -> Expression:
+    def _operand(self, depth: int) -> Condition:
         if (token := self._take("words")) and token.words:
             return token.words
         if token := self._take("NEGATED"):
             node = self._operand(depth)
-            if not _has_a_place(node):
+            if not node.has_place():
                 raise self._fault("NEGATED takes a word, a phrase or a group such as good OR great.", token)
-            return Negated(node)
+            return Negated((node,))
         if opening := self._take("("):
             if depth >= MAX_NESTING:
                 raise self._fault(f"Brackets can be nested {MAX_NESTING} deep: simplify the rule.", opening)

@@ -112,7 +112,7 @@ def _strongest(
         left = end - rule
         while left > 1:
             half = left >> 1
-            rule += half * (labels[rule + half] <= wanted)
+            rule += half if labels[rule + half] <= wanted else 0
             left -= half
         for each in range(rule, end if several else rule + 1):
             if not (chosen[document, labels[each]] and vote_table.weight[each] > 0):
@@ -142,7 +142,7 @@ def _tie_winners(
     match, rule = vote_table.spread(theirs)
     trust = np.where(level, 0, _LOWEST)
     cells = (np.cumsum(tied) - 1)[theirs.document[match]] * level.shape[1] + vote_table.labels[rule]
-    np.add.at(trust.reshape(-1), cells, vote_table.confidence[rule] * (vote_table.weight[rule] != 0))
+    np.add.at(trust.reshape(-1), cells, np.where(vote_table.weight[rule], vote_table.confidence[rule], 0))
     return trust.argmax(axis=1)
 
 

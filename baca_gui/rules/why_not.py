@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.rules.conditions import Batch
 from baca_gui.rules.explanation import Explanation
-from baca_gui.rules.expression import conjuncts, written
-from baca_gui.rules.positions import WordPositions
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.vote_table import POINTS
 from baca_gui.rules.votes import DecisionKind
@@ -66,13 +65,11 @@ class WhyNot:
         is_phrase = rules.phrases.symbols[:, 0] > 0
         begun = rules.phrases_holding(index.terms[term] for term in index.term_ids.tolist())
         trees = np.flatnonzero((rules.lengths == 0) & (~is_phrase | begun | rules.has(Flag.WRITTEN)))
-        positions = WordPositions(rules.expressions[trees], index, 0, 1)
+        batch = Batch(rules.expressions[trees], index, 0, 1)
         for row in trees.tolist():
-            failed = [
-                part for part in conjuncts(rules.expressions[row]) if not positions.evaluate(part)[0][0]
-            ]
+            failed = [part for part in rules.expressions[row].conjuncts() if not part.evaluate(batch)[0][0]]
             if len(failed) == 1:
-                lacking[row] = written(failed[0])
+                lacking[row] = failed[0].written()
         rows = np.fromiter(lacking, np.intp)
         # Any one-word rule lacks one word; a rule that partly matched says more about this document.
         rows = rows[np.lexsort((-rules.support[rows], -rules.weight[rows], rules.lengths[rows] == 1))]

@@ -30,10 +30,11 @@ from baca_gui.text.stemming import stems
 from baca_gui.text.tags import Tags, word_tags
 from baca_gui.threads import map_threads
 
-MAX_COMPARED = 20_000  # Documents in which repeated lines are looked for.
+# The documents in which repeated lines are looked for: limits on time, not tuned for accuracy.
+MAX_COMPARED = 20_000
 MAX_BOILERPLATE_SAMPLE = 1_500
 VERSION = 2
-_END = 2_000  # Characters.
+_END = 2_000  # Characters at each end of a long document.
 
 
 class Word(NamedTuple):
@@ -222,7 +223,7 @@ class Analyzer:
         return None
 
     def passages(self, texts: Sequence[str]) -> Passages:
-        """Those that are ignored too."""
+        """The lines and closing phrases of these texts, ignored or not."""
         reading = replace(self, ignored_lines=frozenset()).read(texts)
         return reading.only(reading.kinds == WordKind.PLAIN).passages()
 

@@ -1,6 +1,6 @@
-"""One number for each word of a scan: how it is written, what it can mean in a letter, and what follows it.
+"""Bit flags for each word: its letter case and digits, its role in a mail, and the punctuation after it.
 
-Shapes, names and lines are all found from these numbers, with no second look at the characters.
+Shapes, names and lines are all found from these flags, with no second look at the characters.
 """
 
 from functools import cache
@@ -168,7 +168,7 @@ def _describe(
         if seen & (CAPITAL | SMALL) == CAPITAL:
             # Some people write everything so, and then a capital tells nothing. An initial keeps its own.
             cue = ALL_CAPITALS | (CASELESS if ends[word] - starts[word] > 1 else CAPITAL)
-        cue |= NUMERIC * (seen == DIGIT)
+        cue |= NUMERIC if seen == DIGIT else 0
         own[word] = cue | (seen & DIGIT) | (digits << DIGITS_SHIFT) | listed[slot_of(table, forms[word])]
 
 
@@ -193,10 +193,10 @@ def _add_gaps(codes: Any, starts: Any, ends: Any, numbers: Ids, own: Cues, trait
             for later in range(at, stop):
                 trait = traits[min(codes[later], np.uint32(_LAST_CODE))]
                 if trait == LINE:
-                    before |= AFTER_SIGNATURE_MARK * (dashes == 2 and not others)
+                    before |= AFTER_SIGNATURE_MARK if dashes == 2 and not others else 0
                     breaks += codes[later] == 10
                     dashes = others = 0
                 else:
                     dashes += trait == DASH
                     others |= trait & ~(DASH | SPACE)
-            before |= AFTER_BLANK_LINE * (breaks > 1) | AFTER_DASH * (dashes > 0)
+            before |= (AFTER_BLANK_LINE if breaks > 1 else 0) | (AFTER_DASH if dashes else 0)

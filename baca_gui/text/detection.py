@@ -11,6 +11,7 @@ from baca_gui.text.batches import sample
 from baca_gui.text.languages import LANGUAGES, word_lists
 from baca_gui.text.normalising import normalised
 
+# Set by judgement; the tests check them on samples of the languages.
 SAMPLED_TEXTS = 120
 SAMPLED_CHARACTERS = 16_000
 MIN_SHARE = 0.04  # Of the words, that are the language's function words.

@@ -47,9 +47,16 @@ LANGUAGES = {
     "yi": "Yiddish",
 }
 UNSTEMMED = ("none", "zh", "ja", "th")
+# Arabic keyboards and Windows-1256 have other code points for Persian yeh and kaf.
+PERSIAN_LOOK_ALIKES = {"ي": "ی", "ى": "ی", "ك": "ک"}
 # Persian writes these joined to their word, after a ZWNJ or after a space.
 PERSIAN_PREFIXES = "می نمی"
 PERSIAN_SUFFIXES = "ها های هایی هائی هایم هایت هایش هایمان هایتان هایشان هاست"
+
+
+def look_alikes(letter: str) -> str:
+    """A Persian letter, then those that stand for it."""
+    return letter + "".join(other for other, persian in PERSIAN_LOOK_ALIKES.items() if persian == letter)
 
 
 def language_code(typed: str) -> str:

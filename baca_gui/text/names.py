@@ -44,6 +44,7 @@ from baca_gui.text.name_lines import (
     mark_signed,
 )
 
+# Judgements of how long a signature gets: no measurement is on record for them.
 MAX_SIGNATURE_LINES = 6
 MAX_SIGNATURE_LINE_WORDS = 10
 MAX_SIGNATURE_WORDS = 80

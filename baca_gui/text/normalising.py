@@ -7,15 +7,16 @@ from functools import cache
 import numpy as np
 
 from baca_gui.text.characters import APOSTROPHES, INVISIBLE, character_kinds
+from baca_gui.text.languages import PERSIAN_LOOK_ALIKES, look_alikes
 
 ZWNJ = "\u200c"
 
 _ARABIC_MARKS = (*range(0x610, 0x61B), 0x640, *range(0x64B, 0x660), 0x670, *range(0x6D6, 0x6DD))
 _HEBREW_MARKS = (*range(0x591, 0x5BE), 0x5BF, 0x5C1, 0x5C2, 0x5C7)
 _ALEFS = {"أ": "ا", "إ": "ا", "ٱ": "ا"}
-_PERSIAN = _ALEFS | {"ي": "ی", "ى": "ی", "ك": "ک", "ة": "ه", "ۀ": "ه", "ە": "ه", "ؤ": "و"}
+_PERSIAN = _ALEFS | PERSIAN_LOOK_ALIKES | {"ة": "ه", "ۀ": "ه", "ە": "ه", "ؤ": "و"}
 # The Arabic stemmer reads the Arabic letters, and folds the hamzas itself.
-_ARABIC = {"ی": "ي", "ک": "ك", "ٱ": "ا"}
+_ARABIC = {letter: look_alikes(letter)[1] for letter in PERSIAN_LOOK_ALIKES.values()} | {"ٱ": "ا"}
 # Spellings that writers of a language mix freely.
 _VARIANTS = {"ro": {"ş": "ș", "ţ": "ț"}, "hi": {"\u093c": "", "\u0901": "\u0902"}}
 _APOSTROPHE = re.compile(f"[{APOSTROPHES[1:]}]")

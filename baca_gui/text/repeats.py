@@ -20,8 +20,8 @@ from baca_gui.text.scanner import Hashes, Scan, mixed
 
 Mask = NDArray[np.bool_]
 
-# The share of the documents that must have it, for each kind of passage. A line stands apart already;
-# the less a passage does, the likelier it is ordinary wording.
+# The share of the documents that must have a passage. The less it stands apart from the text around it, the
+# likelier it is ordinary wording. These limits are judgements: no measurement is on record for them.
 SENTENCE_SHARE = 0.01
 PHRASE_SHARE = 0.3
 MAX_PHRASE_LENGTH = 100
@@ -80,7 +80,7 @@ class Passages:
             once_a_document(self._opens_line & (self._sizes > 1) & ~self._whole),
             once_a_document((self._opens_line | self._closing_sentence) & ~self._whole),
             self.digests[phrases],
-            self.digests[phrases - 1] * ~self._opens_line[phrases],
+            np.where(self._opens_line[phrases], 0, self.digests[phrases - 1]),
             self.digests[self._whole],
         )
 
@@ -95,11 +95,13 @@ class Passages:
         others[np.bincount(self.documents[outside], minlength=documents) < 3] = 0
         opens = np.diff(self.documents, prepend=-1)[firsts] > 0
         closes = np.append(self.documents, -1)[self.ends[firsts]] != self.documents[firsts]
-        least_words = np.where(opens, MIN_OPENING_BOILERPLATE_WORDS, MIN_BOILERPLATE_WORDS * ~closes)
+        least_words = np.where(
+            opens, MIN_OPENING_BOILERPLATE_WORDS, np.where(closes, 0, MIN_BOILERPLATE_WORDS)
+        )
         stands_apart = (self._opens_line | self._closing_sentence)[firsts] & (
             self._sizes[firsts] >= least_words
         )
-        beside = others[self.documents[firsts]] * stands_apart
+        beside = np.where(stands_apart, others[self.documents[firsts]], 0)
         distinct, numbers, holders = np.unique(self.digests[firsts], return_inverse=True, return_counts=True)
         _, unlike = np.unique(beside + self.digests[firsts], return_index=True)
         varied = np.bincount(numbers[unlike[beside[unlike] > 0]], minlength=len(distinct))

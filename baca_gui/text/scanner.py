@@ -23,7 +23,7 @@ from baca_gui.text.characters import (
     is_han,
     kinds_with_signs,
 )
-from baca_gui.text.languages import PERSIAN_PREFIXES, PERSIAN_SUFFIXES
+from baca_gui.text.languages import PERSIAN_PREFIXES, PERSIAN_SUFFIXES, look_alikes
 from baca_gui.text.segmenting import CUT, divided
 
 Hashes = NDArray[np.uint64]
@@ -124,7 +124,7 @@ def _with_han_characters(words: Scan) -> Scan:
 @cache
 def _persian_affixes() -> tuple[Hashes, Hashes]:
     def hashes(words: str) -> Hashes:
-        on_any_keyboard = "".join(words.replace("ی", yeh) + " " for yeh in "یيى")
+        on_any_keyboard = "".join(words.replace("ی", yeh) + " " for yeh in look_alikes("ی"))
         return np.unique(scan_lines(on_any_keyboard.replace(" ", "\n")).hashes)
 
     return hashes(PERSIAN_PREFIXES), hashes(PERSIAN_SUFFIXES)

@@ -24,9 +24,9 @@ from baca_gui.text.kinds import Kinds, WordKind
 
 # Shorter numbers are years, amounts, models and error codes, which can tell a topic.
 MIN_DIGITS = 5
-MIN_GROUPED_DIGITS = 7
+MIN_GROUPED_DIGITS = 7  # A local phone number.
 MIN_ANNOUNCED_DIGITS = 4  # As in "ending in 4321".
-MAX_PHONE_DIGITS = 15
+MAX_PHONE_DIGITS = 15  # The limit of international numbers (ITU-T E.164).
 
 
 @kernel
@@ -78,7 +78,7 @@ def mark_shapes(cues: Cues, kinds: Kinds) -> None:
         for earlier in range(first - 1, max(first - 3, -1), -1):
             if cues[earlier] & LINE:
                 break
-            announced |= cues[earlier] & (NUMBER_WORD | MASK * (earlier == first - 1)) != 0
+            announced |= cues[earlier] & (NUMBER_WORD | (MASK if earlier == first - 1 else 0)) != 0
         in_threes = last - first == 2 and gaps in (DASH, SLASH, DOT) and 6 <= digits <= 8
         long_enough = longest >= MIN_DIGITS or digits >= MIN_GROUPED_DIGITS
         if not (long_enough or in_threes or (announced and digits >= MIN_ANNOUNCED_DIGITS)):

@@ -65,7 +65,7 @@ def _mark_negated(cues: Cues, tags: Tags) -> None:
     for word in range(unsigned(len(cues))):
         cue = cues[word]
         ends = (cue & (LINE | COMMA | COLON | STOP | QUESTION) != 0) | (cue & (DOT | SPACE) == DOT | SPACE)
-        tags[word] = NEGATED * (reach > 0)
+        tags[word] = NEGATED if reach > 0 else 0
         reach = 0 if ends else NEGATION_REACH if cue & NEGATION else reach - 1
 
 
@@ -86,11 +86,11 @@ def _mark_shapes(
             while not cues[last] & (SPACE | LINE) and last + 1 < len(cues):
                 last += 1
         elif shape:
-            breaks = LINE | COMMA | SPACE * (shape == _EMAIL)
+            breaks = LINE | COMMA | (SPACE if shape == _EMAIL else 0)
             while not cues[last] & breaks and last + 1 < len(cues) and found[last + 1] == shape:
                 last += 1
         elif cue & DIGIT:
-            shape = _NUMBER * (cue & NUMERIC != 0)
+            shape = _NUMBER if cue & NUMERIC else 0
             while cues[last] & GAP in (DOT, COMMA) and cues[last + 1] & DIGIT:
                 last += 1
         joined = cues[last] & GAP == SPACE
@@ -105,7 +105,7 @@ def _mark_shapes(
                 if digits != 4 and (digits > 2 or last > word):
                     break
                 last += 1
-            shape = _DATE * (last > word)
+            shape = _DATE if last > word else 0
         elif cue & DIGIT and shape != _URL and shape != _EMAIL:
             before, after = np.int64(starts[word]) - 1, np.int64(ends[last])
             before -= before > 0 and codes[before] == 32

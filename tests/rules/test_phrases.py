@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.model_file.expressions import from_json, to_json
-from baca_gui.rules.expression import written
+from baca_gui.rules.conditions import Condition
 from baca_gui.rules.marks import Passage
 from baca_gui.rules.matching import match
 from baca_gui.rules.rule_set import Flag
@@ -88,7 +87,7 @@ def test_the_compiled_path_agrees_with_the_general_one(typed, texts):
 @given(RULES)
 def test_they_come_back_from_their_text_and_from_a_file(typed):
     tree = parse(typed, ENGLISH)
-    assert parse(written(tree), ENGLISH) == from_json(to_json(tree)) == tree
+    assert parse(tree.written(), ENGLISH) == Condition.from_stored(tree.stored()) == tree
 
 
 def test_negated_takes_only_what_has_a_place():

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from baca_gui.rules.expression import canonical, written
 from baca_gui.rules.syntax import RuleSyntaxError, parse
 from baca_gui.text.analyzer import Analyzer
 from tests.rules.building import ENGLISH, PLAIN, rule_set, rule_texts
@@ -24,7 +23,7 @@ from tests.rules.building import ENGLISH, PLAIN, rule_set, rule_texts
     ],
 )
 def test_a_rule_is_shown_with_its_meaning_spelled_out(typed, shown):
-    assert written(parse(typed, ENGLISH)) == shown
+    assert parse(typed, ENGLISH).written() == shown
 
 
 @pytest.mark.parametrize(
@@ -67,13 +66,13 @@ def test_identity_ignores_order_case_and_inflection_but_not_class_or_meaning():
 
 def test_a_persian_rule_is_the_same_however_it_is_typed():
     persian = Analyzer("fa")
-    assert len({canonical(parse(text, persian)) for text in ("کتاب‌ها", "کتابها", "کتاب ها", "كتاب ها")}) == 1
+    assert len({parse(text, persian).key() for text in ("کتاب‌ها", "کتابها", "کتاب ها", "كتاب ها")}) == 1
 
 
 @given(rule_texts)
 def test_a_shown_rule_parses_back_to_itself(text):
     expression = parse(text, PLAIN)
-    assert parse(written(expression), PLAIN) == expression
+    assert parse(expression.written(), PLAIN) == expression
 
 
 @given(
@@ -87,4 +86,4 @@ def test_any_text_is_a_rule_or_a_placed_error(text):
     except RuleSyntaxError as error:
         assert 0 <= error.start <= error.end <= len(text)
     else:
-        assert canonical(parse(written(expression), ENGLISH)) == canonical(expression)
+        assert parse(expression.written(), ENGLISH).key() == expression.key()

@@ -17,7 +17,7 @@ from baca_gui.learning.weighted.candidates import (
 from baca_gui.learning.weighted.fitting import Fit, FitRows
 from baca_gui.learning.weighted.postings import Postings
 from baca_gui.progress import SILENT, Progress
-from baca_gui.rules.expression import Otherwise
+from baca_gui.rules.conditions import Otherwise
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
 

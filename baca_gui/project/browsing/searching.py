@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.progress import SILENT, Progress
-from baca_gui.text.languages import PERSIAN_PREFIXES, PERSIAN_SUFFIXES
+from baca_gui.text.languages import PERSIAN_PREFIXES, PERSIAN_SUFFIXES, look_alikes
 from baca_gui.text.normalising import ZWNJ
 
 _PIECES = re.compile(r'"([^"]+)"|([^\s"]+)')
 _DIGITS = map("".join, zip("0123456789", "۰۱۲۳۴۵۶۷۸۹", "٠١٢٣٤٥٦٧٨٩", strict=True))
-_ALIKE = {letter: f"[{group}]" for group in ("یيى", "کك", "'’", *_DIGITS) for letter in group}
+_ALIKE = {letter: f"[{group}]" for group in (*map(look_alikes, "یک"), "'’", *_DIGITS) for letter in group}
 _GAP = f"[\\s{ZWNJ}]"
 _ARABIC_LETTER = "[\u0621-\u064a\u067e-\u06d3]"
 # Between a Persian word and its plural ending or verb prefix, whatever was typed there.

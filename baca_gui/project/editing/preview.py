@@ -12,8 +12,9 @@ from baca_gui.evaluation.results import Effect
 from baca_gui.project.editing.effects import effect_of
 from baca_gui.project.editing.rule_commands import rewrite_rule, set_always, typed_rule, write_rule
 from baca_gui.project.state import Change, State
+from baca_gui.rules.conditions import Condition, Term
+from baca_gui.rules.conditions.words import written_word
 from baca_gui.rules.edits import terms_of
-from baca_gui.rules.expression import Expression, Prefix, Term, leaves, written_word
 from baca_gui.rules.matching import documents_matching, match
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.votes import DecisionKind
@@ -93,14 +94,14 @@ def matching_rows(state: State, rule: RuleSet) -> NDArray[np.intp]:
     return as_rows(matched & ~as_bits((dataset.split.parts == Part.TEST) & dataset.examples.labelled))
 
 
-def word_remarks(state: State, expression: Expression) -> list[str]:
+def word_remarks(state: State, expression: Condition) -> list[str]:
     """Points out the words that do not do what a person may expect."""
     index = state.dataset.index.as_written
     stopped = state.edits.banned_terms(state.analyzer)[None]
     remarks = []
-    for leaf in leaves(expression):
-        if isinstance(leaf, Prefix):
-            if not len(index.forms_with_prefix(leaf.form)):
+    for leaf in expression.words():
+        if not isinstance(leaf, Term):
+            if not len(leaf.forms(index)):
                 remarks.append(f"No document holds a word that starts with “{leaf.spelling}”.")
         elif index.term_id(leaf.term) < 0:
             remarks.append(f"No document holds “{leaf.spelling}”.")

@@ -9,7 +9,7 @@ import numpy as np
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
-from baca_gui.rules.expression import Expression, Term, leaves
+from baca_gui.rules.conditions import Condition, Term
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag
 
@@ -48,7 +48,7 @@ def model_words(model: Model) -> dict[str, str]:
     terms = [term for term, _ in factor.importance or ()] if factor else []
     words = dict(zip(terms, factor.spellings or terms, strict=True)) if factor else {}
     for tree in rules.expressions[rules.lengths == 0]:
-        words |= {leaf.term: leaf.spelling for leaf in leaves(tree) if isinstance(leaf, Term)}
+        words |= {leaf.term: leaf.spelling for leaf in tree.words() if isinstance(leaf, Term)}
     return words | dict(zip(rules.terms, rules.spellings, strict=True))
 
 
@@ -83,8 +83,8 @@ def find_identifiers(
     return sorted(found, key=lambda each: (order.index(each.kind), each.documents or 0, each.spelling))
 
 
-def terms_in(expression: Expression) -> set[str]:
-    return {leaf.term for leaf in leaves(expression) if isinstance(leaf, Term)}
+def terms_in(expression: Condition) -> set[str]:
+    return {leaf.term for leaf in expression.words() if isinstance(leaf, Term)}
 
 
 def _is_capitalised(word: str) -> bool:

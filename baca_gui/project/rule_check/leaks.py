@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import Progress
-from baca_gui.rules.expression import Term, leaves
+from baca_gui.rules.conditions import Term
 from baca_gui.rules.matching import Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.text.batches import chunk_bounds, joined_offsets
@@ -122,7 +122,7 @@ def _term_ids(rules: RuleSet, index: TextIndex) -> NDArray[np.intp]:
     """Each rule's words in the index's numbering, padded with a number that no term has."""
     terms = np.append(index.term_ids_of(rules.terms), -1)[rules.words]
     for row in np.flatnonzero(rules.lengths == 0):
-        own = [index.term_id(leaf.term) for leaf in leaves(rules.expressions[row]) if isinstance(leaf, Term)]
+        own = [index.term_id(leaf.term) for leaf in rules.expressions[row].words() if isinstance(leaf, Term)]
         rarest = sorted(set(own) - {-1}, key=index.document_frequency.__getitem__)[: terms.shape[1]]
         terms[row, : len(rarest)] = rarest
     return np.where(terms < 0, len(index.terms), terms)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.progress import Progress
-from baca_gui.rules.expression import And, Expression, Near, Or, Phrase, Term, canonical, conjuncts, leaves
+from baca_gui.rules.conditions import And, Condition, Near, Or, Phrase, Term
 from baca_gui.rules.rule_set import EXPERTS, Flag, RuleSet
 
 # Rare words share a few documents by chance.
@@ -52,12 +52,12 @@ def wider_rules(rules: RuleSet, method: str, progress: Progress) -> Rows:
         offer(narrow, wide)
     trees = np.flatnonzero(rules.lengths == 0).tolist()
     needs = {row: _needed(rules.expressions[row]) for row in trees}
-    term_names = [canonical(Term(term, term)) for term in rules.terms] if trees else []
+    term_names = [Term(term, term).key() for term in rules.terms] if trees else []
     # One of a needless pair is the expert's, so of thousands of mined phrases few need a look.
     their_terms = {
         leaf.term
         for row in np.flatnonzero(own).tolist()
-        for leaf in leaves(rules.expression(row))
+        for leaf in rules.expression(row).words()
         if isinstance(leaf, Term)
     }
     apart = ~own & rules.phrases.symbols.any(axis=1) & ~rules.phrases_holding(their_terms)
@@ -67,7 +67,7 @@ def wider_rules(rules: RuleSet, method: str, progress: Progress) -> Rows:
             continue
         peers = (rules.labels == rules.labels[row]) & (rules.lengths > 0)
         needed = np.array([*(name in needs[row] for name in term_names), True])
-        parts = set(map(canonical, conjuncts(rules.expressions[row])))
+        parts = {part.key() for part in rules.expressions[row].conjuncts()}
         implying = np.flatnonzero(peers & _implying(rules, rules.expressions[row])).tolist()
         implying += [
             each for each in trees if rules.labels[each] == rules.labels[row] and parts <= needs[each]
@@ -96,13 +96,13 @@ def _word_subsets(rules: RuleSet) -> Iterator[tuple[Rows, Rows]]:
                 yield rows[present], found[present]
 
 
-def _needed(node: Expression) -> set[str]:
+def _needed(node: Condition) -> set[str]:
     """The expressions that must hold wherever this one does."""
     parts = node.parts if isinstance(node, And | Phrase | Near) else ()
-    return {canonical(node)}.union(*map(_needed, parts))
+    return {node.key()}.union(*map(_needed, parts))
 
 
-def _implying(rules: RuleSet, node: Expression) -> NDArray[np.bool_]:
+def _implying(rules: RuleSet, node: Condition) -> NDArray[np.bool_]:
     """The word sets that make this expression hold."""
     match node:
         case Term(term):

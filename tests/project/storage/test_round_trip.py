@@ -18,8 +18,8 @@ from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.guidance import Guidance
 from baca_gui.project.saved_model import load_model_file
+from baca_gui.rules.conditions import Term
 from baca_gui.rules.edits import Edits
-from baca_gui.rules.expression import Term
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.serving.rule_table import rule_columns

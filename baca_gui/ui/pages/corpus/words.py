@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QButtonGroup, QMenu, QSpinBox
 from baca_gui.project.browsing.word_marks import word_marks
 from baca_gui.project.browsing.word_steps import EVERY_CLASS, WordList, WordSteps, word_steps
 from baca_gui.project.editing import commands
-from baca_gui.rules.expression import written_word
+from baca_gui.rules.conditions.words import written_word
 from baca_gui.rules.marks import Mark
 from baca_gui.settings import SETTINGS
 from baca_gui.ui.core.page import Advice, Page

@@ -5,7 +5,8 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.rules.expression import KEYWORDS, Term, leaves
+from baca_gui.rules.conditions import Term
+from baca_gui.rules.conditions.words import KEYWORDS
 from baca_gui.rules.rule_set import EXPERTS, Flag, RuleSet
 from baca_gui.text.analyzer import Analyzer
 
@@ -46,7 +47,7 @@ def _holding(rules: RuleSet, piece: str, analyzer: Analyzer) -> NDArray[np.bool_
     )
     for row in np.flatnonzero(rules.has(EXPERTS) | (rules.words[:, 0] < 0)).tolist():
         tree = rules.expressions[row]
-        inflected = tree and any(isinstance(leaf, Term) and leaf.term == stem for leaf in leaves(tree))
+        inflected = tree and any(isinstance(leaf, Term) and leaf.term == stem for leaf in tree.words())
         holds[row] |= inflected or piece in f"{rules.typed[row]}\n{rules.notes[row]}".casefold()
     return holds
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QMenu
 
 from baca_gui.project.editing import commands, rule_commands
 from baca_gui.project.editing.preview import Draft
-from baca_gui.rules.expression import Term, leaves
+from baca_gui.rules.conditions import Term
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.rules.rule_table import RuleTable
@@ -172,5 +172,5 @@ def _draft(rule: RuleSet) -> Draft:
 
 
 def _words(rule: RuleSet) -> list[str]:
-    words = (leaf.spelling for leaf in leaves(rule.expression(0)) if isinstance(leaf, Term))
+    words = (leaf.spelling for leaf in rule.expression(0).words() if isinstance(leaf, Term))
     return list(dict.fromkeys(words))[:_MAX_WORDS_OFFERED]

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel, QTextCha
 from PySide6.QtWidgets import QCompleter, QTextEdit
 
 from baca_gui.project.editing.preview import completions
-from baca_gui.rules.expression import CAPITAL_KEYWORDS, KEYWORDS, written_word
+from baca_gui.rules.conditions.words import CAPITAL_KEYWORDS, KEYWORDS, written_word
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.marks import Offsets

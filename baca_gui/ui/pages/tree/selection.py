@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from baca_gui.corpus.index import TextIndex
 from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.project.browsing.word_marks import word_marks
-from baca_gui.rules.expression import written_word
+from baca_gui.rules.conditions.words import written_word
 from baca_gui.rules.marks import Mark
 from baca_gui.ui.pages.tree.drawing import TreeDrawing
 from baca_gui.ui.widgets.plain import isolated, shortened

@@ -1,0 +1,121 @@
+"""What every condition can do. A class that lacks an abstract method fails mypy and cannot be made."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from baca_gui.corpus.index import TextIndex
+from baca_gui.rules.conditions.batch import Batch, Outcome, Places
+from baca_gui.text.analyzer import Analyzer
+from baca_gui.text.numbering import Ids
+
+_KINDS: dict[str, type["Condition"]] = {}
+
+
+class Condition(ABC):
+    """Subclasses are frozen dataclasses. A field named `parts` holds the inner conditions."""
+
+    tag: ClassVar[str]
+    """Names the kind in stored files."""
+    parts: Sequence["Condition"]
+
+    def __init_subclass__(cls) -> None:
+        if "tag" in vars(cls):
+            _KINDS[cls.tag] = cls
+
+    @abstractmethod
+    def written(self) -> str:
+        """Text that parses back to this condition."""
+
+    @abstractmethod
+    def key(self) -> str:
+        """Equal for conditions that differ only in spelling and in the order of their parts."""
+
+    @abstractmethod
+    def evidence(self, batch: Batch) -> Places:
+        """The words that make it hold, in the documents where it does."""
+
+    def evaluate(self, batch: Batch) -> Outcome:
+        counts = batch.per_document(self.evidence(batch))
+        return counts > 0, counts
+
+    def has_place(self) -> bool:
+        """Whether it names a stretch of words, as each side of NEAR must."""
+        return True
+
+    def is_valid(self) -> bool:
+        """Whether the parser could have made it of these parts."""
+        return not self.parts
+
+    def operand(self) -> str:
+        """As it is written inside another condition."""
+        return self.written()
+
+    def conjuncts(self) -> Sequence["Condition"]:
+        return (self,)
+
+    def words(self) -> Iterator["Word"]:
+        for part in self.parts:
+            yield from part.words()
+
+    def with_parts(self, parts: Sequence["Condition"]) -> "Condition":
+        return replace(self, parts=tuple(parts))  # type: ignore[type-var]
+
+    def with_words(self, change: Callable[["Word"], "Condition"]) -> "Condition":
+        return self.with_parts([part.with_words(change) for part in self.parts]) if self.parts else self
+
+    def stored(self) -> list[Any]:
+        """As JSON, so that it comes back without being parsed or stemmed: the tag, other fields, parts."""
+        values = (getattr(self, name) for name in self.__match_args__ if name != "parts")  # type: ignore[attr-defined]
+        return [self.tag, *values, *(part.stored() for part in self.parts)]
+
+    @staticmethod
+    def from_stored(stored: Any, inner: bool = False) -> "Condition":
+        """Raises ValueError for what `stored` cannot have given."""
+        if not (isinstance(stored, list) and stored and str(stored[0]) in _KINDS):
+            raise ValueError
+        kind: Any = _KINDS[stored[0]]
+        types = {
+            name: kind.__dataclass_fields__[name].type for name in kind.__match_args__ if name != "parts"
+        }
+        values = dict(zip(types, stored[1 : len(types) + 1], strict=True))
+        if any(type(values[name]) is not types[name] for name in types):
+            raise ValueError
+        if rest := stored[len(types) + 1 :]:
+            values["parts"] = tuple(Condition.from_stored(part, inner=True) for part in rest)
+        node: Condition | None = kind(**values) if len(values) == len(kind.__match_args__) else None
+        if node is None or not node.is_valid() or (inner and node.tag == "otherwise"):
+            raise ValueError
+        return node
+
+
+class Leaf(Condition):
+    parts = ()
+
+
+@dataclass(frozen=True)
+class Word(Leaf):
+    """A test of a single word."""
+
+    text: str
+    """Normalised, as the index has its words."""
+    spelling: str
+
+    @abstractmethod
+    def forms(self, index: TextIndex) -> Ids:
+        """The ids of the forms that pass."""
+
+    def restemmed(self, analyzer: Analyzer) -> Condition:
+        """Derived again from its spelling."""
+        words = analyzer.typed_words(self.spelling)
+        return replace(self, text=words[0].form) if len(words) == 1 else self
+
+    def evidence(self, batch: Batch) -> Places:
+        return batch.places_of(self)
+
+    def words(self) -> Iterator["Word"]:
+        yield self
+
+    def with_words(self, change: Callable[["Word"], Condition]) -> Condition:
+        return change(self)
