@@ -59,7 +59,7 @@ class Access:
                 os.chown(path, -1, self.group_id or 0)
             except OSError:
                 group = False
-        wanted = stat.S_IMODE(mode) & ~(_GROUP * (not group) | _OTHERS * (not self.others))
+        wanted = stat.S_IMODE(mode) & ~((0 if group else _GROUP) | (0 if self.others else _OTHERS))
         # Some disks, such as a memory stick's, keep no permissions and refuse any.
         with suppress(PermissionError):
             path.chmod(wanted)

@@ -25,7 +25,7 @@ def removed_afterwards(path: Path) -> Iterator[Path]:
     try:
         yield path
     finally:
-        _remove(path)
+        remove(path)
         _in_use.discard(path)
 
 
@@ -36,7 +36,8 @@ def scratch_folder() -> Iterator[Path]:
         yield folder
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
+    """A file or a folder, as far as the system allows."""
     with suppress(OSError):
         if not path.is_dir():
             path.unlink()
@@ -50,7 +51,7 @@ def _remove(path: Path) -> None:
 def remove_all() -> None:
     """For a process that is about to end without unwinding."""
     for path in list(_in_use):
-        _remove(path)
+        remove(path)
 
 
 def stop(number: int) -> None:

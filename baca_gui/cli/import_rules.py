@@ -17,7 +17,7 @@ _MAX_NAMED = 20
 def with_imported(
     state: State, options: Namespace, is_new: bool, progress: Progress
 ) -> tuple[State, list[str]]:
-    """And the lines that say what was applied."""
+    """The state with the file's rules, and the lines that say what was applied."""
     plan = plan_import(state, options.import_rules, progress, carry_edits=is_new)
     if plan.errors:
         rows = _some([f"row {error.row}: {error.message.rstrip('.')}" for error in plan.errors])
@@ -51,5 +51,5 @@ def _conflict(difference: Difference) -> str:
 
 
 def _some(parts: Sequence[str]) -> str:
-    more = [f"and {len(parts) - _MAX_NAMED:,} more"] * (len(parts) > _MAX_NAMED)
+    more = [f"and {len(parts) - _MAX_NAMED:,} more"] if len(parts) > _MAX_NAMED else []
     return "; ".join([*parts[:_MAX_NAMED], *more])

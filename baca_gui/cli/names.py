@@ -16,7 +16,7 @@ from baca_gui.wording import counted
 
 
 def without_names(state: State, progress: Progress) -> tuple[State, list[str]]:
-    """And what to say. The words of written rules stay."""
+    """The state without them, and a notice. The words of written rules stay."""
     found = [each for each in identifiers_in(state, progress) if not each.written]
     if not found:
         return state, []

@@ -117,7 +117,7 @@ def _check_output(options: Namespace) -> None:
 
 
 def _project(options: Namespace, progress: Progress) -> tuple[State, list[str]]:
-    """And what importing rules did to it."""
+    """The trained project, and the lines that say what importing rules did."""
     if not _is_project(options.corpus):
         corpus = read_corpus(options.corpus, read_options(options), progress)
         if options.pool:

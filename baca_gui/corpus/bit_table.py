@@ -130,7 +130,7 @@ class BitTable:
         used[word_sets] = True
         used[-1] = False
         # Row 0 of a slab takes the words that no set has.
-        slots = (np.cumsum(used) * used).astype(np.int32)
+        slots = np.where(used, np.cumsum(used), 0).astype(np.int32)
         slot_sets = np.ascontiguousarray(slots[word_sets])
         table = (self.block_starts, self.terms, self.bits)
 

@@ -14,7 +14,7 @@ from baca_gui.wording import counted
 
 @dataclass(frozen=True, repr=False)
 class Corpus:
-    """Changes give a new corpus that shares what is unchanged, so the lists are never edited in place."""
+    """Texts, labels and other columns. A changed copy shares the other lists, so never edit one in place."""
 
     name: str
     texts: list[str]

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -15,28 +13,17 @@ from baca_gui.progress import SILENT, Progress
 ORDERS = {"day-first": "Day first: 31/12/2024", "month-first": "Month first: 12/31/2024"}
 
 _MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, None)
-}
-_ZONE = r"(?:z|utc|gmt|[a-z]{1,2}[sd]?t)?(?:[+-]\d\d(?::?\d\d)?)?"
-_TIME = (
-    r"(?:(?:t|,?\s+(?:at\s+)?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
-    rf"\s*(?:(?P<half>[ap])\.?m\.?)?\s*{_ZONE}(?:\s*\(\w+\))?)?"
+# Not left to pandas' %B, which follows the language of the system.
+_MONTH_MARKS = {name[:end]: f"M{n}" for n, name in enumerate(_MONTHS.split(), 1) for end in (3, 4, None)}
+_CELL = re.compile(
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+(?=(?:\d\w*\.?[-/ ])?[a-z]{3}))?"
+    r"(?P<date>(?:19|20)\d{6}|\w{1,9}(?:[-/., ]{1,3}\w{1,9}?){1,2}?)"
+    r"(?:(?:t|,?\s+(?:at\s+)?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>[0-5]\d)(?:[.,]\d+)?)?\s*"
+    r"(?:(?P<half>[ap])\.?m\.?)?\s*(?:z|utc|gmt|[a-z]{1,2}[sd]?t)?(?:[+-]\d\d(?::?\d\d)?)?(?:\s*\(\w+\))?)?"
 )
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
-_YEAR = r"(?P<year>\d{4}|\d\d)"
-_SHAPES = [
-    re.compile(shape + _TIME)
-    for shape in (
-        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?",
-        rf"(?P<one>\d\d?)[-/.] ?(?P<other>\d\d?)[-/.] ?{_YEAR}",
-        rf"{_WEEKDAY}(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[-/ ](?P<month>[a-z]+)\.?,?[-/ ]{_YEAR}",
-        rf"{_WEEKDAY}(?P<month>[a-z]+)\.?[- ](?:(?P<day>\d\d?)(?:st|nd|rd|th)?,?[- ])?(?P<year>\d{{4}})",
-        r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
-    )
-]
+_FORMATS = ("%Y-%m-%d", "%Y-%m", "%Y%m%d", "%d-M%m-%Y", "%d-M%m-%y", "M%m-%d-%Y", "M%m-%Y")
 # A year such as 1402 is of the Persian or the Islamic calendar, whose months are others.
-_FIRST_YEAR = 1600
+_EARLIEST = np.datetime64("1600")
 _SAMPLE = 200
 _CHUNK = 2_000
 
@@ -48,6 +35,8 @@ class AmbiguousDates(BacaError):
 
 
 class Dates(NamedTuple):
+    """A column of cells, read as dates."""
+
     moments: Moments
     """To the second, as written: a time zone is not applied. NaT where a cell is empty or no date."""
     order: str
@@ -70,7 +59,7 @@ def parse_dates(cells: Sequence[str], name: str, order: str = "", progress: Prog
     both = np.empty((len(distinct), 2), "datetime64[s]")
     for start in range(0, len(distinct), _CHUNK):
         progress.report("Reading dates", start / len(distinct))
-        both[start : start + _CHUNK] = [_readings(cell) for cell in distinct[start : start + _CHUNK]]
+        both[start : start + _CHUNK] = _readings(distinct[start : start + _CHUNK])
     valid = ~np.isnat(both)
     if not valid.any():
         raise BacaError(f'The column "{name}" holds no dates: choose another, or write them as 2024-12-31.')
@@ -90,38 +79,39 @@ def parse_dates(cells: Sequence[str], name: str, order: str = "", progress: Prog
                 f'"{distinct[differing[0]]}" in the column "{name}" can be read in two ways: '
                 "say whether the day or the month comes first."
             )
-        order = list(ORDERS)[not len(proofs[0])]
+        order = "day-first" if len(proofs[0]) else "month-first"
     return Dates(both[kind_of, list(ORDERS).index(order)], order)
 
 
 def looks_like_dates(cells: Sequence[str]) -> bool:
     """Whether to offer the column: most of an even sample of its filled cells are dates."""
     sample = [cell for cell in cells[:: len(cells) // _SAMPLE + 1] if cell.strip()]
-    return 2 * sum(any(_readings(cell)) for cell in sample) > len(sample)
+    return 2 * int((~np.isnat(_readings(sample))).any(axis=1).sum()) > len(sample)
 
 
-def _readings(cell: str) -> tuple[datetime | None, datetime | None]:
-    """With the day first, and with the month first."""
-    text = cell.strip().lower()
-    found = next(filter(None, (shape.fullmatch(text) for shape in _SHAPES)), None)
+def _readings(cells: Sequence[str]) -> Moments:
+    """For each cell, its reading with the day first and with the month first."""
+    texts = np.array([_tidied(cell) for cell in cells], object)
+    both = np.full((len(cells), 2), "NaT", "datetime64[s]")
+    for side, order in enumerate(("%d-%m", "%m-%d")):
+        for form in (*_FORMATS, f"{order}-%Y", f"{order}-%y"):
+            if (unread := np.isnat(both[:, side]) & (texts != "")).any():
+                import pandas as pd
+
+                both[unread, side] = pd.to_datetime(texts[unread], format=f"{form} %H:%M:%S", errors="coerce")
+    both[both < _EARLIEST] = "NaT"
+    return both
+
+
+def _tidied(cell: str) -> str:
+    """Such as "M3-4-2024 15:06:0" for "March 4th, 2024 at 3:06 pm". Empty for what is no date."""
+    found = _CELL.fullmatch(re.sub(r"(?![0-9])\d", lambda digit: str(int(digit[0])), cell.strip().lower()))
     if found is None:
-        return None, None
-    parts = found.groupdict()
-    if "one" in parts:
-        return _moment(parts, parts["other"], parts["one"]), _moment(parts, parts["one"], parts["other"])
-    moment = _moment(parts, parts["month"], parts["day"] or "1")
-    return moment, moment
-
-
-def _moment(parts: dict[str, str], month: str, day: str) -> datetime | None:
-    year = int(parts["year"])
-    if len(parts["year"]) == 2:
-        year += 2000 if year < 69 else 1900
-    if year < _FIRST_YEAR:
-        return None
-    hour, minute, second = (int(parts[name] or 0) for name in ("hour", "minute", "second"))
-    if parts["half"]:
-        hour = hour % 12 + 12 * (parts["half"] == "p")
-    with suppress(ValueError):
-        return datetime(year, _MONTH_NUMBERS.get(month) or int(month), int(day), hour, minute, second)
-    return None
+        return ""
+    date = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", found["date"])
+    date = re.sub(r"[a-z]+", lambda name: _MONTH_MARKS.get(name[0], "?"), date)
+    date = re.sub(r"\.?,?[-/ ]" if "M" in date else r"[-/.] ?", "-", date)
+    hour = int(found["hour"] or 0)
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"] == "p" else 0)
+    return f"{date} {hour}:{found['minute'] or 0}:{found['second'] or 0}"

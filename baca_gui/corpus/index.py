@@ -27,7 +27,7 @@ _COUNTING_STEP = 1 << 22
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TextIndex:
-    """Ids are arbitrary, and an index may know terms that none of its documents has."""
+    """Documents as arrays of word ids. Ids are arbitrary, and some terms may occur in no document."""
 
     analyzer: Analyzer
     _vocabulary: Vocabulary
@@ -120,7 +120,7 @@ class TextIndex:
         return self._vocabulary.lexicon.terms.numbers(terms)
 
     def hashes_of(self, term_ids: NDArray[Any]) -> NDArray[np.uint64]:
-        """Of the terms' text, so the same in every index."""
+        """Hashes of the terms' text, which are the same in every index."""
         return self._vocabulary.lexicon.terms.hashes(term_ids)
 
     def spelling(self, term_id: int) -> str:

@@ -64,7 +64,7 @@ def near_duplicates(
 
 
 def max_copies(texts: int) -> int:
-    """What more different texts than this have in common is boilerplate."""
+    """A passage shared by more different texts than this is boilerplate, not a sign of copying."""
     return max(4, min(20, texts // 5), texts // 100)
 
 

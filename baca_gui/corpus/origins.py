@@ -11,13 +11,13 @@ from baca_gui.corpus.index import TextIndex
 Origins = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
-MIN_SAMPLE = 30
+MIN_SAMPLE = 30  # By judgement: the smallest random sample that gives a figure.
 # Leaving out this share of the documents moves a figure by half a point at most.
 MAX_OVERWRITTEN_SHARE = 0.005
 
 
 class Origin(IntEnum):
-    """The numbers are stored."""
+    """How a document got its label. Project files store these numbers, so they must not change."""
 
     FILE = 0
     SAMPLE = 1

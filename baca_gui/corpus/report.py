@@ -15,7 +15,7 @@ _MAX_NAMED = 5
 
 @dataclass(frozen=True)
 class ImportReport:
-    """Unlabelled, empty and duplicated documents are all kept; `notes` and `skipped` name what is not."""
+    """What reading found. Unlabelled, empty and duplicated documents are kept; `skipped` rows are not."""
 
     read: int = 0
     unlabelled: list[Place] = field(default_factory=list)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Sample:
+    """A ready-made corpus, with the settings that suit it."""
+
     title: str
     description: str
     path: Path

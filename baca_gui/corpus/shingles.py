@@ -10,8 +10,9 @@ import numpy as np
 
 from baca_gui.kernels import kernel
 
-WIDTH = 4
-ANCHORS = 6
+# Set by judgement. docs/development/benchmarks.md has their effect on real corpora.
+WIDTH = 4  # Words in a shingle.
+ANCHORS = 6  # Shingles by which a text is looked up.
 # Matched words, less twice the unmatched: a short text must match whole, and a long one by two thirds.
 MIN_LEAD = 5
 MAX_CANDIDATES = 16
@@ -37,7 +38,7 @@ def _word_hashes(words: Any, row: int) -> Any:
 
 @kernel
 def _shingles(words: Any, row: int) -> Any:
-    """None is 0, which marks an empty slot."""
+    """No hash is 0, since that marks an empty slot."""
     found = _word_hashes(words, row)
     size = max(0, len(found) - WIDTH + 1)
     for place in range(size):

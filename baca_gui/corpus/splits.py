@@ -16,6 +16,8 @@ from baca_gui.errors import BacaError
 
 
 class Part(IntEnum):
+    """Which side of the split a document is on."""
+
     TRAINING = 0
     HELD_BACK = 1
     TEST = 2
@@ -52,7 +54,7 @@ class SplitPlan:
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Every document has a part, labelled or not, and keeps it when its label changes."""
+    """Each document's part. An unlabelled document has one too, and keeps it when it gets a label."""
 
     plan: SplitPlan = field(default_factory=SplitPlan)
     parts: Parts = field(default_factory=lambda: np.empty(0, np.uint8))

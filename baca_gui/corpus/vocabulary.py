@@ -12,7 +12,7 @@ from baca_gui.text.numbering import Ids
 
 
 class Vocabulary:
-    """Shared by an index and all parts taken from it. Each table is made when first needed."""
+    """Lookup tables of forms and terms, built on demand and shared by an index and its subsets."""
 
     def __init__(self, lexicon: Lexicon, occurrences: NDArray[np.int64]) -> None:
         self.lexicon = lexicon
@@ -35,7 +35,7 @@ class Vocabulary:
         return self._prefixed[prefix]
 
     def spelling(self, term: int, form: int = -1) -> str:
-        """Of any of the term's forms, or of just one."""
+        """The commonest spelling among all the term's forms, or of just one form."""
         if (term, form) not in self._shown:
             self._shown[term, form] = self._commonest_spelling(term, form)
         return self._shown[term, form]

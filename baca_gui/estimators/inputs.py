@@ -41,6 +41,8 @@ def _is_label(value: Any) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Targets:
+    """The `y` of `fit`, as labels for each document."""
+
     labels: list[tuple[Any, ...]]
     """As they were given; none for an unlabelled document."""
     columns: int = 0
@@ -101,7 +103,7 @@ def _is_indicator(matrix: Any) -> bool:
 
 
 def class_array(values: Sequence[Any]) -> NDArray[Any]:
-    """Of the values' own type, unless they are of several kinds."""
+    """An array of the labels' own type, or of objects if they are of several types."""
     kinds = {isinstance(value, str) for value in values}
     return np.array(values, object if len(kinds) > 1 else None)
 

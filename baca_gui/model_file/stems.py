@@ -9,7 +9,7 @@ from baca_gui.wording import counted, listed
 
 
 class StoredStems:
-    """Pass it every model and rule set that is read from one file, then ask for its notices."""
+    """Updates stored stems to today's stemmer. Pass it all rules of one file, then ask for its notices."""
 
     def __init__(self, saved_with: Versions) -> None:
         self._saved_with = saved_with

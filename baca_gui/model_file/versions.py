@@ -9,7 +9,7 @@ from baca_gui import __version__
 
 @dataclass(frozen=True)
 class Versions:
-    """Each is empty where a file does not say."""
+    """The versions of the software that wrote a file. Each is empty where the file does not say."""
 
     baca: str
     stemmer: str
@@ -23,7 +23,7 @@ class Versions:
         return Versions(__version__, metadata.version("PyStemmer"), icu4py.icu_version)
 
     def differences(self) -> str:
-        """From those installed, as `PyStemmer 3.0.0 (now 3.1.0)`."""
+        """Where these differ from the installed ones, such as `PyStemmer 3.0.0 (now 3.1.0)`."""
         names = {"baca": "BACA", "stemmer": "PyStemmer", "icu": "ICU"}
         pairs = ((name, getattr(self, key), getattr(self.installed(), key)) for key, name in names.items())
         return ", ".join(f"{name} {then} (now {now})" for name, then, now in pairs if then and then != now)

@@ -15,12 +15,12 @@ from baca_gui.corpus.origins import MIN_SAMPLE, Origin, Origins, after_labelling
 from baca_gui.corpus.splits import Part, Split
 from baca_gui.evaluation.cross_validation import obstacle
 
-MIN_TO_HOLD_BACK = 100
+MIN_TO_HOLD_BACK = 100  # By judgement: below this, cross-validation gives the live figures instead.
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Rows are those of the corpus. Unlabelled documents are trained on only as a pool to search."""
+    """The corpus with its index, split and label origins. Rows are those of the corpus."""
 
     corpus: Corpus
     index: TextIndex

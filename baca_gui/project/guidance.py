@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False)
 class Guidance:
-    """All states of a project share one, which only grows: Undo does not unsee a figure."""
+    """Counts the edits made after a figure was seen. All states share one, so Undo does not lower it."""
 
     counts: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
     """By corpus row, the edits made with its result in view. Rows past its end have none."""
@@ -39,7 +39,7 @@ class Guidance:
         self.shown |= {source}
 
     def record(self, before: State, after: State) -> None:
-        """Counts the step from one to the other, if figures can have guided it."""
+        """Counts the change between two states as an edit, if figures can have guided it."""
         dataset = before.dataset
         if before.working is None or dataset.has_pool or not before.evaluation.fair:
             return

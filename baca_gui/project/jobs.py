@@ -177,7 +177,7 @@ def _measured(state: State, margins: Margins, progress: Progress) -> State:
 
 
 def with_mined(state: State, progress: Progress = SILENT) -> State:
-    """With candidates that serve its settings and edits."""
+    """The state with mined candidates that suit its settings and edits."""
     examples = state.dataset.training
     if state.mined and state.mined.serves(examples, state.settings, state.edits):
         return state
@@ -185,7 +185,7 @@ def with_mined(state: State, progress: Progress = SILENT) -> State:
 
 
 def _reweighed(state: State, progress: Progress) -> State:
-    """With the same mined rules."""
+    """The state with its weights fitted again, and the same mined rules."""
     settings, edits, model = state.settings, state.edits, state.model
     if state.mined:
         examples = state.mined.inputs.examples
@@ -217,7 +217,7 @@ def _indexed(corpus: Corpus, settings: Settings, edits: Edits, progress: Progres
 
 
 def _split(dataset: Dataset) -> Dataset:
-    """With a part for every document."""
+    """The dataset with every document placed in a part of the split."""
     corpus = dataset.corpus
     if dataset.positive and dataset.positive not in corpus.classes:
         known = f"choose one of {listed(corpus.classes)}" if corpus.classes else "label some first"

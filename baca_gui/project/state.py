@@ -127,7 +127,7 @@ class State:
         return replace(state, twin=_twin_of(state, self, due))
 
     def awaiting_training(self) -> "State":
-        """With the notice that Train would mine other rules."""
+        """This state, with a notice that Train would now mine other rules."""
         return self if NOT_MINED in self.notices else replace(self, notices=(*self.notices, NOT_MINED))
 
     def forget_evaluation(self) -> None:

@@ -67,7 +67,7 @@ def by_month(
     if len(months) and (months[-1] - months[0]).astype(int) < _MAX_FILLED_MONTHS:
         months = np.arange(months[0], months[-1] + 1)
     group_of = np.where(dates.missing, len(months), np.searchsorted(months, dates.months))
-    return _tally(labels, [*map(str, months), *[NO_DATE] * bool(dates.missing.any())], group_of)
+    return _tally(labels, [*map(str, months), *([NO_DATE] if dates.missing.any() else [])], group_of)
 
 
 def _tally(labels: Sequence[Labels], groups: list[str], group_of: Numbers) -> GroupCounts:

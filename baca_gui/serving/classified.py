@@ -21,7 +21,7 @@ _CHUNK = 10_000
 
 
 class TooLargeToHold(BacaError):
-    """`classify_file` can still do it."""
+    """The file is too large to keep in memory. `classify_file` can still stream it."""
 
 
 @dataclass(frozen=True, eq=False)

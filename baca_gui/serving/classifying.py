@@ -24,6 +24,8 @@ FilePath = str | os.PathLike[str]
 
 
 class Answer(NamedTuple):
+    """What the model says of one document."""
+
     labels: Labels
     margin: float | None
     """None under an "always" rule."""
@@ -32,6 +34,8 @@ class Answer(NamedTuple):
 
 @dataclass
 class Outcome:
+    """The totals of a run over a file."""
+
     documents: int = 0
     no_label: int = 0
     by_class: Counter[str] = field(default_factory=Counter)

@@ -101,7 +101,7 @@ class Manifest:
         self._entries = [by_rank[rank] for rank in self._ranks]
 
     def holds(self, rule_id: int) -> bool | None:
-        """None if every row that could tell is gone."""
+        """Whether the rule was exported. None if every row that could tell is gone."""
         place = self._place(rule_id)
         if self._entries[place] >> _STATE_BITS == rule_id >> _STATE_BITS:
             return True

@@ -59,5 +59,5 @@ def is_rendering_of(exported: str, cell: str) -> bool:
 
 
 def plain_text(text: str) -> str:
-    """Without what saving a table may change."""
+    """The text without the details that saving a table may change."""
     return "\n".join(text.encode(errors="replace").decode().strip().splitlines())

@@ -10,7 +10,7 @@ MAX_SUPPORT = 10**9
 
 @dataclass(frozen=True)
 class SupportRange:
-    """`paper` starts at `start` and relaxes down to `floor`; `weighted` has one number, so both agree."""
+    """A support threshold. `paper` lowers it from `start` to `floor`; for `weighted` the two are equal."""
 
     start: int
     floor: int

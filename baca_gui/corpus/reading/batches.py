@@ -27,7 +27,7 @@ class Batch(NamedTuple):
 
 
 class Batches:
-    """Can be iterated once."""
+    """A file's rows, a batch at a time. It can be iterated only once."""
 
     def __init__(self, request: Request, table: SourceTable) -> None:
         if table.ambiguity:

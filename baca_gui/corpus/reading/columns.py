@@ -26,7 +26,7 @@ _DECISION = re.compile(r"(?i)includ|exclu|relevan|decision|screen|eligib")
 
 
 class Columns:
-    """Decides by the columns' names where it can, and otherwise by a sample of their cells."""
+    """Picks the text and label columns: by their names if it can, or else by a sample of their cells."""
 
     def __init__(self, file_name: str, cells: Mapping[str, Sequence[Any]]) -> None:
         self._file_name = file_name

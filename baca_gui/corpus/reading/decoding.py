@@ -71,7 +71,7 @@ class Decoder:
         def fit(encoding: str) -> float:
             """Whether the names are letters, of the documents' script, and of their very alphabet."""
             own = [each for each in evidence.decode(encoding, "replace").lower() if not each.isascii()]
-            points = sum((_script(c) in scripts) + 3 * (c in letters) + 2 for c in own if c.isalpha())
+            points = sum(2 + (_script(c) in scripts) + (3 if c in letters else 0) for c in own if c.isalpha())
             return points / max(len(own), 1)
 
         fits = {encoding: fit(encoding) for encoding in candidates}

@@ -68,13 +68,15 @@ def _describes_columns(row: list[str], header: list[str], below: list[list[str]]
         if len(values) >= _MIN_ROWS_BELOW and all(map(is_code, values)):
             # Words above a column of numbers or dates, or a gap there beside the name of a type.
             words = not is_code(cell) and cell.lower() not in ("n/a", "na", "nan", "none", "null", "unknown")
-            signs += 2 * words if cell else 2 * (len(values) == len(column) and types > 0)
+            if words if cell else (len(values) == len(column) and types > 0):
+                signs += 2
         if cell and (_letters(cell) == _letters(name) or is_usual_name(cell)):
             signs += 2
         # A question above a column of a few short answers.
         if values and len(set(values)) <= len(values) / 2 and (longest := max(map(len, values))) < len(cell):
             asks = cell.endswith(("?", ":")) and not any(value.endswith(("?", ":")) for value in values)
-            signs += 4 if asks else 2 * (len(cell) > 2 * longest and cell.count(" ") > 1)
+            wordy = len(cell) > 2 * longest and cell.count(" ") > 1
+            signs += 4 if asks else 2 if wordy else 0
     return signs >= 4 or (signs >= 2 and types > 1)
 
 

@@ -70,7 +70,7 @@ def flattened(cell: Any, name: str) -> dict[str, Any]:
 
 
 class PathColumn(Sequence[Any]):
-    """Worked out when asked for, since a record may have hundreds of paths that nobody wants."""
+    """The values at one path of nested cells, extracted on demand: a record may have hundreds of paths."""
 
     def __init__(self, path: str, source: str, cells: Sequence[Any], seen: dict[int, dict[str, Any]]) -> None:
         self.source = source

@@ -17,7 +17,7 @@ READABLE_SUFFIXES += (".ris", ".nbib", ".mbox", ".gz", ".zip")
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None means "detect". An empty string, or 0 for the header row, means "there is none"."""
+    """How to read a file. None means "detect"; "", or 0 for the header row, means "there is none"."""
 
     sheet: str | None = None
     # Counted from 1, as a spreadsheet does.

@@ -27,6 +27,8 @@ def text_length(text: str) -> int:
 
 
 class Profile:
+    """Statistics of a sample of one column's cells."""
+
     def __init__(self, values: Sequence[Any]) -> None:
         texts = [text for text in (cell_text(value).strip() for value in values) if text]
         self.counts = Counter(text[:_START].casefold() for text in texts)

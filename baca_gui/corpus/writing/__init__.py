@@ -20,6 +20,8 @@ _NATIVE = frozenset({str, int, float, bool, list, dict, type(None)})
 
 
 class _Sink(Protocol):
+    """The writer of one file format."""
+
     def write(self, rows: list[list[Any]]) -> None: ...
 
     def finish(self) -> list[str]:

@@ -20,7 +20,7 @@ from baca_gui.rules.strength import STRENGTH
 
 # A first weight is read off about this many of the documents that the rule matches.
 SAMPLE = 400
-HEAVIEST = 32.0
+MAX_WEIGHT = 32.0
 # A refit takes about this share of its weight from a rule that a new one covers wholly.
 HANDED_OVER = 0.5
 # An SVM puts its documents 1 from its line, which is as sure as this much in our scores.
@@ -124,7 +124,7 @@ def _best_weight(
         logits = logits - np.logaddexp.reduce(np.delete(scores, label, axis=1), axis=1)
     values = STRENGTH[counts] * fit_factor
 
-    low, high = 0.0, HEAVIEST
+    low, high = 0.0, MAX_WEIGHT
     while high - low > 1e-3:
         weight = (low + high) / 2
         chances = (1 + np.tanh((logits + weight * values) / 2)) / 2

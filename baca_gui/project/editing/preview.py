@@ -23,10 +23,12 @@ from baca_gui.wording import listed
 MAX_COMPLETIONS = 8
 MAX_PHRASE_LENGTH = 3
 MAX_SELECTED_WORDS = 8
-_UNLIKELY = 0.25
+_UNLIKELY = 0.25  # By judgement: below this confidence, the preview names a likelier class.
 
 
 class Draft(NamedTuple):
+    """A rule that is being typed."""
+
     text: str
     label: str
     always: bool = False

@@ -15,7 +15,7 @@ from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
 from baca_gui.rules.syntax import parse
 from baca_gui.wording import counted, listed
 
-HEAVIEST = 1000.0
+MAX_WEIGHT = 1000.0
 
 
 def write_rule(state: State, text: str, label: str, always: bool = False) -> Change:
@@ -65,8 +65,8 @@ def set_weight(state: State, ids: ArrayLike, weight: float | Sequence[float] | N
 
 
 def check_weight(weight: float) -> None:
-    if not -HEAVIEST <= weight <= HEAVIEST:
-        raise BacaError(f"A weight is a number from {-HEAVIEST:g} to {HEAVIEST:g}.")
+    if not -MAX_WEIGHT <= weight <= MAX_WEIGHT:
+        raise BacaError(f"A weight is a number from {-MAX_WEIGHT:g} to {MAX_WEIGHT:g}.")
 
 
 def delete_rules(state: State, ids: ArrayLike) -> Change:
@@ -123,7 +123,8 @@ def set_note(state: State, ids: ArrayLike, note: str | Sequence[str]) -> Change:
     """One note, or one for each id. A note pins its rule: otherwise retraining could take both away."""
     rules = _chosen(state, ids)
     rules = rules.changed(slice(None) if isinstance(note, str) else rules.rows_of(ids), notes=note)
-    rules = rules.changed(flags=rules.flags | np.uint8(Flag.PINNED) * (rules.notes != ""))
+    noted = rules.notes != ""
+    rules = rules.changed(noted, flags=rules.flagged(add=Flag.PINNED).flags[noted])
     return Change(f"Note on {_named(rules)}", recorded(state, rules, Due.NOTHING))
 
 
@@ -132,7 +133,7 @@ def typed_rule(state: State, text: str, label: str) -> RuleSet:
 
 
 def typed_rules(state: State, rules: Sequence[tuple[str, str]]) -> RuleSet:
-    """From each rule's text and class."""
+    """Parses pairs of a rule's text and its class."""
     names = {label: class_named(state, label) for label in {label for _, label in rules}}
     classes = sorted(set(names.values()))
     labels = [classes.index(names[label]) for _, label in rules]
@@ -141,7 +142,7 @@ def typed_rules(state: State, rules: Sequence[tuple[str, str]]) -> RuleSet:
 
 
 def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None) -> State:
-    """With these as the expert's own rules, counted and weighed."""
+    """The state with these as the expert's own rules, counted and weighed."""
     if replacing is not None:
         # Recorded first, so that a rule that replaces itself stays.
         state = recorded(state, replacing.flagged(add=Flag.DELETED))
@@ -169,7 +170,7 @@ def _keeping_work_on(rules: RuleSet, present: RuleSet) -> RuleSet:
 
 
 def recorded(state: State, touched: RuleSet, due: Due = Due.WEIGHTS) -> State:
-    """With these rules as they now stand, in the edits and in the model."""
+    """Stores these changed rules in both the edits and the model."""
     edits = state.edits.recording(touched)
     rules = state.model.rules
     rows = rules.rows_of(touched.ids)

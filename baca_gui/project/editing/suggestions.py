@@ -16,6 +16,7 @@ from baca_gui.project.jobs import refit, refit_for_trial, with_mined
 from baca_gui.project.state import State
 from baca_gui.rules.rule_set import RuleSet
 
+# All set by judgement; no measurement of them is recorded.
 MAX_SUGGESTIONS = 10
 _MAX_WORDS = 250
 _MIN_HITS = 3

@@ -62,7 +62,7 @@ def curve_reach(state: State, label: str, points: list[SupportPoint]) -> int:
 
 
 def supports_to_measure(state: State, label: str) -> list[int]:
-    """None lies below what is mined anyway, because mining deeper can take long."""
+    """The supports to plot: not below those already mined, since mining deeper can take long."""
     thresholds = state.settings.thresholds
     lowest = min(thresholds.default.floor, thresholds.of(label).floor)
     highest = max(support_reach(state)[state.classes.index(label)], 2 * lowest)
@@ -84,7 +84,7 @@ def mined_down_to(state: State, label: str, floor: int, progress: Progress = SIL
 
 
 def support_point(state: State, label: str, floor: int, progress: Progress = SILENT) -> SupportPoint:
-    """What the class's figures would settle at, with its slider there."""
+    """The class's figures after a refit at this support."""
     support = moved_to(state.settings.thresholds.of(label), floor)
     state = refit(set_support(state, label, support).state, progress)
     number, scores = state.classes.index(label), state.evaluation.scores

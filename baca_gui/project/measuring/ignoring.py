@@ -18,7 +18,7 @@ from baca_gui.text.cleaning import without_quotes
 from baca_gui.text.kinds import WordKind
 from baca_gui.wording import counted
 
-MIN_QUOTING_SHARE = 0.02
+MIN_QUOTING_SHARE = 0.02  # By judgement: with fewer quoting documents, a trial is not offered.
 _QUOTES_SAMPLE = 500
 # So that the trial takes seconds, however large the corpus.
 MAX_TRIAL_TRAINING, MAX_TRIAL_SCORED = 10_000, 5_000
@@ -38,11 +38,14 @@ def ignored_counts(index: TextIndex) -> dict[str, int]:
     return {name: int(np.count_nonzero(index.ignored & each)) for name, each in bits.items()}
 
 
+def _flag_hint(name: str) -> str:
+    return f" (--no-{name.replace('_', '-')} keeps {'it' if name == 'strip_html' else 'them'})"
+
+
 def ignored_sentence(index: TextIndex, flags: bool = False) -> str:
     """Empty if nothing is ignored. With `flags`, each part names the flag that turns it off."""
     parts = [
-        f"{_KINDS[name][0]} in {counted(count, 'document')}"
-        + (f" (--no-{name.replace('_', '-')} keeps {'it' if name == 'strip_html' else 'them'})" * flags)
+        f"{_KINDS[name][0]} in {counted(count, 'document')}{_flag_hint(name) if flags else ''}"
         for name, count in ignored_counts(index).items()
         if count
     ]

@@ -74,7 +74,7 @@ def label_sample(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
 
 
 def why_unscored(dataset: Dataset) -> str:
-    """For a project whose live figures are not `fair`."""
+    """The reason to show when the live figures are not `fair`."""
     if dataset.has_pool:
         return "Among unlabelled documents the right answers are not known."
     too_alike = "The documents are too few, or too alike, to leave any out."

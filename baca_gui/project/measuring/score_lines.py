@@ -45,7 +45,7 @@ def margin_facts(settings: Settings, model: Model) -> list[str]:
     """A sentence for each target that is within reach, or else for the least margin."""
     targets = dict(settings.class_precision)
     cases = [(f" for {listed([name])}", targets.get(name, 0), margin) for name, margin in model.class_margins]
-    cases.append((" for the other classes" * bool(cases), settings.target_precision, model.min_margin))
+    cases.append((" for the other classes" if cases else "", settings.target_precision, model.min_margin))
     return [
         f"A target precision of {100 * target:g}%{scope} takes a least margin of {margin:g}."
         if target

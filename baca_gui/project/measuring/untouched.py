@@ -32,6 +32,8 @@ NONE_UNTOUCHED = (
 
 
 class Untouched(NamedTuple):
+    """Accuracy on the documents that guided no edit."""
+
     right: int
     documents: int
     tested: bool

@@ -1,14 +1,8 @@
-"""Autosaves, and finding those that a killed window left behind. A light import.
-
-Each window writes to a folder of its own and holds a lock beside it. The system frees the lock
-when the process ends, however it ends, so a folder whose lock is free has been abandoned.
-"""
+"""Autosaves, and finding those that a killed window left behind. A light import."""
 
 from __future__ import annotations
 
 import json
-import os
-import secrets
 import shutil
 import threading
 from collections.abc import Iterator
@@ -22,37 +16,13 @@ from baca_gui.access import OPEN, limited_to
 from baca_gui.errors import BacaError
 from baca_gui.files import replacing
 from baca_gui.progress import SILENT, Progress
+from baca_gui.project.recovery.locks import LockedPath, discard_abandoned, read_abandoned, recovery_folder
 
 if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
     from baca_gui.project.state import State
     from baca_gui.project.storage import Stamp
 
 _PROJECT, _ABOUT = "autosave.baca", "about.json"
-_PREFIX = "window-"
-
-
-def recovery_folder() -> Path:
-    """The user's own, or `BACA_RECOVERY_FOLDER` if that is set."""
-    from platformdirs import user_state_path
-
-    chosen = os.environ.get("BACA_RECOVERY_FOLDER")
-    return Path(chosen) if chosen else user_state_path("baca", appauthor=False) / "recovery"
-
-
-def _lock_beside(folder: Path) -> BaseFileLock:
-    from filelock import FileLock
-
-    # It is taken on a worker and released on the UI thread.
-    return FileLock(folder.with_suffix(".lock"), timeout=0, mode=0o600, thread_local=False)
-
-
-def _remove(folder: Path, lock: BaseFileLock) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    lock.release()
-    with suppress(OSError):
-        Path(lock.lock_file).unlink()
 
 
 @dataclass(frozen=True)
@@ -75,24 +45,17 @@ class AbandonedAutosave:
         return state, stamp
 
     def discard(self) -> None:
-        with suppress(OSError), _lock_beside(self.folder) as lock:
-            _remove(self.folder, lock)
+        discard_abandoned(self.folder)
 
 
 def abandoned_autosaves() -> list[AbandonedAutosave]:
     """The newest first. Those of running windows are left out."""
-    found = []
-    for folder in recovery_folder().glob(f"{_PREFIX}*/"):
-        # A lock that is held raises a kind of OSError.
-        with suppress(OSError), _lock_beside(folder) as lock:
-            if (folder / _PROJECT).exists():
-                found.append(_described(folder))
-            else:
-                _remove(folder, lock)
-    return sorted(found, key=lambda each: each.saved_at, reverse=True)
+    return sorted(read_abandoned("window-*/", _described), key=lambda each: each.saved_at, reverse=True)
 
 
-def _described(folder: Path) -> AbandonedAutosave:
+def _described(folder: Path) -> AbandonedAutosave | None:
+    if not (folder / _PROJECT).exists():
+        return None
     saved_at = datetime.fromtimestamp((folder / _PROJECT).stat().st_mtime)
     with suppress(OSError, ValueError):
         match json.loads((folder / _ABOUT).read_bytes()):
@@ -108,8 +71,7 @@ class Autosave:
     """
 
     def __init__(self) -> None:
-        self._name = _PREFIX + secrets.token_hex(8)
-        self._held: tuple[Path, BaseFileLock] | None = None
+        self._held: LockedPath | None = None
         self._turn = threading.Lock()
         self._about: dict[str, Any] | None = None
         self._stamp: Stamp | None = None
@@ -154,23 +116,18 @@ class Autosave:
         """For when the work was saved or given up. A later `save` starts afresh."""
         with self._turn:
             if self._held:
-                _remove(*self._held)
+                self._held.remove()
             self._held = self._about = self._stamp = None
 
     @contextmanager
     def _folder(self) -> Iterator[Path]:
-        folder = self._held[0] if self._held else recovery_folder() / self._name
         try:
-            folder.parent.mkdir(0o700, parents=True, exist_ok=True)
-            if self._held is None:
-                # Locked before the folder exists, so that no other window takes it for abandoned.
-                lock = _lock_beside(folder)
-                lock.acquire()
-                self._held = folder, lock
-            folder.mkdir(0o700, exist_ok=True)
-            yield folder
+            self._held = self._held or LockedPath.new("window-*")
+            self._held.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            self._held.path.mkdir(0o700, exist_ok=True)
+            yield self._held.path
         except OSError as error:
             cause = error.strerror or error
             raise BacaError(
-                f"Cannot autosave in {folder.parent} ({cause}): save the project yourself."
+                f"Cannot autosave in {recovery_folder()} ({cause}): save the project yourself."
             ) from error

@@ -1,40 +1,33 @@
 """One HTML file that says how well a model does, and what its rules are. It needs no other file."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 
-from baca_gui import __version__
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
 from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.evaluation.thresholds import ThresholdSearch
-from baca_gui.files import bundled, replacing
+from baca_gui.files import replacing
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.measuring.sampling import why_unscored
 from baca_gui.project.measuring.score_lines import caveats, guided_edits
 from baca_gui.project.measuring.splitting import describe_split
 from baca_gui.project.measuring.untouched import Untouched, untouched
-from baca_gui.project.report import sections
-from baca_gui.project.report.codebook import codebook_section
-from baca_gui.project.report.markup import Html, note, own, table, tag
 from baca_gui.project.state import State
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
 
 REPORT_SUFFIXES = (".html", ".htm")
-_HEAD = (
-    '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
-    """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
-)
 
 
 @dataclass(frozen=True)
 class Report:
+    """All that the report shows."""
+
     title: str
     facts: Mapping[str, str]
     """About the documents."""
@@ -57,9 +50,10 @@ def project_report(state: State, measured: Sequence[Evaluation] = (), progress: 
     dataset, corpus = state.dataset, state.corpus
     parts = [f"{len(state.measured.dataset.training_rows):,} for training"]
     parts += [f"{len(dataset.held_back_rows):,} held back", f"{len(dataset.test_rows):,} in the test set"]
+    several = "; a document can have several" if state.model.multi_label else ""
     facts = {
         "Documents": f"{len(corpus):,}, of which {int(dataset.examples.labelled.sum()):,} are labelled",
-        "Classes": f"{len(state.classes):,}" + "; a document can have several" * state.model.multi_label,
+        "Classes": f"{len(state.classes):,}{several}",
         "Parts": ", ".join(parts),
         "Split": f"{describe_split(state)} Near-duplicates stay on one side.",
     }
@@ -101,29 +95,11 @@ def _left_out(edits: Edits) -> dict[str, str]:
 
 
 def write_report(report: Report, path: str | os.PathLike[str], progress: Progress = SILENT) -> None:
-    style = Html((bundled("resources") / "report.css").read_text(encoding="utf-8"))
-    head = tag("head", Html(_HEAD), tag("title", f"Evaluation of {report.title}"), tag("style", style))
+    from baca_gui.project.report.sections import report_template
+
+    parts = report_template().stream(report=report)
+    parts.enable_buffering(2_000)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
-        file.write(f'<!DOCTYPE html>\n<html lang="en">{head}<body>\n')
-        for part in _body(report):
+        for part in parts:
             progress.report("Writing the report")
-            file.write(f"{part}\n")
-        file.write("</body></html>\n")
-
-
-def _body(report: Report) -> Iterator[Html]:
-    quoting = "It quotes no document." if report.texts is None else "It quotes some documents."
-    yield tag("h1", "Evaluation of ", own(report.title))
-    yield note(f"Written by BACA {__version__} on {date.today().isoformat()}. {quoting}")
-    yield table((), ((name, own(fact)) for name, fact in report.facts.items()), text=(0, 1))
-    yield from (tag("p", notice, class_="notice") for notice in report.notices)
-    for evaluation in report.evaluations:
-        yield from sections.scores_section(evaluation, report.texts)
-    if report.margin_curve:
-        yield from sections.margin_section(*report.margin_curve)
-    for title, comparison in report.comparisons.items():
-        yield from sections.comparison_section(title, comparison)
-    if report.search:
-        yield from sections.thresholds_section(report.search)
-    yield from sections.settings_section(report.settings, report.model)
-    yield from codebook_section(report.model)
+            file.write(part)

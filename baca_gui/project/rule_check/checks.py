@@ -30,7 +30,7 @@ class FindingKind(Enum):
 
 
 class Finding(NamedTuple):
-    """Its fix ignores `lines`, or moves the rules to the class `move_to`, or else deletes them."""
+    """A fault in some rules. Its fix ignores `lines`, moves the rules to `move_to`, or else deletes them."""
 
     kind: FindingKind
     ids: NDArray[np.uint64]

@@ -13,6 +13,7 @@ from baca_gui.rules.rule_set import RuleSet
 from baca_gui.text.batches import chunk_bounds, joined_offsets
 from baca_gui.text.kinds import WordKind
 
+# By judgement: the share of a rule's matches, and their number, that must lie in repeated lines.
 NEARLY_ALL = 0.8
 MIN_DOCUMENTS = 3
 

@@ -20,13 +20,14 @@ _DECISIONS = (Aspect.WEIGHT, Aspect.ON, Aspect.ALWAYS, Aspect.PINNED, Aspect.NOT
 
 def their_side(difference: Difference) -> str:
     if difference.aspect is Aspect.ADDED:
-        return ", ".join([*["added"] * (not difference.conflict), *_decisions(difference.rule)]) or "kept"
+        added = [] if difference.conflict else ["added"]
+        return ", ".join([*added, *_decisions(difference.rule)]) or "kept"
     if difference.aspect is Aspect.ORDER:
         return "decides first, in a new order of the “always” rules"
     if difference.aspect is Aspect.WORDING:
         (text, label), was = difference.theirs, difference.rule.wording
-        parts = [f"changed to “{text}”"] * (text != was.text) + [f"moved to {label}"] * (label != was.label)
-        return ", ".join(parts)
+        parts = {f"changed to “{text}”": text != was.text, f"moved to {label}": label != was.label}
+        return ", ".join(part for part, differs in parts.items() if differs)
     return "deleted" if difference.aspect is Aspect.DELETED else _said(difference.aspect, difference.theirs)
 
 

@@ -79,7 +79,7 @@ def _stated(cells: Mapping[str, str]) -> dict[str, Any]:
 
 
 class _RuleFinder:
-    """Goes by the text before it parses: a mined word that is stemmed again need not give the same stem."""
+    """Finds a row's rule by its text before parsing it, since a mined word may stem differently if typed."""
 
     def __init__(self, state: State, ours: RulesVersion, rows: list[Row]) -> None:
         self._state = state
@@ -127,6 +127,6 @@ class _RuleFinder:
 
 
 def _likeness(text: str) -> str | float:
-    """Shared by a text and what a spreadsheet makes of it, and by few others."""
+    """A lookup key that survives what a spreadsheet does to a cell's text."""
     number = number_in(text)
     return text.strip().lower() if number is None else float(f"{number:.5e}")

@@ -19,6 +19,8 @@ _MAX_UNKNOWN = 20
 
 
 class Sheet:
+    """Reads a table's rows into `base`, the rules as exported, and `theirs`, the rules as edited."""
+
     def __init__(
         self, rows: list[Row], state: State, ours: RulesVersion, id_shifts: dict[str, int], carry_edits: bool
     ) -> None:

@@ -28,13 +28,15 @@ _MIN_TYPED_SHIFT = 0.25
 
 
 class WeightPair(NamedTuple):
+    """A weight as the table has it, and as it was before the table was edited."""
+
     cell: float
     reference: float
     """The weight as it was exported or, if that is not known, as it is now."""
 
 
 class SheetWeights:
-    """`rows` and `records` go by rule id. `added` are the rows that no export wrote."""
+    """Finds the typed weights. `rows` and `records` go by rule id; `added` are rows that no export wrote."""
 
     def __init__(
         self, rows: Mapping[int, Row], records: Mapping[int, ExportRecord], added: set[int], state: State

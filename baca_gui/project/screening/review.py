@@ -65,7 +65,7 @@ class Ranking:
     def reason(self, row: int) -> str:
         """As `reasons`, but it says so where the rules speak against the class to find."""
         against = self.predictions.label[row] == 1 and self.predictions.basis[row] == DecisionKind.VOTE
-        return "against: " * bool(against) + self.reasons[row]
+        return f"against: {self.reasons[row]}" if against else self.reasons[row]
 
     def marks(self, row: int, rules: int) -> list[Mark]:
         """The words of the rules that speak most for the class to find, in the document's opening."""

@@ -19,7 +19,7 @@ def is_model_file(path: FilePath) -> bool:
 
 
 def stamp_of(path: FilePath) -> Stamp:
-    """With it, a save refuses to replace what is put there from now on."""
+    """A stamp of the file as it is now. A save that is given it refuses to overwrite later changes."""
     target = Path(path).resolve()
     with suppress(BacaError), reading(path, SILENT) as reader:
         return Stamp(target, reader.digest)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from baca_gui import __version__
 from baca_gui.errors import NO_MEMORY, BacaError, lacks_memory
-from baca_gui.project.recovery.autosaving import recovery_folder
+from baca_gui.project.recovery.locks import recovery_folder
 from baca_gui.ui.widgets import dialogs
 from baca_gui.wording import without_flags
 

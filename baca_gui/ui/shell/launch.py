@@ -91,6 +91,8 @@ def warm_up(progress: Progress) -> None:
     from baca_gui.project.editing import rule_commands
     from baca_gui.rules.marks import Passage
 
+    # Dialogs look for columns of dates on the UI thread.
+    import_module("pandas")
     for name in PAGES:
         progress.check()
         import_module(page_module(name))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from baca_gui.corpus.reading import ReadOptions
 from baca_gui.project.editing import commands
-from baca_gui.project.recovery.autosaving import recovery_folder
+from baca_gui.project.recovery.locks import recovery_folder
 from baca_gui.project.storage import load_project
 from baca_gui.ui.files import import_dialog, saving
 from tests.ui.driving import (

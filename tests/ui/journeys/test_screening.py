@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from baca_gui import read_corpus
-from baca_gui.project.recovery.autosaving import recovery_folder
+from baca_gui.project.recovery.locks import recovery_folder
 from baca_gui.ui.shell.workspace import PAGES
 from baca_gui.ui.widgets import theme
 from tests.ui.driving import (
