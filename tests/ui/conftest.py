@@ -71,3 +71,11 @@ def new_window(desktop):
 @pytest.fixture
 def window(new_window):
     return new_window()
+
+
+@pytest.fixture
+def requests(window):
+    """Every request to show documents, rules or an explanation so far."""
+    made = []
+    window.session.navigated.connect(made.append)
+    return made

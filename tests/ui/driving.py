@@ -5,7 +5,7 @@ def test_something(window):
     page = go_to(window, "Rules")
     answer(tmp_path / "rules.csv")            # for the next dialog
     click(button(page, "Export…"))
-    settle(window)
+    wait_until_idle(window)
 """
 
 import time
@@ -158,6 +158,20 @@ def trigger(parent, text):
     found = [each for each in parent.findChildren(QAction) if each.text() == as_caption(text)]
     assert found and found[0].isEnabled(), f"No enabled action {text!r}"
     found[0].trigger()
+
+
+def use(window, command, *replies):
+    """Choose a menu entry, answer its dialogs, and wait for its work."""
+    answer(*replies)
+    trigger(window, command)
+    wait_until_idle(window)
+
+
+def press_button(window, parent, text, *replies):
+    """Click a button, answer its dialogs, and wait for its work."""
+    answer(*replies)
+    click(button(parent, text))
+    wait_until_idle(window)
 
 
 def visible_text(parent):

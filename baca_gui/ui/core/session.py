@@ -234,7 +234,7 @@ class Session(QObject):
         self._announce()
 
     def _announce(self) -> None:
-        """The state is another: whatever was being worked out from the old one starts again."""
+        """After any change of state: restarts the jobs that used the old one, and tells the pages."""
         self.worker.cancel(_REFIT, tell=False)
         self._refit_timer.stop()
         if self._transforms:

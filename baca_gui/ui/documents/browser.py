@@ -41,7 +41,7 @@ class DocumentBrowser(Page):
         self.several = False
         self.allows_new_class = True
         self._label_title, self._without_label = label_title, without_label
-        self.search = TextSearch(session.worker, "Search the documents…")
+        self.search = TextSearch(session, "Search the documents…")
         self.class_filter = ClassFilter(without_label.capitalize())
         self.subset = Subset()
         self.count = Label(role="muted")

@@ -1,6 +1,7 @@
 """A list of any of the project's documents."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from baca_gui.progress import Progress
 from baca_gui.project.state import State
 from baca_gui.rules.marks import Passage
 from baca_gui.rules.votes import Predictions
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind
@@ -25,11 +27,9 @@ _SEARCHED_CHARACTERS = 20_000
 
 class _Predicted(NamedTuple):
     state: State
-    rows: NDArray[np.intp]
     labels: list[tuple[str, ...]]
     wrong: NDArray[np.bool_]
     reasons: NDArray[np.int32]
-    packed: PackedPredictions | None = None
 
 
 class DocumentList(Table):
@@ -42,12 +42,15 @@ class DocumentList(Table):
     def __init__(self, session: Session, name: str = "Documents", empty: str = "No documents.") -> None:
         super().__init__(name, empty)
         self._session = session
-        self._lane = f"predict {id(self)}"
         self._rows: NDArray[np.intp] = np.empty(0, np.intp)
-        self._predicted: _Predicted | None = None
+        self._packed: PackedPredictions | None = None
+        self._predicted = Measurement[_Predicted](session, self, key=lambda state: state)
+        self._predicted.changed.connect(
+            lambda: self.set_columns(self._columns(), self._rows, shown=self._shown)
+        )
         self.row_activated.connect(self._explain)
         action(self, "Explain this document", self._explain)
-        session.opened.connect(self._forget)
+        session.opened.connect(lambda: self.set_columns([]))
 
     def show_rows(
         self,
@@ -63,43 +66,25 @@ class DocumentList(Table):
 
         Predictions come from the worker, and agree with the live figures, or else with `packed`.
         """
-        state = self._state = self._session.state
-        wanted = self._rows = np.asarray(rows, np.intp)
-        self._marks, self._extra = marks, extra
-        self._predicts = predicted and state.working is not None
-        known = self._predicted
-        if known and not (
-            np.array_equal(known.rows, wanted)
-            and known.state.corpus.texts is state.corpus.texts
-            and known.packed is packed
-        ):
-            known = self._predicted = None
-        if self._predicts and not (known and known.state is state):
-            self._session.worker.start(
-                self._lane, lambda progress: _predict(state, wanted, packed, progress), self._take
-            )
-        else:
-            self._session.worker.cancel(self._lane)
+        self._state, wanted = self._session.state, np.asarray(rows, np.intp)
+        self._predicts = predicted and self._session.trained
+        if not (self._predicts and np.array_equal(self._rows, wanted) and self._packed is packed):
+            self._predicted.forget()
+        self._rows, self._marks, self._extra, self._packed = wanted, marks, extra, packed
+        if self._predicts:
+            self._predicted.keep_up(partial(_predict, wanted, packed), before_refit=True)
         self.set_columns(self._columns(), wanted, shown=shown)
 
     def current_document(self) -> int | None:
         place = self.current_row()
         return None if place is None else int(self._rows[place])
 
-    def _take(self, predicted: _Predicted) -> None:
-        self._predicted = predicted
-        self.set_columns(self._columns(), self._rows, shown=self._shown)
-
-    def _forget(self) -> None:
-        self._predicted = None
-        self.set_columns([])
-
     def _explain(self) -> None:
         if (row := self.current_document()) is not None:
             self._session.explain(row)
 
     def _columns(self) -> list[Column]:
-        corpus, rows, known, marks = self._state.corpus, self._rows, self._predicted, self._marks
+        corpus, rows, known, marks = self._state.corpus, self._rows, self._predicted.value, self._marks
 
         def marks_at(place: int) -> Marks:
             if marks:
@@ -125,7 +110,7 @@ class DocumentList(Table):
         if self._predicts:
             columns.append(
                 Column(
-                    "Given in that run" if known and known.packed else "Predicted",
+                    "Given in that run" if known and self._packed else "Predicted",
                     known.labels if known else lambda _: (),
                     Kind.CLASS,
                     width=class_width(self._state.classes, icon=True),
@@ -139,11 +124,11 @@ class DocumentList(Table):
 
 
 def _predict(
-    state: State, rows: NDArray[np.intp], packed: PackedPredictions | None, progress: Progress
+    rows: NDArray[np.intp], packed: PackedPredictions | None, state: State, progress: Progress
 ) -> _Predicted:
     if packed:
         labels, right = packed.answers(rows)
-        return _Predicted(state, rows, labels, ~right, np.empty((len(rows), 0), np.int32), packed)
+        return _Predicted(state, labels, ~right, np.empty((len(rows), 0), np.int32))
     examples, model, evaluation = state.dataset.examples, state.model, state.evaluation
     # The live figures may be cross-validated, and the list must agree with them.
     others = np.setdiff1d(rows, evaluation.rows)
@@ -157,4 +142,4 @@ def _predict(
     if state.validated is not None or state.twin is not None:
         # Their reasons are rules of the folds' models, or of the twin.
         predictions.reasons[place[rows] < len(evaluation.rows)] = -1
-    return _Predicted(state, rows, model.label_names(predictions), wrong, predictions.reasons)
+    return _Predicted(state, model.label_names(predictions), wrong, predictions.reasons)

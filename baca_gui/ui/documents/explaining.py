@@ -8,13 +8,13 @@ from baca_gui.rules.model import Model
 from baca_gui.ui.core.worker import Worker
 from baca_gui.ui.widgets.marks import Highlight
 
-CHARACTERS_AT_ONCE = 20_000
+CHARACTERS_AT_ONCE = 20_000  # A longer text is explained on the worker.
 READING = "Reading a long document…"
 _LANE = "explain"
 
 
 def explain_to(show: Callable[[Explanation], object], model: Model, text: str, worker: Worker) -> bool:
-    """Whether it was shown at once; a long text is explained on the worker."""
+    """Explains a text and calls `show`. Returns False if the text is long, and so goes to the worker."""
 
     def job(_progress: Progress) -> Explanation:
         explanation = explain(model, text)

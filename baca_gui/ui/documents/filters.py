@@ -8,7 +8,8 @@ from PySide6.QtCore import Signal
 
 from baca_gui.corpus.labels import Labels
 from baca_gui.project.browsing.searching import Query
-from baca_gui.ui.core.worker import Worker
+from baca_gui.ui.core.measurement import Measurement
+from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.pickers import ClassPicker, SearchBox
 
@@ -25,40 +26,25 @@ class TextSearch(SearchBox):
 
     changed = Signal()
 
-    def __init__(self, worker: Worker, placeholder: str) -> None:
+    def __init__(self, session: Session, placeholder: str) -> None:
         super().__init__(placeholder)
         self.query = Query("")
-        self._worker = worker
-        self._lane = f"search {id(self)}"
-        self._typed = ""
         self._columns: Sequence[Sequence[str]] = ()
-        self._found: Mask | None = None
+        self._found = Measurement[Mask](session, self, key=lambda _: (self.text(), self._columns))
+        self._found.changed.connect(self.changed)
         self.setMinimumWidth(130)
         self.searched.connect(self.changed)
 
     def rows_in(self, *columns: Sequence[str]) -> Mask | None:
         """None passes every row. The last result stands until the new one comes."""
-        if self.text() != self._typed or list(map(id, columns)) != list(map(id, self._columns)):
-            query = self.query = Query(self.text())
-            self._worker.cancel(self._lane)
-            self._typed, self._columns = self.text(), columns
-            if not query or (self._found is not None and len(self._found) != len(columns[0])):
-                self._found = None
-            if query:
-                self._worker.start(
-                    self._lane,
-                    lambda progress: query.found_in(columns, progress),
-                    self._take,
-                    cancelled=self._forget,
-                )
-        return self._found
-
-    def _take(self, found: Mask) -> None:
-        self._found = found
-        self.changed.emit()
-
-    def _forget(self) -> None:
-        self._columns = ()
+        query = self.query = Query(self.text())
+        self._columns = columns
+        if not query:
+            self._found.forget()
+            return None
+        self._found.keep_up(lambda _, progress: query.found_in(columns, progress), before_refit=True)
+        found = self._found.value
+        return found if found is not None and len(found) == len(columns[0]) else None
 
 
 class ClassFilter(ClassPicker):

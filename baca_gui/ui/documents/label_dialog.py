@@ -54,7 +54,7 @@ class LabelDialog(QDialog):
         self.resize(380, 420)
 
     def labels(self) -> list[Labels]:
-        """For each document."""
+        """The labels chosen for each document."""
         if not self._several:
             name = self.list.currentItem().data(_NAME)
             return [(name,) if name else ()] * len(self._present)

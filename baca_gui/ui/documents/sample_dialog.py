@@ -24,7 +24,7 @@ _KEYS = "123456789" + ascii_uppercase
 
 
 class SampleDialog(QDialog):
-    """There is no Skip: leaving out the hard documents would flatter the rules."""
+    """Asks for each document's label. It has no Skip: leaving out hard ones would flatter the rules."""
 
     def __init__(
         self, parent: QWidget, texts: Sequence[str], classes: Sequence[str], several: bool, needed: int

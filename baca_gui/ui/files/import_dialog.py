@@ -229,13 +229,13 @@ class ImportDialog(QDialog):
 
     def _show(self, seen: Preview, language: str) -> None:
         self._preview, options = seen, seen.options
-        self._show_fields(
-            tuple(name for name in seen.adjustable if name != "header_rows" or options.header_row)
-            + ("text_columns",)
-            + ("verdict_column",) * bool(seen.verdicts or options.verdict_column)
-            + ("label_column",) * self._labelled
-            + ("label_separator",) * bool(options.label_column)
-        )
+        wanted = {name: name != "header_rows" or options.header_row for name in seen.adjustable} | {
+            "text_columns": True,
+            "verdict_column": seen.verdicts or options.verdict_column,
+            "label_column": self._labelled,
+            "label_separator": options.label_column,
+        }
+        self._show_fields(tuple(name for name in wanted if wanted[name]))
         self._show_layout(options)
         self._offer("sheet", {name: name for name in seen.sheets}, options.sheet)
         for option, names in (

@@ -86,7 +86,7 @@ class NamesDialog(QDialog):
 
         found = self._found
         examples = [each.example for each in found]
-        kinds = [each.kind + ", in your rule" * each.written for each in found]
+        kinds = [f"{each.kind}, in your rule" if each.written else each.kind for each in found]
         self.table.set_columns(
             [
                 Column("Remove", list(self._ticked), Kind.CHECK, edit=self._tick),

@@ -35,6 +35,8 @@ _PROJECT_SUFFIX = ".baca"
 
 
 class Loaded(NamedTuple):
+    """A project as read from a file, before the session takes it."""
+
     state: State
     stamp: Stamp | None = None
 

@@ -18,7 +18,7 @@ _MAX_ERROR_LINES = 4
 
 
 class RuleImportDialog(QDialog):
-    """Conflicts and doubtful deletions start unticked, so that Enter loses nothing."""
+    """The changes to tick. Conflicts and doubtful deletions start unticked, so that Enter loses nothing."""
 
     def __init__(self, parent: QWidget, plan: ImportPlan) -> None:
         super().__init__(parent)

@@ -5,6 +5,7 @@ import gc
 from PySide6.QtCore import QObject, QTimer
 
 _INTERVAL_MS = 100
+# Fewer new objects than this are not worth a collection.
 _YOUNG_OBJECTS = 2000
 # How many collections of a generation pass before the next older one is included.
 _ROUNDS = 10

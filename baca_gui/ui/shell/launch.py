@@ -26,6 +26,7 @@ from baca_gui.ui.widgets import theme
 
 # Painting calls into Python hundreds of times, and each call waits this long for a busy worker's lock.
 _SWITCH_SECONDS = 0.0001
+# How long quitting waits for jobs: compiling a kernel cannot be interrupted.
 _SECONDS_TO_STOP = 2.0
 _USUAL_WARM_UP_MS = 4000
 _STILL_COMPILING = "Getting ready: BACA is slower the first time after installing."

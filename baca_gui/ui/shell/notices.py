@@ -26,7 +26,7 @@ class Notice(NamedTuple):
 
     @property
     def gist(self) -> str:
-        """Without its figures, which change at every refit: a dismissed notice stays away."""
+        """The text without its figures, which change at every refit: a dismissed notice stays away."""
         return re.sub(r"[\d,]+", "", self.text)
 
 

@@ -153,7 +153,7 @@ class ScoreBar(QWidget):
             self._session.show_documents(*self._last_step())
 
     def _last_step(self) -> tuple[str, NDArray[np.intp]]:
-        """What it did, and to which rows."""
+        """A sentence on what the last step did, and the rows that it affected."""
         from baca_gui.project.editing.effects import effect_of
 
         state, history = self._session.state, self._session.history
@@ -166,5 +166,5 @@ class ScoreBar(QWidget):
             return title, np.concatenate([breaks, fixes])
         fixes, breaks, _, refitted = effect_of(previous, state)
         title = f"The last step broke {len(breaks):,} and fixed {len(fixes):,}"
-        title += f", and its refit moved {len(refitted):,}" * bool(len(refitted))
+        title += f", and its refit moved {len(refitted):,}" if len(refitted) else ""
         return title, np.concatenate([breaks, fixes, refitted])

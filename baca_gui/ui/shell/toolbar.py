@@ -14,7 +14,7 @@ from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, Label, set_tip
 
 # In characters. A narrower toolbar drops its words, so that the figures still fit.
-_ROOMY = 160
+_MIN_WIDTH_FOR_WORDS = 160
 
 
 class Toolbar(QToolBar):
@@ -62,7 +62,10 @@ class Toolbar(QToolBar):
             self._worded.append(button)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        style, roomy = Qt.ToolButtonStyle, self.width() >= _ROOMY * self.fontMetrics().horizontalAdvance("n")
+        style, roomy = (
+            Qt.ToolButtonStyle,
+            self.width() >= _MIN_WIDTH_FOR_WORDS * self.fontMetrics().horizontalAdvance("n"),
+        )
         for button in self._worded:
             button.setToolButtonStyle(style.ToolButtonTextBesideIcon if roomy else style.ToolButtonIconOnly)
         super().resizeEvent(event)

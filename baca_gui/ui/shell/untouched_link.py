@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from baca_gui.ui.core.measurement import Measurement, key_without_margin
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets.plain import Link, set_tip
 from baca_gui.wording import counted
@@ -11,33 +12,25 @@ from baca_gui.wording import counted
 if TYPE_CHECKING:
     from baca_gui.project.measuring.untouched import Untouched
 
-_LANE = "untouched figure"
-
 
 class UntouchedLink(Link):
     def __init__(self, session: Session) -> None:
         super().__init__(on_click=self._measure)
         self._session = session
-        self._found: tuple[object, Untouched] | None = None
+        self._found: Measurement[Untouched] = Measurement(
+            session,
+            self,
+            "Cross-validating",
+            lambda state: (key_without_margin(state), id(state.guidance.counts)),
+        )
+        self._found.changed.connect(self._refresh)
         session.changed.connect(self._refresh)
         self._refresh()
-
-    def _key(self) -> object:
-        state = self._session.state
-        return state.dataset, state.settings.without_margins(), state.edits, id(state.guidance.counts)
 
     def _measure(self) -> None:
         from baca_gui.project.measuring.untouched import untouched
 
-        state, key = self._session.state, self._key()
-
-        def done(found: Untouched) -> None:
-            self._found = key, found
-            self._refresh()
-
-        self._session.worker.start(
-            _LANE, lambda progress: untouched(state, progress), done, "Cross-validating"
-        )
+        self._found.run(untouched)
 
     def _refresh(self) -> None:
         self.hide()
@@ -49,7 +42,7 @@ class UntouchedLink(Link):
         source = state.evaluation.source
         if not (state.evaluation.fair and (edits := guided_edits(state, source))):
             return
-        found = self._found[1] if self._found and self._found[0] == self._key() else None
+        found = self._found.fresh
         guided = f"guided {counted(edits, 'edit')}"
         self.setText(f"{guided}; untouched {found.accuracy:.1%}" if found else f"{guided}: check")
         set_tip(self, f"{guided_caveat(state, source)} {found or 'Click for a figure that has guided none.'}")

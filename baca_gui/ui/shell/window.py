@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -31,7 +31,7 @@ from baca_gui.wording import counted, without_flags
 if TYPE_CHECKING:
     from baca_gui.ui.shell.manual import Manual
 
-_TITLE_BAR = 32
+_TITLE_BAR_HEIGHT = 32
 
 
 class MainWindow(QMainWindow):
@@ -181,7 +181,7 @@ class MainWindow(QMainWindow):
         geometry = stored.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = self.screen().availableSize()
-            self.resize(min(room.width(), 1440), min(room.height() - _TITLE_BAR, 900))
+            self.resize(min(room.width(), 1440), min(room.height() - _TITLE_BAR_HEIGHT, 900))
         shown = bool(stored.value("history", False, bool))
         self.menus.history.setChecked(shown)
         self.workspace.history.setVisible(shown)
@@ -203,9 +203,7 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dialogs.dropped_paths(event):
-            # Never a move, which would let the file manager delete the file.
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+            dialogs.accept_drop(event)
             self.welcome.show_dragging(True)
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
@@ -213,11 +211,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.welcome.show_dragging(False)
-        paths = dialogs.dropped_paths(event)
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        # Later, or a question would hold up the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self._open_dropped(paths))
+        dialogs.take_drop(event, self, self._open_dropped)
 
     def _open_dropped(self, paths: list[Path]) -> None:
         if len(paths) == 1:

@@ -60,7 +60,7 @@ def paint_chip(painter: QPainter, area: QRect, name: str) -> int:
 def class_width(names: Iterable[str], least: int = 130, most: int = 260, icon: bool = False) -> int:
     """For a column that shows any one of these classes whole."""
     longest = max(map(QFontMetrics(QApplication.font()).horizontalAdvance, names), default=0)
-    return min(most, max(least, longest + _AROUND_CHIP + 2 * PADDING + (_ICON + 4) * icon + 2))
+    return min(most, max(least, longest + _AROUND_CHIP + 2 * PADDING + (_ICON + 4 if icon else 0) + 2))
 
 
 def _paint_chips(painter: QPainter, area: QRect, names: tuple[str, ...]) -> None:
@@ -199,7 +199,7 @@ def typed_number(typed: str) -> float:
 
 
 class Header(QHeaderView):
-    """The stock header asks whether every row is selected before it paints a section."""
+    """A faster header: the stock one asks whether every row is selected before it paints a section."""
 
     def __init__(self, table: "Table") -> None:
         super().__init__(Qt.Orientation.Horizontal, table)
@@ -224,5 +224,5 @@ class Header(QHeaderView):
             left = area.left() + 2 if right else area.right() - _ICON
             arrow = theme.icon("arrow-down" if descending else "arrow-up")
             arrow.paint(painter, left, area.center().y() - 6, 14, 14)
-            inside.adjust(PADDING * right, 0, -PADDING * (not right), 0)
+            inside.adjust(PADDING if right else 0, 0, 0 if right else -PADDING, 0)
         paint_text(painter, inside, column.title, right)

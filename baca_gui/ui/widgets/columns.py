@@ -83,7 +83,7 @@ class Column:
         return value.item() if isinstance(value, np.generic) else value
 
     def plain_value(self, row: int) -> Any:
-        """As an export holds it."""
+        """A cell's value for an export."""
         value = self.value(row)
         if isinstance(value, tuple | list):
             return "; ".join(value)

@@ -4,10 +4,10 @@ Show a dialog of your own with `run(dialog)`, never with `exec`.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox, QWidget
 
@@ -150,6 +150,19 @@ def start_beside(path: Path) -> None:
 
 def dropped_paths(event: QDropEvent) -> list[Path]:
     return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
+def accept_drop(event: QDropEvent) -> None:
+    # Never a move, which would let the file manager delete the file.
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()
+
+
+def take_drop(event: QDropEvent, receiver: QWidget, use: Callable[[list[Path]], object]) -> None:
+    """Calls `use` later, or a question would hold up the program that the file came from."""
+    paths = dropped_paths(event)
+    accept_drop(event)
+    QTimer.singleShot(0, receiver, lambda: use(paths))
 
 
 def _filter(name: str, suffixes: Sequence[str]) -> str:

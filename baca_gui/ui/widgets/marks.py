@@ -70,7 +70,7 @@ def mark_format(mark: Highlight) -> QTextCharFormat:
 
 
 class Offsets:
-    """Qt counts an emoji as two positions, and a text document keeps CRLF as one."""
+    """Converts code points to Qt's positions: there an emoji is two, and in a text document CRLF is one."""
 
     def __init__(self, text: str) -> None:
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)

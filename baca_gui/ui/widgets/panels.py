@@ -92,7 +92,7 @@ class Banner(QFrame):
 
 
 class BannerStrip(QWidget):
-    """Takes no room while it is empty."""
+    """Holds banners, and takes no room while it is empty."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,12 +1,13 @@
 """Choosing a class, and searching."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QComboBox, QLineEdit, QStyledItemDelegate
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QStyledItemDelegate
 
 from baca_gui.ui.widgets import theme
+from baca_gui.ui.widgets.plain import Handler, set_tip
 
 _TYPING_PAUSE_MS = 120
 
@@ -23,12 +24,29 @@ def class_icon(name: str | None) -> QIcon:
     return QIcon(picture)
 
 
-class Choice(QComboBox):
-    """A drop-down list in the window's style. `name` is what a screen reader says."""
+def spin_box(name: str, tip: str, low: int, high: int, value: int, suffix: str = "") -> QSpinBox:
+    box = QSpinBox(minimum=low, maximum=high, value=value, suffix=suffix)
+    box.setAccessibleName(name)
+    set_tip(box, tip)
+    return box
 
-    def __init__(self, name: str) -> None:
+
+class Choice(QComboBox):
+    """A drop-down list in the window's style. `name` is what a screen reader says.
+
+    `entries` are texts, or texts by their data. `on_pick` is called for the user's choices only.
+    """
+
+    def __init__(
+        self, name: str, entries: Iterable[str] = (), tip: str = "", on_pick: Handler | None = None
+    ) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        set_tip(self, tip)
+        for entry in entries:
+            self.addItem(entries[entry] if isinstance(entries, Mapping) else entry, entry)
+        if on_pick:
+            self.activated.connect(lambda: on_pick())
         self.setMaxVisibleItems(20)
         # The stock delegate ignores the style sheet.
         self.setItemDelegate(QStyledItemDelegate(self))

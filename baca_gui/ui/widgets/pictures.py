@@ -14,6 +14,7 @@ from baca_gui.ui.widgets import dialogs, host, theme
 
 Drawable = QWidget | QGraphicsScene
 _FORMATS = {".png": "PNG picture", ".svg": "SVG drawing"}
+# At four bytes a pixel, 160 MB; and QPainter's coordinates end at 32,767.
 _MAX_PIXELS = 40_000_000
 _MAX_SIDE_LENGTH = 32_000
 

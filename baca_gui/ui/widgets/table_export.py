@@ -14,6 +14,7 @@ from baca_gui.ui.widgets import dialogs, host
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.wording import counted
 
+# More rows than this are copied on the worker.
 _MAX_COPIED_AT_ONCE = 2000
 
 

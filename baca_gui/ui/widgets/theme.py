@@ -76,7 +76,7 @@ _CLASS_COLOURS = (
     ("#882255", "#c4507a"),
     ("#777777", "#aaaaaa"),
 )
-_GOLDEN_TURN = 0.381966
+_GOLDEN_TURN = 0.381966  # The golden angle, which keeps successive hues far apart.
 
 
 class _Events(QObject):

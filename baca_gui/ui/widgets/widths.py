@@ -9,7 +9,7 @@ from baca_gui.ui.widgets.cells import PADDING
 from baca_gui.ui.widgets.columns import Column, Kind
 
 _USUAL = {Kind.TEXT: 140, Kind.NUMBER: 64, Kind.BAR: 130, Kind.CLASS: 130, Kind.CHECK: 40, Kind.SNIPPET: 300}
-_NARROWEST_STRETCH = 140
+_MIN_STRETCH_WIDTH = 140
 
 
 class Widths:
@@ -41,7 +41,7 @@ class Widths:
         taken = table.horizontalHeader().length() - sum(map(table.columnWidth, self._stretching))
         for section in self._stretching:
             share = (table.viewport().width() - taken) // len(self._stretching)
-            table.setColumnWidth(section, max(_NARROWEST_STRETCH, share))
+            table.setColumnWidth(section, max(_MIN_STRETCH_WIDTH, share))
 
     def _need(self, column: Column) -> int:
         advance, values = self._table.fontMetrics().horizontalAdvance, column.values

@@ -14,7 +14,7 @@ from tests.ui.driving import (
     click,
     click_cell,
     go_to,
-    trigger,
+    use,
     wait_until_idle,
 )
 from tests.ui.pages.rules.gestures import LEFT, PLAIN, Key, cell, press, slider_point, type_text
@@ -36,12 +36,6 @@ def folders(tmp_path):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"خبر {number}.txt").write_text(f"{text}\n{SIGN_OFF}\n", "utf-8")
     return top
-
-
-def use(window, command, *replies):
-    answer(*replies)
-    trigger(window, command)
-    wait_until_idle(window)
 
 
 def see_the_sign_off_ignored(window):

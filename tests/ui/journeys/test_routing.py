@@ -13,13 +13,13 @@ from baca_gui.corpus.reading import read_table
 from baca_gui.rules.rule_set import EXPERTS
 from tests.ui.driving import (
     SUPPORT,
-    answer,
     button,
     cells,
     click,
     click_cell,
     go_to,
-    trigger,
+    press_button,
+    use,
     visible_text,
     wait_until,
     wait_until_idle,
@@ -54,18 +54,6 @@ def export(tmp_path):
     return write
 
 
-def use(window, command, *replies):
-    answer(*replies)
-    trigger(window, command)
-    wait_until_idle(window)
-
-
-def press(window, parent, text, *replies):
-    answer(*replies)
-    click(button(parent, text))
-    wait_until_idle(window)
-
-
 def evaluate(window, title):
     page = go_to(window, "Evaluate")
     number = [page.tabs.tabText(each) for each in range(page.tabs.count())].index(title)
@@ -87,7 +75,7 @@ def read_the_worst_confusion(window):
     listed = window.workspace.documents.list
     assert cells(listed, "Class") == [worst[0]] * int(worst[2])
     assert {each or "no label" for each in cells(listed, "Predicted")} == {worst[1] or "no label"}
-    press(window, window.workspace.documents, "Close")
+    press_button(window, window.workspace.documents, "Close")
 
 
 def edit_the_rules(window):
@@ -98,7 +86,7 @@ def edit_the_rules(window):
 
     assert "XXXX" in rule_words(window)
     page = go_to(window, "Rules")
-    press(window, page, "Words to leave out", ban)
+    press_button(window, page, "Words to leave out", ban)
     assert "XXXX" not in rule_words(window)
     write_rule(page, WITH_NOT, "Billing")
     write_rule(page, ALWAYS, "Legal", always=True)
@@ -117,15 +105,15 @@ def decide_only_when_sure(window):
         page.sure.target.setValue(target)
         if page.sure.headline.text().startswith("Routes"):
             break
-    press(window, page, "Apply")
+    press_button(window, page, "Apply")
     assert window.session.state.evaluation.scores.decided_accuracy >= target / 100
     assert "left for a person count as wrong" in visible_text(evaluate(window, "Scores"))
 
 
 def route(window, source, target):
     page = go_to(window, "Classify")
-    press(window, page, "Choose a file…", source)
-    press(window, page, "Export…", target)
+    press_button(window, page, "Choose a file…", source)
+    press_button(window, page, "Export…", target)
     return read_table(target)
 
 
@@ -133,7 +121,7 @@ def test_routing_complaints(new_window, export, tmp_path):
     window, project = new_window(), tmp_path / "routing.baca"
     use(window, "Open…", export("tickets.xlsx", TRAINED))
     assert go_to(window, "Corpus").summary.text() == "250 documents, 6 classes"
-    press(window, window.toolbar, "Train")
+    press_button(window, window.toolbar, "Train")
     read_the_worst_confusion(window)
     edit_the_rules(window)
     decide_only_when_sure(window)
@@ -144,7 +132,9 @@ def test_routing_complaints(new_window, export, tmp_path):
     assert [row[:4] for row in routed.rows] == read_table(new).rows
 
     page = go_to(window, "Evaluate")
-    press(window, page, "Report…", lambda dialog: click(button(dialog, "Save as…")), tmp_path / "report.html")
+    press_button(
+        window, page, "Report…", lambda dialog: click(button(dialog, "Save as…")), tmp_path / "report.html"
+    )
     report = html.parse(tmp_path / "report.html").getroot().text_content()
     assert all(each in report for each in (WITH_NOT, ALWAYS, "Banned words1", "decide only when sure"))
     settings = window.session.state.settings
@@ -159,7 +149,7 @@ def test_routing_complaints(new_window, export, tmp_path):
     window = new_window()
     use(window, "Open…", project)
     use(window, "Add documents…", export("more.xlsx", ADDED), as_proposed)
-    press(window, window.toolbar, "Train")
+    press_button(window, window.toolbar, "Train")
     state = window.session.state
     assert (len(state.corpus), len(state.classes), state.settings) == (275, 6, settings)
     rules = state.model.rules

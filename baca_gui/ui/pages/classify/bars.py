@@ -19,7 +19,7 @@ _MAX_NAME_LENGTH = 30
 
 
 class Bar(NamedTuple):
-    """One coloured piece."""
+    """One class's coloured part of a bar."""
 
     place: int
     start: int
@@ -29,7 +29,7 @@ class Bar(NamedTuple):
 
 
 class CountBars(Plot):
-    """Months stand side by side; classes and other values lie one under another."""
+    """A bar chart. Months stand side by side; classes and other values lie one under another."""
 
     bar_clicked = Signal(int, list)
     """A group of the tally, and the classes of the piece."""

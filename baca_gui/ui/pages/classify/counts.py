@@ -37,13 +37,9 @@ class CountsTab(Page):
         self._ways: list[tuple[str, bool]] = []
         self._tally: GroupCounts | None = None
         self._title = ""
-        self.by = Choice("Count by")
+        self.by = Choice("Count by", on_pick=self._count_anew)
         self.by.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self.by.activated.connect(self._count_anew)
-        self.order = Choice("Order of day and month")
-        for order, text in ({"": "Choose the order…"} | ORDERS).items():
-            self.order.addItem(text, order)
-        self.order.activated.connect(self.invalidate)
+        self.order = Choice("Order of day and month", {"": "Choose the order…"} | ORDERS, "", self.invalidate)
         self.note = Label(role="muted")
         self.notice = Banner(closable=False)
         self.plot = CountBars()

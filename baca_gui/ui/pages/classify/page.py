@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QTabWidget
 
@@ -264,16 +264,10 @@ class ClassifyPage(Page):
         """A project, or any file before training, is left to the window, which opens it."""
         paths = dialogs.dropped_paths(event)
         if paths and self.session.trained and paths[0].suffix.lower() != SUFFIX:
-            # Never a move, which would let the file manager delete the file.
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+            dialogs.accept_drop(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = dialogs.dropped_paths(event)
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        # Later, or a question would hold up the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self._classify_dropped(paths))
+        dialogs.take_drop(event, self, self._classify_dropped)
 
     def _classify_dropped(self, paths: list[Path]) -> None:
         if len(paths) != 1:

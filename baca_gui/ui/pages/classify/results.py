@@ -12,6 +12,8 @@ from baca_gui.serving.classified import Classified
 
 
 class Results(QObject):
+    """What the Classify page's tabs share."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -19,14 +21,14 @@ class Results(QObject):
         self.replace(None)
 
     def replace(self, classified: Classified | None) -> None:
-        """Other documents, with no corrections."""
+        """Takes other documents, and drops the corrections."""
         self.corrections: dict[int, Labels] = {}
         """The latest comes last. Never changed in place, so that a worker can hold it."""
         self._exported: Mapping[int, Labels] = {}
         self.update(classified)
 
     def update(self, classified: Classified | None) -> None:
-        """The same documents, with other answers."""
+        """Takes new predictions for the same documents."""
         self.classified = classified
         answers = classified.answers if classified else []
         self._predicted = [answer.labels for answer in answers]

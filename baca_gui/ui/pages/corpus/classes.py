@@ -78,7 +78,7 @@ class ClassesPanel(Page):
         self.table.set_columns([])
 
     def _chosen(self) -> list[str]:
-        """The largest first."""
+        """The selected classes, the largest first."""
         return sorted(filter(None, self.table.selected_keys()), key=lambda name: -self._sizes[name])
 
     def _enable(self) -> None:

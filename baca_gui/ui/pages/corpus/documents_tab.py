@@ -10,7 +10,7 @@ from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.browser import DocumentBrowser
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.ui.widgets.pickers import Choice
-from baca_gui.ui.widgets.plain import Button, action, set_tip, shortened
+from baca_gui.ui.widgets.plain import Button, action, shortened
 
 _PARTS = ("Training", "Held back", "Test", "Not used")
 _PARTS_TIP = (
@@ -24,10 +24,7 @@ class DocumentsTab(DocumentBrowser):
         super().__init__(session, "Documents", "Class", "unlabelled")
         self._parts = np.empty(0, np.intp)
         self._carried: set[str] = set()
-        self.part_filter = Choice("Part")
-        self.part_filter.addItems(["All parts", *_PARTS])
-        set_tip(self.part_filter, _PARTS_TIP)
-        self.part_filter.activated.connect(self.invalidate)
+        self.part_filter = Choice("Part", ["All parts", *_PARTS], _PARTS_TIP, self.invalidate)
         self.columns_button = Button("Columns  ", tip="Show and search the file's other columns")
         self.columns_button.setMenu(QMenu(self))
         self.columns_button.menu().setStyleSheet("QMenu { menu-scrollable: 1; }")

@@ -1,14 +1,15 @@
 """What is ignored: private details, HTML, quoted replies, and the lines that many documents repeat."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
 from baca_gui.project.editing.repeated_lines import RepeatedLine, repeated_lines, set_ignored
 from baca_gui.project.measuring.ignoring import QuoteEffect, ignored_counts, quote_effect
+from baca_gui.project.state import State
 from baca_gui.settings import SETTINGS
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import change_settings
@@ -19,7 +20,6 @@ from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.plain import Label, action, isolated, set_tip, shortened
 from baca_gui.ui.widgets.table import Table
 
-_LANE = "repeated lines"
 _ADVICE = (
     "What is ignored is greyed in the text, and no rule is learnt from it. Rules that you write still match "
     "private details and short lines."
@@ -32,22 +32,25 @@ _SWITCHES = {
 }
 
 
+def _index_of(state: State) -> object:
+    return state.dataset.index
+
+
 class LinesTab(Page):
     needs_model = False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._lines: list[RepeatedLine] | None = None
-        self._texts: list[str] = []
-        self._basis: Any = None
-        self.search = TextSearch(session.worker, "Find a line…")
-        self.search.changed.connect(self.invalidate)
+        self._lines = Measurement[list[RepeatedLine]](session, self, key=_index_of)
+        self._quote_effect = Measurement[QuoteEffect | None](session, self, key=_index_of)
+        self.search = TextSearch(session, "Find a line…")
+        for source in (self._lines, self._quote_effect, self.search):
+            source.changed.connect(self.invalidate)
         self.switches = {name: QCheckBox(label) for name, label in _SWITCHES.items()}
         for name, switch in self.switches.items():
             set_tip(switch, SETTINGS[name].help)
             switch.clicked.connect(lambda ignoring, name=name: self._switch(name, ignoring))
         self.quotes = Banner(closable=False)
-        self._quote_effect: QuoteEffect | None = None
         self.table = Table("Repeated lines")
         self.table.row_activated.connect(self._show_documents)
         self._actions = [
@@ -64,24 +67,19 @@ class LinesTab(Page):
         )
 
     def reset(self) -> None:
-        self._lines, self._texts, self._basis = None, [], None
         self.search.clear()
 
     def refresh(self) -> None:
         state = self.session.state
-        if state.dataset.index is not self._basis:
-            job = partial(repeated_lines, state)
-            self.session.worker.start(_LANE, job, self._take, cancelled=self._forget_basis)
-            self._basis, self._quote_effect = state.dataset.index, None
-            measure = partial(quote_effect, state)
-            self.session.worker.start("quotes", measure, self._take_effect, cancelled=self._forget_basis)
-        lines = self._lines or []
+        self._lines.keep_up(repeated_lines, before_refit=True)
+        self._quote_effect.keep_up(quote_effect, before_refit=True)
+        lines, effect = self._lines.value or [], self._quote_effect.fresh
+        texts = [line.text for line in lines]
         for name, count in ignored_counts(state.dataset.index).items():
             self.switches[name].setChecked(getattr(state.settings, name))
             self.switches[name].setText(_SWITCHES[name] + (f" (in {count:,})" if count else ""))
         offer = "" if state.settings.strip_quotes else "Ignore quotes"
-        sentence = self._quote_effect.sentence if self._quote_effect else ""
-        self.quotes.say(sentence, offer, partial(self._switch, "strip_quotes", True))
+        self.quotes.say(effect.sentence if effect else "", offer, partial(self._switch, "strip_quotes", True))
         columns = [
             Column(
                 "Ignored",
@@ -89,7 +87,7 @@ class LinesTab(Page):
                 Kind.CHECK,
                 edit=lambda place, ignored: self._ignore([lines[place]], ignored),
             ),
-            Column("Line", self._texts, Kind.SNIPPET),
+            Column("Line", texts, Kind.SNIPPET),
             Column(
                 "Documents",
                 [len(line.rows) for line in lines],
@@ -100,20 +98,9 @@ class LinesTab(Page):
                 clicked=self._show_documents,
             ),
         ]
-        self.table.empty = "Looking for repeated lines…" if self._lines is None else "No repeated line."
+        self.table.empty = "Looking for repeated lines…" if self._lines.value is None else "No repeated line."
         keys = np.array([line.digest for line in lines], str)
-        self.table.set_columns(columns, keys, shown=self.search.rows_in(self._texts))
-
-    def _forget_basis(self) -> None:
-        self._basis = None
-
-    def _take(self, lines: list[RepeatedLine]) -> None:
-        self._lines, self._texts = lines, [line.text for line in lines]
-        self.invalidate()
-
-    def _take_effect(self, effect: QuoteEffect | None) -> None:
-        self._quote_effect = effect
-        self.invalidate()
+        self.table.set_columns(columns, keys, shown=self.search.rows_in(texts))
 
     def _switch(self, name: str, ignoring: bool) -> None:
         # It shows the setting in use until the change has gone through.
@@ -121,15 +108,12 @@ class LinesTab(Page):
         change_settings(self.session, **{name: ignoring})
 
     def _ignore_selected(self, ignored: bool) -> None:
-        if self._lines and (places := self.table.selected_rows().tolist()):
-            self._ignore([self._lines[place] for place in places], ignored)
+        if (lines := self._lines.value) and (places := self.table.selected_rows().tolist()):
+            self._ignore([lines[place] for place in places], ignored)
 
     def _ignore(self, lines: list[RepeatedLine], ignored: bool) -> None:
         self.session.transform(set_ignored, lines, ignored, stage="Reading the documents again")
 
     def _show_documents(self, place: int) -> None:
-        assert self._lines is not None
-        text, _, rows = self._lines[place]
-        # Undo can take added documents away before the lines are counted again.
-        rows = rows[rows < len(self.session.state.corpus)]
+        text, _, rows = (self._lines.value or [])[place]
         self.session.show_documents(f"Documents with “{isolated(shortened(text, 60))}”", rows)

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import Qt, Signal
 
-from baca_gui.corpus.corpus import Corpus
 from baca_gui.project.browsing.problem_documents import DocumentProblem, find_problems
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets.columns import Column
@@ -19,7 +19,8 @@ class ReportTab(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._corpus: Corpus | None = None
+        self._found = Measurement[list[DocumentProblem]](session, self, key=lambda state: state.dataset)
+        self._found.changed.connect(self.invalidate)
         self._problems = column(gap=2)
         self.sentences = Label(wrap=True)
         self.sentences.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -39,22 +40,11 @@ class ReportTab(Page):
                 Column("Reason", list(report.skipped.values()), width=420),
             ]
         )
-        if corpus is self._corpus:
-            self.session.worker.cancel("findings")
-            return
-        self._corpus = None
+        self._found.keep_up(lambda _, progress: find_problems(corpus, progress), before_refit=True)
         clear(self._problems)
-        self._problems.addWidget(Label("Checking the documents…", "muted"))
-        self.session.worker.start(
-            "findings",
-            lambda progress: find_problems(corpus, progress),
-            lambda found: self._show(corpus, found),
-        )
-
-    def _show(self, corpus: Corpus, found: list[DocumentProblem]) -> None:
-        self._corpus = corpus
-        clear(self._problems)
-        for problem in found:
+        if self._found.stale:
+            self._problems.addWidget(Label("Checking the documents…", "muted"))
+        for problem in self._found.fresh or ():
             self._add(problem)
 
     def _add(self, problem: DocumentProblem) -> None:

@@ -1,17 +1,17 @@
 """The class words, and the steps that lead to them from the vocabulary."""
 
-from typing import Any
-
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QButtonGroup, QMenu, QSpinBox
+from PySide6.QtWidgets import QButtonGroup, QMenu
 
 from baca_gui.project.browsing.word_marks import word_marks
 from baca_gui.project.browsing.word_steps import EVERY_CLASS, WordList, WordSteps, word_steps
 from baca_gui.project.editing import commands
+from baca_gui.project.state import State
 from baca_gui.rules.conditions.words import written_word
 from baca_gui.rules.marks import Mark
 from baca_gui.settings import SETTINGS
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import change_settings, train
@@ -19,8 +19,8 @@ from baca_gui.ui.documents.filters import TextSearch, passing
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.panels import Banner
-from baca_gui.ui.widgets.pickers import ClassPicker
-from baca_gui.ui.widgets.plain import Button, Label, action, isolated, set_role, set_tip
+from baca_gui.ui.widgets.pickers import ClassPicker, spin_box
+from baca_gui.ui.widgets.plain import Button, Label, action, isolated, set_role
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted, listed
 
@@ -30,7 +30,6 @@ _STEPS = {
     "class_words": "Class words",
     "stop_words": "Stop words dropped",
 }
-_LANE = "class words"
 
 
 class WordsTab(Page):
@@ -39,7 +38,8 @@ class WordsTab(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._steps: WordSteps | None = None
-        self._basis: tuple[Any, ...] = ()
+        self._counted = Measurement[WordSteps](session, self, key=self._key)
+        self._counted.changed.connect(self._take)
         self._step = "class_words"
         self._own_repetition: int | None = None
         self.step_buttons = {name: self._step_button(name) for name in _STEPS}
@@ -47,14 +47,12 @@ class WordsTab(Page):
         for button in self.step_buttons.values():
             group.addButton(button)
         limits = SETTINGS["word_repetition"]
-        self.repetition = QSpinBox(minimum=int(limits.low), maximum=int(limits.high))
+        self.repetition = spin_box(limits.label, limits.help, int(limits.low), int(limits.high), 1)
         self.repetition.setKeyboardTracking(False)
-        self.repetition.setAccessibleName(limits.label)
-        set_tip(self.repetition, limits.help)
         self.repetition.valueChanged.connect(self._set_repetition)
         self.meaning = Label(role="muted", wrap=True)
         self.notice = Banner(closable=False)
-        self.search = TextSearch(session.worker, "Find a word…")
+        self.search = TextSearch(session, "Find a word…")
         self.search.changed.connect(self.invalidate)
         self.class_filter = ClassPicker("All classes")
         self.class_filter.picked.connect(self.invalidate)
@@ -84,33 +82,32 @@ class WordsTab(Page):
         return super().obstacle()
 
     def reset(self) -> None:
-        self._steps, self._basis, self._own_repetition = None, (), None
+        self._steps = self._own_repetition = None
         self.search.clear()
         self.class_filter.choose(None)
         self.table.set_columns([])
 
     def refresh(self) -> None:
-        state = self.session.state
-        settings, edits = state.settings, state.edits
-        repetition = (settings.method != "paper" and self._own_repetition) or settings.word_repetition
+        repetition = self._repetition()
         with QSignalBlocker(self.repetition):
             self.repetition.setValue(repetition)
-        limits = repetition, settings.document_repetition, settings.stop_word_share
-        basis = state.dataset, limits, edits.bans, edits.stop_words_added, edits.stop_words_removed
-        if basis != self._basis:
-            self.session.worker.start(
-                _LANE,
-                lambda progress: word_steps(state, repetition, progress),
-                self._take,
-                cancelled=self._forget_basis,
-            )
-            self._basis = basis
+        self._counted.keep_up(
+            lambda state, progress: word_steps(state, repetition, progress), before_refit=True
+        )
         self._show_steps()
 
-    def _forget_basis(self) -> None:
-        self._basis = ()
+    def _repetition(self) -> int:
+        settings = self.session.state.settings
+        return (settings.method != "paper" and self._own_repetition) or settings.word_repetition
 
-    def _take(self, steps: WordSteps) -> None:
+    def _key(self, state: State) -> object:
+        settings, edits = state.settings, state.edits
+        limits = self._repetition(), settings.document_repetition, settings.stop_word_share
+        return state.dataset, limits, edits.bans, edits.stop_words_added, edits.stop_words_removed
+
+    def _take(self) -> None:
+        if (steps := self._counted.value) is None:
+            return
         if steps.too_short and self._own_repetition is None and self.session.state.settings.method != "paper":
             self._set_repetition(1)
             return

@@ -1,6 +1,7 @@
 """The rules beside the usual classifiers, and BACA's words beside other choices of words."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,22 +10,21 @@ from PySide6.QtCore import Qt
 from baca_gui.evaluation.comparison import JUDGES, Comparison, FoldPlan, MethodResult
 from baca_gui.project.measuring import experiments
 from baca_gui.project.measuring.score_lines import span
+from baca_gui.ui.core.measurement import Measure, Measurement, key_without_margin
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.evaluate.controls import (
     PERCENT,
     ResultArea,
     RunButton,
-    choice,
     export_button,
     fitting_plot,
     folds_box,
-    spin_box,
 )
-from baca_gui.ui.pages.evaluate.measurement import Measure, Measurement, key_without_margin
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, Item, column, row
+from baca_gui.ui.widgets.pickers import Choice, spin_box
 from baca_gui.ui.widgets.plain import ElidedLabel, IconButton, Label, as_html, shortened
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted
@@ -51,8 +51,10 @@ class _ComparisonTab(Page):
 
     def __init__(self, session: Session, *controls: Item) -> None:
         super().__init__(session)
-        self.measurement = Measurement(session, self, "Comparing", key_without_margin)
-        self.protocol = choice(
+        self.measurement = Measurement[Comparison](
+            session, self, "Comparing", key_without_margin, shows_errors=True
+        )
+        self.protocol = Choice(
             "Protocol",
             ["Usual protocol", "The BACA paper's protocol"],
             "The usual one trains on all folds but one, and gives the baselines every word. "
@@ -63,7 +65,7 @@ class _ComparisonTab(Page):
         self.finding = Label(role="heading", wrap=True)
         self._description = ElidedLabel(role="muted")
         self.table = Table(self.title)
-        self.view = choice("Plot", list(_VIEWS), f"By class, the plot shows the {_PLOTTED_CLASSES} largest.")
+        self.view = Choice("Plot", list(_VIEWS), f"By class, the plot shows the {_PLOTTED_CLASSES} largest.")
         self.plot = fitting_plot(self.title, "", "Score (%)")
         legend = self.plot.add_legend(colCount=len(_PATTERNS))
         legend.anchor((0.5, 0), (0.5, 0), (0, -8))
@@ -75,7 +77,7 @@ class _ComparisonTab(Page):
         self.measurement.changed.connect(self.invalidate)
         self.view.currentIndexChanged.connect(self.invalidate)
 
-    def job(self) -> Measure:
+    def job(self) -> Measure[Any]:
         raise NotImplementedError
 
     def chosen_protocol(self) -> FoldPlan:
@@ -84,7 +86,8 @@ class _ComparisonTab(Page):
     def refresh(self) -> None:
         if not self._area.present(self.measurement, self.question, self.purpose):
             return
-        comparison: Comparison = self.measurement.value
+        comparison = self.measurement.value
+        assert comparison is not None
         self.finding.setText(comparison.finding)
         self._description.setText(comparison.description)
         self.table.set_columns(self._columns(comparison.entries))
@@ -148,7 +151,7 @@ class MethodsTab(_ComparisonTab):
         "on the same folds. These are the BACA paper's Figures 7 and 8."
     )
 
-    def job(self) -> Measure:
+    def job(self) -> Measure[Any]:
         protocol = self.chosen_protocol()
         return lambda state, progress: experiments.compare_methods(state, protocol, progress)
 
@@ -163,13 +166,13 @@ class WordChoiceTab(_ComparisonTab):
     )
 
     def __init__(self, session: Session) -> None:
-        judge = choice("Classifier", JUDGES, "The classifier that is given each choice of words")
+        judge = Choice("Classifier", JUDGES, "The classifier that is given each choice of words")
         most = spin_box("Words", "The most words that each way may choose", 0, 1_000_000, 0, " words")
         most.setSpecialValueText("As many words as BACA's")
         most.setSingleStep(100)
         super().__init__(session, judge, most)
         self.judge, self.max_words = judge, most
 
-    def job(self) -> Measure:
+    def job(self) -> Measure[Any]:
         choices = self.chosen_protocol(), self.judge.currentText(), self.max_words.value()
         return lambda state, progress: experiments.compare_selections(state, *choices, progress)

@@ -1,16 +1,20 @@
 """Controls that several tabs have."""
 
-from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QStackedWidget, QWidget
 
 from baca_gui.evaluation.cross_validation import FOLDS
+from baca_gui.evaluation.packed_predictions import PackedPredictions
+from baca_gui.evaluation.results import Evaluation
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.evaluate.measurement import Measurement
 from baca_gui.ui.widgets.layout import Child, as_widget, column, scrolling
 from baca_gui.ui.widgets.panels import Banner, EmptyState
-from baca_gui.ui.widgets.pickers import Choice
-from baca_gui.ui.widgets.plain import Button, Handler, IconButton, set_tip
+from baca_gui.ui.widgets.pickers import spin_box
+from baca_gui.ui.widgets.plain import Button, Handler, IconButton
 from baca_gui.ui.widgets.plot import Plot
 from baca_gui.ui.widgets.table import Table
 
@@ -18,23 +22,19 @@ MAX_FOLDS = 20
 PERCENT = ".1%"
 
 
-def spin_box(name: str, tip: str, low: int, high: int, value: int, suffix: str = "") -> QSpinBox:
-    box = QSpinBox(minimum=low, maximum=high, value=value, suffix=suffix)
-    box.setAccessibleName(name)
-    set_tip(box, tip)
-    return box
-
-
 def folds_box() -> QSpinBox:
     tip = "The documents are divided into this many parts, and each takes its turn."
     return spin_box("Folds", tip, 2, MAX_FOLDS, FOLDS, " folds")
 
 
-def choice(name: str, entries: Sequence[str], tip: str = "") -> Choice:
-    made = Choice(name)
-    made.addItems(entries)
-    set_tip(made, tip)
-    return made
+def show_counted(session: Session, evaluation: Evaluation, title: str, rows: NDArray[np.intp]) -> None:
+    """Lists documents with the labels that these figures counted."""
+    packed, examples = None, evaluation.examples
+    if evaluation is not session.state.evaluation:
+        packed = PackedPredictions.of(
+            evaluation.rows, examples.classes, examples.truth, evaluation.predictions.chosen
+        )
+    session.show_documents(title, rows, packed=packed)
 
 
 def fitting_plot(name: str, x: str, y: str) -> Plot:
@@ -52,7 +52,7 @@ def export_button(table: Table) -> IconButton:
 class RunButton(Button):
     """Starts a measurement, and cancels it while it runs."""
 
-    def __init__(self, session: Session, measurement: Measurement, text: str, run: Handler) -> None:
+    def __init__(self, session: Session, measurement: Measurement[Any], text: str, run: Handler) -> None:
         super().__init__(text, lambda: measurement.cancel() if measurement.running else run(), primary=True)
         self._measurement, self._text = measurement, text
         session.worker.changed.connect(self._follow)
@@ -82,7 +82,7 @@ class ResultArea(QWidget):
         self._empty.say(title, text, button, on_click)
         self._stack.setCurrentIndex(1)
 
-    def present(self, measurement: Measurement, title: str, text: str, warning: str = "") -> bool:
+    def present(self, measurement: Measurement[Any], title: str, text: str, warning: str = "") -> bool:
         """Whether there is a result to fill in."""
         if measurement.value is None:
             self.show_advice(

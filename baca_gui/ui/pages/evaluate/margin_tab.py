@@ -16,10 +16,10 @@ from baca_gui.project.editing.commands import decide_on_all, set_target_precisio
 from baca_gui.project.measuring.experiments import MarginCurve, margin_curve
 from baca_gui.project.measuring.score_lines import margin_facts, span
 from baca_gui.settings import MAX_MARGIN
+from baca_gui.ui.core.measurement import Measurement, key_without_margin
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.evaluate.controls import ResultArea, fitting_plot
-from baca_gui.ui.pages.evaluate.measurement import Measurement, key_without_margin, show_counted
+from baca_gui.ui.pages.evaluate.controls import ResultArea, fitting_plot, show_counted
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
 from baca_gui.ui.widgets.pickers import ClassPicker
@@ -30,7 +30,7 @@ from baca_gui.wording import counted
 class MarginTab(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.measurement = Measurement(session, self, "", key_without_margin)
+        self.measurement = Measurement[MarginCurve](session, self, "", key_without_margin, shows_errors=True)
         self.target = QDoubleSpinBox(decimals=1, minimum=50, maximum=99.9, value=95, suffix="%")
         self.target.setAccessibleName("Target precision")
         set_tip(self.target, "How many of the documents that are routed automatically should be right")
@@ -81,7 +81,8 @@ class MarginTab(Page):
                 )
             return
         self._area.show_content(" ".join(() if state.pending else out_of_reach(state.settings, state.model)))
-        found: MarginCurve = self.measurement.value
+        found = self.measurement.value
+        assert found is not None
         label, target = self.scope.current(), round(self.target.value() / 100, 3)
         wanted = state.settings.with_target(label, target)
         scope = label, [name for name, _ in wanted.class_precision]
@@ -98,7 +99,7 @@ class MarginTab(Page):
         self._remove.setVisible(label in dict(state.settings.class_precision))
         self._remove.on_click = partial(self.session.apply, set_target_precision, None, label)
         facts = [] if state.pending else margin_facts(state.settings, state.model)
-        again = ["Margins are chosen again after every edit."] * state.settings.has_target
+        again = ["Margins are chosen again after every edit."] if state.settings.has_target else []
         self._now.setText(" ".join([*facts, *again]))
 
     def _follow_targets(self) -> None:

@@ -22,9 +22,9 @@ from baca_gui.wording import counted
 
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
-_MAX_NAME_WIDTH, _MAX_CELL_WIDTH, _TALLEST_CELL = 190, 110, 56
+_MAX_NAME_WIDTH, _MAX_CELL_WIDTH, _MAX_CELL_HEIGHT = 190, 110, 56
 # A narrower column is headed by its row's number.
-_NARROWEST_NAMED = 56
+_MIN_NAMED_WIDTH = 56
 
 
 class _Cells(QAbstractTableModel):
@@ -55,11 +55,11 @@ class _Cells(QAbstractTableModel):
             return as_tip(name)
         width = view.horizontalHeader().defaultSectionSize()
         number = "–" if labels[section] == len(view.names) - 1 else str(section + 1)
-        if across and width < _NARROWEST_NAMED:
+        if across and width < _MIN_NAMED_WIDTH:
             return number
         room = width - 4 if across else view.verticalHeader().width() - 36
         name = isolated(view.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
-        return f"\u200e{name}  {number}" if width < _NARROWEST_NAMED else name
+        return f"\u200e{name}  {number}" if width < _MIN_NAMED_WIDTH else name
 
 
 class _Painter(QStyledItemDelegate):
@@ -163,7 +163,7 @@ class Matrix(QTableView):
         width = (self.width() - names - 16) // len(self.across)
         height = (self.height() - metrics.height() - 28) // len(self.down)
         self.horizontalHeader().setDefaultSectionSize(max(narrowest, min(width, _MAX_CELL_WIDTH)))
-        self.verticalHeader().setDefaultSectionSize(max(metrics.height() + 5, min(height, _TALLEST_CELL)))
+        self.verticalHeader().setDefaultSectionSize(max(metrics.height() + 5, min(height, _MAX_CELL_HEIGHT)))
         self.updateGeometries()
 
     def _open(self, index: Index) -> None:

@@ -1,6 +1,7 @@
 """Which classes are confused, and rules that may tell them apart."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -8,11 +9,11 @@ from baca_gui.evaluation.confusion import ConfusedPair, Confusion
 from baca_gui.evaluation.results import Evaluation
 from baca_gui.project.editing.rule_commands import write_rule
 from baca_gui.project.editing.suggestions import SuggestedRule, suggest_rules
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.evaluate.controls import ResultArea, export_button
+from baca_gui.ui.pages.evaluate.controls import ResultArea, export_button, show_counted
 from baca_gui.ui.pages.evaluate.matrix import Matrix
-from baca_gui.ui.pages.evaluate.measurement import Measurement, show_counted
 from baca_gui.ui.pages.evaluate.sources import SourceBar
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
@@ -30,7 +31,9 @@ class MistakesTab(Page):
         self._measured: tuple[Evaluation, Confusion] | None = None
         self._pairs: list[ConfusedPair] = []
         self._mistake: Mistake | None = None
-        self._rules = Measurement(session, self, "", lambda state: (state.working, self._mistake))
+        self._rules = Measurement[Any](
+            session, self, "", lambda state: (state.working, self._mistake), shows_errors=True
+        )
 
         self.matrix = Matrix()
         self.all_classes = QCheckBox("All classes")

@@ -10,8 +10,7 @@ from baca_gui.evaluation.results import Evaluation
 from baca_gui.project.measuring.score_lines import ScoreLine, score_lines
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.evaluate.controls import PERCENT, ResultArea, export_button
-from baca_gui.ui.pages.evaluate.measurement import show_counted
+from baca_gui.ui.pages.evaluate.controls import PERCENT, ResultArea, export_button, show_counted
 from baca_gui.ui.pages.evaluate.sources import SourceBar
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.columns import Column, Kind

@@ -1,6 +1,7 @@
 """Choosing which documents the scores and the mistakes are of."""
 
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -11,11 +12,12 @@ from baca_gui.project.measuring.sampling import advice, candidates, why_unscored
 from baca_gui.project.measuring.score_lines import caveats, guided_edits
 from baca_gui.project.measuring.splitting import score_test_set
 from baca_gui.project.measuring.untouched import untouched
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.sample_dialog import OFFER, label_sample
-from baca_gui.ui.pages.evaluate.controls import ResultArea, RunButton, choice, folds_box
-from baca_gui.ui.pages.evaluate.measurement import Measurement
+from baca_gui.ui.pages.evaluate.controls import ResultArea, RunButton, folds_box
 from baca_gui.ui.widgets.layout import row
+from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Handler, Label
 
 _LIVE, _VALIDATED, _TEST = range(3)
@@ -33,10 +35,10 @@ class SourceBar(QWidget):
     def __init__(self, session: Session, change_split: Handler) -> None:
         super().__init__()
         self._session, self._change_split = session, change_split
-        self.validated = Measurement(session, self, "Cross-validating")
-        self.tested = Measurement(session, self, "Scoring the test set")
-        self.untouched = Measurement(session, self, "Cross-validating")
-        self.picker = choice("Measured on", [_LIVE_NAMES[Source.HELD_BACK], "Cross-validation", "Test set"])
+        self.validated = Measurement[Any](session, self, "Cross-validating", shows_errors=True)
+        self.tested = Measurement[Any](session, self, "Scoring the test set", shows_errors=True)
+        self.untouched = Measurement[Any](session, self, "Cross-validating", shows_errors=True)
+        self.picker = Choice("Measured on", [_LIVE_NAMES[Source.HELD_BACK], "Cross-validation", "Test set"])
         self.picker.setSizeAdjustPolicy(self.picker.SizeAdjustPolicy.AdjustToContents)
         self.folds = folds_box()
         self._validate = RunButton(session, self.validated, "Cross-validate", self._cross_validate)
@@ -99,7 +101,7 @@ class SourceBar(QWidget):
         self._note_shown(area, self.tested, Source.TEST)
         return self.tested.value
 
-    def _note_shown(self, area: ResultArea, measurement: Measurement, source: Source) -> None:
+    def _note_shown(self, area: ResultArea, measurement: Measurement[Any], source: Source) -> None:
         if measurement.fresh:
             self._session.state.guidance.show(source)
             self._offer_untouched(area, source)

@@ -14,9 +14,9 @@ from baca_gui.project.state import State
 from baca_gui.settings import SETTINGS
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.files.import_dialog import ask_import_options
-from baca_gui.ui.pages.evaluate.controls import choice, spin_box
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.layout import column
+from baca_gui.ui.widgets.pickers import Choice, spin_box
 from baca_gui.ui.widgets.plain import Label, isolated
 
 _NONE, _SHARE, _NEW_FILE, _SAME_FILE = range(4)
@@ -31,7 +31,7 @@ class SplitDialog(QDialog):
         self._plan = plan
         tip = "These documents are not trained on. They give the live figures."
         self.held_back = spin_box("Held back", tip, 1, 90, round(100 * plan.held_back_share), "%")
-        self.test = choice(
+        self.test = Choice(
             "Test set",
             ["None", "A share of the documents", "From a file, chosen next"],
             "Documents that nothing learns from. They are scored only when you ask.",
@@ -45,13 +45,13 @@ class SplitDialog(QDialog):
         tip = (
             "By date, the rules learn from the oldest documents and are judged on the newest, as in real use."
         )
-        self.way = choice("Divide", [], tip)
+        self.way = Choice("Divide", [], tip)
         self.way.addItem("At random, each class in proportion", "")
         for name, cells in state.corpus.columns.items():
             if name == plan.date_column or looks_like_dates(cells):
                 self.way.addItem(f"By date: {isolated(name)}", name)
         self.way.choose(plan.date_column)
-        self.order = choice("Dates", [], "Needed only where 03/04/2024 could be read in both ways")
+        self.order = Choice("Dates", [], "Needed only where 03/04/2024 could be read in both ways")
         for order, text in {"": "As the column shows", **ORDERS}.items():
             self.order.addItem(text, order)
         self.order.choose(plan.date_order)

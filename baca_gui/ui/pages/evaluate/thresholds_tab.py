@@ -9,13 +9,14 @@ from baca_gui.project.editing.commands import set_thresholds
 from baca_gui.project.measuring.experiments import ThresholdSuggestion, suggest_thresholds
 from baca_gui.project.state import State
 from baca_gui.settings import Settings
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.effect_links import EffectLinks
-from baca_gui.ui.pages.evaluate.controls import PERCENT, ResultArea, RunButton, choice, export_button
-from baca_gui.ui.pages.evaluate.measurement import Measurement
+from baca_gui.ui.pages.evaluate.controls import PERCENT, ResultArea, RunButton, export_button
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, column, row
+from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, Label, isolated
 from baca_gui.ui.widgets.table import Table
 
@@ -29,11 +30,13 @@ _PURPOSE = (
 class ThresholdsTab(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.measurement = Measurement(session, self, "Trying thresholds", _key)
+        self.measurement = Measurement[ThresholdSuggestion](
+            session, self, "Trying thresholds", _key, shows_errors=True
+        )
         run = RunButton(
             session, self.measurement, "Suggest thresholds", lambda: self.measurement.run(suggest_thresholds)
         )
-        self.measure = choice("Score", list(_MEASURES), "Which of each class's scores the table shows")
+        self.measure = Choice("Score", list(_MEASURES), "Which of each class's scores the table shows")
         self.finding = Label(role="heading", wrap=True)
         self._apply = Button("Apply", self._apply_best, tip="One step, which Undo takes back")
         self._effect = EffectLinks(session, "the suggestion")
@@ -59,7 +62,8 @@ class ThresholdsTab(Page):
     def refresh(self) -> None:
         if not self._area.present(self.measurement, "Which support suits each class?", _PURPOSE):
             return
-        found: ThresholdSuggestion = self.measurement.value
+        found = self.measurement.value
+        assert found is not None
         best, present = found.search.best, found.search.present
         applied = self.session.state.settings.thresholds == best.thresholds
         if best is present:
@@ -79,9 +83,8 @@ class ThresholdsTab(Page):
         self.table.set_columns(self._columns(found))
 
     def _apply_best(self) -> None:
-        self.session.apply(
-            set_thresholds, self.measurement.value.search.best.thresholds, "Apply suggested thresholds"
-        )
+        if found := self.measurement.value:
+            self.session.apply(set_thresholds, found.search.best.thresholds, "Apply suggested thresholds")
 
     def _columns(self, found: ThresholdSuggestion) -> list[Column]:
         """The first row is the accuracy over all classes."""

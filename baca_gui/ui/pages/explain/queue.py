@@ -12,7 +12,7 @@ from baca_gui.rules.votes import DecisionKind
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.pickers import Choice
-from baca_gui.ui.widgets.plain import ElidedLabel, IconButton, set_tip
+from baca_gui.ui.widgets.plain import ElidedLabel, IconButton
 from baca_gui.ui.widgets.table import Table
 
 Rows = NDArray[np.intp]
@@ -42,9 +42,7 @@ class Queue(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.choice = Choice("Documents to step through")
-        self.choice.addItems(list(_LISTS))
-        set_tip(self.choice, "Which documents to step through")
+        self.choice = Choice("Documents to step through", list(_LISTS), "Which documents to step through")
         self.table = Table("Documents to explain", "There are none.")
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self._count = ElidedLabel(role="muted")

@@ -29,7 +29,7 @@ _ROWS_AHEAD = 3
 
 
 class RankedTable(Table):
-    """Its keys are corpus rows."""
+    """The ranked documents, keyed by corpus row."""
 
     def __init__(self) -> None:
         super().__init__("Documents to review")

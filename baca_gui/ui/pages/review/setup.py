@@ -74,7 +74,7 @@ class Setup(QWidget):
             known = f"All {counted(len(corpus), 'document')} of {isolated(corpus.name)}"
         self._known_text.setText(known)
         unread = corpus.labels.count(()) if corpus.classes else 0
-        sources = [f"{counted(unread, 'unlabelled document')} here"] * bool(unread)
+        sources = [f"{counted(unread, 'unlabelled document')} here"] if unread else []
         sources += [self._pool[0].name] if self._pool else []
         self._pool_text.setText(" and ".join(sources) or "None yet: add a file of them.")
         self._has_pool = bool(sources)

@@ -1,1 +1,1 @@
-"""The expert's workbench."""
+"""The Rules page: reading and editing the rules."""

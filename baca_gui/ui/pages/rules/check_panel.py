@@ -6,13 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import Signal
 
-from baca_gui.errors import BacaError
 from baca_gui.project.rule_check import checks
 from baca_gui.project.rule_check.checks import Finding
-from baca_gui.rules.model import Model
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.rules.background import IdleWork
+from baca_gui.ui.pages.rules.background import IdleMeasurement
 from baca_gui.ui.pages.rules.sentences import on_screen
 from baca_gui.ui.widgets.columns import Column
 from baca_gui.ui.widgets.layout import row
@@ -27,9 +25,9 @@ class CheckPanel(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.findings: list[Finding] = []
-        self._checked: Model | None = None
-        self.kind = Choice("Kind of finding")
+        self._check = IdleMeasurement(session, self, checks.check_rules, lambda state: state.model)
+        self._check.changed.connect(self._take)
+        self.kind = Choice("Kind of finding", on_pick=self.refresh)
         self.kind.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.status = ElidedLabel(role="muted")
         self.fix_all = Button("Fix all listed", self._fix_listed, tip="One step, which Undo takes back.")
@@ -40,17 +38,18 @@ class CheckPanel(Page):
             row(self.kind, (self.status, 1), self.fix_all), (self.table, 1), self.reason, margin=0
         )
         self.reason.hide()
-        self._background = IdleWork(session, self, self._check)
-        self.kind.activated.connect(self.refresh)
         self.table.selection_changed.connect(self._selected)
         self._count_kinds()
 
     @property
     def current(self) -> bool:
-        return self._checked is self.session.state.model and not self.session.transforming
+        return self._check.fresh is not None and not self.session.transforming
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self._check.value or []
 
     def reset(self) -> None:
-        self.findings, self._checked = [], None
         self._count_kinds()
 
     def refresh(self) -> None:
@@ -75,25 +74,14 @@ class CheckPanel(Page):
         shown = np.array([kind in (None, finding.kind.name) for finding in findings], bool)
         self.table.empty = "Nothing to mend: no rule looks wrong." if current else "Checking the rules…"
         self.table.set_columns(columns, np.arange(len(findings)), shown=shown, dimmed=shown & (not current))
-        self.status.setText(
-            ("Select one to list its rules" if current else "Checking again…") * bool(findings)
-        )
+        advice = "Select one to list its rules" if current else "Checking again…"
+        self.status.setText(self._check.error or (advice if findings else ""))
         self.fix_all.setEnabled(current and bool(shown.any()))
 
-    def _check(self) -> None:
-        state = self.session.state
-
-        def take(findings: list[Finding]) -> None:
-            self.table.clearSelection()
-            self.findings, self._checked = findings, state.model
-            self._count_kinds()
-            self.refresh()
-
-        if not self.current:
-            self._background.run(lambda progress: checks.check_rules(state, progress), take, self._give_up)
-
-    def _give_up(self, error: BacaError) -> None:
-        self.status.setText(str(error))
+    def _take(self) -> None:
+        self.table.clearSelection()
+        self._count_kinds()
+        self.refresh()
 
     def _count_kinds(self) -> None:
         chosen = self.kind.currentData()

@@ -93,7 +93,7 @@ class ClassTable(Table):
         classes, scores, method = state.classes, state.evaluation.scores, state.settings.method
         self._classes, self._reach = classes, curves.support_reach(state)
         thresholds = state.settings.thresholds
-        on = f" Measured on {state.evaluation.source.value}." * state.evaluation.fair
+        on = f" Measured on {state.evaluation.source.value}." if state.evaluation.fair else ""
 
         def figure(title: str, values: np.ndarray, known: np.ndarray, width: int, tip: str) -> Column:
             values, show = (

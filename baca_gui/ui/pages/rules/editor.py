@@ -85,7 +85,7 @@ class RuleEditor(QFrame):
         return Draft(self.field.toPlainText(), self.picker.currentText(), self.always.isChecked(), replacing)
 
     def begin(self, draft: Draft, top: int) -> None:
-        """A draft without a class follows its documents until one is chosen."""
+        """Opens the editor. Until a class is chosen, it is guessed from the matching documents."""
         self.active, self._begun, self._top = False, draft, top
         self.picker.set_classes(self._session.state.classes)
         self._show_class(draft.label or self._session.state.classes[0])
@@ -141,7 +141,7 @@ class RuleEditor(QFrame):
             )
 
     def place(self) -> None:
-        """Across the table, and within it."""
+        """Spans the table's width, and stays inside it."""
         parent = self.parentWidget()
         assert parent is not None
         height = max(self.heightForWidth(parent.width()), self.minimumSizeHint().height())
@@ -207,7 +207,7 @@ class RuleEditor(QFrame):
         self.matches.setText(f"Matches {counted(len(shown.matches), 'document')}")
         self.matches.setEnabled(bool(len(shown.matches)))
         self.matches.on_click = lambda: self._session.show_documents("What this rule matches", shown.matches)
-        evaluation = [f"confidence {rule.confidence[0]:.0%}"] * bool(rule.support[0])
+        evaluation = [f"confidence {rule.confidence[0]:.0%}"] if rule.support[0] else []
         if not rule.has(Flag.ALWAYS | Flag.OTHERWISE)[0]:
             evaluation.append(f"weight {rule.weight[0]:.2f}")
         self.evaluation.setText("   ".join(evaluation))

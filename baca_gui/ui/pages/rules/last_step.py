@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from baca_gui.project.editing.effects import effect_of
 from baca_gui.rules.diff import RuleDiff, compare
 from baca_gui.rules.model import Model
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.effect_links import EffectLinks
 from baca_gui.ui.pages.rules.background import after_a_pause
@@ -16,8 +17,6 @@ from baca_gui.ui.pages.rules.sentences import on_screen
 from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
 from baca_gui.wording import counted
-
-_LANE = "rule comparison"
 
 
 class LastStep(QWidget):
@@ -28,7 +27,8 @@ class LastStep(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._compared: tuple[tuple[Model, Model], RuleDiff] | None = None
+        self._compared = Measurement[RuleDiff](session, self, key=lambda _: self._models())
+        self._compared.changed.connect(self._show_changes)
         self._heading = Label("This edit:", "strong")
         self.step = ElidedLabel(role="muted")
         self.effect = EffectLinks(session, "this edit")
@@ -48,10 +48,10 @@ class LastStep(QWidget):
         self.setFixedHeight(self.effect.sizeHint().height())
 
     def comparison(self) -> RuleDiff:
-        models = self._models()
-        if not self._compared or self._compared[0] != models:
-            self._compared = models, compare(*(model.rules for model in models))
-        return self._compared[1]
+        if self._compared.stale:
+            self._compared.put(compare(*(model.rules for model in self._models())))
+        assert self._compared.value is not None
+        return self._compared.value
 
     def _models(self) -> tuple[Model, Model]:
         """Before and after the step."""
@@ -64,9 +64,7 @@ class LastStep(QWidget):
         assert history is not None
         previous = history.previous if history.previous and history.previous.working else None
         self._show_pending()
-        self._session.worker.cancel(_LANE)
-        for link in self.changes.values():
-            link.hide()
+        self._show_changes()
         for part in (self._heading, self.effect):
             part.setVisible(previous is not None)
         if previous is None:
@@ -76,9 +74,8 @@ class LastStep(QWidget):
             return
         self.step.setText(on_screen(history.step.label))
         self.effect.show_effect(effect_of(previous, state))
-        before, after = models = self._models()
-        job = after_a_pause(lambda: compare(before.rules, after.rules))
-        self._session.worker.start(_LANE, job, partial(self._show_changes, models))
+        before, after = self._models()
+        self._compared.keep_up(after_a_pause(lambda _: compare(before.rules, after.rules)), before_refit=True)
 
     def _show_pending(self) -> None:
         session = self._session
@@ -90,8 +87,10 @@ class LastStep(QWidget):
         if history := self._session.history:
             self._session.go_to(history.position)
 
-    def _show_changes(self, models: tuple[Model, Model], comparison: RuleDiff) -> None:
-        self._compared, verbs = (models, comparison), ("added", "removed", "changed")
-        for link, verb, rules in zip(self.changes.values(), verbs, comparison, strict=False):
-            link.setText(f"{counted(len(rules), 'rule')} {verb}")
-            link.setVisible(bool(len(rules)))
+    def _show_changes(self) -> None:
+        counts = [len(rules) for rules in self._compared.fresh or ((), (), ())]
+        for link, verb, count in zip(
+            self.changes.values(), ("added", "removed", "changed"), counts, strict=False
+        ):
+            link.setText(f"{counted(count, 'rule')} {verb}")
+            link.setVisible(count > 0)

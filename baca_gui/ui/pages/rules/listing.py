@@ -15,6 +15,8 @@ _EXACT_BITS = 53
 
 
 class Show(Enum):
+    """The entries of the "Rules to list" menu."""
+
     ALL = "All rules"
     OWN = "My rules"
     ALWAYS = "“Always” rules"
@@ -53,7 +55,7 @@ def _holding(rules: RuleSet, piece: str, analyzer: Analyzer) -> NDArray[np.bool_
 
 
 def standing(rules: RuleSet, values: NDArray[np.float64]) -> NDArray[np.int64]:
-    """Highest for the "always" rules and OTHERWISE; then by value. Equal values go by a hash of the rule."""
+    """A sort key: the "always" rules and OTHERWISE, then by value, then by a hash of the rule."""
     packed = np.rint(values.clip(-1e6, 1e6) * 1000).astype(np.int64) << 20
     packed |= (rules.keys >> np.uint64(44)).astype(np.int64)
     packed[rules.has(Flag.OTHERWISE)] = 2 ** (_EXACT_BITS - 1) - 1

@@ -1,16 +1,15 @@
 """The documents that one rule matches, with its words marked, and a reader in which words can be picked."""
 
-from collections.abc import Hashable
-from functools import partial
-
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from baca_gui.project.editing.preview import matching_rows, rule_from_selection
+from baca_gui.project.state import State
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.document_list import DocumentList
 from baca_gui.ui.pages.rules.background import after_a_pause
@@ -21,7 +20,6 @@ from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, IconButton, Link, action
 from baca_gui.wording import counted
 
-_LANE = "rule's documents"
 _NONE: NDArray[np.intp] = np.empty(0, np.intp)
 # Marks are found on the UI thread, so only so much of a long document is searched.
 _SEARCHED_CHARACTERS = 50_000
@@ -37,7 +35,9 @@ class MatchesPanel(QWidget):
         self._session = session
         self._rule: RuleSet | None = None
         self._rows = _NONE
-        self._asked: Hashable = None
+        self._wanted: RuleSet | None = None
+        self._found = Measurement[tuple[RuleSet | None, NDArray[np.intp]]](session, self, key=self._key)
+        self._found.changed.connect(self._take)
         self._marks: dict[int, list[Mark]] = {}
         self.summary = ElidedLabel(role="muted")
         self.list = DocumentList(session, "Documents that the rule matches")
@@ -57,32 +57,29 @@ class MatchesPanel(QWidget):
 
     def show_rule(self, rule: RuleSet | None, rows: NDArray[np.intp] | None = None) -> None:
         """Call it after every change. Without `rows`, the matches are looked up on the worker."""
-        state = self._session.state
-        if rule is None:
-            self._asked = None
-            self._session.worker.cancel(_LANE)
-            self._take(None, _NONE)
+        self._wanted = rule
+        if rule is None or rows is not None:
+            self._found.put((rule, _NONE if rows is None else rows))
             return
-        # What OTHERWISE matches depends on all the other rules.
-        asked = int(rule.ids[0]), state.dataset, state.model if rule.flags[0] & Flag.OTHERWISE else None
-        if rows is not None:
-            self._session.worker.cancel(_LANE)
-            self._take(rule, rows)
-        elif asked != self._asked:
-            if self._rows.max(initial=-1) >= len(state.corpus):
-                self._take(self._rule, self._rows)
-            look_up = after_a_pause(lambda: matching_rows(state, rule))
-            self._session.worker.start(_LANE, look_up, partial(self._take, rule), cancelled=self._forget)
-        elif not state.pending:
+        if self._found.value is None:
+            self._take()
+        elif not (self._found.stale or self._session.state.pending):
             self._list()
-        self._asked = asked
+        self._found.keep_up(
+            after_a_pause(lambda state: (rule, matching_rows(state, rule))), before_refit=True
+        )
 
-    def _forget(self) -> None:
-        self._asked = None
+    def _key(self, state: State) -> object:
+        # What OTHERWISE matches depends on all the other rules.
+        rule = self._wanted
+        return rule and (
+            int(rule.ids[0]),
+            state.dataset,
+            state.model if rule.flags[0] & Flag.OTHERWISE else None,
+        )
 
-    def _take(self, rule: RuleSet | None, rows: NDArray[np.intp]) -> None:
-        # Undo can take added documents away again.
-        self._rows = rows[rows < len(self._session.state.corpus)]
+    def _take(self) -> None:
+        rule, self._rows = self._found.value or (None, _NONE)
         self._rule, self._marks = rule and rule.compacted(), {}
         self.list.empty = (
             "It matches no document." if rule else "Select a rule to see the documents it matches."

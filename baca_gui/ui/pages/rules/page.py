@@ -23,7 +23,7 @@ from baca_gui.ui.pages.rules.words_dialog import WordsDialog
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, as_widget, column, row
 from baca_gui.ui.widgets.pickers import Choice, ClassPicker, SearchBox
-from baca_gui.ui.widgets.plain import Button, Label, Link, action, set_tip
+from baca_gui.ui.widgets.plain import Button, Label, Link, action
 from baca_gui.wording import counted
 
 
@@ -36,10 +36,8 @@ class RulesPage(Page):
         self._method = ""
         self.search = SearchBox("Filter by word or note…")
         self.class_filter = ClassPicker("All classes", "Class filter")
-        self.showing = Choice("Rules to list")
-        for show in Show:
-            self.showing.addItem(show.value)
-        set_tip(self.showing, "“Just added”, “removed” and “changed” compare with the step before this one.")
+        tip = "“Just added”, “removed” and “changed” compare with the step before this one."
+        self.showing = Choice("Rules to list", [show.value for show in Show], tip, self._filter_changed)
         self.count = Label(role="muted")
         self.clear_link = Link("Show all", self.clear_filters)
         self.table = RuleTable(session)
@@ -78,7 +76,6 @@ class RulesPage(Page):
         action(self, "Add rule", self.add_rule, shortcut="Ins")
         self._table_holder.installEventFilter(self)
         self.search.searched.connect(self._filter_changed)
-        self.showing.activated.connect(self._filter_changed)
         self.class_filter.picked.connect(self.list_class)
         self.table.selection_changed.connect(self._show_matches)
         self.table.documents_requested.connect(self._turn_to_matches)

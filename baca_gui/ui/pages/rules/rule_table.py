@@ -38,6 +38,7 @@ _FLAGS = {
     "written": Flag.WRITTEN,
     "pinned": Flag.PINNED,
 }
+# An expert's rule that weighs less than this is marked as having next to no effect.
 _FAINT = 0.05
 _NO_VOTE = Flag.ALWAYS | Flag.OTHERWISE
 

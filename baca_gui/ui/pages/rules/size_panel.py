@@ -1,20 +1,18 @@
 """Trading the number of rules against accuracy, on the measured curve."""
 
 import math
-from collections.abc import Hashable
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
-from baca_gui.errors import BacaError
 from baca_gui.project.editing import commands
 from baca_gui.project.measuring import curves
 from baca_gui.project.measuring.curves import SizePoint
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.rules.background import IdleWork
+from baca_gui.ui.pages.rules.background import IdleMeasurement
 from baca_gui.ui.pages.rules.support_plot import logarithmic_ticks
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import row
@@ -26,8 +24,6 @@ from baca_gui.wording import counted
 class SizePanel(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.points: list[SizePoint] = []
-        self._key: Hashable = None
         self._gesture = object()
         self.summary, self.status = Label(role="strong"), Label(role="muted", wrap=True)
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -39,31 +35,36 @@ class SizePanel(Page):
         self._chosen = self.plot.getPlotItem().plot(symbol="o", symbolSize=16, symbolBrush=None)
         ends = row(Label("Fewer", "muted"), (self.slider, 1), Label("More", "muted"))
         self.set_content(self.summary, ends, (self.plot, 1), self.status, margin=0)
-        self._background = IdleWork(session, self, self._measure)
+        self._measured = IdleMeasurement(session, self, curves.size_curve, curves.size_curve_key)
+        self._measured.changed.connect(self.invalidate)
         self.slider.valueChanged.connect(self._choose)
         self.slider.sliderPressed.connect(self._begin_gesture)
         self.slider.sliderReleased.connect(self._begin_gesture)
         self._curve.sigPointsClicked.connect(self._point_clicked)
 
-    def reset(self) -> None:
-        self.points, self._key = [], None
+    @property
+    def points(self) -> list[SizePoint]:
+        return self._measured.value or []
 
     @property
     def _current(self) -> bool:
-        state = self.session.state
-        sizes = [point.size for point in self.points]
-        return self._key == curves.size_curve_key(state) and state.settings.rules_per_class in sizes
+        return self.session.state.settings.rules_per_class in [
+            point.size for point in self._measured.fresh or ()
+        ]
 
     def refresh(self) -> None:
         state, current, colours = self.session.state, self._current, theme.colours()
+        if self._measured.fresh and not current:
+            # A size that was typed in Settings needs a point of its own.
+            self._measured.forget()
         rules, accuracy = int(curves.rule_counts(state.model).sum()), state.evaluation.scores.accuracy
         fair = state.evaluation.fair
-        self.summary.setText(counted(rules, "rule") + f", accuracy {accuracy:.1%}" * fair)
+        self.summary.setText(counted(rules, "rule") + (f", accuracy {accuracy:.1%}" if fair else ""))
         for curve in (self._curve, self._chosen):
             curve.setVisible(fair)
         measured = f"Each point is a fitted model, measured on {state.evaluation.source.value}."
         measured = measured if fair else "There is no accuracy to draw yet: see Evaluate."
-        self.status.setText(measured if current else "Measuring the curve…")
+        self.status.setText(measured if current else self._measured.error or "Measuring the curve…")
         self.slider.setEnabled(current)
         counts = [max(1, point.rules) for point in self.points] or [max(1, rules)]
         colour = theme.tint(colours.accent, 1 if current else 0.3)
@@ -86,19 +87,6 @@ class SizePanel(Page):
                 self.slider.setValue(
                     [point.size for point in self.points].index(state.settings.rules_per_class)
                 )
-
-    def _measure(self) -> None:
-        state = self.session.state
-
-        def take(points: list[SizePoint]) -> None:
-            self.points, self._key = points, curves.size_curve_key(state)
-            self.refresh()
-
-        if state.settings.method == "weighted" and not self._current:
-            self._background.run(lambda progress: curves.size_curve(state, progress), take, self._give_up)
-
-    def _give_up(self, error: BacaError) -> None:
-        self.status.setText(str(error))
 
     def _begin_gesture(self) -> None:
         self._gesture = object()

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 
 from PySide6.QtCore import QTimer
 
-from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.project.editing import commands
 from baca_gui.project.measuring import curves
@@ -13,7 +12,7 @@ from baca_gui.project.state import State
 from baca_gui.settings import SupportRange, Thresholds
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.rules.background import IdleWork
+from baca_gui.ui.pages.rules.background import IdleMeasurement
 from baca_gui.ui.pages.rules.class_table import ClassTable
 from baca_gui.ui.pages.rules.sentences import on_screen
 from baca_gui.ui.pages.rules.support_plot import SupportPlot
@@ -45,7 +44,10 @@ class SupportPanel(Page):
         # Drawing waits until an edit's figures have been painted.
         self._redraw = QTimer(self, singleShot=True, interval=_MILLISECONDS_BEFORE_DRAWING)
         self._redraw.timeout.connect(self._draw)
-        self._background = IdleWork(session, self.plot, self._measure)
+        self._background = IdleMeasurement(
+            session, self.plot, self._measure, lambda _: (self._key, self._left)
+        )
+        self._background.changed.connect(self._take)
         self.search.searched.connect(self.invalidate)
         self.table.selection_changed.connect(self._class_chosen)
         self.plot.dragged.connect(self._line_dragged)
@@ -60,7 +62,7 @@ class SupportPanel(Page):
         state = self.session.state
         self.search.setVisible(len(state.classes) > _FEW_CLASSES or bool(self.search.text()))
         self.table.refresh(self.search.text().strip())
-        source = f"Figures on {state.evaluation.source.value}" + ", provisional" * state.pending
+        source = f"Figures on {state.evaluation.source.value}" + (", provisional" if state.pending else "")
         missing = "No figures yet: see " + ("Review" if state.dataset.has_pool else "Evaluate")
         self.source.setText(source if state.evaluation.fair else missing)
         for part in (self._plot_part, self.set_all):
@@ -94,28 +96,23 @@ class SupportPanel(Page):
             self.plot.draw(self.points, reach, current=self._base is not None)
             self.status.setText("Measuring…" if self._left else "Drag the line")
 
-    def _measure(self) -> None:
+    def _measure(self, state: State, progress: Progress) -> tuple[State, SupportPoint] | None:
         """One point a job, so that what is measured outlasts an interruption."""
-        if not (self._left and self._label):
-            return
-        label, floor, base, state = self._label, self._left[0], self._base, self.session.state
+        label, left, base = self._label, self._left, self._base
+        if not (left and label):
+            return None
+        base = base or curves.mined_down_to(state, label, left[0], progress)
+        return base, curves.support_point(base, label, left[0], progress)
 
-        def job(progress: Progress) -> tuple[State, SupportPoint]:
-            start = base or curves.mined_down_to(state, label, floor, progress)
-            return start, curves.support_point(start, label, floor, progress)
-
-        self._background.run(job, self._take, self._give_up)
-
-    def _take(self, result: tuple[State, SupportPoint]) -> None:
-        self.points = [*(self.points if self._base else ()), result[1]]
-        self._base, self._left = result[0], self._left[1:]
+    def _take(self) -> None:
+        if error := self._background.error:
+            self._left = []
+            self.caption.setText(error)
+        elif result := self._background.fresh:
+            self.points = [*(self.points if self._base else ()), result[1]]
+            self._base, self._left = result[0], self._left[1:]
+            self._background.resume()
         self._draw()
-        self._measure()
-
-    def _give_up(self, error: BacaError) -> None:
-        self._left = []
-        self._draw()
-        self.caption.setText(str(error))
 
     def _line_dragged(self, floor: int, gesture: object) -> None:
         if self._label:

@@ -1,4 +1,4 @@
-"""The slow part, for the worker: who is on each side, and the tree and patterns of one paragraph of it."""
+"""The slow part, for the worker: each side's documents, and one paragraph's tree and patterns."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -22,11 +22,14 @@ from baca_gui.ui.pages.tree.overview import overview
 POSITIVE, NEGATIVE = 0, 1
 STAGE = "Growing the tree"
 INFORMATIVE_RATIO = 2
+# Documents a side: fewer cannot show that a word is commoner there, and more only cost time.
 _MIN_TO_TELL, _MAX_TO_TELL = 10, 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Side:
+    """The positive or the negative documents, and the words that their tree may use."""
+
     title: str
     label: str | None
     """The class that a rule from this side is for. The other classes together have none."""

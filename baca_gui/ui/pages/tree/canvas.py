@@ -134,7 +134,7 @@ class Canvas(Viewport):
             onward = np.flatnonzero(siblings if siblings.any() else offsets > layout.width[box] / 2)
             rise = np.abs(layout.row[onward] - layout.row[box]) * drawing.metrics.pitch
             if len(onward):
-                box = int(onward[(offsets[onward] + rise * 2 * (not siblings.any())).argmin()])
+                box = int(onward[(offsets[onward] + (0 if siblings.any() else 2 * rise)).argmin()])
         self.select(int(layout.node[box]), reveal=False)
 
     def _tip(self, drawing: TreeDrawing, point: QPointF) -> str:

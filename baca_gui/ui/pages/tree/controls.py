@@ -8,7 +8,7 @@ from baca_gui.settings.tfp import MAX_PARAGRAPH_LENGTH
 from baca_gui.ui.pages.tree.building import INFORMATIVE_RATIO, NEGATIVE, POSITIVE, BuiltTree, ParagraphChoice
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, row
-from baca_gui.ui.widgets.pickers import ClassPicker
+from baca_gui.ui.widgets.pickers import ClassPicker, spin_box
 from baca_gui.ui.widgets.plain import Button, Label, set_tip
 
 _VIEWS = (
@@ -20,12 +20,9 @@ _MAX_SUPPORT = 99_999
 
 
 def _spin_box(name: str, most: int, tip: str) -> QSpinBox:
-    box = QSpinBox()
-    box.setRange(1, most)
+    box = spin_box(name, tip, 1, most, 1)
     box.setKeyboardTracking(False)
-    box.setAccessibleName(name)
     box.setMinimumWidth(56)
-    set_tip(box, tip)
     return box
 
 

@@ -13,7 +13,8 @@ from baca_gui.ui.pages.tree.text_metrics import PADDING, TextMetrics
 BRANCHES_AT_ONCE = 4
 CHAIN_AT_ONCE = 6
 MARGIN = 14.0
-_NARROWEST_HEADER = 104.0
+_MIN_HEADER_WIDTH = 104.0
+# Each try lays the tree out again, so these bound the time taken to open it.
 _MAX_TRIES = 160
 _MAX_REFUSALS = 40
 
@@ -61,7 +62,7 @@ class TreeDrawing:
         """Opens node after node, the heaviest first, for as long as the drawing fits into this room."""
         tree, metrics, self.room = self.tree, self.metrics, (width, height)
         rows = max(4, int((height - 2 * MARGIN - metrics.height) // metrics.pitch) + 1)
-        width = max(width - _NARROWEST_HEADER - 4 * MARGIN, 240)
+        width = max(width - _MIN_HEADER_WIDTH - 4 * MARGIN, 240)
         self._opened[:] = self._revealed[:] = self._set_aside[:] = False
         waiting: list[tuple[int, int]] = []
         words: set[int] = set()
@@ -92,7 +93,7 @@ class TreeDrawing:
         self._lay_out()
 
     def unfold(self, box: int) -> None:
-        """A helping of a fold: its heaviest branches, or the next few words of a chain."""
+        """Opens part of a fold: its heaviest branches, or the next few words of a chain."""
         tree, layout = self.tree, self.layout
         if layout.kind[box] == BoxKind.CHAIN:
             path = np.array(tree.path(layout.node[layout.children(box)[0]]))
@@ -159,7 +160,7 @@ class TreeDrawing:
         self.layout = Layout.of(tree, self._opened & ~self._set_aside | self._revealed, self.metrics.measure)
         words = self.layout.row_words[self.layout.row_words >= 0]
         widest = self.metrics.measure(words, tree.header_counts[words]).max(initial=0)
-        self.header_width = max(_NARROWEST_HEADER, float(widest) + 2 * PADDING)
+        self.header_width = max(_MIN_HEADER_WIDTH, float(widest) + 2 * PADDING)
         self._count()
         self._light()
 
@@ -171,7 +172,9 @@ class TreeDrawing:
         self.numbers = np.where(is_node, counts[layout.node], folded)
         """By box: a node's count, or how many nodes a fold hides."""
         self.header_counts = np.bincount(tree.word[1:], counts[1:], len(tree.header_terms)).astype(np.int64)
-        entering = np.bincount(layout.box_of, counts * (layout.box_of != layout.box_of[tree.parent]))
+        entering = np.bincount(
+            layout.box_of, np.where(layout.box_of != layout.box_of[tree.parent], counts, 0)
+        )
         self.weights = np.minimum(1, entering / max(1, tree.count.max()))
         """By box: the count at the end of its edge, as a share of the heaviest node's."""
 

@@ -1,4 +1,4 @@
-"""A tree seen from so far away that its boxes are specks, of which QPainter could not draw enough."""
+"""A tree zoomed far out, drawn straight into pixels, since QPainter is too slow for so many boxes."""
 
 from typing import Any
 

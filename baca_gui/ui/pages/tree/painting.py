@@ -13,6 +13,7 @@ from baca_gui.ui.pages.tree.overview import overview
 from baca_gui.ui.pages.tree.text_metrics import PADDING, fold_text
 from baca_gui.ui.widgets import theme
 
+# Further out, words cannot be read and are not drawn; and more edges than _MAX_SHAPES are only sketched.
 MIN_TEXT_ZOOM = 0.45
 HANDLE_RADIUS = 6.0
 _MAX_SHAPES = 300
@@ -124,7 +125,11 @@ class Painting:
         ]
         # Of the edges that leave the view along one line, only the widest can be seen.
         passing = passing[np.argsort(-self._drawing.weights[passing])]
-        lines = 4 * layout.parent[passing] + 2 * (layout.x[passing] > right) + self._drawing.lit[passing]
+        lines = (
+            4 * layout.parent[passing]
+            + np.where(layout.x[passing] > right, 2, 0)
+            + self._drawing.lit[passing]
+        )
         edges = np.concatenate([near[inside], passing[np.unique(lines, return_index=True)[1]]])
         return boxes, edges[edges > 0]
 

@@ -72,7 +72,7 @@ class Pane(QFrame):
         self.show_drawing(None)
 
     def set_active(self, active: bool) -> None:
-        """Of two trees, the lists and the breadcrumb are about one."""
+        """Marks this as the tree that the lists and the breadcrumb are about."""
         set_role(self._title, "heading" if active else "muted")
 
     def show_drawing(self, drawing: TreeDrawing | None) -> None:

@@ -33,7 +33,7 @@ class Panes(QWidget):
 
     @property
     def drawings(self) -> list[TreeDrawing]:
-        """Those that are drawn."""
+        """The drawings of the panes that show one."""
         return [canvas.drawing for canvas in self._canvases() if canvas.drawing]
 
     def arrange(self, sides: tuple[int, ...]) -> None:

@@ -51,7 +51,7 @@ class Stepper(QWidget):
         return None if self.slider.value() == self.slider.maximum() else self.slider.value()
 
     def restart(self, documents: int, step: int | None) -> None:
-        """Without a signal."""
+        """Sets the slider up anew, without emitting a signal."""
         self.slider.blockSignals(True)
         self.slider.setMaximum(documents + 1)
         self.slider.setValue(documents + 1 if step is None else step)

@@ -1,4 +1,4 @@
-"""The type of the drawing, and the sizes that follow from it."""
+"""The drawing's fonts, and the sizes that follow from it."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ def _font(scale: float, bold: bool = False) -> QFont:
 
 
 class TextMetrics:
-    """Words are measured when they first show: most never do."""
+    """Sizes of boxes and words. A word is measured when it first shows: most never do."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.word_font, self.count_font, self.fold_font = _font(1), _font(0.94, bold=True), _font(0.86)

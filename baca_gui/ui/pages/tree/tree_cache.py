@@ -1,4 +1,4 @@
-"""The drawings that the page has asked for, built on the worker and kept for as long as they are true."""
+"""The drawings that the page has asked for, built on the worker and kept until their inputs change."""
 
 from typing import NamedTuple
 

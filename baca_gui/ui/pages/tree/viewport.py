@@ -11,12 +11,13 @@ from baca_gui.ui.pages.tree.painting import Camera, Painting, box_area
 from baca_gui.ui.widgets import theme
 
 ZOOM_STEP = 1.25
-_CLOSEST = 4.0
-_CLOSEST_FIT = 1.35
+# Zoom limits: by hand, when fitting, when making room for a pick, and the least at which words read easily.
+_MAX_ZOOM = 4.0
+_MAX_FITTED_ZOOM = 1.35
 _ROOMY_ZOOM = 0.85
 _COMFORTABLE_ZOOM = 0.7
 _MAX_FRAMED = 30
-_WHEEL_NOTCH = 120
+_WHEEL_NOTCH = 120  # Qt's angle for one notch.
 
 
 class Viewport(QWidget):
@@ -44,7 +45,7 @@ class Viewport(QWidget):
     def fit(self) -> None:
         if drawing := self.drawing:
             zoom = self._fitting_zoom(drawing)
-            self.camera = Camera.whole(drawing, 1.0 if 1 < zoom < 1.1 else min(zoom, _CLOSEST_FIT))
+            self.camera = Camera.whole(drawing, 1.0 if 1 < zoom < 1.1 else min(zoom, _MAX_FITTED_ZOOM))
             self.camera.left -= (self.width() / self.camera.zoom - drawing.size[0]) / 2
             self.update()
 
@@ -60,7 +61,7 @@ class Viewport(QWidget):
                 around = self.place_of(drawing.selected_box)
         fixed = self.camera.in_layout(around)
         self.camera.zoom = min(
-            max(self.camera.zoom * factor, min(0.5, self._fitting_zoom(drawing))), _CLOSEST
+            max(self.camera.zoom * factor, min(0.5, self._fitting_zoom(drawing))), _MAX_ZOOM
         )
         self.pan_by(around - self.camera.on_screen(fixed))
 

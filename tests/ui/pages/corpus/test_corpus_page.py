@@ -49,12 +49,6 @@ def select_classes(page, *names):
     select(table, [table.source.keys.tolist().index(name) for name in names], "Class")
 
 
-def requests(window):
-    made = []
-    window.session.navigated.connect(made.append)
-    return made
-
-
 def test_the_next_step_is_to_train_and_it_leads_to_the_rules(window, page):
     assert "Next step" in visible_text(page)
     click(button(page, "Train"))
@@ -228,9 +222,9 @@ def test_the_published_method_is_offered_a_repetition_that_suits_short_texts(win
     assert window.session.state.settings.word_repetition == 1 and not page.words.notice.isVisible()
 
 
-def test_a_word_leads_to_its_documents_a_rule_and_a_ban(window):
+def test_a_word_leads_to_its_documents_a_rule_and_a_ban(window, requests):
     open_trained(window)
-    page, made, state = go_to(window, "Corpus"), requests(window), window.session.state
+    page, made, state = go_to(window, "Corpus"), requests, window.session.state
     words = open_tab(window, page, page.words)
     assert words.repetition.value() == 1 and window.session.state is state
     search(window, words.search, "password")

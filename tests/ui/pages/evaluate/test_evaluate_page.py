@@ -19,6 +19,7 @@ from tests.ui.driving import (
     click,
     click_cell,
     go_to,
+    press_button,
     visible_text,
     wait_until_idle,
 )
@@ -37,43 +38,30 @@ def evaluate(window):
     return show
 
 
-@pytest.fixture
-def shown(window):
-    """Every request for documents so far."""
-    requests = []
-    window.session.navigated.connect(requests.append)
-    return requests
-
-
 def open_tab(window, page, title):
     place = page.tabs.tabRect([page.tabs.tabText(n) for n in range(page.tabs.count())].index(title))
     QTest.mouseClick(page.tabs, Qt.MouseButton.LeftButton, pos=place.center())
     wait_until_idle(window)
 
 
-def press(window, parent, text):
-    click(button(parent, text))
-    wait_until_idle(window)
-
-
-def test_scores_lead_to_their_documents(window, evaluate, shown):
+def test_scores_lead_to_their_documents(window, evaluate, requests):
     page = evaluate("Scores")
     evaluation = window.session.state.evaluation
     assert button(page, "Accuracy").text() == f"{evaluation.scores.accuracy:.1%}"
-    press(window, page, "Accuracy")
-    assert shown[-1].rows.tolist() == evaluation.rows[~evaluation.right].tolist()
+    press_button(window, page, "Accuracy")
+    assert requests[-1].rows.tolist() == evaluation.rows[~evaluation.right].tolist()
     click_cell(page.scores.table, 1, "Missed")
-    assert str(len(shown[-1].rows)) == cells(page.scores.table, "Missed")[1]
-    assert {window.session.state.corpus.labels[row] for row in shown[-1].rows} == {("beta",)}
+    assert str(len(requests[-1].rows)) == cells(page.scores.table, "Missed")[1]
+    assert {window.session.state.corpus.labels[row] for row in requests[-1].rows} == {("beta",)}
 
 
 def test_cross_validation_can_be_cancelled_and_says_when_it_is_out_of_date(window, evaluate):
     page = evaluate("Scores")
     choose(page.source.picker, "Cross-validation")
     click(button(page, "Cross-validate"))
-    press(window, page, "Cancel")
+    press_button(window, page, "Cancel")
     assert "Not cross-validated yet" in visible_text(page)
-    press(window, page, "Cross-validate")
+    press_button(window, page, "Cross-validate")
     assert cells(page.scores.table, "Documents") == ["200"] * 3
     window.session.apply(commands.ban_words, ["alpha1"])
     assert "has changed since" in visible_text(page)
@@ -82,21 +70,21 @@ def test_cross_validation_can_be_cancelled_and_says_when_it_is_out_of_date(windo
 
 
 def test_a_cell_opens_its_documents_and_a_suggested_rule_is_added_by_one_click(
-    window, evaluate, shown, tmp_path
+    window, evaluate, requests, tmp_path
 ):
     page = evaluate("Mistakes")
     tab, before = page.mistakes, window.session.state
     answer(tmp_path / "matrix.csv", tmp_path / "matrix.svg")
-    press(window, page, "Export the matrix")
-    press(window, page, "Save the matrix")
+    press_button(window, page, "Export the matrix")
+    press_button(window, page, "Save the matrix")
     assert b"<svg" in (tmp_path / "matrix.svg").read_bytes()
     table = list(csv.reader((tmp_path / "matrix.csv").read_text(encoding="utf-8-sig").splitlines()))
 
     place = tab.matrix.visualRect(tab.matrix.index_of(0, 1)).center()
     QTest.mouseClick(tab.matrix.viewport(), Qt.MouseButton.LeftButton, pos=place)
     wait_until_idle(window)
-    assert len(shown[-1].rows) == int(table[1][2]) > 0
-    assert {before.corpus.labels[row] for row in shown[-1].rows} == {("alpha",)}
+    assert len(requests[-1].rows) == int(table[1][2]) > 0
+    assert {before.corpus.labels[row] for row in requests[-1].rows} == {("alpha",)}
     rule, fixes, breaks = (cells(tab.suggestions, title)[0] for title in ("Rule", "Fixes", "Breaks"))
     click_cell(tab.suggestions, 0, "Add")
     wait_until_idle(window)
@@ -108,7 +96,7 @@ def test_a_cell_opens_its_documents_and_a_suggested_rule_is_added_by_one_click(
 def test_a_target_precision_is_applied_and_lifted(window, evaluate):
     page = evaluate("Decide only when sure")
     page.sure.target.setValue(90)
-    press(window, page, "Apply")
+    press_button(window, page, "Apply")
     state = window.session.state
     assert state.settings.target_precision == 0.9 and state.model.min_margin > 0
     assert page.sure.links[0].text() == f"{state.evaluation.scores.decided} documents routed automatically"
@@ -116,9 +104,9 @@ def test_a_target_precision_is_applied_and_lifted(window, evaluate):
     page.sure.scope.picked.emit("beta")
     wait_until_idle(window)
     page.sure.target.setValue(80)
-    press(window, page, "Apply")
+    press_button(window, page, "Apply")
     assert window.session.state.settings.class_precision == (("beta", 0.8),)
-    press(window, page, "Decide on every document")
+    press_button(window, page, "Decide on every document")
     assert not window.session.state.settings.abstains and not window.session.state.model.min_margins.any()
 
 
@@ -130,8 +118,8 @@ def test_a_figure_that_has_guided_edits_says_so_and_offers_an_untouched_one(wind
     window.session.undo()
     wait_until_idle(window)
     assert "have guided 1 edit," in visible_text(page)
-    press(window, page, "Get an untouched figure")
-    press(window, window.toolbar, "guided 1 edit: check")
+    press_button(window, page, "Get an untouched figure")
+    press_button(window, window.toolbar, "guided 1 edit: check")
     figure = f"{page.source.untouched.fresh.accuracy:.1%}"
     assert f"Untouched accuracy: {figure}" in visible_text(page) and "on 480 documents" in visible_text(page)
     assert f"untouched {figure}" in visible_text(window.toolbar)
@@ -140,8 +128,8 @@ def test_a_figure_that_has_guided_edits_says_so_and_offers_an_untouched_one(wind
 def test_suggested_thresholds_are_one_undo_step(window, evaluate):
     too_high = Thresholds(SupportRange(60, 60))
     page = evaluate("Thresholds", topics(), method="paper", paper_support=too_high, document_repetition=5)
-    press(window, page, "Suggest thresholds")
-    press(window, page, "Apply")
+    press_button(window, page, "Suggest thresholds")
+    press_button(window, page, "Apply")
     state = window.session.state
     supports = [str(state.settings.thresholds.of(name)) for name in state.classes]
     assert cells(page.thresholds.table, "Its support")[1:] == supports
@@ -160,9 +148,9 @@ def test_a_test_file_is_scored_only_on_request(window, evaluate, tmp_path):
 
     choose(page.source.picker, "Test set")
     answer(from_file, tmp_path / "test.csv")
-    press(window, page, "Set one aside…")
+    press_button(window, page, "Set one aside…")
     assert "60 in the test set" in visible_text(page) and "Accuracy" not in visible_text(page)
-    press(window, page, "Score the test set")
+    press_button(window, page, "Score the test set")
     assert cells(page.scores.table, "Documents") == ["20"] * 3
     window.session.undo()
     assert "There is no test set" in visible_text(page)
@@ -183,19 +171,19 @@ def test_the_dialog_splits_by_date_and_refuses_impossible_shares(window, evaluat
         click(button(dialog, "Split"))
 
     answer(by_date)
-    press(window, page, "Change split…")
+    press_button(window, page, "Change split…")
     assert window.session.state.dataset.test_rows.tolist() == list(range(216, 240))
 
 
 @pytest.mark.parametrize("quoting", [False, True])
 def test_the_report_holds_what_was_measured_with_several_labels(window, evaluate, tmp_path, quoting):
     page = evaluate("Compare methods", topics(multi_label=True))
-    press(window, page, "Compare")
+    press_button(window, page, "Compare")
     open_tab(window, page, "Compare words")
-    press(window, page, "Compare")
+    press_button(window, page, "Compare")
     choose(page.words.view, "Recall by class")
     answer(tmp_path / "plot.png")
-    press(window, page, "Save the plot")
+    press_button(window, page, "Save the plot")
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
     def options(dialog):
@@ -203,7 +191,7 @@ def test_the_report_holds_what_was_measured_with_several_labels(window, evaluate
         click(button(dialog, "Save as…"))
 
     answer(options, tmp_path / "report.html")
-    press(window, page, "Report…")
+    press_button(window, page, "Report…")
     text = html.parse(tmp_path / "report.html").getroot().text_content()
     assert page.methods.finding.text() in text and page.words.finding.text() in text
     assert any(document in text for document in window.session.state.corpus.texts) == quoting
@@ -217,17 +205,17 @@ def test_a_list_shows_the_labels_that_its_number_counted(window, evaluate):
 
     page = evaluate("Scores")
     choose(page.source.picker, "Cross-validation")
-    press(window, page, "Cross-validate")
+    press_button(window, page, "Cross-validate")
     click_cell(page.scores.table, 1, "Precision")
     assert {given for _, given in listed()} == {"beta"}
 
     open_tab(window, page, "Compare methods")
     choose(page.methods.protocol, "The BACA paper's protocol")
-    press(window, page.methods, "Compare")
+    press_button(window, page.methods, "Compare")
     click_cell(page.methods.table, 3, "Accuracy")
     assert listed() and all(actual != given for actual, given in listed())
 
     open_tab(window, page, "Thresholds")
-    press(window, page, "Suggest thresholds")
+    press_button(window, page, "Suggest thresholds")
     click_cell(page.thresholds.table, 1, "Now")
     assert listed() and all(actual == "alpha" != given for actual, given in listed())

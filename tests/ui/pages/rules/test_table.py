@@ -2,11 +2,12 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication
 
 from baca_gui.rules.rule_set import Flag
 from baca_gui.ui.widgets.pickers import ClassPicker
 from tests.project.projects import SETTINGS, row_of
+from tests.ui.browsing import typing
 from tests.ui.driving import (
     answer,
     button,
@@ -53,14 +54,6 @@ def click_entry(start):
     menu = QApplication.activePopupWidget()
     entry = next(each for each in menu.actions() if each.text().startswith(start))
     QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(entry).center())
-
-
-def typing(text):
-    def fill(dialog):
-        dialog.findChild(QLineEdit).setText(text)
-        click(button(dialog, "OK"))
-
-    return fill
 
 
 @pytest.mark.parametrize("method", SETTINGS)

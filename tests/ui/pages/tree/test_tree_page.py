@@ -41,13 +41,6 @@ Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
-def requests(window):
-    made = []
-    window.session.navigated.connect(made.append)
-    return made
-
-
-@pytest.fixture
 def table_1(window):
     """Class C1: W6 15, W2 13, W5 13, and then W4 12, W3 6, W1 5 or else W3 1, W1 1."""
     open_sample(window, TABLE_1)

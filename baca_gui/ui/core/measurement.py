@@ -1,21 +1,22 @@
-"""What the page has measured on the worker, and whether the project has changed since."""
+"""Computing something from the project on the worker, and keeping it until what it depends on changes."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Signal
 
 from baca_gui.errors import BacaError
-from baca_gui.evaluation.packed_predictions import PackedPredictions
-from baca_gui.evaluation.results import Evaluation
 from baca_gui.progress import Progress
-from baca_gui.project.state import State
 from baca_gui.ui.core.session import Session
 
-Measure = Callable[[State, Progress], Any]
-Key = Callable[[State], object]
+if TYPE_CHECKING:
+    from baca_gui.project.state import State
+
+Value = TypeVar("Value")
+Measure = Callable[["State", Progress], Value]
+Key = Callable[["State"], object]
 
 
 def model_key(state: State) -> object:
@@ -26,16 +27,6 @@ def key_without_margin(state: State) -> object:
     return state.dataset, state.settings.without_margins(), state.edits
 
 
-def show_counted(session: Session, evaluation: Evaluation, title: str, rows: NDArray[np.intp]) -> None:
-    """Lists documents with the labels that these figures counted."""
-    packed, examples = None, evaluation.examples
-    if evaluation is not session.state.evaluation:
-        packed = PackedPredictions.of(
-            evaluation.rows, examples.classes, examples.truth, evaluation.predictions.chosen
-        )
-    session.show_documents(title, rows, packed=packed)
-
-
 class _Outcome(NamedTuple):
     texts: list[str]
     key: object
@@ -43,15 +34,26 @@ class _Outcome(NamedTuple):
     error: str = ""
 
 
-class Measurement(QObject):
-    """One kind of result. `key` gives what it depends on."""
+class Measurement(QObject, Generic[Value]):
+    """One kind of result: call `keep_up` on every refresh, and show `value` then and on `changed`.
+
+    `key` gives what the result depends on, and `stage` names the job in the status bar. Bad input is
+    reported in a message, unless the owner `shows_errors` itself.
+    """
 
     changed = Signal()
 
-    def __init__(self, session: Session, owner: QObject, stage: str, key: Key = model_key) -> None:
+    def __init__(
+        self,
+        session: Session,
+        owner: QObject,
+        stage: str = "",
+        key: Key = model_key,
+        shows_errors: bool = False,
+    ) -> None:
         super().__init__(owner)
-        self._session, self._stage, self._key = session, stage, key
-        self._lane = f"evaluate {id(self)}"
+        self._session, self._stage, self._key, self._shows_errors = session, stage, key, shows_errors
+        self._lane = f"measure {id(self)}"
         self._outcome: _Outcome | None = None
         self._running_key: object = None
         session.opened.connect(self.forget)
@@ -67,7 +69,8 @@ class Measurement(QObject):
         return outcome if outcome and outcome.texts is self._session.state.corpus.texts else None
 
     @property
-    def value(self) -> Any:
+    def value(self) -> Value | None:
+        """The last result, even if it is stale."""
         return self._usable.value if self._usable else None
 
     @property
@@ -79,10 +82,10 @@ class Measurement(QObject):
         return self._usable is None or self._usable.key != self._key(self._session.state)
 
     @property
-    def fresh(self) -> Any:
+    def fresh(self) -> Value | None:
         return None if self.stale else self.value
 
-    def run(self, job: Measure) -> None:
+    def run(self, job: Measure[Value]) -> None:
         state = self._session.state
         begun = _Outcome(state.corpus.texts, self._key(state))
         self._running_key = begun.key
@@ -93,6 +96,8 @@ class Measurement(QObject):
 
         def failed(error: BacaError) -> None:
             end(begun._replace(error=str(error)))
+            if not self._shows_errors:
+                self._session.failed.emit(str(error))
 
         self._session.worker.start(
             self._lane,
@@ -102,14 +107,25 @@ class Measurement(QObject):
             failed,
         )
 
-    def keep_up(self, job: Measure) -> None:
-        """Runs the job unless its result is there or on its way, or a refit is."""
+    def keep_up(self, job: Measure[Value], before_refit: bool = False) -> None:
+        """Runs the job unless its result is there or on its way; by default, not while a refit is due."""
         state = self._session.state
-        if self.stale and not state.pending and not (self.running and self._running_key == self._key(state)):
+        if not self.stale:
+            self.cancel()
+        elif (before_refit or not state.pending) and not (
+            self.running and self._running_key == self._key(state)
+        ):
             self.run(job)
+
+    def put(self, value: Value) -> None:
+        """Takes a result that was computed elsewhere."""
+        self.cancel()
+        self._outcome = _Outcome(self._session.state.corpus.texts, self._key(self._session.state), value)
+        self.changed.emit()
 
     def cancel(self) -> None:
         self._session.worker.cancel(self._lane)
 
     def forget(self) -> None:
+        self.cancel()
         self._outcome = self._running_key = None
