@@ -34,7 +34,7 @@ class PhraseTable(NamedTuple):
         )
         known, symbols, lengths = len(number), [], []
         for tree in trees:
-            inner = tree.parts[0] if isinstance(tree, Negated) else tree
+            inner = tree.part if isinstance(tree, Negated) else tree
             own = [] if inner is tree else [NEGATION]
             for part in inner.parts if isinstance(inner, Phrase) else (inner,):
                 if isinstance(part, Term):

@@ -188,7 +188,7 @@ class _Parser:
         node = self._nearness(depth)
         if not negated:
             return node
-        return node.parts[0] if isinstance(node, Not) else Not((node,))
+        return node.part if isinstance(node, Not) else Not(node)
 
     def _nearness(self, depth: int) -> Condition:
         node = self._operand(depth)
@@ -208,7 +208,7 @@ class _Parser:
             node = self._operand(depth)
             if not node.has_place():
                 raise self._fault("NEGATED takes a word, a phrase or a group such as good OR great.", token)
-            return Negated((node,))
+            return Negated(node)
         if opening := self._take("("):
             if depth >= MAX_NESTING:
                 raise self._fault(f"Brackets can be nested {MAX_NESTING} deep: simplify the rule.", opening)

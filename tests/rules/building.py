@@ -60,7 +60,7 @@ def _places(node, tokens):
 def slow_count(node, tokens):
     """None where it does not hold, and 0 where only a NOT does."""
     match node:
-        case Not((part,)):
+        case Not(part):
             return 0 if slow_count(part, tokens) is None else None
         case And(parts):
             counts = [slow_count(part, tokens) for part in parts]

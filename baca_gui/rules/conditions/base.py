@@ -10,11 +10,12 @@ from baca_gui.rules.conditions.batch import Batch, Outcome, Places
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.numbering import Ids
 
+_INNER = ("part", "parts")
 _KINDS: dict[str, type["Condition"]] = {}
 
 
 class Condition(ABC):
-    """Subclasses are frozen dataclasses. A field named `parts` holds the inner conditions."""
+    """Subclasses are frozen dataclasses. A field named `part` or `parts` holds the inner conditions."""
 
     tag: ClassVar[str]
     """Names the kind in stored files."""
@@ -46,7 +47,7 @@ class Condition(ABC):
 
     def is_valid(self) -> bool:
         """Whether the parser could have made it of these parts."""
-        return not self.parts
+        return True
 
     def operand(self) -> str:
         """As it is written inside another condition."""
@@ -67,7 +68,7 @@ class Condition(ABC):
 
     def stored(self) -> list[Any]:
         """As JSON, so that it comes back without being parsed or stemmed: the tag, other fields, parts."""
-        values = (getattr(self, name) for name in self.__match_args__ if name != "parts")  # type: ignore[attr-defined]
+        values = (value for name, value in vars(self).items() if name not in _INNER)
         return [self.tag, *values, *(part.stored() for part in self.parts)]
 
     @staticmethod
@@ -77,14 +78,15 @@ class Condition(ABC):
             raise ValueError
         kind: Any = _KINDS[stored[0]]
         types = {
-            name: kind.__dataclass_fields__[name].type for name in kind.__match_args__ if name != "parts"
+            name: kind.__dataclass_fields__[name].type for name in kind.__match_args__ if name not in _INNER
         }
         values = dict(zip(types, stored[1 : len(types) + 1], strict=True))
         if any(type(values[name]) is not types[name] for name in types):
             raise ValueError
         if rest := stored[len(types) + 1 :]:
-            values["parts"] = tuple(Condition.from_stored(part, inner=True) for part in rest)
-        node: Condition | None = kind(**values) if len(values) == len(kind.__match_args__) else None
+            parts = tuple(Condition.from_stored(part, inner=True) for part in rest)
+            values |= {"part": parts[0]} if issubclass(kind, Unary) and len(parts) == 1 else {"parts": parts}
+        node: Condition | None = kind(**values) if values.keys() == set(kind.__match_args__) else None
         if node is None or not node.is_valid() or (inner and node.tag == "otherwise"):
             raise ValueError
         return node
@@ -92,6 +94,18 @@ class Condition(ABC):
 
 class Leaf(Condition):
     parts = ()
+
+
+@dataclass(frozen=True)
+class Unary(Condition):
+    part: Condition
+
+    @property
+    def parts(self) -> Sequence[Condition]:  # type: ignore[override]
+        return (self.part,)
+
+    def with_parts(self, parts: Sequence[Condition]) -> Condition:
+        return replace(self, part=parts[0])
 
 
 @dataclass(frozen=True)

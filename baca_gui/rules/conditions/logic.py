@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baca_gui.rules.conditions.base import Condition, Leaf
+from baca_gui.rules.conditions.base import Condition, Leaf, Unary
 from baca_gui.rules.conditions.batch import Batch, Outcome, Places
 
 
@@ -33,9 +33,6 @@ class _Group(Condition):
 
     def key(self) -> str:
         return f"{self.tag.title()}({' '.join(sorted(part.key() for part in self.parts))})"
-
-    def is_valid(self) -> bool:
-        return True
 
     def evidence(self, batch: Batch) -> Places:
         places = Places(*np.unique(Places.joined(part.evidence(batch) for part in self.parts), axis=1))
@@ -88,22 +85,17 @@ class Placeless(Condition):
         return Places.joined()
 
 
-@dataclass(frozen=True)
-class Not(Placeless):
+class Not(Unary, Placeless):
     tag = "not"
-    parts: tuple[Condition]
 
     def written(self) -> str:
-        return f"NOT {self.parts[0].operand()}"
+        return f"NOT {self.part.operand()}"
 
     def key(self) -> str:
-        return f"not({self.parts[0].key()})"
-
-    def is_valid(self) -> bool:
-        return len(self.parts) == 1
+        return f"not({self.part.key()})"
 
     def evaluate(self, batch: Batch) -> Outcome:
-        holds, counts = self.parts[0].evaluate(batch)
+        holds, counts = self.part.evaluate(batch)
         return ~holds, np.zeros_like(counts)
 
 

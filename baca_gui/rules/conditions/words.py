@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.rules.conditions.base import Condition, Leaf, Word
+from baca_gui.rules.conditions.base import Condition, Leaf, Unary, Word
 from baca_gui.rules.conditions.batch import Batch, Outcome, Places
 from baca_gui.text.numbering import Ids
 from baca_gui.text.tags import INSIDE, NEGATED, SHAPE, SHAPES, shape_number
@@ -107,24 +107,22 @@ class Phrase(Condition):
         return Places(first, last).take(batch.documents(first) == batch.documents(last))
 
 
-@dataclass(frozen=True)
-class Negated(Condition):
+class Negated(Unary):
     """Its part, where that closely follows a negation."""
 
     tag = "negated"
-    parts: tuple[Condition]
 
     def written(self) -> str:
-        return f"NEGATED({self.parts[0].written()})"
+        return f"NEGATED({self.part.written()})"
 
     def key(self) -> str:
-        return f"negated({self.parts[0].key()})"
+        return f"negated({self.part.key()})"
 
     def is_valid(self) -> bool:
-        return len(self.parts) == 1 and self.parts[0].has_place()
+        return self.part.has_place()
 
     def evidence(self, batch: Batch) -> Places:
-        places = self.parts[0].evidence(batch)
+        places = self.part.evidence(batch)
         return places.take(batch.index.tags[places.first] & NEGATED > 0)
 
 
