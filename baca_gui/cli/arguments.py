@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from baca_gui import __version__
 from baca_gui.errors import BacaError
 from baca_gui.settings import SETTINGS
+from baca_gui.settings.methods import methods_reading
 
 
 class _Parser(ArgumentParser):
@@ -127,7 +128,7 @@ def _add_settings(command: ArgumentParser) -> None:
         if name == "target_precision":
             continue
         kind = type(setting.default)
-        scope = f"; for {', '.join(setting.methods)}" if setting.methods else ""
+        scope = f"; for {', '.join(methods)}" if (methods := methods_reading(name)) else ""
         default = "none" if setting.default == "" else setting.default
         details: dict[str, Any] = {"help": f"{setting.help} (default: {default}{scope})".replace("%", "%%")}
         if kind is bool:

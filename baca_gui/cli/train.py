@@ -93,7 +93,7 @@ def _chosen(options: Namespace) -> dict[str, Any]:
 
 def _idle_flags(options: Namespace, settings: Settings) -> list[str]:
     names = [name for name in _chosen(options) if not settings.uses(name)]
-    names += ["support"] if options.support and settings.method == "tfp" else []
+    names += ["support"] if options.support and settings.chosen_method.support == "none" else []
     return [f"--{name.replace('_', '-')} has no effect on the {settings.method} method." for name in names]
 
 

@@ -41,6 +41,8 @@ class MarginCut(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tradeoff:
+    """Precision against the share of documents decided, over all margins."""
+
     margins: NDArray[np.float64]
     """Each document's; -1 for one that gets no label anyway."""
     right: NDArray[np.bool_]

@@ -1,4 +1,4 @@
-"""The usual classifiers, whose decisions nobody can read, to set the rules beside."""
+"""scikit-learn's usual text classifiers, to compare the rules with."""
 
 import warnings
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import Progress
 
-NEIGHBOURS = 20
+NEIGHBOURS = 20  # As in the BACA paper.
 _SIMILARITIES_AT_ONCE = 1_000_000
 
 Mask = NDArray[np.bool_]
@@ -48,31 +48,31 @@ def linear_svm(examples: Examples, index: TextIndex, words: Mask, progress: Prog
 
 def naive_bayes(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
     """Multinomial, with add-one smoothing."""
+    from sklearn.naive_bayes import MultinomialNB
+
     train, test = counts_of(examples.index, words), counts_of(index, words)
 
-    def log_chance(rows: Mask) -> Any:
-        occurrences = rows @ train + 1
-        return test @ np.log(occurrences / occurrences.sum()) + np.log(rows.mean())
-
     def score(inside: Mask) -> Any:
-        return log_chance(inside) - (log_chance(~inside) if examples.multi_label else 0)
+        against, within = MultinomialNB().fit(train, inside).predict_joint_log_proba(test).T
+        return within - against if examples.multi_label else within
 
     return _chosen(_class_by_class(score, examples, len(index), progress), examples)
 
 
 def nearest_neighbours(examples: Examples, index: TextIndex, words: Mask, progress: Progress) -> Mask:
     """By the cosine of LTC weights. Each neighbour votes with its similarity."""
+    from sklearn.neighbors import NearestNeighbors
+    from sklearn.utils import gen_batches
+
     counts = counts_of(examples.index, words)
-    train, test = ltc(counts, counts).T.tocsr(), ltc(counts_of(index, words), counts)
-    neighbours, step = min(NEIGHBOURS, len(examples)), _SIMILARITIES_AT_ONCE // len(examples) + 1
-    scores = np.empty((len(index), len(examples.classes)))
-    for start in range(0, len(index), step):
+    search = NearestNeighbors(n_neighbors=min(NEIGHBOURS, len(examples)), metric="cosine")
+    search.fit(ltc(counts, counts))
+    test, scores = ltc(counts_of(index, words), counts), np.empty((len(index), len(examples.classes)))
+    for batch in gen_batches(len(index), _SIMILARITIES_AT_ONCE // len(examples) + 1):
         progress.check()
-        similarity = (test[start : start + step] @ train).toarray()
-        nearest = np.argpartition(-similarity, neighbours - 1, axis=1)[:, :neighbours]
-        votes = np.take_along_axis(similarity, nearest, axis=1)
+        distances, nearest = search.kneighbors(test[batch])
         # Above zero where a class has more than half of the vote.
-        scores[start : start + step] = np.einsum("dn,dnc->dc", votes, examples.truth[nearest] - 0.5)
+        scores[batch] = np.einsum("dn,dnc->dc", 1 - distances, examples.truth[nearest] - 0.5)
     return _chosen(scores, examples)
 
 

@@ -27,14 +27,16 @@ from baca_gui.wording import counted
 
 # Nearest neighbours take time by the square of the documents, so a larger corpus is sampled.
 MAX_DOCUMENTS = 20_000
-# In a document, on average.
+# Texts count as short with fewer repeated words than this in a document, on average.
 _MIN_REPEATED_WORDS = 3
-PUBLISHED = METHODS["paper"]
+PUBLISHED = METHODS["paper"].title
 JUDGES = (*BASELINES, PUBLISHED)
 
 
 @dataclass(frozen=True)
 class FoldPlan:
+    """How a comparison divides the documents."""
+
     folds: int = FOLDS
     as_published: bool = False
     """Train on one fold and test on the rest, and give the baselines only BACA's class words."""
@@ -77,7 +79,7 @@ class Comparison(NamedTuple):
 
     @property
     def finding(self) -> str:
-        """The first approach against the best of those that use words."""
+        """A sentence that sets the first approach against the best baseline."""
         first = self.entries[0]
         rival = max(
             (each for each in self.entries[1:] if each.unit == "word"), key=lambda each: each.scores.right
@@ -108,7 +110,7 @@ def compare_methods(
         for method, inputs in ({settings.method: (settings, edits)} | rivals).items():
             model = training.train(train, *inputs, progress.quiet()).model
             chosen = model.classify(test, progress.quiet()).chosen
-            yield _Answer(METHODS[method], chosen, int((~model.rules.has(INACTIVE)).sum()), "rule")
+            yield _Answer(METHODS[method].title, chosen, int((~model.rules.has(INACTIVE)).sum()), "rule")
         words = train.index.document_frequency > 0
         if protocol.as_published:
             words = baca_scores(train, published, _allowed(train, published, edits), progress.quiet()) > 0
@@ -129,7 +131,7 @@ def compare_selections(
     max_words: int = 0,
     progress: Progress = SILENT,
 ) -> Comparison:
-    """One classifier of `JUDGES`, given each way's words in turn."""
+    """Scores each way of choosing words with the same classifier, one of `JUDGES`."""
     published, remark = _published_settings(examples, settings, edits)
     classifier = BASELINES.get(judge) or _paper_rules(published)
 
@@ -187,17 +189,14 @@ def _allowed(examples: Examples, settings: Settings, edits: Edits) -> Mask:
 def _published_settings(examples: Examples, settings: Settings, edits: Edits) -> tuple[Settings, str]:
     """The published method needs repeated words. On short texts it would lose for that reason alone."""
     published = settings.changed(method="paper", positive="").without_margins()
-    if settings.method == "paper":
+    if settings.uses("word_repetition"):
         return published, ""
     index = examples.index
-    counting = (index.counts >= settings.word_repetition) & _allowed(examples, settings, edits)[
-        index.term_ids
-    ]
-    if counting.sum() >= _MIN_REPEATED_WORDS * len(examples):
+    repeated = index.term_ids[index.counts >= settings.word_repetition]
+    if _allowed(examples, settings, edits)[repeated].sum() >= _MIN_REPEATED_WORDS * len(examples):
         return published, ""
-    return published.changed(
-        word_repetition=1
-    ), " The texts are short, so BACA counts a word that occurs once."
+    remark = " The texts are short, so BACA counts a word that occurs once."
+    return published.changed(word_repetition=1), remark
 
 
 def _paper_rules(settings: Settings) -> Classifier:

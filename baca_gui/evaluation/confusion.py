@@ -76,5 +76,5 @@ class Confusion:
         if len(classes) > most:
             confused = [label for pair in self.pairs() for label in pair[:2] if label != self.none]
             classes = list(dict.fromkeys([*confused, *classes]))[:most]
-        extra_row, extra_column = self.counts[-1].any(), self.counts[:, -1].any()
-        return classes + [self.none] * int(extra_row), classes + [self.none] * int(extra_column)
+        more = [*classes, self.none]
+        return more if self.counts[-1].any() else classes, more if self.counts[:, -1].any() else classes

@@ -45,7 +45,7 @@ class Average(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """A document with no label counts as wrong. A ratio of nothing to nothing is 0."""
+    """Accuracy, precision and recall. A document with no label counts as wrong, and 0 / 0 is 0."""
 
     classes: tuple[str, ...]
     documents: int

@@ -19,6 +19,8 @@ FOLDS = 5
 
 @dataclass(frozen=True)
 class Recall:
+    """How many of the held-out positives were found."""
+
     found: int
     held_out: int
     low: float

@@ -41,6 +41,8 @@ class Effect(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """A model's predictions on some documents, with their true labels."""
+
     source: Source
     rows: NDArray[np.intp]
     """The corpus row of each example and prediction."""

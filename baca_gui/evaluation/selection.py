@@ -29,7 +29,7 @@ def baca_scores(examples: Examples, settings: Settings, allowed: Mask, progress:
 def selections(
     examples: Examples, settings: Settings, allowed: Mask, most: int, progress: Progress
 ) -> dict[str, Mask]:
-    """Each way's best words: as many as BACA keeps, or `most` if that is fewer and not 0."""
+    """The best words by each of `SELECTIONS`: as many as BACA keeps, or `most` if that is fewer and not 0."""
     own = baca_scores(examples, settings, allowed, progress)
     size = min(int(np.count_nonzero(own)), most or len(allowed))
     dictionary = _tfp_dictionary(examples, settings, allowed, size, progress)

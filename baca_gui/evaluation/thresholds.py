@@ -17,24 +17,23 @@ from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.settings import Settings, SupportRange, Thresholds
+from baca_gui.settings.methods import Method
 from baca_gui.threads import map_threads
 
-# Each trial of the weighted method is a whole fit, so it gets fewer.
-_MAX_COMBINATIONS = {"paper": 60, "weighted": 8}
-_MAX_IN_VAIN = {"paper": 60, "weighted": 3}
-_MAX_ROWS = {"paper": 12, "weighted": 7}
 _PAPER_RANGES = ("3:2", "4:3", "5:4", "6:5", "8:6")
 # Once the folds so far judge this many documents, the rest would add time and little certainty.
 _ENOUGH_JUDGED = 5_000
 
 
 class Trial(NamedTuple):
+    """One choice of thresholds, cross-validated."""
+
     thresholds: Thresholds
     scores: Scores
     packed: PackedPredictions
 
     def beats(self, other: "Trial", standard_errors: float = 1) -> bool:
-        """By more than chance would, so that the search does not follow luck."""
+        """Whether it is better by more than chance explains, so that the search does not follow luck."""
         own, others = self.packed.right, other.packed.right
         fixes, breaks = int((own & ~others).sum()), int((others & ~own).sum())
         return bool(fixes - breaks > standard_errors * np.sqrt(fixes + breaks))
@@ -57,11 +56,11 @@ class ThresholdSearch(NamedTuple):
         return titled | {"Now": self.present, "Suggested": self.best}
 
 
-def support_grid(examples: Examples, method: str) -> list[SupportRange]:
+def support_grid(examples: Examples, method: Method) -> list[SupportRange]:
     """From the lowest useful support to a good part of the largest class."""
     highest = max(int(examples.class_sizes.max()) // 8, 12)
-    low = [SupportRange.parse(text) for text in _PAPER_RANGES] if method == "paper" else []
-    first, rows = (8 if low else 2), _MAX_ROWS[method] - len(low)
+    low = [SupportRange.parse(text) for text in _PAPER_RANGES] if method.support == "range" else []
+    first, rows = (8 if low else 2), (12 if method.fits_at_once else 7) - len(low)
     steps = min(rows, 1 + round(np.log(highest / first) / np.log(1.4)))
     floors = np.unique(np.geomspace(first, highest, steps).round().astype(int)).tolist()
     return low + [SupportRange(round(floor * 1.2) if low else floor, floor) for floor in floors]
@@ -75,10 +74,13 @@ def search_thresholds(
     progress: Progress = SILENT,
 ) -> ThresholdSearch:
     """Scores each range of the grid for all classes, then moves classes along it while that helps."""
-    if settings.method not in _MAX_ROWS:
+    method = settings.chosen_method
+    if method.support == "none":
         raise BacaError("Only weighted rules and the published method have a support for each class.")
-    grid = list(grid) or support_grid(examples, settings.method)
-    max_trials = len(grid) + 1 + _MAX_COMBINATIONS[settings.method]
+    grid = list(grid) or support_grid(examples, method)
+    # Where each trial is a whole fit, there is time for few.
+    combinations, patience = (60, 60) if method.fits_at_once else (8, 3)
+    max_trials = len(grid) + 1 + combinations
     runner = _TrialRunner(examples, settings, edits, max_trials, progress)
     single = [runner.trial(Thresholds(support)) for support in grid]
     present = runner.trial(settings.thresholds)
@@ -96,7 +98,6 @@ def search_thresholds(
     # The paper's own combination: each class's best row.
     own_best = np.argmax([trial.scores.f1 for trial in single], axis=0)
     moves = [own_best - positions, *_moves(best.scores)]
-    patience = _MAX_IN_VAIN[settings.method]
     last_gain = len(runner.trials)
     while moves and len(runner.trials) < min(max_trials, last_gain + patience):
         moved = (positions + moves.pop(0)).clip(0, len(grid) - 1)

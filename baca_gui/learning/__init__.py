@@ -1,1 +1,1 @@
-"""Learning rules from examples. `method.py` says what a method is, and `training.py` runs one."""
+"""Learning rules from examples. `method.py` says what a method's module holds, and `training.py` runs one."""

@@ -1,7 +1,9 @@
 """What every method is given, and what it gives back."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from importlib import import_module
+from typing import Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +19,7 @@ from baca_gui.settings import Settings
 @dataclass(frozen=True, eq=False)
 class TrainingInput:
     examples: Examples
-    """All labelled, except in `tfp` with a class to find. A class may have no document."""
+    """All labelled, except for a method that `reads_pool`. A class may have no document."""
     settings: Settings
     allowed: NDArray[np.bool_]
     """By term id: the words that mined rules may use."""
@@ -54,14 +56,28 @@ class TrainingResult:
 
 
 class Candidates(Protocol):
+    """What `mine` found, for `fit` to choose from."""
+
     def serves(self, settings: Settings) -> bool:
         """Whether fitting these with `settings` gives just what mining afresh would."""
 
 
-class Method(Protocol):
-    """A module with these two functions."""
+class Learner(Protocol):
+    """The module that a `settings.methods.Method` names."""
 
     def mine(self, inputs: TrainingInput, progress: Progress) -> Candidates:
         """The slow part. It looks at neither `kept` nor `barred`, so it can be cached across edits."""
 
     def fit(self, candidates: Candidates, inputs: TrainingInput, progress: Progress) -> TrainingResult: ...
+
+    def reweigh(self, model: Model, inputs: TrainingInput, progress: Progress) -> Model:
+        """Only where `Method.weights` is "refitted"."""
+
+    def fit_sizes(
+        self, candidates: Candidates, inputs: TrainingInput, sizes: Sequence[int], progress: Progress
+    ) -> Iterator[tuple[int, Model]]:
+        """Only where the method reads `rules_per_class`."""
+
+
+def learner(settings: Settings) -> Learner:
+    return cast(Learner, import_module(settings.chosen_method.module))

@@ -95,7 +95,7 @@ def mine(inputs: TrainingInput, progress: Progress = SILENT) -> PaperCandidates:
     progress.check()
     has_words = np.zeros(len(examples), bool)
     has_words[columns.indices] = True
-    notices = _emptiness_notices(settings, has_words) + (_budget_notice(settings, longest),) * cut
+    notices = _emptiness_notices(settings, has_words) + ((_budget_notice(settings, longest),) if cut else ())
     places = _place(rules.labels * np.int64(longest) + rules.lengths - 1, rules.support)
     confident = np.flatnonzero(rules.confidence >= settings.min_confidence)
     by_support = confident[np.argsort(places[confident])]

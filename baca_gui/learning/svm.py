@@ -81,7 +81,7 @@ class Projection:
 
     @property
     def length_factor(self) -> LengthFactor:
-        """What makes the vote count scale a document just as `vectors` does."""
+        """The length factor with which a model scales a document just as `vectors` does."""
         words = map(self.index.terms.__getitem__, self.terms.tolist())
         spellings = tuple(map(self.index.spelling, self.terms.tolist()))
         return LengthFactor(1.0, 0.0, tuple(zip(words, self.idf.tolist(), strict=True)), spellings)

@@ -1,9 +1,8 @@
 """From examples, settings and the expert's edits to a model, by whichever method."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
-from importlib import import_module
-from typing import Any, cast
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,31 +10,27 @@ from numpy.typing import NDArray
 from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.labels import class_spellings
 from baca_gui.errors import BacaError
-from baca_gui.learning.method import Candidates, Method, TrainingInput, TrainingResult
+from baca_gui.learning import weighted
+from baca_gui.learning.method import Candidates, TrainingInput, TrainingResult, learner
+from baca_gui.learning.tfp.method import dictionary, reliable_examples
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.matching import with_counts
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.settings import Settings, SupportRange
-from baca_gui.settings.tfp import TfpSettings
+from baca_gui.settings.methods import TREE_STEPS, methods_reading
 from baca_gui.wording import counted, listed
 
-_MODULES = {"weighted": "weighted", "paper": "paper", "tfp": "tfp.method"}
 NO_EDITS = Edits()
 # Past this many new rules at once, their weights wait for the refit.
 MAX_FITTED_AT_ONCE = 5
 
 
-def _method(name: str) -> Any:
-    """Imported on first use, so that no method pays for another's libraries."""
-    return import_module(f"baca_gui.learning.{_MODULES[name]}")
-
-
 def _word_limits(settings: Settings, edits: Edits) -> tuple[Any, ...]:
     stop_list = edits.stop_words_added, edits.stop_words_removed
-    finding = [getattr(settings, each.name) for each in fields(TfpSettings)]
-    return settings.method, settings.seed, finding, edits.bans, stop_list
+    chosen = [getattr(settings, name) for name in ("method", "seed", "features", *TREE_STEPS)]
+    return chosen, edits.bans, stop_list
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +65,7 @@ class Mined:
 
 def counted_on(rules: RuleSet, examples: Examples, settings: Settings) -> RuleSet:
     """With support and confidence as the method counts them."""
-    return with_counts(rules, examples, settings.word_repetition if settings.method == "paper" else 1)
+    return with_counts(rules, examples, settings.word_repetition if settings.uses("word_repetition") else 1)
 
 
 def train(
@@ -84,8 +79,8 @@ def to_learn_from(
 ) -> tuple[Examples, tuple[str, ...]]:
     """The documents that the method can use, and notices."""
     notices = _check(examples, settings)
-    if settings.positive and settings.method == "weighted":
-        reliable, more = _method("tfp").reliable_examples(examples, settings, progress)
+    if settings.positive and not settings.chosen_method.reads_pool:
+        reliable, more = reliable_examples(examples, settings, progress)
         return reliable, notices + more
     if settings.positive or examples.labelled.all():
         return examples, notices
@@ -95,17 +90,17 @@ def to_learn_from(
 def mine(examples: Examples, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Mined:
     used, notices = to_learn_from(examples, settings, progress)
     inputs = TrainingInput.of(used, settings, edits)
-    if settings.features == "tfp" and settings.method != "tfp":
-        inputs = replace(inputs, allowed=_method("tfp").dictionary(used, settings, inputs.allowed, progress))
-    candidates = cast(Method, _method(settings.method)).mine(inputs, progress)
+    if settings.features == "tfp" and settings.uses("features"):
+        inputs = replace(inputs, allowed=dictionary(used, settings, inputs.allowed, progress))
+    candidates = learner(settings).mine(inputs, progress)
     return Mined(examples, inputs, candidates, _word_limits(settings, edits), notices)
 
 
 def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SILENT) -> TrainingResult:
     inputs = mined.inputs_for(settings, edits)
-    result = cast(Method, _method(settings.method)).fit(mined.candidates, inputs, progress)
+    result = learner(settings).fit(mined.candidates, inputs, progress)
     model = _with_edits(result.model, mined, settings, edits)
-    if settings.method == "tfp":
+    if settings.chosen_method.weights == "frozen":
         model = reweigh(model, inputs.examples, settings, progress)
     return TrainingResult(model, mined.notices + result.notices)
 
@@ -113,9 +108,9 @@ def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SIL
 def fit_sizes(
     mined: Mined, settings: Settings, edits: Edits, sizes: Sequence[int], progress: Progress = SILENT
 ) -> Iterator[tuple[int, Model]]:
-    """The weighted model at each number of rules per class."""
+    """The model at each number of rules per class."""
     inputs = mined.inputs_for(settings, edits)
-    for size, model in _method("weighted").fit_sizes(mined.candidates, inputs, sizes, progress):
+    for size, model in learner(settings).fit_sizes(mined.candidates, inputs, sizes, progress):
         yield size, _with_edits(model, mined, settings, edits)
 
 
@@ -127,22 +122,23 @@ def recount(model: Model, examples: Examples, settings: Settings, edits: Edits) 
     kept = {name: getattr(before, name)[otherwise] for name in ("support", "confidence", "fires_on")}
     rules = rules.changed(otherwise, **kept)
     floors = np.array([settings.thresholds.of(name).floor for name in rules.classes])
-    rare = rules.support < np.minimum(1 if settings.method == "tfp" else floors[rules.labels], before.support)
+    needed = 1 if settings.chosen_method.support == "none" else floors[rules.labels]
+    rare = rules.support < np.minimum(needed, before.support)
     return replace(model, rules=edits.without_mined(rules, rare), multi_label=examples.multi_label)
 
 
 def reweigh(model: Model, examples: Examples, settings: Settings, progress: Progress = SILENT) -> Model:
     """The same rules, with weights fitted around those that the expert typed."""
-    if settings.method == "weighted":
-        return _method("weighted").reweigh(model, TrainingInput.of(examples, settings), progress)
-    if settings.method == "tfp":
-        # The SVM's own weights stand, and each written or unweighed rule is fitted on top of them.
+    if settings.chosen_method.weights == "refitted":
+        return learner(settings).reweigh(model, TrainingInput.of(examples, settings), progress)
+    if settings.chosen_method.weights == "frozen":
+        # Each written or unweighed rule is fitted on top of the learnt weights.
         rules = model.rules
         on_top = (rules.has(Flag.WRITTEN) & (rules.weight > 0)) | (rules.weight == 0)
         rows = np.flatnonzero(on_top & rules.voting & ~rules.has(Flag.FIXED))
         model = model.with_rules(rules.changed(rows, weight=0))
         if len(rows) > MAX_FITTED_AT_ONCE:
-            weights = _method("weighted").weights_on_top(model, rows, examples, progress)
+            weights = weighted.weights_on_top(model, rows, examples, progress)
             return model.with_rules(rules.changed(rows, weight=weights))
         for row in rows.tolist():
             progress.check()
@@ -153,9 +149,9 @@ def reweigh(model: Model, examples: Examples, settings: Settings, progress: Prog
 
 def first_weight(model: Model, rule: RuleSet, examples: Examples) -> float:
     """The weight that suits one new rule while the rest of the model stays as it is."""
-    if model.length_factor is None or not rule.voting[0]:
+    if model.counts_votes or not rule.voting[0]:
         return 1.0
-    return float(_method("weighted").first_weight(model, rule, examples))
+    return weighted.first_weight(model, rule, examples)
 
 
 def with_first_weights(model: Model, rules: RuleSet, examples: Examples, settings: Settings) -> RuleSet:
@@ -169,8 +165,8 @@ def with_first_weights(model: Model, rules: RuleSet, examples: Examples, setting
     return rules.changed(unweighed, weight=weights)
 
 
-def with_svm_weights(model: Model, mined: Mined, settings: Settings, edits: Edits) -> Model:
-    """A `tfp` rule whose typed weight was released gets the SVM's again."""
+def with_learnt_weights(model: Model, mined: Mined, settings: Settings, edits: Edits) -> Model:
+    """Where weights are frozen, a rule whose typed weight was released gets the learnt one again."""
     rules, fitted = model.rules, fit(mined, settings, edits).model.rules
     source = fitted.rows_of(rules.ids)
     rows = unweighed_mined(rules) & (source >= 0)
@@ -183,7 +179,7 @@ def unweighed_mined(rules: RuleSet) -> NDArray[np.bool_]:
 
 def without_fitted_weights(edits: Edits, settings: Settings) -> Edits:
     """For a model that must not profit from the documents on which those weights were fitted."""
-    return edits if settings.method == "paper" else edits.without_fitted_weights()
+    return edits if settings.chosen_method.weights == "votes" else edits.without_fitted_weights()
 
 
 def for_folds(edits: Edits, settings: Settings) -> Edits:
@@ -194,19 +190,18 @@ def for_folds(edits: Edits, settings: Settings) -> Edits:
 
 
 def following_edits(model: Model, old: Edits, new: Edits, examples: Examples, settings: Settings) -> Model:
-    """With edits that were made to another model. It weighs them on its own `examples`."""
+    """Applies edits that were made to another model, and weighs new rules on this one's `examples`."""
     model = model.with_classes(examples.classes)
     rules = model.rules
     if (old.bans, old.stop_words(model.analyzer)) != (new.bans, new.stop_words(model.analyzer)):
         rules = new.without_mined(rules, new.banned_among(rules, model.analyzer))
-        model = model.without_importance(new.banned_terms(model.analyzer)[None])
         model = model.with_rules(rules).without_importance(new.banned_terms(model.analyzer)[None])
     # A rule that is back to being just mined has no record, so its old standing is cleared here.
     plain = rules.among(np.setdiff1d(old.rules.ids, new.rules.ids))
     rules = rules.changed(plain, flags=rules.flags[plain] & np.uint8(Flag.OTHERWISE), notes="")
     own = new.shown.with_classes(model.classes)
     released = rules.has(Flag.FIXED) & ~rules.among(own.ids[own.has(Flag.FIXED)])
-    rules = rules.changed(released, weight=float(model.length_factor is None))
+    rules = rules.changed(released, weight=model.unfitted_weight)
     added = with_first_weights(model, own.take(~own.among(rules.ids)), examples, settings)
     return model.with_rules(new.applied_to(rules.joined(added)))
 
@@ -230,8 +225,9 @@ def _check(examples: Examples, settings: Settings) -> tuple[str, ...]:
     if not len(examples.index.tokens):
         raise BacaError("The documents hold no words: choose the column that holds the text.")
     if settings.positive:
-        if settings.method == "paper":
-            raise BacaError("The published method cannot learn from one class: choose weighted or tfp.")
+        if not (method := settings.chosen_method).reads("positive"):
+            others = " or ".join(methods_reading("positive"))
+            raise BacaError(f"{method.title} cannot learn from one class: choose {others}.")
         return ()
     sizes = dict(zip(examples.classes, examples.class_sizes.tolist(), strict=True))
     present = [name for name, size in sizes.items() if size]

@@ -17,7 +17,7 @@ from baca_gui.project.measuring.untouched import evidence
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Margins, Model
-from baca_gui.settings import METHODS, SETTINGS, Settings, Thresholds
+from baca_gui.settings import SETTINGS, Settings, Thresholds
 from baca_gui.settings.text import TextSettings
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.wording import counted, listed
@@ -38,7 +38,7 @@ def train(state: State, settings: Settings, progress: Progress = SILENT) -> Chan
         edits = training.without_fitted_weights(state.edits, state.settings)
         state = state.edited(Due.RULES, dataset=state.dataset.as_finished(False), edits=edits)
     state = replace(_with_settings(state, settings, progress), due=Due.RULES)
-    return Change(f"Train: {METHODS[settings.method]}", refit(state, progress))
+    return Change(f"Train: {settings.chosen_method.title}", refit(state, progress))
 
 
 def change_settings(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
@@ -46,7 +46,7 @@ def change_settings(state: State, settings: Settings, progress: Progress = SILEN
     changed = [name for name in SETTINGS if getattr(settings, name) != getattr(state.settings, name)]
     label = "Change settings"
     if len(changed) == 1:
-        value = METHODS[settings.method] if changed == ["method"] else getattr(settings, changed[0])
+        value = settings.chosen_method.title if changed == ["method"] else getattr(settings, changed[0])
         label = f"{SETTINGS[changed[0]].label}: {_SWITCH.get(str(value), value)}"
     return Change(label, refit(_with_settings(state, settings, progress), progress))
 
@@ -193,10 +193,10 @@ def _reweighed(state: State, progress: Progress) -> State:
         examples, _ = training.to_learn_from(state.dataset.training, settings, progress)
     if state.due == Due.COUNTS:
         model = training.recount(model, examples, settings, edits)
-    if settings.method == "tfp" and training.unweighed_mined(model.rules).any():
+    if settings.chosen_method.weights == "frozen" and training.unweighed_mined(model.rules).any():
         state = with_mined(state, progress)
         assert state.mined is not None
-        model = training.with_svm_weights(model, state.mined, settings, edits)
+        model = training.with_learnt_weights(model, state.mined, settings, edits)
     return replace(state, working=training.reweigh(model, examples, settings, progress))
 
 

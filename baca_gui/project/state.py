@@ -116,7 +116,7 @@ class State:
             elif _overlap(dataset.held_back_rows, learnt_from):
                 # As when a small corpus grows large enough to hold some back: only a twin can be fair now.
                 dataset = dataset.as_finished(True)
-        if due == Due.WEIGHTS and state.settings.method == "paper":
+        if due == Due.WEIGHTS and state.settings.chosen_method.weights == "votes":
             due = Due.FIGURES
         if due == Due.FIGURES and dataset.holds_back and not state.settings.has_target:
             due = Due.NOTHING

@@ -75,7 +75,7 @@ class Explanation:
 
     @property
     def strengths(self) -> NDArray[np.float64]:
-        return STRENGTH[self.counts] if self.model.length_factor else np.ones(len(self.counts))
+        return np.ones(len(self.counts)) if self.model.counts_votes else STRENGTH[self.counts]
 
     @cached_property
     def ledger(self) -> list[LedgerLine]:

@@ -1,4 +1,4 @@
-"""A trained model. All three methods give one of these, so all classify and explain in the same way."""
+"""A trained model. Every method gives one of these, so all classify and explain in the same way."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -42,7 +42,6 @@ class Model:
     analyzer: Analyzer
     baselines: NDArray[np.float64]
     length_factor: LengthFactor | None
-    """None means one rule, one vote: neither strength nor length counts."""
     multi_label: bool = False
     min_margin: float = 0.0
     class_margins: tuple[tuple[str, float], ...] = ()
@@ -51,6 +50,16 @@ class Model:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.rules.classes
+
+    @property
+    def counts_votes(self) -> bool:
+        """Whether a score is a plain sum of weights, in which neither strength nor length counts."""
+        return self.length_factor is None
+
+    @property
+    def unfitted_weight(self) -> float:
+        """What a rule weighs until a fit, if any, says otherwise."""
+        return 1.0 if self.counts_votes else 0.0
 
     def with_rules(self, rules: RuleSet) -> "Model":
         return replace(self, rules=rules)
@@ -104,9 +113,7 @@ class Model:
         def count(start: int, stop: int, matches: Matches) -> Predictions:
             return self.count(matches, factor[start:stop], reasons)
 
-        return Predictions.joined(
-            self.matcher(index, self.length_factor is not None).map_batches(count, progress)
-        )
+        return Predictions.joined(self.matcher(index, not self.counts_votes).map_batches(count, progress))
 
     def classify_texts(
         self, texts: Sequence[str], progress: Progress = SILENT, reasons: bool = True
@@ -121,7 +128,7 @@ class Model:
         return Matcher(self.rules, index, self.vote_table.rows[self.vote_table.starts[:-1]], counting)
 
     def count(self, matches: Matches, factor: NDArray[np.float64], reasons: bool = True) -> Predictions:
-        several = "never" if not self.multi_label else "above zero" if self.length_factor else "tied"
+        several = "never" if not self.multi_label else "tied" if self.counts_votes else "above zero"
         return count_votes(matches, factor, self.vote_table, several, self.min_margins, reasons)
 
     @cached_property
@@ -132,7 +139,7 @@ class Model:
 
     @cached_property
     def vote_table(self) -> VoteTable:
-        return VoteTable.of(self.rules, self.baselines, by_strength=self.length_factor is not None)
+        return VoteTable.of(self.rules, self.baselines, by_strength=not self.counts_votes)
 
     def label_names(self, predictions: Predictions) -> list[tuple[str, ...]]:
         """Each document's labels, the best first."""

@@ -40,7 +40,7 @@ class WhyNot:
     def gap(self) -> float:
         """What the class's score lacks: to reach the best, or 0 where each class is decided on its own."""
         model, points = self.explanation.model, self.explanation.verdict.points[0]
-        alone = model.multi_label and model.length_factor is not None
+        alone = model.multi_label and not model.counts_votes
         label = self.explanation.verdict.label[0]
         best = 0 if alone else points[label] if label >= 0 else points.max()
         return float(best - points[self._column]) / POINTS
@@ -81,7 +81,7 @@ class WhyNot:
         explanation, column = self.explanation, self._column
         rules, points, scores = explanation.rules, explanation.points, explanation.verdict.points[0]
         own = rules.labels == column
-        if not self._has_vote or (explanation.model.multi_label and explanation.model.length_factor):
+        if not self._has_vote or (explanation.model.multi_label and not explanation.model.counts_votes):
             return None
         # The ledger has the largest first, so a class's best lines to remove are a run from one end.
         against = np.flatnonzero(own & (points < 0))[::-1]

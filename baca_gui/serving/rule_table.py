@@ -22,7 +22,7 @@ def rule_columns(model: Model) -> dict[str, list[Any]]:
     priority = np.full(len(rules), None, object)
     priority[always] = range(1, int(always.sum()) + 1)
     # Only the published method counts support in a way of its own.
-    fires_on = {"fires_on": rules.fires_on.tolist()} if model.length_factor is None else {}
+    fires_on = {"fires_on": rules.fires_on.tolist()} if model.counts_votes else {}
     return {
         "rule": [version.rules[rule_id].wording.text for rule_id in rules.ids.tolist()],
         "class": np.array(rules.classes, object)[rules.labels].tolist(),

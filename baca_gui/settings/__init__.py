@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from baca_gui.errors import BacaError
+from baca_gui.settings.methods import METHODS, TREE_STEPS, Method
 from baca_gui.settings.paper import PaperSettings
 from baca_gui.settings.support import SupportRange, Thresholds
 from baca_gui.settings.table import Setting, setting
@@ -11,18 +12,8 @@ from baca_gui.settings.text import TextSettings
 from baca_gui.settings.tfp import TfpSettings
 from baca_gui.settings.weighted import WeightedSettings
 
-__all__ = [
-    "MAX_MARGIN",
-    "MAX_WORDS",
-    "METHODS",
-    "SETTINGS",
-    "Setting",
-    "Settings",
-    "SupportRange",
-    "Thresholds",
-]
+__all__ = ["METHODS", "SETTINGS", "Setting", "Settings", "SupportRange", "Thresholds"]
 
-METHODS = {"weighted": "Weighted rules", "paper": "BACA as published", "tfp": "TFP-tree and SVM"}
 MAX_WORDS = 10
 MAX_MARGIN = 1_000_000
 
@@ -34,7 +25,7 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
         "Method",
         "Weighted rules suit real work. The published method gives each rule one vote. "
         "TFP-tree finds more documents like a few known ones.",
-        choices=tuple(METHODS),
+        choices=METHODS.keys(),
     )
     max_words: int = setting(
         4,
@@ -42,7 +33,6 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
         "The most words that a mined rule may have.",
         low=1,
         high=MAX_WORDS,
-        methods=("weighted", "paper"),
     )
     min_margin: float = setting(
         0.0,
@@ -72,6 +62,10 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
         object.__setattr__(self, "class_precision", targets)
 
     @property
+    def chosen_method(self) -> Method:
+        return METHODS[self.method]
+
+    @property
     def has_target(self) -> bool:
         return bool(self.target_precision or self.class_precision)
 
@@ -94,10 +88,10 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
     @property
     def thresholds(self) -> Thresholds:
         """The support thresholds of the chosen method; each method remembers its own."""
-        return self.paper_support if self.method == "paper" else self.weighted_support
+        return self.paper_support if self.chosen_method.support == "range" else self.weighted_support
 
     def with_thresholds(self, thresholds: Thresholds) -> "Settings":
-        if self.method == "paper":
+        if self.chosen_method.support == "range":
             return replace(self, paper_support=thresholds)
         for support in (thresholds.default, *dict(thresholds.by_class).values()):
             if support.start != support.floor:
@@ -106,9 +100,8 @@ class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
 
     def uses(self, name: str) -> bool:
         """Whether that setting can affect the chosen method, which may borrow the TFP-tree's steps."""
-        methods = SETTINGS[name].methods
-        borrowed = "tfp" in methods and (bool(self.positive) or self.features == "tfp")
-        return not methods or self.method in methods or borrowed
+        borrowed = name in TREE_STEPS and (bool(self.positive) or self.features == "tfp")
+        return borrowed or self.chosen_method.reads(name)
 
     def changed(self, **values: Any) -> "Settings":
         return replace(self, **values)

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from baca_gui.settings.support import SupportRange, Thresholds
 from baca_gui.settings.table import setting
 
-PAPER = ("paper",)
-
 
 @dataclass(frozen=True, kw_only=True)
 class PaperSettings:
@@ -17,7 +15,6 @@ class PaperSettings:
         "In training, a word counts for a document if it occurs there this often. Use 1 for short texts.",
         low=1,
         high=100,
-        methods=PAPER,
     )
     document_repetition: int = setting(
         2,
@@ -25,7 +22,6 @@ class PaperSettings:
         "A word belongs to a class if it counts for at least this many of the class's documents.",
         low=1,
         high=1_000_000,
-        methods=PAPER,
     )
     stop_word_share: float = setting(
         0.75,
@@ -33,7 +29,6 @@ class PaperSettings:
         "A word that belongs to more than this share of the classes is dropped.",
         low=0,
         high=1,
-        methods=PAPER,
     )
     min_confidence: float = setting(
         0.0,
@@ -41,7 +36,6 @@ class PaperSettings:
         "At least this share of the documents that support a rule must be of its class.",
         low=0,
         high=1,
-        methods=PAPER,
     )
     most_word_sets: int = setting(
         1_000_000,
@@ -50,5 +44,4 @@ class PaperSettings:
         "More takes more time and memory.",
         low=1,
         high=5_000_000,
-        methods=PAPER,
     )

@@ -1,6 +1,7 @@
 """A setting's limits and words, stated once for validation, flags, spin boxes and tooltips."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -17,9 +18,7 @@ class Setting:
     help: str
     low: float = 0
     high: float = 0
-    choices: tuple[str, ...] = ()
-    methods: tuple[str, ...] = ()
-    """The methods that it affects; none means all."""
+    choices: Collection[str] = ()
 
     def checked(self, name: str, value: Any) -> Any:
         """NumPy's scalars, as a grid search passes them, become Python's."""
@@ -27,7 +26,7 @@ class Setting:
             value = value.item()
         kind = type(self.default)
         if self.choices:
-            valid, wanted = value in self.choices, f"one of {listed(self.choices, len(self.choices))}"
+            valid, wanted = value in [*self.choices], f"one of {listed(self.choices, len(self.choices))}"
         elif kind is int:
             valid = isinstance(value, Integral) and self.low <= int(value) <= self.high
             wanted = f"a whole number from {self.low:,} to {self.high:,}"
@@ -43,3 +42,7 @@ class Setting:
 
 def setting(default: Value, label: str, help: str, **limits: Any) -> Value:
     return field(default=default, metadata={"setting": Setting(default, label, help, **limits)})
+
+
+def setting_names(group: type) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(group) if "setting" in each.metadata)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from baca_gui.settings.table import setting
 
-TFP = ("tfp",)
-FINDING = ("tfp", "weighted")
 MAX_PARAGRAPH_LENGTH = 10_000
 
 
@@ -15,14 +13,12 @@ class TfpSettings:
         "",
         "Class to find",
         "Find more documents of this class among the unlabelled ones. Leave it empty to learn every class.",
-        methods=FINDING,
     )
     features: str = setting(
         "class-words",
         "Words that rules may use",
         "BACA's class words, or only those that are also in the TFP-tree dictionary.",
         choices=("class-words", "tfp"),
-        methods=("weighted", "paper"),
     )
     negatives: str = setting(
         "spies",
@@ -30,7 +26,6 @@ class TfpSettings:
         "How to pick unlabelled documents that are surely not of the class to find. Spies: those that score "
         "below nearly all known ones. 1-DNFC, as published: those with no positive word.",
         choices=("spies", "1-dnfc"),
-        methods=FINDING,
     )
     positive_word_rate: float = setting(
         0.2,
@@ -39,7 +34,6 @@ class TfpSettings:
         "1-DNFC raises it if too few negatives are left.",
         low=0,
         high=1,
-        methods=FINDING,
     )
     paragraph_length: int = setting(
         50,
@@ -47,7 +41,6 @@ class TfpSettings:
         "Documents are cut into groups of this many, and each group gets a tree of its own.",
         low=1,
         high=MAX_PARAGRAPH_LENGTH,
-        methods=TFP,
     )
     positive_support: int = setting(
         0,
@@ -56,7 +49,6 @@ class TfpSettings:
         "0 chooses it: 4, or less for short texts.",
         low=0,
         high=1_000_000,
-        methods=TFP,
     )
     negative_support: int = setting(
         0,
@@ -65,7 +57,6 @@ class TfpSettings:
         "0 chooses it: 15, or less for short texts.",
         low=0,
         high=1_000_000,
-        methods=TFP,
     )
     svm_cost: float = setting(
         0.3,
@@ -73,7 +64,6 @@ class TfpSettings:
         "Higher fits the training documents more closely; lower gives smoother weights.",
         low=0.001,
         high=100,
-        methods=TFP,
     )
     svm_rounds: int = setting(
         3,
@@ -81,5 +71,4 @@ class TfpSettings:
         "After each round, the unlabelled documents that the SVM clearly rejects join the negatives.",
         low=1,
         high=50,
-        methods=TFP,
     )

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from baca_gui.settings.support import SupportRange, Thresholds
 from baca_gui.settings.table import setting
 
-WEIGHTED = ("weighted",)
-
 
 @dataclass(frozen=True, kw_only=True)
 class WeightedSettings:
@@ -17,5 +15,4 @@ class WeightedSettings:
         "How many rules to keep for each class, on average. Fewer are easier to read; 0 keeps them all.",
         low=0,
         high=100_000,
-        methods=WEIGHTED,
     )

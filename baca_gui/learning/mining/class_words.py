@@ -14,7 +14,7 @@ from baca_gui.settings.paper import PaperSettings
 
 @dataclass(frozen=True, eq=False)
 class ClassWords:
-    """Each step's outcome. Words are term ids of the index."""
+    """The word lists after each of the paper's steps. Words are term ids of the index."""
 
     vocabulary: NDArray[np.intp]
     """The words that occur in some document."""

@@ -75,6 +75,8 @@ class WordSets:
 
 @dataclass(frozen=True, eq=False)
 class SetSearch:
+    """The documents and words in which to look for frequent sets."""
+
     columns: Any
     """Documents by words, as a CSC array without explicit zeros or duplicates."""
     min_support: int

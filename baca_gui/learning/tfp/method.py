@@ -1,7 +1,7 @@
 """The TFP-tree method: reliable negatives, the dictionary of their patterns, and a linear SVM on it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +21,12 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.settings import Settings
-from baca_gui.settings.tfp import TfpSettings
+from baca_gui.settings.methods import TREE_STEPS
 from baca_gui.wording import counted, listed
 
 # Hidden positives often score just under zero, and the SVM would learn them as negatives.
 REJECTED_BELOW = -0.5
 _STAGE = "Training the SVM"
-DECISIVE_SETTINGS = (*(each.name for each in fields(TfpSettings) if each.name != "features"), "seed")
 # Full balance makes rare classes fire too readily, and none lets them vanish.
 CLASS_BALANCE = 0.5
 MAX_WEIGHTS = 5_000_000
@@ -36,7 +35,7 @@ MAX_WEIGHTS = 5_000_000
 
 @dataclass(frozen=True, eq=False)
 class TfpCandidates:
-    """Each step's outcome. Rows and term ids are those of the input's examples."""
+    """The negatives, dictionary and SVMs of one training. Rows and term ids are the examples'."""
 
     settings: Settings
     negatives: Negatives | None
@@ -56,7 +55,7 @@ class TfpCandidates:
     notices: tuple[str, ...]
 
     def serves(self, settings: Settings) -> bool:
-        return all(getattr(settings, name) == getattr(self.settings, name) for name in DECISIVE_SETTINGS)
+        return all(getattr(settings, name) == getattr(self.settings, name) for name in (*TREE_STEPS, "seed"))
 
 
 def mine(inputs: TrainingInput, progress: Progress = SILENT) -> TfpCandidates:

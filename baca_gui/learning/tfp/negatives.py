@@ -18,9 +18,11 @@ from baca_gui.progress import Progress
 from baca_gui.settings import Settings
 from baca_gui.wording import counted
 
+# A low C regularises strongly.
 SPY_COST = 0.01
 SPY_SHARE = 0.1
 """The share of the known positives that may score as low as a reliable negative."""
+# 1-DNFC raises lambda in steps until this share of the pool is left as negatives.
 ENOUGH_OF_POOL = 0.25
 RATE_STEP = 0.05
 _STAGE = "Finding reliable negatives"
@@ -35,6 +37,8 @@ class PositiveWord(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Negatives:
+    """The reliable negatives of a search, and how they were picked."""
+
     sides: Sides
     reliable: Numbers
     """Rows of the pool, in hash order."""

@@ -64,6 +64,8 @@ def _paired(paragraph: Paragraph, progress: Progress) -> NDArray[np.bool_]:
 
 @dataclass(frozen=True, eq=False)
 class Dictionary:
+    """The words of the frequent patterns."""
+
     terms: Numbers
     """Term ids, the most telling first: by how much more one side's patterns use a word than the others'."""
     side_sizes: tuple[int, ...]

@@ -1,4 +1,4 @@
-"""Who is who in a search for one class: known positives, judged negatives and the unlabelled pool."""
+"""The documents of a search for one class: known positives, judged negatives and the unlabelled pool."""
 
 from dataclasses import dataclass
 

@@ -21,11 +21,12 @@ def set_support(state: State, label: str, support: SupportRange) -> Change:
 
 
 def set_thresholds(state: State, thresholds: Thresholds, label: str = "Change support") -> Change:
-    """`paper` derives its rules from the candidates at once, if it can. Else rules are masked for now."""
+    """Derives the rules from the candidates at once, if the method can. Else rules are masked for now."""
     settings, mined = state.settings.with_thresholds(thresholds), state.mined
     if state.working is None:
         return Change(label, state.edited(Due.NOTHING, settings=settings))
-    if settings.method == "paper" and mined and mined.serves(state.dataset.training, settings, state.edits):
+    at_once = settings.chosen_method.fits_at_once
+    if at_once and mined and mined.serves(state.dataset.training, settings, state.edits):
         result = training.fit(mined, settings, state.edits)
         state = replace(state, due=Due.NOTHING, notices=result.notices)
         return Change(label, state.edited(Due.FIGURES, settings=settings, working=result.model))

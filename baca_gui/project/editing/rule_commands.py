@@ -54,7 +54,7 @@ def set_weight(state: State, ids: ArrayLike, weight: float | Sequence[float] | N
     rules = _chosen(state, ids)
     if weight is None:
         # A fit keeps a weight's sign, so it must not start from the typed one.
-        rules = rules.changed(rules.has(Flag.FIXED), weight=float(state.model.length_factor is None))
+        rules = rules.changed(rules.has(Flag.FIXED), weight=state.model.unfitted_weight)
         rules = rules.flagged(add=Flag.PINNED, remove=Flag.FIXED)
         return Change(f"Fit the weight of {_named(rules)}", recorded(state, rules))
     for each in np.ravel(weight):

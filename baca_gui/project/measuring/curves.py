@@ -15,8 +15,6 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE
 from baca_gui.settings import SupportRange
 
-# A point of `paper` needs no fit, and its rules die out early along the scale.
-SUPPORT_POINTS = {"weighted": 10, "paper": 24}
 MIN_REACH = 10
 SIZES = (2, 5, 10, 15, 25, 40, 60, 100, 150, 240, 400)
 
@@ -66,7 +64,7 @@ def supports_to_measure(state: State, label: str) -> list[int]:
     thresholds = state.settings.thresholds
     lowest = min(thresholds.default.floor, thresholds.of(label).floor)
     highest = max(support_reach(state)[state.classes.index(label)], 2 * lowest)
-    points = SUPPORT_POINTS[state.settings.method]
+    points = 24 if state.settings.chosen_method.fits_at_once else 10
     return np.unique(np.geomspace(lowest, highest, points).round().astype(int)).tolist()
 
 

@@ -15,7 +15,8 @@ from baca_gui.files import bundled
 from baca_gui.project.measuring.score_lines import score_lines, span
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
-from baca_gui.settings import METHODS, SETTINGS, Settings
+from baca_gui.settings import SETTINGS, Settings
+from baca_gui.settings.methods import SEARCH_SETTINGS
 from baca_gui.text.languages import LANGUAGES
 from baca_gui.wording import counted, listed
 
@@ -25,7 +26,6 @@ _MATRIX_CLASSES = 14
 _NAME = Markup("<bdi>%s</bdi>")
 _STANDING = {Flag.WRITTEN: "written", Flag.FIXED: "weight typed"}
 _IN_WORDS = {"True": "yes", "False": "no", "": "none", "class-words": "class words"}
-_OF_A_SEARCH = ("positive", "negatives", "positive_word_rate")
 
 
 def report_template() -> Template:
@@ -51,15 +51,16 @@ def decimal(value: float) -> str:
 
 def setting_rows(settings: Settings, model: Model) -> list[tuple[str, str]]:
     values = {name: getattr(settings, name) for name in SETTINGS}
-    values |= {"method": METHODS[settings.method], "language": LANGUAGES.get(model.analyzer.language, "none")}
-    unused = () if settings.positive or settings.method == "tfp" else _OF_A_SEARCH
+    method = settings.chosen_method
+    values |= {"method": method.title, "language": LANGUAGES.get(model.analyzer.language, "none")}
+    unused = () if settings.positive or method.reads_pool else SEARCH_SETTINGS
     rows = [
         (setting.label, _IN_WORDS.get(str(values[name]), str(values[name])))
         for name, setting in ({"method": SETTINGS["method"]} | SETTINGS).items()
-        if name not in unused and (not setting.methods or settings.method in setting.methods)
+        if name not in unused and method.reads(name)
     ]
     rows += [("Target precision of " + _NAME % name, str(each)) for name, each in settings.class_precision]
-    if settings.method != "tfp":
+    if method.support != "none":
         exceptions = Markup().join(
             "; " + _NAME % name + f": {each}" for name, each in settings.thresholds.by_class
         )

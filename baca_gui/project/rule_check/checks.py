@@ -50,7 +50,7 @@ class Finding(NamedTuple):
 def check_rules(state: State, progress: Progress = SILENT) -> list[Finding]:
     """By kind, and within a kind the weightiest first. Switched-off rules are left alone."""
     progress.report("Checking the rules")
-    dataset, method = state.dataset, state.settings.method
+    dataset, method = state.dataset, state.settings.chosen_method
     rows = dataset.training_rows
     examples = dataset.training
     if len(rows) > MAX_CHECKED:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from baca_gui.progress import Progress
 from baca_gui.rules.conditions import And, Condition, Near, Or, Phrase, Term
 from baca_gui.rules.rule_set import EXPERTS, Flag, RuleSet
+from baca_gui.settings.methods import Method
 
 # Rare words share a few documents by chance.
 MIN_DOCUMENTS = 5
@@ -16,7 +17,7 @@ OWN = Flag.WRITTEN | Flag.FIXED | Flag.ALWAYS
 Rows = NDArray[np.intp]
 
 
-def twins(rules: RuleSet, fingerprints: np.ndarray, method: str) -> Rows:
+def twins(rules: RuleSet, fingerprints: np.ndarray, method: Method) -> Rows:
     """For each rule, a better one of its class with the very same documents, or -1."""
     signature = fingerprints + rules.labels.astype(np.uint64)
     order = np.lexsort(
@@ -26,20 +27,20 @@ def twins(rules: RuleSet, fingerprints: np.ndarray, method: str) -> Rows:
     twin = np.empty(len(rules), np.intp)
     twin[order] = order[firsts[group]]
     telling = (rules.fires_on >= MIN_DOCUMENTS) | rules.has(OWN)
-    if method == "tfp":
-        # The SVM has shared a weight among such words, and would not make up for a deleted one.
+    if method.weights == "frozen":
+        # The learner has shared a weight among such words, and would not make up for a deleted one.
         telling &= rules.has(OWN)
     return np.where(telling & (twin != np.arange(len(rules))), twin, -1)
 
 
-def wider_rules(rules: RuleSet, method: str, progress: Progress) -> Rows:
+def wider_rules(rules: RuleSet, method: Method, progress: Progress) -> Rows:
     """For each rule, one of its class that its words imply and that makes it needless, or -1."""
     wider = np.full(len(rules), -1)
     always, own = rules.has(Flag.ALWAYS), rules.has(OWN)
 
     def offer(narrow: Rows, wide: Rows) -> None:
         needless = ~always[narrow] & (rules.confidence[narrow] <= rules.confidence[wide])
-        if method != "paper":
+        if method.weights != "votes":
             # A fitted weight shows that a mined rule adds something to its own words.
             needless &= own[narrow] & ((rules.weight[wide] > 0) | own[wide])
         needless = (
@@ -63,7 +64,7 @@ def wider_rules(rules: RuleSet, method: str, progress: Progress) -> Rows:
     apart = ~own & rules.phrases.symbols.any(axis=1) & ~rules.phrases_holding(their_terms)
     for row in trees:
         progress.check()
-        if method != "paper" and apart[row]:
+        if method.weights != "votes" and apart[row]:
             continue
         peers = (rules.labels == rules.labels[row]) & (rules.lengths > 0)
         needed = np.array([*(name in needs[row] for name in term_names), True])

@@ -77,7 +77,7 @@ class SheetWeights:
     def _agrees_with_model(self, rows: Mapping[int, Row]) -> bool:
         """The published method's weights never move, so the supports must agree too."""
         rules = self._state.model.rules
-        if self._state.model.length_factor and self._decimals < 2:
+        if not self._state.model.counts_votes and self._decimals < 2:
             return False
         agreeing = sum(
             key in self._pairs
@@ -95,7 +95,7 @@ class SheetWeights:
             return not (is_same and key in self._fixed)
         if is_same or decimals(cell) > MAX_TYPED_DECIMALS:
             return False
-        if self._state.model.length_factor is None:
+        if self._state.model.counts_votes:
             return bool(cell != 1)
         is_far = pair is None or abs(cell - pair.reference) >= _MIN_TYPED_SHIFT
         return self._is_precise or (self.is_current and is_far) or None

@@ -21,7 +21,7 @@ from baca_gui.wording import counted
 
 def score_format(explanation: Explanation) -> str:
     """Whole votes need no decimals."""
-    whole = explanation.model.length_factor is None and not (explanation.points % POINTS).any()
+    whole = explanation.model.counts_votes and not (explanation.points % POINTS).any()
     return ",.0f" if whole else ",.3f"
 
 
@@ -84,7 +84,7 @@ class ClassScores(Table):
         ]
         if self._brief:
             columns = [replace(columns[0], stretch=True), columns[3]]
-        elif explanation.model.length_factor is None:
+        elif explanation.model.counts_votes:
             del columns[1:3]
         self.set_columns(columns, np.array(classes, object))
 
@@ -110,7 +110,7 @@ class Ledger(QWidget):
     def show_explanation(self, explanation: Explanation) -> None:
         self._explanation, rules = explanation, explanation.rules
         columns = [rule_column(self._session, rules), class_column(rules)]
-        if explanation.model.length_factor:
+        if not explanation.model.counts_votes:
             factor, counts = explanation.length_factor, explanation.counts
             columns += [
                 Column("Weight", np.where(rules.voting, rules.weight, np.nan), Kind.NUMBER),

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from baca_gui.settings import METHODS, SETTINGS, Setting, Settings, SupportRange
+from baca_gui.settings.methods import methods_reading
 from baca_gui.settings.support import MAX_SUPPORT
 from baca_gui.settings.text import TextSettings
 from baca_gui.ui.widgets import dialogs, theme
@@ -25,12 +26,7 @@ from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Label, set_tip, shortened
 
 _TEXT = [each.name for each in fields(TextSettings)]
-_GENERAL = [name for name, each in SETTINGS.items() if not each.methods and name not in (*_TEXT, "method")]
-_CHOICE_NAMES = {
-    **METHODS,
-    "spies": "Spies",
-    "1-dnfc": "1-DNFC",
-}
+_GENERAL = [name for name in SETTINGS if not methods_reading(name) and name not in (*_TEXT, "method")]
 _PER_CLASS = " Each class can have its own on the Rules page."
 # Each method's default thresholds are no single value, so they are not in `SETTINGS`.
 _SUPPORT = {
@@ -40,7 +36,6 @@ _SUPPORT = {
         "A mined rule must match this many training documents." + _PER_CLASS,
         1,
         MAX_SUPPORT,
-        methods=("weighted",),
     ),
     "start": Setting(
         1,
@@ -48,7 +43,6 @@ _SUPPORT = {
         "Rules of each length must match this many training documents." + _PER_CLASS,
         1,
         MAX_SUPPORT,
-        methods=("paper",),
     ),
     "floor": Setting(
         1,
@@ -56,7 +50,6 @@ _SUPPORT = {
         "Where no rule of a length reaches the support, it is lowered step by step to this.",
         1,
         MAX_SUPPORT,
-        methods=("paper",),
     ),
 }
 _FIELDS = {name: SETTINGS[name] for name in ("method", "rules_per_class", "max_words")} | _SUPPORT | SETTINGS
@@ -83,6 +76,8 @@ class SettingsDialog(QDialog):
         self._settings = settings
         self._choices = {
             "positive": {"": "None: learn every class"} | {name: shortened(name, 40) for name in classes},
+            "method": {name: method.title for name, method in METHODS.items()},
+            "negatives": {"spies": "Spies", "1-dnfc": "1-DNFC"},
             "features": {"class-words": "Class words", "tfp": "Those in the TFP dictionary"},
         }
         self.editors = {name: self._editor(name, setting) for name, setting in _FIELDS.items()}
@@ -122,7 +117,7 @@ class SettingsDialog(QDialog):
                 result[name] = replace(
                     getattr(self._settings, name), default=SupportRange(now[start], now[floor])
                 )
-        if now["positive"] and now["method"] not in SETTINGS["positive"].methods:
+        if now["positive"] and not METHODS[now["method"]].reads("positive"):
             # Its row is hidden, so the user could not clear it.
             result["positive"] = ""
         return result
@@ -133,9 +128,7 @@ class SettingsDialog(QDialog):
             editor = LanguageChoice()
         elif isinstance(setting.default, str):
             editor = Choice(setting.label)
-            choices = self._choices.get(name) or {
-                each: _CHOICE_NAMES.get(each, each) for each in setting.choices
-            }
+            choices = self._choices.get(name) or {each: each for each in setting.choices}
             for value, title in choices.items():
                 editor.addItem(title, value)
         elif isinstance(setting.default, bool):
@@ -193,10 +186,11 @@ class SettingsDialog(QDialog):
         self._fill(_values(Settings(method=self.editors["method"].currentData())))
 
     def _show_method(self) -> None:
-        method = self.editors["method"].currentData()
-        for name, setting in _FIELDS.items():
-            if setting.methods:
-                self._learning.setRowVisible(self.editors[name], method in setting.methods)
+        method = METHODS[self.editors["method"].currentData()]
+        shown = {name: method.reads(name) for name in SETTINGS if methods_reading(name)}
+        shown |= {name: method.support == ("number" if name == "weighted" else "range") for name in _SUPPORT}
+        for name, visible in shown.items():
+            self._learning.setRowVisible(self.editors[name], visible)
 
     def _show_help(self, _old: QWidget | None, focused: QWidget | None) -> None:
         if focused in self.editors.values():

@@ -26,8 +26,8 @@ class Toolbar(QToolBar):
         self.setIconSize(QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.method = Choice("Method")
-        for name, title in METHODS.items():
-            self.method.addItem(title, name)
+        for name, method in METHODS.items():
+            self.method.addItem(method.title, name)
         set_tip(self.method, SETTINGS["method"].help)
         self.method.activated.connect(self._change_method)
         self.train = Button("Train", menus.train.trigger, icon="play", primary=True)

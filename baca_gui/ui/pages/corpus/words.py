@@ -98,7 +98,7 @@ class WordsTab(Page):
 
     def _repetition(self) -> int:
         settings = self.session.state.settings
-        return (settings.method != "paper" and self._own_repetition) or settings.word_repetition
+        return (self._only_looking and self._own_repetition) or settings.word_repetition
 
     def _key(self, state: State) -> object:
         settings, edits = state.settings, state.edits
@@ -108,7 +108,7 @@ class WordsTab(Page):
     def _take(self) -> None:
         if (steps := self._counted.value) is None:
             return
-        if steps.too_short and self._own_repetition is None and self.session.state.settings.method != "paper":
+        if steps.too_short and self._own_repetition is None and self._only_looking:
             self._set_repetition(1)
             return
         if self._steps and steps.spellings != self._steps.spellings:
@@ -128,9 +128,13 @@ class WordsTab(Page):
         button.setCheckable(True)
         return button
 
+    @property
+    def _only_looking(self) -> bool:
+        """Whether the method ignores the repetition, so that changing it trains nothing again."""
+        return not self.session.state.settings.uses("word_repetition")
+
     def _set_repetition(self, repetition: int) -> None:
-        """For the other methods this is only a way of looking, so it trains nothing again."""
-        if self.session.state.settings.method == "paper":
+        if not self._only_looking:
             change_settings(self.session, word_repetition=repetition)
         else:
             self._own_repetition = repetition
@@ -181,7 +185,7 @@ class WordsTab(Page):
             "stop_words": f"Class words of more than {settings.stop_word_share:.0%} of the classes, "
             "which tell none apart, and the words on the stop list.",
         }[self._step]
-        if settings.method != "paper" and self._step != "vocabulary":
+        if self._only_looking and self._step != "vocabulary":
             sentence += " Only “BACA as published” keeps to these steps."
         return sentence
 

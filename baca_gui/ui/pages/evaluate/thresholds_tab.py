@@ -53,7 +53,7 @@ class ThresholdsTab(Page):
 
     def obstacle(self) -> Advice | None:
         advice = super().obstacle()
-        if advice is None and self.session.state.settings.method == "tfp":
+        if advice is None and self.session.state.settings.chosen_method.support == "none":
             return Advice(
                 "This method has no support per class", "Train weighted rules or BACA as published."
             )

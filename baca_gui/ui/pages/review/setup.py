@@ -11,7 +11,7 @@ from baca_gui.progress import Progress
 from baca_gui.project import jobs
 from baca_gui.project.screening.pool import RELEVANT, with_pool
 from baca_gui.project.state import Change, State
-from baca_gui.settings import METHODS
+from baca_gui.settings.methods import METHODS, methods_reading
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.files.import_dialog import ask_import_options
 from baca_gui.ui.widgets import dialogs
@@ -33,8 +33,8 @@ class Setup(QWidget):
         self._session = session
         self._pool: tuple[Path, ReadOptions] | None = None
         self.picker, self.method = ClassPicker(name="Class to find"), Choice("Method")
-        for name in ("tfp", "weighted"):
-            self.method.addItem(METHODS[name], name)
+        for name in sorted(methods_reading("positive"), key=lambda name: not METHODS[name].reads_pool):
+            self.method.addItem(METHODS[name].title, name)
         set_tip(
             self.method, "TFP-tree weighs every word of its dictionary. Weighted rules are fewer, to edit."
         )

@@ -90,7 +90,7 @@ class ClassTable(Table):
 
     def refresh(self, search: str) -> None:
         state = self._session.state
-        classes, scores, method = state.classes, state.evaluation.scores, state.settings.method
+        classes, scores, method = state.classes, state.evaluation.scores, state.settings.chosen_method
         self._classes, self._reach = classes, curves.support_reach(state)
         thresholds = state.settings.thresholds
         on = f" Measured on {state.evaluation.source.value}." if state.evaluation.fair else ""
@@ -107,14 +107,14 @@ class ClassTable(Table):
             lambda row: str(thresholds.of(classes[row])),
             Kind.NUMBER,
             width=120,
-            tip=_SUPPORT_TIP + _RANGE_TIP * (method == "paper"),
+            tip=_SUPPORT_TIP + (_RANGE_TIP if method.support == "range" else ""),
             sort_keys=lambda: np.array([thresholds.of(name).floor for name in classes]),
             edit=self._type_support,
             editor=lambda _: QLineEdit(),
         )
         columns = [
             Column("Class", classes, Kind.CLASS, stretch=True),
-            *[support] * (method != "tfp"),
+            *([] if method.support == "none" else [support]),
             Column(
                 "Rules",
                 curves.rule_counts(state.model),

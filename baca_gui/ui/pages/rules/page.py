@@ -99,9 +99,10 @@ class RulesPage(Page):
     def refresh(self) -> None:
         state = self.session.state
         self.class_filter.set_classes(state.classes)
-        self.side_tabs.setTabText(0, "Classes" if state.settings.method == "tfp" else "Support per class")
-        if self.side_tabs.isTabVisible(1) != (weighted := state.settings.method == "weighted"):
-            self.side_tabs.setTabVisible(1, weighted)
+        method = state.settings.chosen_method
+        self.side_tabs.setTabText(0, "Classes" if method.support == "none" else "Support per class")
+        if self.side_tabs.isTabVisible(1) != (sized := method.reads("rules_per_class")):
+            self.side_tabs.setTabVisible(1, sized)
         self._list_rules()
         if state.settings.method != self._method:
             # Other rules altogether: start at the top, with something to read below.

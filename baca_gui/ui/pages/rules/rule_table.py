@@ -75,15 +75,15 @@ class RuleTable(Table):
         """`earlier` holds the same rules as they stood, to show their weights beside the present ones."""
         self.rules, self.editable = rules, editable
         # A refit stirs every weight: while the rules are the same, rows stay where the mouse expects them.
-        stirred = self._session.state.model.length_factor is not None
+        stirred = not self._session.state.model.counts_votes
         if not (stirred and len(rules) == len(self._sorted_as) and rules.among(self._sorted_as.ids).all()):
             self._sorted_as = rules
         columns = self._columns(rules)
         if earlier is not None:
             columns.insert(3, Column("Was", earlier.weight, Kind.NUMBER, tip="The weight before this step"))
         # These wait until they have something to say. The published method's long rules need all the room.
-        own, paper = self._session.state.edits.rules, self._session.state.settings.method == "paper"
-        empty = {"Status": not own.has(EXPERTS | Flag.DELETED).any(), "Note": paper and not any(own.notes)}
+        own, votes = self._session.state.edits.rules, self._session.state.model.counts_votes
+        empty = {"Status": not own.has(EXPERTS | Flag.DELETED).any(), "Note": votes and not any(own.notes)}
         columns = [column for column in columns if not empty.get(column.title)]
         if not editable:
             columns = [replace(column, edit=None) for column in columns[1:]]
@@ -144,7 +144,8 @@ class RuleTable(Table):
 
     def _columns(self, rules: RuleSet) -> list[Column]:
         state = self._session.state
-        paper = state.settings.method == "paper"
+        own_count = state.settings.uses("word_repetition")
+        repeating = own_count and state.settings.word_repetition > 1
         always = state.model.rules.ids[state.model.rules.has(Flag.ALWAYS)]
 
         def status(row: int) -> str:
@@ -189,15 +190,13 @@ class RuleTable(Table):
                 WEIGHT,
                 np.where(rules.has(_NO_VOTE), np.nan, rules.weight),
                 Kind.BAR,
-                width=72 if paper else 96,
+                width=72 if state.model.counts_votes else 96,
                 tip="How much its vote counts. Double-click to type a weight, which then stays fixed.",
                 sort_keys=lambda: self._standing(self._sorted_as.weight),
                 bar_class=rules.label,
                 edit=self._set_weight,
             ),
-            counts(
-                "Support", rules.support, support + repeated * (paper and state.settings.word_repetition > 1)
-            ),
+            counts("Support", rules.support, support + repeated if repeating else support),
             Column(
                 "Conf.",
                 np.where(rules.support > 0, rules.confidence, np.nan),
@@ -206,7 +205,7 @@ class RuleTable(Table):
                 width=52,
                 tip="Confidence: the share of those documents that are of its class",
             ),
-            *[counts("Fires on", rules.fires_on, fires_on)] * paper,
+            *([counts("Fires on", rules.fires_on, fires_on)] if own_count else []),
             Column(
                 "Status",
                 status,

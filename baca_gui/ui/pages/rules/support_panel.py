@@ -66,7 +66,7 @@ class SupportPanel(Page):
         missing = "No figures yet: see " + ("Review" if state.dataset.has_pool else "Evaluate")
         self.source.setText(source if state.evaluation.fair else missing)
         for part in (self._plot_part, self.set_all):
-            part.setVisible(state.settings.method != "tfp")
+            part.setVisible(state.settings.chosen_method.support != "none")
         self._follow_class()
 
     def _class_chosen(self) -> None:
@@ -78,7 +78,7 @@ class SupportPanel(Page):
         if label is None or not self.session.trained or label not in self.session.state.classes:
             return
         state = self.session.state
-        if state.settings.method == "tfp":
+        if state.settings.chosen_method.support == "none":
             return
         key = curves.support_curve_key(state, label)
         if key != self._key:
@@ -120,7 +120,8 @@ class SupportPanel(Page):
 
     def _ask_for_all(self) -> None:
         settings = self.session.state.settings
-        prompt = "The support for every class" + (", as START:FLOOR." if settings.method == "paper" else ".")
+        form = ", as START:FLOOR" if settings.chosen_method.support == "range" else ""
+        prompt = f"The support for every class{form}."
         typed = dialogs.ask_text(self, "Support of all classes", prompt, str(settings.thresholds.default))
         if typed is not None:
             support = SupportRange.parse(typed)
