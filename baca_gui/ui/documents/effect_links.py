@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from baca_gui.evaluation.results import Effect
+from baca_gui.evaluation.results import Effect, Source
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets.layout import row
 from baca_gui.ui.widgets.plain import Label, Link
@@ -29,6 +29,8 @@ class EffectLinks(QWidget):
             link.setText(f"{verb} {len(rows):,}")
             link.setEnabled(bool(len(rows)))
             link.on_click = partial(self._session.show_documents, f"What {self._subject} {verb}", rows)
+        # Putting right a document that the rules learn from says nothing about new ones.
+        self.fixes.setVisible(effect.source is not Source.TRAINING)
         self.source.setText(f"on {effect.source.value}")
         self.refitted.setText(f"refit moves {len(effect.refitted):,}")
         self.refitted.setVisible(bool(len(effect.refitted)))

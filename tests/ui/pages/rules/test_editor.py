@@ -144,6 +144,7 @@ def test_with_nothing_held_back_the_effect_is_marked_as_on_training_documents(wi
     pick(page, "refund*", double=True)
     wait_until_idle(window)
     assert page.editor.effect.source.text() == page.last_step.effect.source.text() == "on training documents"
+    assert not page.last_step.effect.fixes.isVisible()
 
 
 def test_a_persian_rule_is_found_however_its_letters_are_typed(window):
