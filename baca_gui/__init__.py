@@ -12,6 +12,7 @@ _HOMES = {
     "TfpClassifier": "estimators",
     "load_model": "estimators",
     "mine_word_sets": "learning.mining.frequent_sets",
+    "next_to_label": "estimators.labelling",
     "read_corpus": "corpus.reading",
 }
 __all__ = list(_HOMES)

@@ -16,3 +16,21 @@ def collect_garbage_between_files():
     gc.disable()
     yield
     gc.collect()
+
+
+@pytest.fixture
+def encoder(tmp_path, monkeypatch):
+    """The folder of a tiny encoder, whose vectors are cached under `tmp_path`."""
+    from baca_gui.learning.unlabelled import vector_store
+    from tests.learning.unlabelled.tiny_encoder import write_encoder
+
+    monkeypatch.setattr(vector_store, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    return write_encoder(tmp_path / "encoder")
+
+
+@pytest.fixture
+def hub(encoder, monkeypatch):
+    """Stands in for the model hub, which offers the tiny encoder under any name."""
+    from tests.learning.unlabelled.tiny_encoder import Hub
+
+    return Hub(encoder, monkeypatch)

@@ -37,9 +37,19 @@ def parser() -> ArgumentParser:
     train.add_argument("--model-only", action="store_true", help="leave the documents out, for sharing")
     train.add_argument("--remove-names", action="store_true", help="ban the words that may point to a person")
     train.add_argument("--force", action="store_true", help="overwrite a project or model that was worked on")
-    train.add_argument("--pool", type=Path, metavar="FILE", help="unlabelled documents to search")
+    train.add_argument(
+        "--pool", type=Path, metavar="FILE", help="unlabelled documents to learn from, or to search"
+    )
     _add_rule_import(train)
     _add_settings(train)
+
+    queue = command("next", "Write the unlabelled documents that are most worth labelling.", model=False)
+    _add_corpus(queue, "a file or folder of documents, or a project")
+    queue.add_argument("-n", type=int, default=50, dest="count", metavar="N", help="how many (default: 50)")
+    _add_table(queue, required=True)
+    settings = queue.add_argument_group("settings")
+    for name in ("language", "encoder"):
+        _add_setting(settings, name)
 
     rules = command("rules", "List the rules, or write them to a table.")
     _add_table(rules, required=False)
@@ -124,18 +134,22 @@ def _add_settings(command: ArgumentParser) -> None:
         "0 for no target. Closer calls get no label. Repeatable. (default: none)",
     )
     command.set_defaults(target_precision=None)
-    for name, setting in SETTINGS.items():
-        if name == "target_precision":
-            continue
-        kind = type(setting.default)
-        scope = f"; for {', '.join(methods)}" if (methods := methods_reading(name)) else ""
-        default = "none" if setting.default == "" else setting.default
-        details: dict[str, Any] = {"help": f"{setting.help} (default: {default}{scope})".replace("%", "%%")}
-        if kind is bool:
-            details["action"] = BooleanOptionalAction
-        elif setting.choices:
-            details["choices"] = setting.choices
-        else:
-            words = {"positive": "CLASS", "language": "auto|none|CODE"}
-            details |= {"type": kind, "metavar": words.get(name, "N" if kind is int else "X")}
-        group.add_argument(f"--{name.replace('_', '-')}", **details)
+    for name in SETTINGS:
+        if name != "target_precision":
+            _add_setting(group, name)
+
+
+def _add_setting(group: Any, name: str) -> None:
+    setting = SETTINGS[name]
+    kind = type(setting.default)
+    scope = f"; for {', '.join(methods)}" if (methods := methods_reading(name)) else ""
+    default = "none" if setting.default == "" else setting.default
+    details: dict[str, Any] = {"help": f"{setting.help} (default: {default}{scope})".replace("%", "%%")}
+    if kind is bool:
+        details["action"] = BooleanOptionalAction
+    elif setting.choices:
+        details["choices"] = setting.choices
+    else:
+        words = {"positive": "CLASS", "language": "auto|none|CODE", "encoder": "NAME_OR_FOLDER"}
+        details |= {"type": kind, "metavar": words.get(name, "N" if kind is int else "X")}
+    group.add_argument(f"--{name.replace('_', '-')}", **details)

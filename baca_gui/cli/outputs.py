@@ -27,12 +27,12 @@ def check_table_output(options: Namespace, stored: ModelFile) -> None:
     work = ""
     # What cannot be read as a table holds none of these.
     with suppress(BacaError, OSError):
-        work = _work_in(output, stored.label_column)
+        work = work_in(output, stored.label_column)
     if work:
         raise BacaError(f"{output} holds {work} that would be lost: choose another name, or add --force.")
 
 
-def _work_in(path: Path, label_column: str | None) -> str:
+def work_in(path: Path, label_column: str | None) -> str:
     if stamp_of(path).digest:
         return "a project or a model"
     columns = set(map(spelling_key, preview(path).columns))

@@ -47,11 +47,15 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2))
 
 
+def _cell(value: Any) -> str:
+    return "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
 def print_table(columns: Mapping[str, Sequence[Any]]) -> None:
     shown = []
     for name, values in columns.items():
-        cells = [name, *(f"{value:.3f}" if isinstance(value, float) else str(value) for value in values)]
-        numeric = len(values) > 0 and isinstance(values[0], int | float)
+        cells = [name, *map(_cell, values)]
+        numeric = any(isinstance(value, int | float) for value in values)
         width = min(max(map(len, cells)), 60)
         shown.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
     print("\n".join("  ".join(row).rstrip() for row in zip(*shown, strict=True)))

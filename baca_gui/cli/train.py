@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from baca_gui.cli.encoder import install_encoder
 from baca_gui.cli.import_rules import with_imported
 from baca_gui.cli.names import names_notice, without_names
 from baca_gui.cli.terminal import notify, progress_bar, read_options
@@ -21,6 +22,7 @@ from baca_gui.project.measuring.score_lines import margin_facts
 from baca_gui.project.rule_check.identifier_removal import identifiers_in
 from baca_gui.project.screening.pool import with_pool
 from baca_gui.project.state import State
+from baca_gui.project.unlabelled import learnt_from
 from baca_gui.settings import SETTINGS, Settings, SupportRange
 from baca_gui.wording import counted
 
@@ -35,6 +37,7 @@ def run(options: Namespace) -> None:
     before = storage.stamp_of(options.output)
     _check_output(options)
     with progress_bar() as progress:
+        install_encoder(options, progress)
         is_work = _is_project(options.corpus) and storage.holds_work(options.corpus)
         reproducible = not (is_work or options.import_rules)
         state, imported = _project(options, progress)
@@ -47,10 +50,9 @@ def run(options: Namespace) -> None:
     notify([*state.corpus.report.sentences()[1:], *_idle_flags(options, state.settings), *state.notices])
     notify([*ignoring, *names, *out_of_reach(state.settings, state.model)])
     rules, classes = counted(len(state.model.rules), "rule"), counted(len(state.classes), "class", "classes")
-    documents = counted(len(state.dataset.final_rows), "document")
     for line in imported:
         print(line)
-    print(f"Learnt {rules} for {classes} from {documents}, and wrote {options.output}.")
+    print(f"Learnt {rules} for {classes} from {learnt_from(state)}, and wrote {options.output}.")
     for line in margin_facts(state.settings, state.model) if state.settings.has_target else ():
         print(line)
 
@@ -122,7 +124,11 @@ def _project(options: Namespace, progress: Progress) -> tuple[State, list[str]]:
         corpus = read_corpus(options.corpus, read_options(options), progress)
         if options.pool:
             pool = read_corpus(options.pool, replace(read_options(options), label_column=""), progress)
-            corpus, options.positive = with_pool(corpus, pool, options.positive)
+            method = Settings(**_chosen(options)).chosen_method
+            if len(corpus.classes) > 1 and not options.positive and method.takes_guesses:
+                corpus = corpus.extended(replace(pool, labels=[()] * len(pool)))
+            else:
+                corpus, options.positive = with_pool(corpus, pool, options.positive)
         state = jobs.start(corpus, _settings(Settings(), options, corpus), progress)
         if not options.import_rules:
             return state, []

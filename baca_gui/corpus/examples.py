@@ -1,7 +1,7 @@
 """What a learner learns from: indexed documents and their classes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +26,19 @@ def truth_table(labels: Sequence[Labels], classes: Sequence[str]) -> NDArray[np.
 
 
 @dataclass(frozen=True, eq=False)
+class Unlabelled:
+    """The unlabelled documents that go with some examples. It holds their whole corpus, but no label."""
+
+    index: TextIndex
+    texts: Sequence[str]
+    rows: NDArray[np.intp]
+    """Those that may be learnt from."""
+    example_rows: NDArray[np.intp]
+    compared: NDArray[np.bool_]
+    """The documents whose words may be used to tell which documents are alike: all but a test set."""
+
+
+@dataclass(frozen=True, eq=False)
 class Examples:
     index: TextIndex
     classes: tuple[str, ...]
@@ -34,6 +47,9 @@ class Examples:
     """Said of the whole corpus, so that every part of it is learnt and scored in the same way."""
     picked: NDArray[np.bool_] | None = None
     """The documents that were not drawn at random, if any: they are learnt from, and never scored on."""
+    unlabelled: Unlabelled | None = None
+    given: "Examples | None" = None
+    """If some of these labels are guesses: the examples that a person labelled."""
 
     @classmethod
     def of(
@@ -71,4 +87,13 @@ class Examples:
         """
         index = self.index.take(rows) if index is None else index
         picked = None if self.picked is None else self.picked[rows]
-        return Examples(index, self.classes, self.truth[rows], self.multi_label, picked)
+        rest = self.unlabelled and replace(self.unlabelled, example_rows=self.unlabelled.example_rows[rows])
+        return Examples(index, self.classes, self.truth[rows], self.multi_label, picked, rest)
+
+    def with_unlabelled_aside(self, texts: Sequence[str]) -> "Examples":
+        """The labelled documents of a whole corpus, with the others to learn from."""
+        if self.labelled.all():
+            return self
+        own, others = np.flatnonzero(self.labelled), np.flatnonzero(~self.labelled)
+        rest = Unlabelled(self.index, texts, others, own, np.ones(len(self), bool))
+        return replace(self.take(own), unlabelled=rest)

@@ -1,6 +1,7 @@
 """What both estimators do: they differ only in their parameters and in how they read labels."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -16,13 +17,18 @@ from baca_gui.estimators.inputs import (
     Targets,
     as_texts,
     class_array,
+    encoder_name,
     name_of,
+    seed_words,
     support_choices,
     target_choices,
 )
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.evaluation.target_precision import MarginEvidence, out_of_fold, out_of_reach, with_targets
 from baca_gui.learning import training
+from baca_gui.learning.unlabelled.encoder_files import install
+from baca_gui.learning.unlabelled.seeds import seed_rules
+from baca_gui.rules.edits import Edits
 from baca_gui.rules.explanation import Explanation, explain
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Predictions
@@ -53,17 +59,21 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         """`y` has a label or a tuple of labels for each text, or is a 0/1 matrix. None means unlabelled."""
         texts = as_texts(X)
         targets = Targets.of(y, len(texts))
-        values = targets.classes
+        seeds = seed_words(getattr(self, "seeds", None), targets.classes)
+        values = replace(targets, labels=[*targets.labels, tuple(seeds)]).classes
         settings, names = self._inputs(targets)
+        install(settings.encoder if settings.uses("encoder") else "")
         choices = support_choices(getattr(self, "support", None), values)
         settings = training.with_support(settings, choices, values)
         settings = with_targets(settings, target_choices(self.target_precision, values), values)
         index = TextIndex.build(texts, Analyzer.for_texts(texts, settings))
         examples = Examples.of(index, names, settings.positive, map(str, values))
-        mined = training.mine(examples, settings, training.NO_EDITS)
-        result = training.fit(mined, settings, training.NO_EDITS)
-        model = _with_margins(result.model, examples, settings)
-        commonest = 1 if settings.positive else int(examples.class_sizes.argmax())
+        examples = examples if settings.positive else examples.with_unlabelled_aside(texts)
+        edits = Edits(seed_rules({str(value): words for value, words in seeds.items()}, index.analyzer))
+        mined = training.mine(examples, settings, edits)
+        result = training.fit(mined, settings, edits)
+        model = _with_margins(result.model, examples, settings, edits)
+        commonest = 1 if settings.positive else int(mined.inputs.examples.class_sizes.argmax())
         self._adopt(model, _model_values(examples.classes, values, settings.positive), commonest)
         self.notices_ = (*targets.notices, *result.notices, *out_of_reach(settings, model))
         self._as_matrix = bool(targets.columns)
@@ -76,6 +86,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
     def _settings(self, targets: Targets, **fixed: Any) -> Settings:
         chosen = {name: value for name, value in self.get_params().items() if name in SETTINGS}
         del chosen["target_precision"]
+        chosen["encoder"] = encoder_name(chosen.get("encoder"))
         chosen["positive"] = (
             "" if chosen["positive"] is None else name_of(chosen["positive"], targets.classes)
         )
@@ -161,7 +172,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         return pd.DataFrame(rule_columns(self.model_))
 
 
-def _with_margins(model: Model, examples: Examples, settings: Settings) -> Model:
+def _with_margins(model: Model, examples: Examples, settings: Settings, edits: Edits) -> Model:
     if not settings.has_target:
         return model
     evidence = MarginEvidence(model.classes)
@@ -169,7 +180,7 @@ def _with_margins(model: Model, examples: Examples, settings: Settings) -> Model
     if examples.labelled.all() or not settings.positive:
         with suppress(BacaError):
             labelled = examples.take(np.flatnonzero(examples.labelled))
-            evidence = MarginEvidence(model.classes, (out_of_fold(labelled, settings, training.NO_EDITS)[1],))
+            evidence = MarginEvidence(model.classes, (out_of_fold(labelled, settings, edits)[1],))
     return model.with_margins(evidence.margins(settings))
 
 

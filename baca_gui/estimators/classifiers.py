@@ -24,6 +24,8 @@ class BacaClassifier(RuleEstimator):
     `fallback` is what `predict` gives where no rule matches: by default, the commonest class.
     `target_precision` is a share such as 0.95, or a mapping of classes to those. Closer calls then get None,
     or a `fallback` that you name.
+    `seeds` maps classes to a few words or rules each, so that no label is needed.
+    `encoder` is a folder, or the name of a model that `fit` downloads if it is not on this machine.
     """
 
     def __init__(
@@ -33,6 +35,8 @@ class BacaClassifier(RuleEstimator):
         rules_per_class: int = _DEFAULT.rules_per_class,
         language: str = _DEFAULT.language,
         support: Any = None,
+        seeds: Any = None,
+        encoder: Any = _DEFAULT.encoder,
         max_words: int = _DEFAULT.max_words,
         fallback: Any = COMMONEST,
         min_margin: float = _DEFAULT.min_margin,
@@ -120,6 +124,8 @@ def load_model(path: str | os.PathLike[str], fallback: Any = None) -> BacaClassi
     thresholds = settings.thresholds
     support = {None: str(thresholds.default)} | {name: str(each) for name, each in thresholds.by_class}
     parameters = {name: getattr(settings, name) for name in SETTINGS}
+    # The model does not need it, and a name in somebody's file must not start a download.
+    del parameters["encoder"]
     if settings.class_precision:
         parameters["target_precision"] = {None: settings.target_precision, **dict(settings.class_precision)}
     estimator = BacaClassifier(**parameters, support=support, fallback=fallback)

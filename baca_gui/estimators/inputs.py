@@ -1,5 +1,6 @@
 """The forms in which programs pass texts, labels and support thresholds."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -115,6 +116,24 @@ def name_of(label: Any, values: Sequence[Any]) -> str:
         value for value in values if value == label or (isinstance(value, str) and class_key(value) == key)
     )
     return str(next(same, label))
+
+
+def seed_words(seeds: Any, values: Sequence[Any]) -> dict[Any, list[str]]:
+    """By class, as the labels spell it. A lone string is one seed."""
+    if seeds is not None and not isinstance(seeds, Mapping):
+        raise BacaError('Pass seeds as a mapping of classes to words, such as {"Sport": ["team", "game"]}.')
+    found: dict[Any, list[str]] = {}
+    for label, words in (seeds or {}).items():
+        words = list(words) if isinstance(words, Iterable) and not isinstance(words, str) else [words]
+        if not _is_label(label) or not words or not all(isinstance(word, str) for word in words):
+            raise BacaError(f"The seeds of {label!r} must be a class's name with a list of words.")
+        known = {str(value): value for value in (*values, *found)}
+        found.setdefault(known.get(name_of(label, list(known.values())), label), []).extend(words)
+    return found
+
+
+def encoder_name(encoder: Any) -> Any:
+    return "" if encoder is None else os.fspath(encoder) if isinstance(encoder, os.PathLike) else encoder
 
 
 def support_choices(support: Any, values: Sequence[Any]) -> list[tuple[str | None, SupportRange]]:

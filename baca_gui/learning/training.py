@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from baca_gui.errors import BacaError
 from baca_gui.learning import weighted
 from baca_gui.learning.method import Candidates, TrainingInput, TrainingResult, learner
 from baca_gui.learning.tfp.method import dictionary, reliable_examples
+from baca_gui.learning.unlabelled import use
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.matching import with_counts
@@ -27,10 +29,10 @@ NO_EDITS = Edits()
 MAX_FITTED_AT_ONCE = 5
 
 
-def _word_limits(settings: Settings, edits: Edits) -> tuple[Any, ...]:
+def _word_limits(examples: Examples, settings: Settings, edits: Edits) -> tuple[Any, ...]:
     stop_list = edits.stop_words_added, edits.stop_words_removed
     chosen = [getattr(settings, name) for name in ("method", "seed", "features", *TREE_STEPS)]
-    return chosen, edits.bans, stop_list
+    return chosen, edits.bans, stop_list, use.guesses_depend_on(examples, settings, edits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +47,12 @@ class Mined:
     _counts: dict[int, tuple[int, float, int]] = field(default_factory=dict)
 
     def serves(self, examples: Examples, settings: Settings, edits: Edits) -> bool:
-        same_input = examples is self.source and self.word_limits == _word_limits(settings, edits)
+        same_input = examples is self.source and self.word_limits == _word_limits(examples, settings, edits)
         return same_input and self.candidates.serves(settings)
+
+    def guesses_stand(self, settings: Settings, edits: Edits) -> bool:
+        """Whether the labels that were guessed for unlabelled documents, if any, would be guessed again."""
+        return self.word_limits[-1] == use.guesses_depend_on(self.source, settings, edits)
 
     def inputs_for(self, settings: Settings, edits: Edits) -> TrainingInput:
         inputs = replace(TrainingInput.of(self.inputs.examples, settings, edits), allowed=self.inputs.allowed)
@@ -65,6 +71,9 @@ class Mined:
 
 def counted_on(rules: RuleSet, examples: Examples, settings: Settings) -> RuleSet:
     """With support and confidence as the method counts them."""
+    examples = examples if examples.given is None else examples.given
+    if use.learns_from_pool(examples, settings):
+        return use.with_pool_counts(rules, examples)
     return with_counts(rules, examples, settings.word_repetition if settings.uses("word_repetition") else 1)
 
 
@@ -75,9 +84,11 @@ def train(
 
 
 def to_learn_from(
-    examples: Examples, settings: Settings, progress: Progress = SILENT
+    examples: Examples, settings: Settings, edits: Edits, progress: Progress = SILENT
 ) -> tuple[Examples, tuple[str, ...]]:
     """The documents that the method can use, and notices."""
+    if use.learns_from_pool(examples, settings):
+        return _with_guesses(examples, settings, edits, progress)
     notices = _check(examples, settings)
     if settings.positive and not settings.chosen_method.reads_pool:
         reliable, more = reliable_examples(examples, settings, progress)
@@ -87,13 +98,28 @@ def to_learn_from(
     return examples.take(np.flatnonzero(examples.labelled)), notices
 
 
+def _with_guesses(
+    examples: Examples, settings: Settings, edits: Edits, progress: Progress
+) -> tuple[Examples, tuple[str, ...]]:
+    from baca_gui.learning.unlabelled.guessing import with_guesses
+
+    def learn(labelled: Examples) -> Model:
+        plain = Settings(rules_per_class=0, max_words=1, seed=settings.seed)
+        return train(replace(labelled, unlabelled=None), plain, NO_EDITS, progress.quiet()).model
+
+    seeds = use.seeds_among(edits)
+    if len({*seeds.used_classes, *compress(examples.classes, examples.class_sizes)}) < 2:
+        _check(examples, settings)
+    return with_guesses(examples, seeds, settings.encoder, learn, progress)
+
+
 def mine(examples: Examples, settings: Settings, edits: Edits, progress: Progress = SILENT) -> Mined:
-    used, notices = to_learn_from(examples, settings, progress)
+    used, notices = to_learn_from(examples, settings, edits, progress)
     inputs = TrainingInput.of(used, settings, edits)
     if settings.features == "tfp" and settings.uses("features"):
         inputs = replace(inputs, allowed=dictionary(used, settings, inputs.allowed, progress))
     candidates = learner(settings).mine(inputs, progress)
-    return Mined(examples, inputs, candidates, _word_limits(settings, edits), notices)
+    return Mined(examples, inputs, candidates, _word_limits(examples, settings, edits), notices)
 
 
 def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SILENT) -> TrainingResult:
@@ -207,6 +233,8 @@ def following_edits(model: Model, old: Edits, new: Edits, examples: Examples, se
 
 
 def _with_edits(model: Model, mined: Mined, settings: Settings, edits: Edits) -> Model:
+    if mined.inputs.examples.given is not None:
+        model = use.counted_without_guesses(model, mined.source)
     rules = edits.applied_to(model.rules)
     # The method has counted only the rules that vote.
     rows = np.flatnonzero(rules.among(edits.rules.ids) & ~rules.voting)
@@ -221,7 +249,10 @@ def _check(examples: Examples, settings: Settings) -> tuple[str, ...]:
     if not examples.labelled.any():
         if settings.positive:
             raise BacaError(f'No training document is labelled "{settings.positive}": label some first.')
-        raise BacaError("No document has a label: choose the column that holds the labels, or label some.")
+        raise BacaError(
+            "No document has a label: choose the column that holds the labels, label some, or give two "
+            "classes a few seed words."
+        )
     if not len(examples.index.tokens):
         raise BacaError("The documents hold no words: choose the column that holds the text.")
     if settings.positive:

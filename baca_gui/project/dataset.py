@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.corpus import Corpus
-from baca_gui.corpus.examples import Examples, opposite
+from baca_gui.corpus.examples import Examples, Unlabelled, opposite
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import with_near_duplicates
 from baca_gui.corpus.origins import MIN_SAMPLE, Origin, Origins, after_labelling, drawn, scorable
@@ -127,7 +127,25 @@ class Dataset:
 
     @cached_property
     def training(self) -> Examples:
-        return self._part("finished" if self.finished else "training", self.training_rows)
+        part = self._part("finished" if self.finished else "training", self.training_rows)
+        return self.with_unlabelled(part, self.training_rows) if len(self.pool_rows) else part
+
+    @cached_property
+    def pool_rows(self) -> NDArray[np.intp]:
+        """The unlabelled documents that may be learnt from. None is a copy of one that gives a figure."""
+        wanted = ~self.examples.labelled & (self.split.parts != Part.TEST)
+        if self.positive or not wanted.any():
+            return np.empty(0, np.intp)
+        if self.holds_back and not self.finished:
+            wanted &= ~with_near_duplicates(self.index, self.held_back_rows)
+        return np.flatnonzero(wanted)
+
+    def with_unlabelled(self, part: Examples, rows: NDArray[np.intp]) -> Examples:
+        """`part` holds these rows."""
+        compared = self.split.parts != Part.TEST
+        return replace(
+            part, unlabelled=Unlabelled(self.index, self.corpus.texts, self.pool_rows, rows, compared)
+        )
 
     @cached_property
     def checking(self) -> Examples:

@@ -187,10 +187,10 @@ def with_mined(state: State, progress: Progress = SILENT) -> State:
 def _reweighed(state: State, progress: Progress) -> State:
     """The state with its weights fitted again, and the same mined rules."""
     settings, edits, model = state.settings, state.edits, state.model
-    if state.mined:
+    if state.mined and state.mined.guesses_stand(settings, edits):
         examples = state.mined.inputs.examples
     else:
-        examples, _ = training.to_learn_from(state.dataset.training, settings, progress)
+        examples, _ = training.to_learn_from(state.dataset.training, settings, edits, progress)
     if state.due == Due.COUNTS:
         model = training.recount(model, examples, settings, edits)
     if settings.chosen_method.weights == "frozen" and training.unweighed_mined(model.rules).any():

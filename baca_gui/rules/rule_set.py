@@ -80,7 +80,9 @@ class RuleSet:
     support: NDArray[np.int32]
     confidence: NDArray[np.float64]
     fires_on: NDArray[np.int32]
-    """Training documents matched. Only `paper` counts its support in another way."""
+    """Labelled training documents matched, on which `confidence` is counted too.
+
+    `support` also counts the unlabelled documents that were learnt from, and `paper` has its own way."""
     flags: NDArray[np.uint8]
     notes: NDArray[np.object_]
 
@@ -173,11 +175,18 @@ class RuleSet:
     @property
     def influence(self) -> NDArray[np.float64]:
         """For ordering. By weight alone, rare names would come before the rules that do the work."""
-        return (
-            self.weight
-            * np.where(self.weight < 0, 1 - self.confidence, self.confidence)
-            * np.sqrt(self.support)
-        )
+        right = np.where(self.weight < 0, 1 - self.confidence, self.confidence)
+        right = right + (1 - right) * self.unlabelled / self.support.clip(min=1)
+        return self.weight * right * np.sqrt(self.support)
+
+    @property
+    def unlabelled(self) -> NDArray[np.int32]:
+        """The documents in each rule's support that no person labelled."""
+        return (self.support - self.fires_on).clip(min=0)
+
+    @property
+    def has_confidence(self) -> NDArray[np.bool_]:
+        return self.support > self.unlabelled
 
     def has(self, flags: Flag) -> NDArray[np.bool_]:
         """Which rules have any of these flags."""

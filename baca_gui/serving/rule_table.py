@@ -23,12 +23,14 @@ def rule_columns(model: Model) -> dict[str, list[Any]]:
     priority[always] = range(1, int(always.sum()) + 1)
     # Only the published method counts support in a way of its own.
     fires_on = {"fires_on": rules.fires_on.tolist()} if model.counts_votes else {}
+    confidence = rules.confidence.astype(object)
+    confidence[(rules.unlabelled > 0) & ~rules.has_confidence] = None
     return {
         "rule": [version.rules[rule_id].wording.text for rule_id in rules.ids.tolist()],
         "class": np.array(rules.classes, object)[rules.labels].tolist(),
         "weight": rules.weight.tolist(),
         "support": rules.support.tolist(),
-        "confidence": rules.confidence.tolist(),
+        "confidence": confidence.tolist(),
         **fires_on,
         "on": (~rules.has(Flag.OFF)).tolist(),
         "always": always.tolist(),
@@ -39,6 +41,7 @@ def rule_columns(model: Model) -> dict[str, list[Any]]:
         "note": rules.notes.tolist(),
         # The letter keeps a spreadsheet from taking it for a number.
         "id": [f"r{rule_id:016x}" for rule_id in rules.ids.tolist()],
+        **({"labelled": rules.fires_on.tolist()} if rules.unlabelled.any() else {}),
         **_scoring_columns(model),
         export_record.COLUMN: export_record.record_cells(rules, version),
     }

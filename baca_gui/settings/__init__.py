@@ -10,6 +10,7 @@ from baca_gui.settings.support import SupportRange, Thresholds
 from baca_gui.settings.table import Setting, setting
 from baca_gui.settings.text import TextSettings
 from baca_gui.settings.tfp import TfpSettings
+from baca_gui.settings.unlabelled import UnlabelledSettings
 from baca_gui.settings.weighted import WeightedSettings
 
 __all__ = ["METHODS", "SETTINGS", "Setting", "Settings", "SupportRange", "Thresholds"]
@@ -19,7 +20,7 @@ MAX_MARGIN = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(TfpSettings, PaperSettings, WeightedSettings, TextSettings):
+class Settings(UnlabelledSettings, TfpSettings, PaperSettings, WeightedSettings, TextSettings):
     method: str = setting(
         "weighted",
         "Method",

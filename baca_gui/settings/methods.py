@@ -6,6 +6,7 @@ from typing import Literal
 from baca_gui.settings.paper import PaperSettings
 from baca_gui.settings.table import setting_names
 from baca_gui.settings.tfp import TfpSettings
+from baca_gui.settings.unlabelled import UnlabelledSettings
 from baca_gui.settings.weighted import WeightedSettings
 
 
@@ -26,6 +27,8 @@ class Method:
     """Whether `fit` is quick enough to follow a slider."""
     reads_pool: bool = False
     """Whether it picks its own negatives among the unlabelled documents, given a class to find."""
+    takes_guesses: bool = False
+    """Whether it also learns from unlabelled documents, by the labels that a teacher guesses for them."""
 
     def reads(self, name: str) -> bool:
         return name in self.settings or not methods_reading(name)
@@ -39,9 +42,10 @@ METHODS = {
     "weighted": Method(
         "Weighted rules",
         "baca_gui.learning.weighted",
-        (*_MINING, *SEARCH_SETTINGS, *setting_names(WeightedSettings)),
+        (*_MINING, *SEARCH_SETTINGS, *setting_names(WeightedSettings), *setting_names(UnlabelledSettings)),
         weights="refitted",
         support="number",
+        takes_guesses=True,
     ),
     "paper": Method(
         "BACA as published",

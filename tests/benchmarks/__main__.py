@@ -9,6 +9,7 @@ import sys
 
 NAMES = (
     "accuracy",
+    "few_labels",
     "speed",
     "mining",
     "positive_unlabelled",

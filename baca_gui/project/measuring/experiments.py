@@ -109,7 +109,7 @@ def _refuse_pool(state: State) -> None:
 def _labelled(state: State) -> tuple[NDArray[np.intp], Examples]:
     _refuse_pool(state)
     rows = state.dataset.final_rows
-    return rows, state.dataset.subset(rows)
+    return rows, state.dataset.with_unlabelled(state.dataset.subset(rows), rows)
 
 
 def _in_corpus(found: Comparison, rows: NDArray[np.intp]) -> Comparison:

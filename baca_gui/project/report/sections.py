@@ -92,11 +92,12 @@ def codebook(model: Model) -> list[tuple[str, int, Iterator[tuple[object, ...]]]
 
 
 def _lines(rules: RuleSet, turns: dict[int, int]) -> Iterator[tuple[object, ...]]:
-    votes = rules.voting
+    votes, unknown = rules.voting, (rules.unlabelled > 0) & ~rules.has_confidence
     for row, (rule_id, text) in enumerate(zip(rules.ids.tolist(), rules.texts(), strict=True)):
         standing = [f"always decides, turn {turns[rule_id]}"] if rule_id in turns else []
         if rules.flags[row]:
             standing += [said for flag, said in _STANDING.items() if rules.flags[row] & flag]
         words = text.split(" ") if rules.lengths[row] else [text]
         weight = rules.weight[row] if votes[row] else None
-        yield words, weight, rules.support[row], rules.confidence[row], rules.notes[row], standing
+        confidence = None if unknown[row] else rules.confidence[row]
+        yield words, weight, rules.support[row], rules.fires_on[row], confidence, rules.notes[row], standing

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
+from baca_gui.learning.unlabelled.use import learns_from_pool
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.editing.rule_commands import delete_rules, set_class
@@ -53,6 +54,9 @@ def check_rules(state: State, progress: Progress = SILENT) -> list[Finding]:
     dataset, method = state.dataset, state.settings.chosen_method
     rows = dataset.training_rows
     examples = dataset.training
+    if learns_from_pool(examples, state.settings):
+        rows = np.union1d(rows, dataset.pool_rows)
+        examples = dataset.subset(rows)
     if len(rows) > MAX_CHECKED:
         rows = rows[:: -(-len(rows) // MAX_CHECKED)]
         examples = dataset.subset(rows)

@@ -15,8 +15,10 @@ from baca_gui.project.storage.project_file import Stamp, refuse_if_changed
 def save_model(state: State, path: FilePath, progress: Progress = SILENT, stamp: Stamp | None = None) -> None:
     """Writes the model that the table shows, and none of the documents. `stamp` is as for projects."""
     model, corpus = jobs.refit(state, progress).model, state.corpus
+    # The model needs no encoder, and a folder's name may hold the user's.
+    settings = state.settings.changed(encoder="")
     progress.report("Saving the model")
     check = partial(refuse_if_changed, Path(path).resolve(), stamp)
     with writing(path, "model", progress, check, access=corpus.access) as writer:
-        Summary(state.settings, corpus.text_columns, corpus.label_column, {"final": "final"}).write(writer)
+        Summary(settings, corpus.text_columns, corpus.label_column, {"final": "final"}).write(writer)
         write_model(writer, "final", model)

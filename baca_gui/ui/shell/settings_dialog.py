@@ -19,6 +19,7 @@ from baca_gui.settings import METHODS, SETTINGS, Setting, Settings, SupportRange
 from baca_gui.settings.methods import methods_reading
 from baca_gui.settings.support import MAX_SUPPORT
 from baca_gui.settings.text import TextSettings
+from baca_gui.ui.shell.encoder_choice import EncoderChoice
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.language import LanguageChoice
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
@@ -117,6 +118,8 @@ class SettingsDialog(QDialog):
                 result[name] = replace(
                     getattr(self._settings, name), default=SupportRange(now[start], now[floor])
                 )
+        if self.editors["encoder"].picked and now["encoder"]:
+            result["encoder"] = now["encoder"]
         if now["positive"] and not METHODS[now["method"]].reads("positive"):
             # Its row is hidden, so the user could not clear it.
             result["positive"] = ""
@@ -126,6 +129,8 @@ class SettingsDialog(QDialog):
         editor: Any
         if name == "language":
             editor = LanguageChoice()
+        elif name == "encoder":
+            editor = EncoderChoice()
         elif isinstance(setting.default, str):
             editor = Choice(setting.label)
             choices = self._choices.get(name) or {each: each for each in setting.choices}

@@ -93,7 +93,7 @@ class MainWindow(QMainWindow):
             self, state.settings, state.corpus.classes, state.analyzer.language, session.trained
         )
         if dialogs.run(dialog) and (changes := dialog.changes()):
-            training.change_settings(session, **changes)
+            training.choose_settings(self, session, **changes)
 
     def show_manual(self) -> None:
         from baca_gui.ui.shell.manual import Manual
@@ -106,15 +106,19 @@ class MainWindow(QMainWindow):
         self._manual.activateWindow()
 
     def _trained(self) -> None:
-        self.status.say(f"Trained on {counted(len(self.session.state.dataset.training_rows), 'document')}.")
+        from baca_gui.project.unlabelled import learnt_from
+
+        self.status.say(f"Trained on {learnt_from(self.session.state)}.")
         if self.workspace.current_name == "Corpus":
             self.go_to("Review" if self._searching else "Rules")
 
     def _finished(self) -> None:
+        from baca_gui.project.unlabelled import learnt_from
+
         state = self.session.state
-        rules, documents = len(state.model.rules), len(state.dataset.training_rows)
+        rules = len(state.model.rules)
         text = (
-            f"Finished: {counted(rules, 'rule')} from {counted(documents, 'document')}. The figures now come "
+            f"Finished: {counted(rules, 'rule')} from {learnt_from(state)}. The figures now come "
             "from a twin, which has the same edits and has not seen the held-back documents."
         )
         self._navigate(ShowRules(added=True))

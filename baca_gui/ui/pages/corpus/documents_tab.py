@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMenu
 
 from baca_gui.corpus.labels import Labels
 from baca_gui.corpus.origins import DESCRIPTIONS, Origin
+from baca_gui.learning.unlabelled.use import learns_from_pool
 from baca_gui.project.editing import commands
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.browser import DocumentBrowser
@@ -12,10 +13,10 @@ from baca_gui.ui.widgets.columns import Column
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, action, shortened
 
-_PARTS = ("Training", "Held back", "Test", "Not used")
+_PARTS = ("Training", "Held back", "Test", "Unlabelled", "Not used")
 _PARTS_TIP = (
     "Rules are learnt from the training documents, and measured on the held-back ones. "
-    "A test set is kept for the very end. Unlabelled documents are not used."
+    "A test set is kept for the very end. Unlabelled documents are learnt from by a guessed class."
 )
 
 
@@ -42,6 +43,8 @@ class DocumentsTab(DocumentBrowser):
         parts = self._parts = np.full(len(corpus), len(_PARTS) - 1)
         for part, rows in enumerate((dataset.training_rows, dataset.held_back_rows, dataset.test_rows)):
             parts[rows] = part
+        if learns_from_pool(dataset.training, self.session.state.settings):
+            parts[dataset.pool_rows] = _PARTS.index("Unlabelled")
         wanted = self.part_filter.currentIndex() - 1
         part_column = Column(
             "Part",

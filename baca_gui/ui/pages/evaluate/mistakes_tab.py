@@ -172,7 +172,8 @@ class MistakesTab(Page):
 
         def about(place: int) -> str:
             text, rule, _ = rules[place]
-            return f"{text}\nSupport {rule.support[0]:,}, confidence {rule.confidence[0]:.0%}"
+            confidence = f", confidence {rule.confidence[0]:.0%}" if rule.has_confidence[0] else ""
+            return f"{text}\nSupport {rule.support[0]:,}{confidence}"
 
         def add(place: int) -> None:
             self.session.apply(write_rule, rules[place].text, rules[place].rule.label(0))

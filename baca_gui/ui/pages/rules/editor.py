@@ -207,7 +207,7 @@ class RuleEditor(QFrame):
         self.matches.setText(f"Matches {counted(len(shown.matches), 'document')}")
         self.matches.setEnabled(bool(len(shown.matches)))
         self.matches.on_click = lambda: self._session.show_documents("What this rule matches", shown.matches)
-        evaluation = [f"confidence {rule.confidence[0]:.0%}"] if rule.support[0] else []
+        evaluation = [f"confidence {rule.confidence[0]:.0%}"] if rule.has_confidence[0] else []
         if not rule.has(Flag.ALWAYS | Flag.OTHERWISE)[0]:
             evaluation.append(f"weight {rule.weight[0]:.2f}")
         self.evaluation.setText("   ".join(evaluation))

@@ -38,6 +38,7 @@ _FLAGS = {
     "written": Flag.WRITTEN,
     "pinned": Flag.PINNED,
 }
+_LABELLED = "How many of those documents a person labelled. The classes of the others were guessed."
 # An expert's rule that weighs less than this is marked as having next to no effect.
 _FAINT = 0.05
 _NO_VOTE = Flag.ALWAYS | Flag.OTHERWISE
@@ -146,6 +147,7 @@ class RuleTable(Table):
         state = self._session.state
         own_count = state.settings.uses("word_repetition")
         repeating = own_count and state.settings.word_repetition > 1
+        pooled = rules.unlabelled.any()
         always = state.model.rules.ids[state.model.rules.has(Flag.ALWAYS)]
 
         def status(row: int) -> str:
@@ -197,13 +199,14 @@ class RuleTable(Table):
                 edit=self._set_weight,
             ),
             counts("Support", rules.support, support + repeated if repeating else support),
+            *([Column("Labelled", rules.fires_on, Kind.NUMBER, width=68, tip=_LABELLED)] if pooled else []),
             Column(
                 "Conf.",
-                np.where(rules.support > 0, rules.confidence, np.nan),
+                np.where(rules.has_confidence, rules.confidence, np.nan),
                 Kind.NUMBER,
                 format=".0%",
                 width=52,
-                tip="Confidence: the share of those documents that are of its class",
+                tip="Confidence: the share of its labelled documents that are of its class",
             ),
             *([counts("Fires on", rules.fires_on, fires_on)] if own_count else []),
             Column(
