@@ -14,6 +14,8 @@ _HOMES = {
     "mine_word_sets": "learning.mining.frequent_sets",
     "next_to_label": "estimators.labelling",
     "read_corpus": "corpus.reading",
+    "read_dictionary": "project.dictionaries.reading",
+    "write_dictionary": "serving.dictionary_files",
 }
 __all__ = list(_HOMES)
 

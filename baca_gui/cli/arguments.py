@@ -78,7 +78,7 @@ def _add_rule_import(command: ArgumentParser) -> None:
         "--import-rules",
         type=Path,
         metavar="FILE",
-        help="a rule table: apply what was changed since its export",
+        help="a dictionary to add, or a rule table: what was changed since its export is applied",
     )
     group.add_argument(
         "--on-conflict", choices=("table", "project"), help="which wins where both changed the same thing"

@@ -19,6 +19,12 @@ def with_imported(
 ) -> tuple[State, list[str]]:
     """The state with the file's rules, and the lines that say what was applied."""
     plan = plan_import(state, options.import_rules, progress, carry_edits=is_new)
+    if plan.dictionary:
+        left_out = [f"Left out “{each.rule}” in line {each.row}. {each.message}" for each in plan.errors]
+        if len(plan.errors) >= plan.rows:
+            raise BacaError(" ".join([f"{plan.name} has no entry that can be read.", *left_out[:1]]))
+        lines = [*plan.sentences(), *left_out]
+        return apply_import(state, plan, plan.changes, progress).state, lines
     if plan.errors:
         rows = _some([f"row {error.row}: {error.message.rstrip('.')}" for error in plan.errors])
         raise BacaError(f"Nothing was written, because {plan.name} has errors to mend. In {rows}.")
@@ -29,7 +35,8 @@ def with_imported(
             "table or --on-conflict project, or import it in the window to settle each."
         )
     takes_table = options.on_conflict == "table"
-    chosen = [*plan.changes, *plan.conflicts * takes_table, *plan.missing * options.delete_missing]
+    chosen = [*plan.changes, *(plan.conflicts if takes_table else ())]
+    chosen += plan.missing if options.delete_missing else ()
     lines = [f"Read {counted(plan.rows, 'row')} of {plan.name}: {summary(chosen) or 'no rule changed'}."]
     lines += [f"  {_named(each)}: {their_side(each)}" for each in chosen]
     if not takes_table:

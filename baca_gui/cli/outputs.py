@@ -15,6 +15,7 @@ from baca_gui.project.storage import stamp_of
 from baca_gui.rules.rule_set import Flag
 from baca_gui.serving.classified import CORRECTED
 from baca_gui.serving.classifying import ADDED_COLUMNS
+from baca_gui.serving.dictionary_files import is_dictionary
 from baca_gui.serving.export_record import COLUMN, ExportRecord, checksum, record_in
 from baca_gui.serving.rule_cells import number_in, switch_in
 
@@ -35,6 +36,8 @@ def check_table_output(options: Namespace, stored: ModelFile) -> None:
 def work_in(path: Path, label_column: str | None) -> str:
     if stamp_of(path).digest:
         return "a project or a model"
+    if is_dictionary(path):
+        return "a dictionary"
     columns = set(map(spelling_key, preview(path).columns))
     if columns >= set(ADDED_COLUMNS):
         return "corrections" if _is_corrected(path) else ""

@@ -6,6 +6,7 @@ from baca_gui.cli.names import names_in_file
 from baca_gui.cli.outputs import check_table_output
 from baca_gui.cli.terminal import notify, print_table, progress_bar
 from baca_gui.project.saved_model import load_model_file
+from baca_gui.serving.dictionary_files import is_dictionary
 from baca_gui.serving.rule_table import rule_columns, write_rules
 from baca_gui.wording import counted
 
@@ -21,7 +22,8 @@ def run(options: Namespace) -> None:
             notices = [*write_rules(model, options.output, progress), *names]
     notify(notices)
     if options.output:
-        print(f"Wrote {counted(len(model.rules), 'rule')} to {options.output}.")
+        what = "a dictionary" if is_dictionary(options.output) else counted(len(model.rules), "rule")
+        print(f"Wrote {what} to {options.output}.")
         return
     columns = rule_columns(model)
     for name in ("id", "exported", "importance", "other_baselines"):

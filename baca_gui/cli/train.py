@@ -52,7 +52,10 @@ def run(options: Namespace) -> None:
     rules, classes = counted(len(state.model.rules), "rule"), counted(len(state.classes), "class", "classes")
     for line in imported:
         print(line)
-    print(f"Learnt {rules} for {classes} from {learnt_from(state)}, and wrote {options.output}.")
+    if state.settings.mines_nothing:
+        print(f"Wrote {options.output}, with just your {rules} for {classes}.")
+    else:
+        print(f"Learnt {rules} for {classes} from {learnt_from(state)}, and wrote {options.output}.")
     for line in margin_facts(state.settings, state.model) if state.settings.has_target else ():
         print(line)
 
@@ -96,7 +99,8 @@ def _chosen(options: Namespace) -> dict[str, Any]:
 def _idle_flags(options: Namespace, settings: Settings) -> list[str]:
     names = [name for name in _chosen(options) if not settings.uses(name)]
     names += ["support"] if options.support and settings.chosen_method.support == "none" else []
-    return [f"--{name.replace('_', '-')} has no effect on the {settings.method} method." for name in names]
+    whose = "a model of only your rules" if settings.mines_nothing else f"the {settings.method} method"
+    return [f"--{name.replace('_', '-')} has no effect on {whose}." for name in names]
 
 
 def _is_project(path: Path) -> bool:
@@ -131,10 +135,12 @@ def _project(options: Namespace, progress: Progress) -> tuple[State, list[str]]:
                 corpus, options.positive = with_pool(corpus, pool, options.positive)
         state = jobs.start(corpus, _settings(Settings(), options, corpus), progress)
         if not options.import_rules:
-            return state, []
+            return (
+                _trained(state, state.settings, options, progress) if options.only_my_rules else state
+            ), []
         # A table that `baca rules` wrote for this corpus lists the finished model's rules.
-        state, imported = with_imported(jobs.finish(state, progress).state, options, True, progress)
-        return jobs.train(state, state.settings, progress).state, imported
+        state, imported = with_imported(_to_import_into(state, progress), options, True, progress)
+        return _trained(state, state.settings, options, progress), imported
     if options.pool:
         raise BacaError(
             "A pool is added to a project in the window: with --pool, give the file of positives."
@@ -144,9 +150,25 @@ def _project(options: Namespace, progress: Progress) -> tuple[State, list[str]]:
     imported = []
     if options.import_rules:
         # Before training, so that the table meets the rules that it was exported from.
-        state = state if state.working else jobs.finish(state, progress).state
+        state = state if state.working else _to_import_into(state, progress)
         state, imported = with_imported(state, options, False, progress)
-    return jobs.train(state, settings, progress).state, imported
+    return _trained(state, settings, options, progress), imported
+
+
+def _to_import_into(state: State, progress: Progress) -> State:
+    return (
+        jobs.finish(state, progress).state
+        if len(state.corpus.classes) > 1 or state.dataset.positive
+        else state
+    )
+
+
+def _trained(state: State, settings: Settings, options: Namespace, progress: Progress) -> State:
+    if settings.only_my_rules and not len(state.edits.shown):
+        raise BacaError("There are no rules of your own: give a file of them with --import-rules.")
+    if options.import_rules and not state.corpus.classes:
+        return jobs.change_settings(state, settings.changed(untrained=True), progress).state
+    return jobs.train(state, settings, progress).state
 
 
 def _settings(base: Settings, options: Namespace, corpus: Corpus) -> Settings:

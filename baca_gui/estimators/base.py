@@ -70,10 +70,14 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         examples = Examples.of(index, names, settings.positive, map(str, values))
         examples = examples if settings.positive else examples.with_unlabelled_aside(texts)
         edits = Edits(seed_rules({str(value): words for value, words in seeds.items()}, index.analyzer))
+        if settings.only_my_rules and not len(edits.rules):
+            raise BacaError("With only_my_rules, give the rules of each class as seeds.")
+        settings = training.within_reach(examples, settings, edits)
         mined = training.mine(examples, settings, edits)
         result = training.fit(mined, settings, edits)
         model = _with_margins(result.model, examples, settings, edits)
         commonest = 1 if settings.positive else int(mined.inputs.examples.class_sizes.argmax())
+        commonest = commonest if mined.inputs.examples.labelled.any() else -1
         self._adopt(model, _model_values(examples.classes, values, settings.positive), commonest)
         self.notices_ = (*targets.notices, *result.notices, *out_of_reach(settings, model))
         self._as_matrix = bool(targets.columns)
@@ -108,8 +112,8 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def _fallback(self) -> Any:
         if isinstance(self.fallback, str) and self.fallback == COMMONEST:
-            if self.target_precision:
-                # A guess at the close calls would undo the target.
+            if self.target_precision or self._commonest < 0:
+                # A guess at the close calls would undo the target, and without labels no class is commonest.
                 return None
             return self._values[self._commonest : self._commonest + 1].tolist()[0]
         return self.fallback

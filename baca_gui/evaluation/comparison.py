@@ -101,16 +101,19 @@ def compare_methods(
     settings, edits = settings.without_margins(), training.for_folds(edits, settings)
     published, remark = _published_settings(examples, settings, edits)
     rivals = {
-        "weighted": (settings.changed(method="weighted"), training.NO_EDITS),
+        "weighted": (settings.with_method("weighted"), training.NO_EDITS),
         "paper": (published, training.NO_EDITS),
     }
-    rivals.pop(settings.method, None)
+    if not settings.mines_nothing:
+        rivals.pop(settings.method, None)
 
     def answers(train: Examples, test: TextIndex) -> Iterator[_Answer]:
-        for method, inputs in ({settings.method: (settings, edits)} | rivals).items():
+        for inputs in ((settings, edits), *rivals.values()):
             model = training.train(train, *inputs, progress.quiet()).model
             chosen = model.classify(test, progress.quiet()).chosen
-            yield _Answer(METHODS[method].title, chosen, int((~model.rules.has(INACTIVE)).sum()), "rule")
+            yield _Answer(
+                inputs[0].chosen_method.title, chosen, int((~model.rules.has(INACTIVE)).sum()), "rule"
+            )
         words = train.index.document_frequency > 0
         if protocol.as_published:
             words = baca_scores(train, published, _allowed(train, published, edits), progress.quiet()) > 0
@@ -188,7 +191,7 @@ def _allowed(examples: Examples, settings: Settings, edits: Edits) -> Mask:
 
 def _published_settings(examples: Examples, settings: Settings, edits: Edits) -> tuple[Settings, str]:
     """The published method needs repeated words. On short texts it would lose for that reason alone."""
-    published = settings.changed(method="paper", positive="").without_margins()
+    published = settings.with_method("paper").changed(positive="").without_margins()
     if settings.uses("word_repetition"):
         return published, ""
     index = examples.index

@@ -13,6 +13,7 @@ from baca_gui.corpus.labels import class_spellings
 from baca_gui.errors import BacaError
 from baca_gui.learning import weighted
 from baca_gui.learning.method import Candidates, TrainingInput, TrainingResult, learner
+from baca_gui.learning.own_rules import with_one_vote
 from baca_gui.learning.tfp.method import dictionary, reliable_examples
 from baca_gui.learning.unlabelled import use
 from baca_gui.progress import SILENT, Progress
@@ -72,7 +73,7 @@ class Mined:
 def counted_on(rules: RuleSet, examples: Examples, settings: Settings) -> RuleSet:
     """With support and confidence as the method counts them."""
     examples = examples if examples.given is None else examples.given
-    if use.learns_from_pool(examples, settings):
+    if use.learns_from_pool(examples, settings) or (settings.mines_nothing and examples.unlabelled):
         return use.with_pool_counts(rules, examples)
     return with_counts(rules, examples, settings.word_repetition if settings.uses("word_repetition") else 1)
 
@@ -241,11 +242,14 @@ def _with_edits(model: Model, mined: Mined, settings: Settings, edits: Edits) ->
     if len(rows):
         idle = mined.counted(rules.take(rows))
         rules = rules.changed(rows, support=idle.support, confidence=idle.confidence, fires_on=idle.fires_on)
+    rules = with_one_vote(rules) if settings.mines_nothing else rules
     return replace(model, rules=rules, min_margin=settings.min_margin)
 
 
 def _check(examples: Examples, settings: Settings) -> tuple[str, ...]:
     """Refuses what cannot be learnt from, and warns of what hardly can."""
+    if settings.mines_nothing:
+        return ()
     if not examples.labelled.any():
         if settings.positive:
             raise BacaError(f'No training document is labelled "{settings.positive}": label some first.')
@@ -272,6 +276,14 @@ def _check(examples: Examples, settings: Settings) -> tuple[str, ...]:
         return ()
     classes = counted(len(single), "class has", "classes have")
     return (f"{classes} only one training document, too few to learn from: {listed(single)}.",)
+
+
+def within_reach(examples: Examples, settings: Settings, edits: Edits) -> Settings:
+    """With nothing to learn from but the expert's rules, the settings under which they are the model."""
+    seeded = use.learns_from_pool(examples, settings) and len(use.seeds_among(edits).used_classes) > 1
+    if settings.only_my_rules or seeded or examples.labelled.any() or not len(edits.shown):
+        return settings
+    return settings.changed(untrained=True)
 
 
 def with_support(

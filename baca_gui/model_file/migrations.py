@@ -21,6 +21,7 @@ def upgraded(name: str, stored: Any, version: int) -> Any:
 
 # Fields that format 2 added, with what format 1 means.
 _SETTINGS_1: Stored = {"encoder": "", "strip_private": False, "target_precision": 0.0, "class_precision": []}
+_SETTINGS_1 |= {"only_my_rules": False, "untrained": False}
 _ANALYZER_1: Stored = {"strip_private": False, "version": 1}
 _SPLIT_PLAN_1: Stored = {}
 _PROJECT_1: Stored = {"shown": [], "relabelled": False, "reproducible": False}

@@ -34,6 +34,9 @@ def start(corpus: Corpus, settings: Settings | None = None, progress: Progress =
 
 def train(state: State, settings: Settings, progress: Progress = SILENT) -> Change:
     """Mines afresh from the training documents, without the held-back ones."""
+    if settings.only_my_rules and not len(state.edits.shown):
+        raise BacaError("There are no rules of your own yet: write or import some, or choose another method.")
+    settings = training.within_reach(state.dataset.training, settings.changed(untrained=False), state.edits)
     if state.dataset.finished:
         edits = training.without_fitted_weights(state.edits, state.settings)
         state = state.edited(Due.RULES, dataset=state.dataset.as_finished(False), edits=edits)
@@ -48,6 +51,8 @@ def change_settings(state: State, settings: Settings, progress: Progress = SILEN
     if len(changed) == 1:
         value = settings.chosen_method.title if changed == ["method"] else getattr(settings, changed[0])
         label = f"{SETTINGS[changed[0]].label}: {_SWITCH.get(str(value), value)}"
+    if state.settings.only_my_rules:
+        settings = training.within_reach(state.dataset.training, settings, state.edits)
     return Change(label, refit(_with_settings(state, settings, progress), progress))
 
 
@@ -58,6 +63,7 @@ def add_documents(state: State, more: Corpus, progress: Progress = SILENT) -> Ch
 
 def search(state: State, corpus: Corpus, settings: Settings, progress: Progress = SILENT) -> Change:
     """Trains to find `settings.positive` in `corpus`: the project's documents, with any pool appended."""
+    settings = settings.changed(untrained=False)
     state = replace(_indexed_again(state, corpus, settings, state.edits, progress), due=Due.RULES)
     return Change(f"Search for {listed([settings.positive])}", refit(state, progress))
 
@@ -204,7 +210,7 @@ def finish(state: State, progress: Progress = SILENT) -> Change:
     """Trains on the held-back documents too. The model as it was becomes the twin."""
     state = refit(state if state.working else replace(state, due=Due.RULES), progress)
     dataset = state.dataset
-    if dataset.holds_back and not dataset.finished:
+    if dataset.holds_back and not (dataset.finished or state.settings.mines_nothing):
         twin = replace(state, edits=training.without_fitted_weights(state.edits, state.settings))
         finished = replace(state, dataset=dataset.as_finished(True), twin=twin, mined=None, due=Due.RULES)
         state = refit(finished, progress)

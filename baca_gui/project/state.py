@@ -107,6 +107,9 @@ class State:
         dataset = state.dataset.with_rule_classes(state.edits.shown.used_classes)
         if state.working is None:
             return replace(state, dataset=dataset)
+        if not dataset.classes:
+            # The last rule of a project without labels is gone.
+            return replace(state, dataset=dataset, working=None, notices=(), due=Due.NOTHING, mined=None)
         if dataset is not self.dataset:
             due, state = max(due, Due.COUNTS), replace(state, validated=None, mined=None)
         if state.dataset is not self.dataset and max(due, self.due) < Due.RULES:
@@ -128,7 +131,17 @@ class State:
 
     def awaiting_training(self) -> "State":
         """This state, with a notice that Train would now mine other rules."""
-        return self if NOT_MINED in self.notices else replace(self, notices=(*self.notices, NOT_MINED))
+        if NOT_MINED in self.notices or self.settings.mines_nothing:
+            return self
+        return replace(self, notices=(*self.notices, NOT_MINED))
+
+    def ready_for_rules(self) -> "State":
+        """Before any training, this state with a model of just the expert's rules, which may be none."""
+        if self.working is not None:
+            return self
+        settings = self.settings.changed(untrained=True)
+        result = training.train(self.dataset.training, settings, self.edits)
+        return replace(self, settings=settings, working=result.model, notices=result.notices)
 
     def forget_evaluation(self) -> None:
         for name in ("checked", "evaluation"):

@@ -91,7 +91,7 @@ class Model:
         if classes == self.classes:
             return self
         known = dict(zip(self.classes, self.baselines.tolist(), strict=True))
-        baselines = np.array([known.get(name, self.baselines.min()) for name in classes])
+        baselines = np.array([known.get(name, min(known.values(), default=0.0)) for name in classes])
         return replace(self, rules=self.rules.with_classes(classes), baselines=baselines)
 
     def with_classes_mapped(self, mapping: Mapping[str, str | None], classes: tuple[str, ...]) -> "Model":

@@ -12,6 +12,7 @@ from baca_gui.rules.merge import RulesVersion
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag
 from baca_gui.serving import export_record
+from baca_gui.serving.dictionary_files import is_dictionary, write_dictionary
 
 
 def rule_columns(model: Model) -> dict[str, list[Any]]:
@@ -75,4 +76,6 @@ def write_rules(model: Model, path: str | os.PathLike[str], progress: Progress =
     from baca_gui.corpus.writing import write_table
 
     progress.report("Writing the rules")
+    if is_dictionary(path):
+        return write_dictionary(model, path)
     return write_table(path, rule_columns(model), progress)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from baca_gui.errors import BacaError
-from baca_gui.settings.methods import METHODS, TREE_STEPS, Method
+from baca_gui.settings.methods import METHODS, OWN_RULES, TREE_STEPS, Method
 from baca_gui.settings.paper import PaperSettings
 from baca_gui.settings.support import SupportRange, Thresholds
 from baca_gui.settings.table import Setting, setting
@@ -28,6 +28,14 @@ class Settings(UnlabelledSettings, TfpSettings, PaperSettings, WeightedSettings,
         "TFP-tree finds more documents like a few known ones.",
         choices=METHODS.keys(),
     )
+    only_my_rules: bool = setting(
+        False,
+        "Only my rules",
+        "Mine nothing and fit nothing: the model is the rules that you wrote, imported or pinned, each with "
+        "one vote unless you type a weight.",
+    )
+    untrained: bool = False
+    """Rules were written before any training. They alone are the model until Train."""
     max_words: int = setting(
         4,
         "Words per rule",
@@ -64,7 +72,11 @@ class Settings(UnlabelledSettings, TfpSettings, PaperSettings, WeightedSettings,
 
     @property
     def chosen_method(self) -> Method:
-        return METHODS[self.method]
+        return OWN_RULES if self.mines_nothing else METHODS[self.method]
+
+    @property
+    def mines_nothing(self) -> bool:
+        return self.only_my_rules or self.untrained
 
     @property
     def has_target(self) -> bool:
@@ -103,6 +115,9 @@ class Settings(UnlabelledSettings, TfpSettings, PaperSettings, WeightedSettings,
         """Whether that setting can affect the chosen method, which may borrow the TFP-tree's steps."""
         borrowed = name in TREE_STEPS and (bool(self.positive) or self.features == "tfp")
         return borrowed or self.chosen_method.reads(name)
+
+    def with_method(self, method: str) -> "Settings":
+        return replace(self, method=method, only_my_rules=False, untrained=False)
 
     def changed(self, **values: Any) -> "Settings":
         return replace(self, **values)

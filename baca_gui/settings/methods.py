@@ -57,6 +57,11 @@ METHODS = {
     "tfp": Method("TFP-tree and SVM", "baca_gui.learning.tfp.method", TREE_STEPS, "frozen", reads_pool=True),
 }
 
+# It stands in for whichever method is chosen, so it is not among them.
+OWN_RULES = Method(
+    "Only my rules", "baca_gui.learning.own_rules", ("positive",), fits_at_once=True, reads_pool=True
+)
+
 
 def methods_reading(setting: str) -> list[str]:
     """The names of those that list it."""

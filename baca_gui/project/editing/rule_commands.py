@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
 from baca_gui.learning import training
+from baca_gui.learning.own_rules import with_one_vote
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.edits import joined_notes
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
@@ -146,9 +147,11 @@ def with_written(state: State, rules: RuleSet, replacing: RuleSet | None = None)
     if replacing is not None:
         # Recorded first, so that a rule that replaces itself stays.
         state = recorded(state, replacing.flagged(add=Flag.DELETED))
+    state = state.ready_for_rules()
     if rules.has(Flag.OTHERWISE).any():
         earlier = state.model.rules.take(state.model.rules.has(Flag.OTHERWISE))
         state = recorded(state, earlier.take(~earlier.among(rules.ids)).flagged(add=Flag.DELETED))
+    state = state.ready_for_rules()
     present = state.model.rules
     rules = _keeping_work_on(rules, present).flagged(add=Flag.WRITTEN)
     state = state.edited(Due.WEIGHTS, edits=state.edits.recording(rules))
@@ -171,6 +174,7 @@ def _keeping_work_on(rules: RuleSet, present: RuleSet) -> RuleSet:
 
 def recorded(state: State, touched: RuleSet, due: Due = Due.WEIGHTS) -> State:
     """Stores these changed rules in both the edits and the model."""
+    touched = with_one_vote(touched) if state.settings.mines_nothing else touched
     edits = state.edits.recording(touched)
     rules = state.model.rules
     rows = rules.rows_of(touched.ids)

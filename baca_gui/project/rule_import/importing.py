@@ -1,4 +1,4 @@
-"""Bringing a rule table back: only what was changed in it since its export, merged with the project."""
+"""Importing a dictionary, or what was changed in a rule table since its export."""
 
 import os
 from collections.abc import Sequence
@@ -11,6 +11,10 @@ from baca_gui.corpus.reading.options import WORKBOOKS
 from baca_gui.corpus.writing.workbook import SHEET_ROWS
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
+from baca_gui.project.dictionaries.formats import READERS
+from baca_gui.project.dictionaries.reading import Dictionary
+from baca_gui.project.dictionaries.sheets import holds_documents
+from baca_gui.project.rule_import.dictionary_rules import additions
 from baca_gui.project.rule_import.renamed_classes import follow_renames
 from baca_gui.project.rule_import.rule_changes import applied
 from baca_gui.project.rule_import.rule_rows import RowError, identify, table_rows
@@ -32,8 +36,15 @@ class ImportPlan:
     """Deletions that nobody may have meant, as of the rules that a filtered copy lacks."""
     errors: tuple[RowError, ...]
     notices: tuple[str, ...]
+    dictionary: Dictionary | None = None
 
     def sentences(self) -> list[str]:
+        if self.dictionary:
+            read = (
+                f"Read {counted(self.rows, 'entry', 'entries')}: {counted(len(self.changes), 'rule')} to add."
+            )
+            lost = f"Left out {counted(len(self.errors), 'entry', 'entries')} that cannot be expressed."
+            return [read, *([lost] if self.errors else []), *self.notices]
         none = "no other change" if self.conflicts or self.missing else "no rule changed"
         said = [f"Read {counted(self.rows, 'row')}: {summary(self.changes) or none}."]
         if self.conflicts:
@@ -62,8 +73,12 @@ def plan_import(
     state: State, path: str | os.PathLike[str], progress: Progress = SILENT, carry_edits: bool = False
 ) -> ImportPlan:
     """`carry_edits` is for a new project, which is to get the edits that the table was exported with too."""
+    source = read_source(Path(path), progress)
+    if isinstance(source, Dictionary):
+        return plan_dictionary(state, source.suited_to(state.classes), progress)
+    state = state.ready_for_rules()
     ours = RulesVersion.of(state.model.rules)
-    rows = list(table_rows(_rule_table(Path(path), progress)))
+    rows = list(table_rows(source))
     id_shifts = follow_renames(rows, state.model.rules)
     identify(rows, state, ours, progress)
     sheet = Sheet(rows, state, ours, id_shifts, carry_edits)
@@ -81,16 +96,35 @@ def plan_import(
     )
 
 
+def plan_dictionary(state: State, dictionary: Dictionary, progress: Progress = SILENT) -> ImportPlan:
+    added, errors, notices = additions(state, dictionary, progress)
+    notices += _new_classes(state, added)
+    size = len(dictionary.entries)
+    return ImportPlan(
+        dictionary.path.name, size, tuple(added), (), (), tuple(errors), tuple(notices), dictionary
+    )
+
+
 def apply_import(
     state: State, plan: ImportPlan, chosen: Sequence[Difference], progress: Progress = SILENT
 ) -> Change:
     """`chosen` are differences of a plan that was made for this state."""
-    return Change(f"Import rules from {plan.name}", applied(state, chosen, progress))
+    return Change(f"Import rules from {plan.name}", applied(state.ready_for_rules(), chosen, progress))
 
 
-def _rule_table(path: Path, progress: Progress) -> PlainTable:
+def read_source(path: Path, progress: Progress) -> PlainTable | Dictionary:
+    """A rule table is a table with a column called "rule". Any other file is a dictionary."""
+    if path.suffix.lower() in READERS:
+        return Dictionary.read(path, progress)
     table = read_table(path, progress)
     names = set(map(spelling_key, table.header))
+    if "rule" not in names and not names >= {"class", "support", "confidence"}:
+        if holds_documents(table):
+            raise BacaError(
+                f'{path.name} seems to hold documents, and has no column "rule" or "word": choose another '
+                "file, or give the column of words that name."
+            )
+        return Dictionary.read(path, progress, table)
     if lacking := [name for name in ("rule", "class") if name not in names]:
         raise BacaError(
             f'{path.name} has no column {listed(lacking)}: a rule table needs "rule" and "class".'

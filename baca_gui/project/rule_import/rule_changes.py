@@ -97,7 +97,7 @@ def _with_decisions(state: State, wanted: dict[Aspect, dict[int, Any]]) -> State
     if released := [each for each, weight in wanted[Aspect.WEIGHT].items() if weight is None]:
         state = rule_commands.set_weight(state, released, None).state
     # A note keeps its rule pinned, whichever side wrote it.
-    rules = state.model.rules
+    rules = state.edits.shown
     noted = set(rules.ids[rules.notes != ""].tolist())
     wanted[Aspect.PINNED] = {
         each: on for each, on in wanted[Aspect.PINNED].items() if on or each not in noted

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,12 +14,14 @@ from baca_gui.ui.widgets import dialogs
 from baca_gui.wording import counted
 
 if TYPE_CHECKING:
+    from baca_gui.project.dictionaries.reading import Dictionary
     from baca_gui.project.rule_import.importing import ImportPlan
     from baca_gui.project.state import Change
     from baca_gui.rules.model import Model
     from baca_gui.ui.core.session import Session
 
 _RULE_FORMATS = {suffix: dialogs.TABLE_FORMATS[suffix] for suffix in (".xlsx", ".csv", ".json")}
+DICTIONARY_SUFFIXES = (".ods", ".xls", ".txt", ".dic", ".dicx", ".cat", ".yml", ".yaml")
 
 
 def export_rules(parent: QWidget, session: Session) -> None:
@@ -32,9 +35,12 @@ def export_model(parent: QWidget, session: Session) -> None:
 
 
 def _export_rules(parent: QWidget, session: Session) -> None:
+    from baca_gui.serving.dictionary_files import FORMATS, is_dictionary
     from baca_gui.serving.rule_table import write_rules
 
-    path = dialogs.save_path(parent, "Export rules", f"{_trained_name(session)} rules", _RULE_FORMATS)
+    path = dialogs.save_path(
+        parent, "Export rules", f"{_trained_name(session)} rules", _RULE_FORMATS | FORMATS
+    )
     if path is None:
         return
 
@@ -43,6 +49,7 @@ def _export_rules(parent: QWidget, session: Session) -> None:
             f'Wrote {counted(len(model.rules), "rule")} to "{path.name}". '
             "Edit them there, and bring them back with Import rules."
         )
+        said = f'Wrote the dictionary "{path.name}".' if is_dictionary(path) else said
         session.worker.start(
             f"export {path}",
             lambda progress: write_rules(model, path, progress),
@@ -82,19 +89,17 @@ def _export_model(parent: QWidget, session: Session) -> None:
 
 
 def import_rules(parent: QWidget, session: Session) -> None:
-    _trained_name(session)
-    path = dialogs.open_path(
-        parent, "Import rules", {"Rule tables": (*dialogs.TABLE_FORMATS, ".ods", ".xls")}
-    )
+    kinds = {"Rule tables and dictionaries": (*dialogs.TABLE_FORMATS, *DICTIONARY_SUFFIXES)}
+    path = dialogs.open_path(parent, "Import rules", kinds)
     if path is not None:
         _import(parent, session, path)
 
 
 def _import(parent: QWidget, session: Session, path: Path) -> None:
-    from baca_gui.project.rule_import.importing import apply_import, plan_import
+    from baca_gui.project.rule_import.importing import apply_import, plan_dictionary, plan_import
     from baca_gui.ui.files.rule_import_dialog import RuleImportDialog
 
-    def compare(_: Model) -> None:
+    def compare(_: Model | None = None) -> None:
         state = session.state
 
         def is_outdated() -> bool:
@@ -107,7 +112,20 @@ def _import(parent: QWidget, session: Session, path: Path) -> None:
             if is_outdated():
                 return
             dialog = RuleImportDialog(parent, plan)
-            if dialogs.run(dialog) and (chosen := dialog.chosen()):
+
+            def read_again(chosen: Callable[[], Dictionary]) -> None:
+                dialog.await_plan()
+                session.worker.start(
+                    "import rules",
+                    lambda progress: plan_dictionary(state, chosen(), progress),
+                    dialog.show_plan,
+                )
+
+            if dialog.choices:
+                dialog.choices.changed.connect(read_again)
+            accepted = dialogs.run(dialog)
+            session.worker.cancel("import rules")
+            if accepted and (chosen := dialog.chosen()):
                 job = partial(apply_import, state, plan, chosen)
                 session.worker.start("import rules", job, push, "Importing the rules")
 
@@ -117,7 +135,10 @@ def _import(parent: QWidget, session: Session, path: Path) -> None:
 
         session.worker.start("import rules", partial(plan_import, state, path), show, "Reading")
 
-    session.with_model(compare)
+    if session.trained or session.transforming:
+        session.with_model(compare)
+    else:
+        compare()
 
 
 def _trained_name(session: Session) -> str:

@@ -1,4 +1,4 @@
-"""What importing a rule table would change, for the user to accept, trim or cancel."""
+"""What importing a rule table or a dictionary would change, for the user to accept, trim or cancel."""
 
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QWidget
@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QWidget
 from baca_gui.project.rule_import.importing import ImportPlan
 from baca_gui.project.rule_import.rule_changes import our_side, their_side
 from baca_gui.rules.merge import Difference
+from baca_gui.ui.files.dictionary_choices import DictionaryChoices
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, column, row
@@ -24,54 +25,66 @@ class RuleImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Import rules")
         self.setMinimumWidth(520)
-        self._differences = (*plan.conflicts, *plan.changes, *plan.missing)
-        sizes = len(plan.conflicts), len(plan.changes), len(plan.missing)
-        self._kinds = np.repeat(np.array(["conflict", "", "row missing"], object), sizes)
-        self._ticked = self._kinds == ""
-        self.summary = Label("\n".join(plan.sentences()), wrap=True)
-        layout = column(Label(plan.name, "heading", wrap=True), self.summary, margin=MARGIN)
+        self.summary = Label(wrap=True)
+        self.choices = DictionaryChoices(plan.dictionary) if plan.dictionary else None
+        above = [self.choices] if self.choices else []
+        layout = column(Label(plan.name, "heading", wrap=True), *above, self.summary, margin=MARGIN)
         self.setLayout(layout)
-        self.changes = Table("Changes")
+        listing = bool(plan.conflicts or plan.changes or plan.missing or plan.dictionary)
+        self.changes = Table("Changes", "Nothing to add.")
         self.delete_missing = QCheckBox(
             f"Delete the {counted(len(plan.missing), 'rule')} that the table lacks"
         )
         self.delete_missing.clicked.connect(lambda on: self._tick(self._kinds == "row missing", on))
-        if self._differences:
+        if listing:
             layout.addWidget(self.changes, 2)
         if plan.conflicts:
-            conflicts = self._kinds == "conflict"
-            keep = Button("Keep the project's", lambda: self._tick(conflicts, False))
-            take = Button("Take the table's", lambda: self._tick(conflicts, True))
+            keep = Button("Keep the project's", lambda: self._tick(self._kinds == "conflict", False))
+            take = Button("Take the table's", lambda: self._tick(self._kinds == "conflict", True))
             layout.addLayout(
                 row(Label("Tick a conflict to take the table's side. For all:"), keep, take, STRETCH)
             )
         if plan.missing:
             layout.addWidget(self.delete_missing)
-        if plan.errors:
-            places, rules, messages = zip(*plan.errors, strict=True)
-            self.errors = Table("Rows with errors")
-            self.errors.set_columns(
-                [
-                    Column("Row", places, Kind.NUMBER),
-                    Column("Rule", rules, width=200),
-                    Column("What is wrong", messages, stretch=True),
-                ]
-            )
-            if self._differences:
-                lines = min(len(places), _MAX_ERROR_LINES) + 1.5
-                self.errors.setFixedHeight(int(lines * self.errors.verticalHeader().defaultSectionSize()))
-            layout.addWidget(self.errors)
-        if self._differences or plan.errors:
-            self.resize(960, 600 if self._differences else 420)
-        if not self._differences:
-            layout.addWidget(dialogs.close_button(self))
-            return
+        self.errors = Table("Rows with errors")
+        layout.addWidget(self.errors)
+        if listing or plan.errors:
+            self.resize(960, 600 if listing else 420)
         box = dialogs.buttons(self, "Apply")
         self._apply = next(
             each for each in box.buttons() if box.buttonRole(each) == QDialogButtonBox.ButtonRole.AcceptRole
         )
         self.status = Label("", "muted")
-        layout.addLayout(row(self.status, STRETCH, box))
+        layout.addLayout(row(self.status, STRETCH, box) if listing else row(dialogs.close_button(self)))
+        self.show_plan(plan)
+
+    def await_plan(self) -> None:
+        """Another plan is on its way, so the one in view must not be applied."""
+        self.changes.setEnabled(False)
+        self._apply.setEnabled(False)
+        self.status.setText("Reading…")
+
+    def show_plan(self, plan: ImportPlan) -> None:
+        self.plan = plan
+        self._differences = (*plan.conflicts, *plan.changes, *plan.missing)
+        sizes = len(plan.conflicts), len(plan.changes), len(plan.missing)
+        self._kinds = np.repeat(np.array(["conflict", "", "row missing"], object), sizes)
+        self._ticked = self._kinds == ""
+        self.summary.setText("\n".join(plan.sentences()))
+        self.changes.setEnabled(True)
+        self.errors.setVisible(bool(plan.errors))
+        if plan.errors:
+            places, rules, messages = zip(*plan.errors, strict=True)
+            self.errors.set_columns(
+                [
+                    Column("Line" if plan.dictionary else "Row", places, Kind.NUMBER),
+                    Column("Entry" if plan.dictionary else "Rule", rules, width=200),
+                    Column("What is wrong", messages, stretch=True),
+                ]
+            )
+            if self._differences or plan.dictionary:
+                lines = min(len(places), _MAX_ERROR_LINES) + 1.5
+                self.errors.setFixedHeight(int(lines * self.errors.verticalHeader().defaultSectionSize()))
         self._show()
 
     def chosen(self) -> list[Difference]:
@@ -84,16 +97,19 @@ class RuleImportDialog(QDialog):
 
     def _show(self) -> None:
         differences, kinds = self._differences, self._kinds
-        self.changes.set_columns(
-            [
-                Column("Apply", self._ticked, Kind.CHECK, edit=self._tick),
-                Column("Rule", lambda place: differences[place].rule.wording.text, width=190),
-                Column("Class", lambda place: differences[place].rule.wording.label, Kind.CLASS),
-                Column("In the table", lambda place: their_side(differences[place]), stretch=True),
-                Column("In the project", lambda place: our_side(differences[place]), width=200),
-                Column("Check", kinds, width=100, tone=lambda _: "warning"),
-            ]
-        )
+        columns = [
+            Column("Apply", self._ticked, Kind.CHECK, edit=self._tick),
+            Column("Rule", lambda place: differences[place].rule.wording.text, width=190),
+            Column("Class", lambda place: differences[place].rule.wording.label, Kind.CLASS),
+            Column("In the table", lambda place: their_side(differences[place]), stretch=True),
+            Column("In the project", lambda place: our_side(differences[place]), width=200),
+            Column("Check", kinds, width=100, tone=lambda _: "warning"),
+        ]
+        if self.plan.dictionary:
+            weights = [each.rule.weight for each in differences]
+            columns[1].stretch, columns[2].width = True, 280
+            columns[3:] = [Column("Weight", weights, Kind.NUMBER)] if any(weights) else []
+        self.changes.set_columns(columns)
         self.delete_missing.setChecked(bool(self._ticked[kinds == "row missing"].all()))
         count = int(self._ticked.sum())
         self._apply.setEnabled(count > 0)

@@ -64,8 +64,8 @@ class Menus(QObject):
         set_tip(self.save, "Save the project: its documents, settings, rules and edits")
         self._need_corpus += [self.save, action(menu, "Save as…", saver.save_as, shortcut="Ctrl+Shift+S")]
         menu.addSeparator()
+        self._need_corpus += [action(menu, "Import rules…", partial(self._exchange, "import_rules"))]
         self._need_model += [
-            action(menu, "Import rules…", partial(self._exchange, "import_rules")),
             action(menu, "Export rules…", partial(self._exchange, "export_rules"), shortcut="Ctrl+E"),
             action(menu, "Export model…", partial(self._exchange, "export_model")),
         ]
@@ -148,7 +148,10 @@ class Menus(QObject):
         session = self._session
         self.train.setEnabled(session.history is not None and not session.transforming)
         dataset = session.state.dataset if session.trained else None
-        if dataset and dataset.training_rows.size == dataset.final_rows.size:
+        if dataset and session.state.settings.mines_nothing:
+            self.finish.setEnabled(False)
+            set_tip(self.finish, "The model is just your rules, so there is nothing more to learn.")
+        elif dataset and dataset.training_rows.size == dataset.final_rows.size:
             self.finish.setEnabled(False)
             set_tip(self.finish, "The model has learnt from every labelled document outside the test set.")
         else:

@@ -51,6 +51,7 @@ class Notices(BannerStrip):
         self._refresh()
 
     def _of_state(self) -> Iterator[Notice]:
+        from baca_gui.learning.own_rules import NOT_TRAINED
         from baca_gui.project.state import NOT_MINED
 
         session, state = self._session, self._session.state
@@ -59,7 +60,7 @@ class Notices(BannerStrip):
                 yield Notice(
                     text, "Use a repetition of 1", lambda: change_settings(session, word_repetition=1)
                 )
-            elif text == NOT_MINED:
+            elif text in (NOT_MINED, NOT_TRAINED):
                 yield Notice(text, "Train", lambda: train(session))
             else:
                 yield Notice(text)

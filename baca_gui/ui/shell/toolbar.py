@@ -28,6 +28,7 @@ class Toolbar(QToolBar):
         self.method = Choice("Method")
         for name, method in METHODS.items():
             self.method.addItem(method.title, name)
+        self.method.addItem(SETTINGS["only_my_rules"].label, "")
         set_tip(self.method, SETTINGS["method"].help)
         self.method.activated.connect(self._change_method)
         self.train = Button("Train", menus.train.trigger, icon="play", primary=True)
@@ -72,8 +73,12 @@ class Toolbar(QToolBar):
 
     def _change_method(self) -> None:
         session, method = self._session, self.method.currentData()
-        if method != session.state.settings.method or session.transforming:
-            change_settings(session, method=method)
+        if method != self._in_force() or session.transforming:
+            change_settings(session, only_my_rules=not method, **{"method": method} if method else {})
+
+    def _in_force(self) -> str:
+        settings = self._session.state.settings
+        return "" if settings.only_my_rules else settings.method
 
     def _refresh(self) -> None:
         session = self._session
@@ -81,7 +86,7 @@ class Toolbar(QToolBar):
             return
         # A change that fails or is cancelled puts the picker back.
         if not (session.transforming or self.method.view().isVisible()):
-            self.method.choose(session.state.settings.method)
+            self.method.choose(self._in_force())
         self.train.setEnabled(self._menus.train.isEnabled())
         self.finish.setEnabled(self._menus.finish.isEnabled())
         self.finish.setToolTip(self._menus.finish.toolTip())

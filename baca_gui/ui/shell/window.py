@@ -90,7 +90,11 @@ class MainWindow(QMainWindow):
 
         session, state = self.session, self.session.state
         dialog = SettingsDialog(
-            self, state.settings, state.corpus.classes, state.analyzer.language, session.trained
+            self,
+            state.settings,
+            state.corpus.classes,
+            state.analyzer.language,
+            session.trained and not state.settings.untrained,
         )
         if dialogs.run(dialog) and (changes := dialog.changes()):
             training.choose_settings(self, session, **changes)
@@ -108,7 +112,15 @@ class MainWindow(QMainWindow):
     def _trained(self) -> None:
         from baca_gui.project.unlabelled import learnt_from
 
-        self.status.say(f"Trained on {learnt_from(self.session.state)}.")
+        state = self.session.state
+        if state.settings.untrained:
+            self.status.say(
+                "There is nothing to learn from yet: label some documents, or write rules for two classes."
+            )
+        elif state.settings.only_my_rules:
+            self.status.say("The model is just your rules. To learn more, choose another method.")
+        else:
+            self.status.say(f"Trained on {learnt_from(state)}.")
         if self.workspace.current_name == "Corpus":
             self.go_to("Review" if self._searching else "Rules")
 

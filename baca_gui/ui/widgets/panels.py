@@ -30,6 +30,7 @@ class EmptyState(QWidget):
         self.title = Label(role="title", wrap=True)
         self.advice = Label(role="muted", wrap=True)
         self.button = Button(primary=True)
+        self.alternatives = row()
         for label in (self.title, self.advice):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         middle = column(
@@ -39,6 +40,7 @@ class EmptyState(QWidget):
             self.advice,
             theme.GAP,
             row(STRETCH, self.button, STRETCH),
+            row(STRETCH, self.alternatives, STRETCH),
             STRETCH,
         )
         self.setLayout(row(STRETCH, (middle, 2), STRETCH))

@@ -361,8 +361,6 @@ def test_other_tables_are_refused(tmp_path):
         (tmp_path / "other.csv").write_text(content)
         with pytest.raises(BacaError, match=reason):
             plan_import(worked_on(), tmp_path / "other.csv")
-    with pytest.raises(BacaError, match="Train first"):
-        plan_import(jobs.start(support_desk().corpus), tmp_path / "other.csv")
 
 
 WORD = st.sampled_from([f'"{word}"' for word in ODD_WORDS] + ["بان*", "银*"])

@@ -43,7 +43,7 @@ def use(session, qtbot):
 def reading_into(seen):
     def read(dialog):
         seen.append(dialog.summary.text())
-        if hasattr(dialog, "errors"):
+        if dialog.plan.errors:
             seen.extend(cells(dialog.errors, title) for title in ("Row", "Rule"))
         click(button(dialog, "Apply" if dialog.chosen() else "Close"))
 
@@ -131,7 +131,7 @@ def test_a_model_never_replaces_a_project(use, session, tmp_path):
     assert storage.load_project(tmp_path / "work.baca").corpus == session.state.corpus
 
 
-@pytest.mark.parametrize("command", [exchange.export_rules, exchange.import_rules, exchange.export_model])
+@pytest.mark.parametrize("command", [exchange.export_rules, exchange.export_model])
 def test_cancelling_does_nothing_and_an_untrained_project_asks_for_no_file(use, session, command):
     use(command, None)
     assert session.state is support_desk()

@@ -104,7 +104,7 @@ class Setup(QWidget):
                 unread = read_corpus(pool[0], replace(pool[1], label_column=""), progress)
                 corpus = with_pool(corpus, unread, positive)[0]
             return jobs.search(
-                state, corpus, state.settings.changed(method=method, positive=positive), progress
+                state, corpus, state.settings.with_method(method).changed(positive=positive), progress
             )
 
         self._session.transform(job, then=self.forget, failed=self._failed)

@@ -12,6 +12,7 @@ from baca_gui.ui.core.session import ProposeRule, Session, ShowRules
 from baca_gui.ui.pages.rules.check_panel import CheckPanel
 from baca_gui.ui.pages.rules.editor import RuleEditor
 from baca_gui.ui.pages.rules.explanation_panel import ExplanationPanel
+from baca_gui.ui.pages.rules.first_rule import offer_own_rules, start_writing
 from baca_gui.ui.pages.rules.last_step import LastStep
 from baca_gui.ui.pages.rules.listing import SHOWN_FLAGS, Show, holding_text
 from baca_gui.ui.pages.rules.matches import MatchesPanel
@@ -51,6 +52,7 @@ class RulesPage(Page):
         self.lower_tabs, self.side_tabs = QTabWidget(), QTabWidget()
         self._lay_out()
         self._connect()
+        offer_own_rules(self, self.add_rule)
 
     def _lay_out(self) -> None:
         self.lower_tabs.addTab(self.matches, "Documents")
@@ -114,10 +116,10 @@ class RulesPage(Page):
             self._show_matches()
 
     def reveal(self, target: object) -> None:
-        if not self.session.trained:
-            return
         if isinstance(target, ProposeRule):
-            self.open_editor(Draft(target.text, target.label or ""))
+            start_writing(self, lambda: self.open_editor(Draft(target.text, target.label or "")), target.text)
+        elif not self.session.trained:
+            return
         elif isinstance(target, ShowRules) and target.rule_id is not None:
             self.select_rule(target.rule_id)
             self._turn_to_matches()
@@ -127,8 +129,8 @@ class RulesPage(Page):
             self._list_whole_class(target.label)
 
     def add_rule(self) -> None:
-        if self.session.trained:
-            self.open_editor(Draft("", self.class_filter.current() or ""))
+        if self.session.history:
+            start_writing(self, lambda: self.open_editor(Draft("", self.class_filter.current() or "")))
 
     def open_editor(self, draft: Draft) -> None:
         top, row = self.table.viewport().y(), self.table.current_row()

@@ -1,0 +1,1 @@
+"""Dictionaries: words by category, as other programs keep them."""
