@@ -15,6 +15,7 @@ _HOMES = {
     "next_to_label": "estimators.labelling",
     "read_corpus": "corpus.reading",
     "read_dictionary": "project.dictionaries.reading",
+    "suspect_labels": "estimators.suspects",
     "write_dictionary": "serving.dictionary_files",
 }
 __all__ = list(_HOMES)

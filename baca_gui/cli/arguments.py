@@ -48,7 +48,7 @@ def parser() -> ArgumentParser:
     queue.add_argument("-n", type=int, default=50, dest="count", metavar="N", help="how many (default: 50)")
     _add_table(queue, required=True)
     settings = queue.add_argument_group("settings")
-    for name in ("language", "encoder"):
+    for name in ("language", "encoder", "positive"):
         _add_setting(settings, name)
 
     rules = command("rules", "List the rules, or write them to a table.")
@@ -69,6 +69,10 @@ def parser() -> ArgumentParser:
     evaluate = command("evaluate", "Score the model on labelled documents.", json=True)
     _add_corpus(evaluate, "labelled documents; without them, the figures that the window shows", needed=False)
     evaluate.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
+
+    suspects = command("suspects", "Write the labels that are most likely wrong.", model=False)
+    _add_corpus(suspects, "a file or folder of labelled documents, or a project")
+    _add_table(suspects, required=True)
     return top
 
 

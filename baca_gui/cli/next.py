@@ -17,6 +17,7 @@ from baca_gui.files import same_file
 from baca_gui.learning.unlabelled.encoder_files import usable_encoder
 from baca_gui.progress import Progress
 from baca_gui.project import jobs, storage
+from baca_gui.project.screening import judging
 from baca_gui.project.state import Due, State
 from baca_gui.project.unlabelled import next_rows
 from baca_gui.settings import SETTINGS, Settings
@@ -35,7 +36,11 @@ def run(options: Namespace) -> None:
         if () not in corpus.labels:
             raise BacaError("Every document has a label already: give a file in which some have none.")
         _check_output(options, corpus.label_column or "label")
-        rows = next_rows(state, options.count, progress=progress).tolist()
+        if judging.is_screening(state) and judging.can_rank(state):
+            ranking = judging.rank(state, progress=progress)
+            rows = ranking.order(judging.unread(state))[: options.count].tolist()
+        else:
+            rows = next_rows(state, options.count, progress=progress).tolist()
         notices = write_table(options.output, _columns(corpus, rows), progress)
     notify([*corpus.report.sentences()[1:], *usable_encoder(settings.encoder, state.analyzer.language)[1]])
     notify(notices)

@@ -33,7 +33,7 @@ DESCRIPTIONS = {
     Origin.FILE: "from the file",
     Origin.SAMPLE: "random sample",
     Origin.CORRECTED: "corrected",
-    Origin.OVERWRITTEN: "changed in bulk",
+    Origin.OVERWRITTEN: "changed in bulk, or as suspect",
     Origin.BULK: "given in bulk",
     Origin.PICKED: "picked by hand",
     Origin.QUEUE: "ranked by the rules",

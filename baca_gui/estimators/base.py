@@ -23,6 +23,7 @@ from baca_gui.estimators.inputs import (
     support_choices,
     target_choices,
 )
+from baca_gui.evaluation.label_noise import wrong_labels_notice
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.evaluation.target_precision import MarginEvidence, out_of_fold, out_of_reach, with_targets
 from baca_gui.learning import training
@@ -80,6 +81,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         commonest = commonest if mined.inputs.examples.labelled.any() else -1
         self._adopt(model, _model_values(examples.classes, values, settings.positive), commonest)
         self.notices_ = (*targets.notices, *result.notices, *out_of_reach(settings, model))
+        self.notices_ += wrong_labels_notice(examples, settings, model)
         self._as_matrix = bool(targets.columns)
         self._keep(mined)
         return self

@@ -14,7 +14,9 @@ from scipy.sparse import issparse
 from baca_gui.corpus.labels import class_key, class_spellings
 from baca_gui.corpus.report import ImportReport
 from baca_gui.errors import BacaError
+from baca_gui.settings import SETTINGS, Settings
 from baca_gui.settings.support import SupportRange
+from baca_gui.wording import listed
 
 _COLLECTIONS = (tuple, list, set, frozenset, np.ndarray)
 
@@ -134,6 +136,13 @@ def seed_words(seeds: Any, values: Sequence[Any]) -> dict[Any, list[str]]:
 
 def encoder_name(encoder: Any) -> Any:
     return "" if encoder is None else os.fspath(encoder) if isinstance(encoder, os.PathLike) else encoder
+
+
+def settings_from(given: Mapping[str, Any]) -> Settings:
+    """Of a function that takes them as keywords."""
+    if unknown := sorted(given.keys() - SETTINGS.keys()):
+        raise BacaError(f"There is no setting {listed(unknown)}.")
+    return Settings(**{**given, "encoder": encoder_name(given.get("encoder"))})
 
 
 def support_choices(support: Any, values: Sequence[Any]) -> list[tuple[str | None, SupportRange]]:

@@ -92,7 +92,12 @@ def to_learn_from(
         return _with_guesses(examples, settings, edits, progress)
     notices = _check(examples, settings)
     if settings.positive and not settings.chosen_method.reads_pool:
-        reliable, more = reliable_examples(examples, settings, progress)
+        from baca_gui.learning import few_positives
+
+        if few_positives.too_few(examples):
+            reliable, more = few_positives.ranked_examples(examples, progress)
+        else:
+            reliable, more = reliable_examples(examples, settings, progress)
         return reliable, notices + more
     if settings.positive or examples.labelled.all():
         return examples, notices

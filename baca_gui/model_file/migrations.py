@@ -25,6 +25,10 @@ _SETTINGS_1 |= {"only_my_rules": False, "untrained": False}
 _ANALYZER_1: Stored = {"strip_private": False, "version": 1}
 _SPLIT_PLAN_1: Stored = {}
 _PROJECT_1: Stored = {"shown": [], "relabelled": False, "reproducible": False}
+# It kept no order of reading, so the stopping test starts afresh.
+_SCREENING_1: Stored = {"positive": "", "words": "", "since": 0, "documents": 0}
+_PROJECT_1["screening"] = _SCREENING_1 | {"order": [], "reason_names": [], "reasons": []}
+_PROJECT_1["checked_labels"] = []
 _MODEL_1: Stored = {"class_margins": []}
 _EDITS_1: Stored = {}
 _IMPORT_REPORT_1: Stored = {}

@@ -9,6 +9,7 @@ from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.splits import Split
 from baca_gui.errors import BacaError
+from baca_gui.evaluation import label_noise
 from baca_gui.evaluation.cross_validation import cross_validate
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
@@ -28,6 +29,7 @@ _SWITCH = {"True": "on", "False": "off", "": "none"}
 def start(corpus: Corpus, settings: Settings | None = None, progress: Progress = SILENT) -> State:
     """A new project, not yet trained."""
     settings = settings or Settings()
+    _check_positive(settings.positive, corpus)
     index = _indexed(corpus, settings, Edits(), progress)
     return State(_split(Dataset(corpus, index, Split(), settings.positive)), settings)
 
@@ -61,11 +63,12 @@ def add_documents(state: State, more: Corpus, progress: Progress = SILENT) -> Ch
     return Change(f"Add {counted(len(more), 'document')}", refit(state, progress))
 
 
-def search(state: State, corpus: Corpus, settings: Settings, progress: Progress = SILENT) -> Change:
-    """Trains to find `settings.positive` in `corpus`: the project's documents, with any pool appended."""
-    settings = settings.changed(untrained=False)
-    state = replace(_indexed_again(state, corpus, settings, state.edits, progress), due=Due.RULES)
-    return Change(f"Search for {listed([settings.positive])}", refit(state, progress))
+def with_corpus(state: State, corpus: Corpus, settings: Settings, progress: Progress = SILENT) -> State:
+    """`corpus` is the project's, with any documents appended. The refit is left due."""
+    if corpus.texts is state.corpus.texts:
+        dataset = _split(replace(state.dataset, corpus=corpus, positive=settings.positive))
+        return state.edited(Due.RULES, dataset=dataset, settings=settings)
+    return _indexed_again(state, corpus, settings, state.edits, progress)
 
 
 def change_split(state: State, split: Split, progress: Progress = SILENT) -> Change:
@@ -123,6 +126,8 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     twin = state.twin and mapped(state.twin, training.without_fitted_weights(edits, settings))
     due = Due.COUNTS if bool(old.positive) == bool(settings.positive) else Due.RULES
     after = replace(mapped(state, edits), twin=twin).edited(due, dataset=dataset, edits=edits)
+    log = state.screening
+    after = replace(after, screening=replace(log, positive=names.get(log.positive, log.positive) or ""))
     only_renamed = len(after.classes) == len(state.classes)
     state = refit(replace(after, notices=state.notices) if only_renamed else after, progress)
     new_names = sorted({name for name in names.values() if name})
@@ -138,7 +143,10 @@ def refit(state: State, progress: Progress = SILENT) -> State:
     margins = (
         evidence(state, progress).margins(settings) if settings.has_target else Margins(settings.min_margin)
     )
-    return _measured(state, margins, progress)
+    notices = tuple(each for each in state.notices if not each.startswith(label_noise.OPENING))
+    model = state.model.with_margins(margins)
+    notices += label_noise.wrong_labels_notice(state.dataset.examples, settings, model, progress)
+    return _measured(replace(state, notices=notices), margins, progress)
 
 
 def refit_for_trial(state: State, margins: Margins, progress: Progress = SILENT) -> State:
@@ -222,12 +230,15 @@ def _indexed(corpus: Corpus, settings: Settings, edits: Edits, progress: Progres
     return TextIndex.build(corpus.texts, analyzer, progress)
 
 
+def _check_positive(positive: str, corpus: Corpus) -> None:
+    if positive and positive not in corpus.classes:
+        known = f"choose one of {listed(corpus.classes)}" if corpus.classes else "label some first"
+        raise BacaError(f'No document is labelled "{positive}": {known}.')
+
+
 def _split(dataset: Dataset) -> Dataset:
     """The dataset with every document placed in a part of the split."""
     corpus = dataset.corpus
-    if dataset.positive and dataset.positive not in corpus.classes:
-        known = f"choose one of {listed(corpus.classes)}" if corpus.classes else "label some first"
-        raise BacaError(f'No document is labelled "{dataset.positive}": {known}.')
     split = dataset.split.covering(corpus, Examples.of(dataset.index, corpus.labels))
     return replace(dataset, split=split)
 
@@ -244,6 +255,8 @@ def _indexed_again(
 
 
 def _with_settings(state: State, settings: Settings, progress: Progress) -> State:
+    if settings.positive != state.settings.positive:
+        _check_positive(settings.positive, state.corpus)
     if any(
         getattr(settings, each.name) != getattr(state.settings, each.name) for each in fields(TextSettings)
     ):

@@ -15,6 +15,7 @@ from baca_gui.learning import training
 from baca_gui.learning.training import Mined
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import Guidance
+from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Predictions
@@ -51,6 +52,9 @@ class State:
     """Rows that a reviewer has read and could not judge."""
     proposed: frozenset[int] = frozenset()
     """Reviewed rows that the model took for positives before they were judged: they give its precision."""
+    screening: ScreeningLog = field(default_factory=ScreeningLog)
+    checked_labels: frozenset[int] = frozenset()
+    """Rows whose label was suspect, and that the user has kept or corrected."""
     validated: Predictions | None = None
     """By cross-validation, where nothing is held back. Derived, as is `mined`: neither is stored."""
     mined: Mined | None = None

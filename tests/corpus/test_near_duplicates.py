@@ -10,7 +10,7 @@ from baca_gui.corpus.splits import Part, Split, SplitPlan
 from baca_gui.evaluation.comparison import FoldPlan
 from baca_gui.project import jobs, storage
 from baca_gui.project.measuring import experiments, scoring, splitting
-from baca_gui.project.screening import review
+from baca_gui.project.screening import steps
 from baca_gui.text.analyzer import Analyzer
 from tests.evaluation.corpora import started, topics, trained
 
@@ -71,9 +71,7 @@ def test_labels_that_cannot_be_learnt_score_at_chance_however_often_a_text_was_s
 def test_recall_hides_copies_together_and_counts_them_once():
     corpus = thrice(topics(150))
     known = [labels if labels == ("alpha",) and row < 270 else () for row, labels in enumerate(corpus.labels)]
-    assert (
-        review.recall(trained(replace(corpus, labels=known), method="tfp", positive="alpha")).held_out == 30
-    )
+    assert steps.recall(trained(replace(corpus, labels=known), method="tfp", positive="alpha")).held_out == 30
 
 
 def test_a_test_file_and_a_scored_file_are_checked_for_replies_to_known_documents(tmp_path):

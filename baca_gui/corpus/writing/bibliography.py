@@ -10,7 +10,8 @@ from baca_gui.corpus.cells import cell_text
 
 _RECORD = re.compile(r"[A-Z][A-Z0-9]  - .*(\n[A-Z][A-Z0-9]  - .*)*")
 _TAG = re.compile(r"[A-Z][A-Z0-9]")
-_RESULT = re.compile(r"(rank|score|predicted|judged|margin|reason)( \(\d+\))?")
+_RESULT = re.compile(r"(rank|score|predicted|judged|margin|reason|excluded because|duplicate of)( \(\d+\))?")
+_JUDGEMENTS = ("judged", "excluded because")
 _TAGS = {name: tags[0] for name, tags in ris.FIELDS.items()} | {"author": "AU"}
 
 
@@ -29,7 +30,9 @@ class RisSink:
             lines = (record if _RECORD.fullmatch(record) else ris.record_text(_fields(cells))).split("\n")
             # A person's earlier judgement stays unless there is a new one.
             stale = tuple(
-                f"N1  - {ris.NOTE}{kind}: " for kind in results if kind != "judged" or results[kind]
+                f"N1  - {ris.NOTE}{kind}: "
+                for kind in results
+                if kind not in _JUDGEMENTS or results.get("judged")
             )
             notes = [("N1", f"{ris.NOTE}{kind}: {value}") for kind, value in results.items() if value]
             kept = [line for line in lines if not line.startswith(stale)]

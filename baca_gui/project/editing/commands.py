@@ -94,8 +94,9 @@ def relabel(state: State, labels: Mapping[int, Sequence[str]], how: Origin | Non
         label = f"Label document {row + 1:,} as {listed(names) or 'unknown'}"
     else:
         label = f"Relabel {counted(len(labels), 'document')}"
-    # In a search, each judgement is meant to teach the rules that order the pool.
+    # In a search, each judgement changes which unread documents the rules are learnt from.
     due = Due.RULES if dataset.positive else Due.COUNTS
+    state = replace(state, checked_labels=state.checked_labels.difference(labels))
     return Change(label, state.edited(due, dataset=dataset, unsure=state.unsure.difference(labels)))
 
 

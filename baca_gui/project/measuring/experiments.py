@@ -25,7 +25,7 @@ from baca_gui.project.state import State
 from baca_gui.rules.model import Margins, Model
 
 SEARCHING = (
-    "Among unlabelled documents the right answers are not known: judge some on the Review page, "
+    "Among unlabelled documents the right answers are not known: judge some on the Label page, "
     "or score a test set."
 )
 

@@ -92,6 +92,7 @@ def _checking_advice(dataset: Dataset) -> str:
     if not (waiting := len(_to_check(dataset))):
         return ""
     return (
-        f"Labels were changed in bulk for {counted(waiting, 'document')} kept for scoring. The others alone "
-        "could flatter the rules, so they count again once you have labelled those one by one."
+        f"Labels were changed in bulk, or doubted, for {counted(waiting, 'document')} kept for scoring. "
+        "The others alone could flatter the rules, so they count again once you have labelled those "
+        "one by one."
     )

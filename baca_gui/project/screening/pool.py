@@ -10,11 +10,17 @@ from baca_gui.wording import listed
 RELEVANT = "relevant"
 
 
-def with_pool(known: Corpus, pool: Corpus, positive: str | None = None) -> tuple[Corpus, str]:
-    """One corpus, and the class to find. A file of known documents that has no labels is all positives."""
+def with_unread(known: Corpus, pool: Corpus, positive: str) -> Corpus:
+    """A file of known documents that has no labels is all positives."""
     if not known.classes:
-        known = replace(known, labels=[(positive or RELEVANT,)] * len(known))
-    if not positive and len(known.classes) > 1:
-        raise BacaError(f"Say which class to find (--positive): {listed(known.classes, 10)}.")
-    positive = known_class(positive or known.classes[0], known.classes)
-    return known.extended(replace(pool, labels=[()] * len(pool))), positive
+        known = replace(known, labels=[(positive,)] * len(known))
+    return known.extended(replace(pool, labels=[()] * len(pool)))
+
+
+def with_pool(known: Corpus, pool: Corpus, positive: str | None = None) -> tuple[Corpus, str]:
+    """One corpus, and the class to find."""
+    classes = known.classes or (positive or RELEVANT,)
+    if not positive and len(classes) > 1:
+        raise BacaError(f"Say which class to find (--positive): {listed(classes, 10)}.")
+    positive = known_class(positive or classes[0], classes)
+    return with_unread(known, pool, positive), positive

@@ -33,6 +33,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import Guidance, decisions
 from baca_gui.project.jobs import refit
+from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import stored_corpus as stored_documents
 from baca_gui.rules.edits import Ban, Edits
@@ -176,6 +177,8 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
         "relabelled": state.guidance.relabelled,
         "unsure": sorted(state.unsure),
         "proposed": sorted(state.proposed),
+        "checked_labels": sorted(state.checked_labels),
+        "screening": vars(state.screening) | {"reasons": list(state.screening.reasons.items())},
     }
     writer.json("project", about)
     writer.array("guided", state.guidance.counts, np.int32)
@@ -191,6 +194,18 @@ def _read_edits(reader: Reader) -> Edits:
     bans = tuple(Ban(checked(word, str), label and checked(label, str)) for word, label in words["bans"])
     lists = {name: tuple(strings(words[name])) for name in _WORD_LISTS}
     return Edits(read_rule_set(reader, "edits/rules"), bans, **lists)
+
+
+def _read_screening(stored: dict[str, Any]) -> ScreeningLog:
+    return ScreeningLog(
+        checked(stored["positive"], str),
+        checked(stored["words"], str),
+        tuple(checked(row, int) for row in stored["order"]),
+        checked(stored["since"], int),
+        checked(stored["documents"], int),
+        tuple(strings(stored["reason_names"])),
+        {checked(row, int): checked(reason, str) for row, reason in stored["reasons"]},
+    )
 
 
 class _Stored:
@@ -210,9 +225,11 @@ class _Stored:
         self.notices = tuple(strings(about["notices"]))
         self.due, self.twin_due = (Due[about[name].upper()] for name in ("due", "twin_due"))
         self.origins = stored_documents.read_origins(reader, self.corpus, about)
-        self.unsure, self.proposed = (
-            frozenset(checked(row, int) for row in about[name]) for name in ("unsure", "proposed")
+        self.unsure, self.proposed, self.checked_labels = (
+            frozenset(checked(row, int) for row in about[name])
+            for name in ("unsure", "proposed", "checked_labels")
         )
+        self.screening = _read_screening(about["screening"])
         shown = frozenset(Source[name.upper()] for name in strings(about["shown"]))
         counts = (
             reader.array("guided", np.int32) if reader.version > 1 else np.zeros(len(self.corpus), np.int32)
@@ -220,7 +237,10 @@ class _Stored:
         self.guidance = Guidance(counts, shown, checked(about["relabelled"], bool))
         require((counts >= 0).all())
         require(len(self.split.parts) == len(self.corpus) and (self.split.parts <= max(Part)).all())
-        require(all(0 <= row < len(self.corpus) for row in self.unsure | self.proposed))
+        rows = self.unsure.union(
+            self.proposed, self.checked_labels, self.screening.order, self.screening.reasons
+        )
+        require(all(0 <= row < len(self.corpus) for row in rows))
 
     def state(self, progress: Progress) -> State:
         self.analyzer.memory.expect(len(self.corpus))
@@ -234,6 +254,7 @@ class _Stored:
             # It kept no count, but the figure was in view for each edit that still stands.
             self.guidance.counts[dataset.checking_rows] = len(decisions(self.edits)) + len(self.edits.bans)
         marks: dict[str, Any] = {"guidance": self.guidance, "unsure": self.unsure, "proposed": self.proposed}
+        marks |= {"checked_labels": self.checked_labels, "screening": self.screening}
         state = State(dataset, self.settings, self.edits, notices=self.notices, due=self.due, **marks)
         models = {role: model.with_classes(dataset.classes) for role, model in self.models.items()}
         working, final = models.get("working"), models.get("final")

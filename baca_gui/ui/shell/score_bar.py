@@ -93,7 +93,7 @@ class ScoreBar(QWidget):
         if routing:
             self.change.hide()
         if state.dataset.has_pool:
-            # Accuracy on the few judged documents says nothing of a search; Review has its figures.
+            # Accuracy on the few judged documents says nothing of a search; Screening has its figures.
             for link in (self.accuracy, self.source, self.change):
                 link.hide()
         elif not evaluation.fair:

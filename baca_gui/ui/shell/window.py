@@ -122,7 +122,7 @@ class MainWindow(QMainWindow):
         else:
             self.status.say(f"Trained on {learnt_from(state)}.")
         if self.workspace.current_name == "Corpus":
-            self.go_to("Review" if self._searching else "Rules")
+            self.go_to("Label" if self._searching else "Rules")
 
     def _finished(self) -> None:
         from baca_gui.project.unlabelled import learnt_from
@@ -144,21 +144,21 @@ class MainWindow(QMainWindow):
     def _land(self) -> None:
         state = self.session.state
         self.workspace.navigation.setFocus()
-        self.go_to("Review" if self._searching else "Rules" if state.working else "Corpus")
+        self.go_to("Label" if self._searching else "Rules" if state.working else "Corpus")
         if len(state.corpus.classes) < 2 and len(set(state.corpus.labels)) == 1:
             self._offer_search()
 
     def _offer_search(self) -> None:
         def accept() -> None:
             self.notices.dismiss(notice)
-            self.go_to("Review")
+            self.go_to("Label")
 
         text = "Are these all of a kind that you are looking for? BACA can find more of them in another file."
         notice = Notice(text, "Find more like these", accept)
         self.notices.post(notice)
 
     def _changed(self) -> None:
-        from baca_gui.project.screening.review import is_searching
+        from baca_gui.project.screening.judging import is_screening
 
         state = self.session.state
         # The corpus's own first, so that a search, a judgement or a rule for a new class recolours nothing.
@@ -166,10 +166,10 @@ class MainWindow(QMainWindow):
         own = [name for name in state.corpus.classes if name not in opposite]
         theme.set_classes(dict.fromkeys([*own, *state.classes]))
         self._show_title()
-        searching = is_searching(state)
+        searching = is_screening(state)
         began, self._searching = searching and not self._searching, searching
         if began and self.workspace.current_name == "Corpus":
-            self.go_to("Review")
+            self.go_to("Label")
 
     def _show_title(self) -> None:
         # Qt takes "[*]" for the place of the unsaved mark, and a doubled one for itself.

@@ -16,7 +16,7 @@ from baca_gui.project.editing.rule_commands import set_pinned
 from baca_gui.project.measuring import curves, experiments, sampling, splitting
 from baca_gui.project.measuring.scoring import score_corpus
 from baca_gui.project.report import project_report
-from baca_gui.project.screening import review
+from baca_gui.project.screening import steps
 from tests.evaluation.corpora import CLASSES, started, topics, trained
 
 CORPUS = topics(900)
@@ -127,7 +127,7 @@ def test_recall_is_not_estimated_from_searched_positives():
     state = commands.relabel(unlabelled(), dict.fromkeys(rows, ("alpha",))).state
     state = jobs.train(state, state.settings.changed(method="tfp", positive="alpha")).state
     with pytest.raises(BacaError, match="recall cannot be estimated"):
-        review.recall(state)
+        steps.recall(state)
 
 
 @pytest.mark.parametrize(("size", "fair"), [(6, False), (21, False), (30, True)])

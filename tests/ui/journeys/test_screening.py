@@ -16,8 +16,6 @@ from tests.ui.driving import (
     SUPPORT,
     answer,
     button,
-    cells,
-    choose,
     click,
     go_to,
     trigger,
@@ -55,9 +53,9 @@ def from_one_file(window, folder):
 def from_two_files(window, folder):
     open_file(window, written(folder / "known.csv", KNOWN))
     click(button(window.notices, "Find more like these"))
-    assert f"All {len(KNOWN)} documents" in visible_text(window)
     answer(written(folder / "unread.csv", UNREAD))
     click(button(window, "Add unread from a file…"))
+    assert f"All {len(KNOWN)} documents" in visible_text(window)
     start = button(window, "Rank the unread documents")
     click(start)
     assert not start.isEnabled()
@@ -71,22 +69,17 @@ def press(key):
 def test_from_a_few_known_documents_to_a_ranked_list(window, tmp_path, begin):
     begin(window, tmp_path)
     wait_until_idle(window)
-    assert window.workspace.current_name == "Review"
-    page, state = go_to(window, "Review"), window.session.state
+    assert window.workspace.current_name == "Label"
+    page, state = go_to(window, "Label").screening, window.session.state
     tickets, colour = list(map(int, state.corpus.columns["ticket"])), theme.class_colour(state.classes[0])
 
-    click(button(page, "reliable negatives"))
-    negatives = [tickets[row] for row in page.table.source.keys]
-    assert len(RELEVANT.intersection(negatives)) < 0.15 * len(negatives)
-    assert cells(page.table, "Reasons")[-1].startswith(("against: ", "otherwise"))
-
-    choose(page.choice, "Unread, likeliest first")
     judged = {}
     for _ in range(40):
         ticket = tickets[page.document]
         assert page.reader.text() == WHOLE.texts[ticket]
         judged[ticket] = "relevant" if ticket in RELEVANT else "not relevant"
         press(Qt.Key.Key_R if ticket in RELEVANT else Qt.Key.Key_N)
+    wait_until_idle(window)
     found = len(RELEVANT.intersection(judged))
     by_chance = 40 * (len(RELEVANT) - len(KNOWN)) / len(UNREAD)
     assert 2 * by_chance < found < 40 and f"40 of {len(UNREAD)} read" in visible_text(page)
@@ -95,22 +88,19 @@ def test_from_a_few_known_documents_to_a_ranked_list(window, tmp_path, begin):
     place = page.document
     for name in PAGES:
         go_to(window, name)
-    trigger(window, "Review")
+    trigger(window, "Label")
     assert page.document == place and page.table.hasFocus()
-
-    click(button(page, "Retrain and rank again"))
-    wait_until_idle(window)
-    assert len(page.table.source.keys) == len(UNREAD) - 40
-    assert page.steps.known.number.text() == str(len(KNOWN) + found)
 
     answer(tmp_path / "ranked.csv")
     click(button(page, "Export…"))
     wait_until_idle(window)
     with (tmp_path / "ranked.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    scores = [float(row["score"]) for row in rows]
-    assert sorted(int(row["ticket"]) for row in rows) == UNREAD and scores == sorted(scores, reverse=True)
-    assert {int(row["ticket"]): row["judged"] for row in rows if row["judged"]} == judged
+    scores = [float(row["score"]) for row in rows if row["score"]]
+    assert sorted(int(row["ticket"]) for row in rows) == list(range(len(WHOLE)))
+    assert len(scores) == len(UNREAD) - 40 and scores == sorted(scores, reverse=True)
+    known = dict.fromkeys(KNOWN, "relevant")
+    assert {int(row["ticket"]): row["judged"] for row in rows if row["judged"]} == judged | known
 
 
 def test_judgements_outlive_a_window_that_is_killed(new_window, tmp_path):
@@ -130,4 +120,4 @@ def test_judgements_outlive_a_window_that_is_killed(new_window, tmp_path):
     second.recoveries.look()
     click(button(second, "Recover"))
     wait_until_idle(second)
-    assert second.workspace.current_name == "Review" and f"3 of {len(UNREAD)} read" in visible_text(second)
+    assert second.workspace.current_name == "Label" and f"3 of {len(UNREAD)} read" in visible_text(second)

@@ -59,8 +59,8 @@ class EvaluatePage(Page):
     def obstacle(self) -> Advice | None:
         advice = super().obstacle()
         if advice is None and self.session.state.dataset.has_pool:
-            why = "Most documents have no label to score against. Review estimates recall and precision."
-            return Advice("A search is measured on the Review page", why)
+            why = "Most documents have no label to score against. Screening shows how much has been found."
+            return Advice("A search is measured on the Label page", why)
         return advice
 
     def refresh(self) -> None:

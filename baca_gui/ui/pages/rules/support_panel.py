@@ -63,7 +63,7 @@ class SupportPanel(Page):
         self.search.setVisible(len(state.classes) > _FEW_CLASSES or bool(self.search.text()))
         self.table.refresh(self.search.text().strip())
         source = f"Figures on {state.evaluation.source.value}" + (", provisional" if state.pending else "")
-        missing = "No figures yet: see " + ("Review" if state.dataset.has_pool else "Evaluate")
+        missing = "No figures yet: see " + ("Label" if state.dataset.has_pool else "Evaluate")
         self.source.setText(source if state.evaluation.fair else missing)
         for part in (self._plot_part, self.set_all):
             part.setVisible(state.settings.chosen_method.support != "none")

@@ -1,0 +1,41 @@
+"""Whether wrong labels are what puts a target precision out of reach."""
+
+from baca_gui.corpus.examples import Examples
+from baca_gui.errors import BacaError
+from baca_gui.evaluation.target_precision import out_of_reach
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.model import Model
+from baca_gui.settings import MAX_MARGIN, Settings
+
+OPENING = "Wrong labels stand in the way of the target"
+
+
+def wrong_labels_notice(
+    examples: Examples, settings: Settings, model: Model, progress: Progress = SILENT
+) -> tuple[str, ...]:
+    """A sentence, if they use up at least half of the errors that a missed target allows."""
+    if not out_of_reach(settings, model) or (settings.positive and not examples.labelled.all()):
+        return ()
+    from baca_gui.evaluation.suspects import find_suspects
+
+    try:
+        found = find_suspects(examples, settings.seed, progress)
+    except BacaError:
+        return ()
+    share = found.scores[examples.scorable[found.rows]].sum() / max(1, examples.scorable.sum())
+    if share < (1 - max(_missed_targets(settings, model))) / 2:
+        return ()
+    return (
+        f"{OPENING}: about {share:.1%} of the labels look wrong, so even perfect rules "
+        f"would show only {1 - share:.1%}. See Suspect labels on the Label page, or baca suspects.",
+    )
+
+
+def _missed_targets(settings: Settings, model: Model) -> list[float]:
+    own = dict(settings.class_precision)
+    margins = [(own.get(name, 0), margin) for name, margin in model.class_margins]
+    return [
+        target
+        for target, margin in [*margins, (settings.target_precision, model.min_margin)]
+        if margin >= MAX_MARGIN
+    ]

@@ -1,0 +1,1 @@
+"""Giving labels, checking them, and screening for one class."""

@@ -1,0 +1,43 @@
+"""The recall curve, and whether it is safe to stop."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from baca_gui.project.screening.progress import Standing
+from baca_gui.ui.widgets import theme
+from baca_gui.ui.widgets.layout import Card, Child
+from baca_gui.ui.widgets.plain import Label, set_role
+from baca_gui.ui.widgets.plot import Plot
+
+_TEST = (
+    "A hypergeometric test on the documents that you read last. It holds as long as you read from the top of "
+    "the list, and it takes your judgements to be right."
+)
+_MIN_READ, _MIN_FOUND = 20, 5
+
+
+class StandingCard(Card):
+    def __init__(self, links: Child) -> None:
+        self.counts, self.verdict = Label(role="heading"), Label(wrap=True, tip=_TEST)
+        self.plot = Plot("Recall curve", x="Documents read", y="Relevant")
+        self.plot.setFixedHeight(120)
+        self._curve = self.plot.plot()
+        super().__init__("", self.counts, self.verdict, self.plot, links)
+        self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
+        # So that the list below does not move as the sentence changes.
+        self.verdict.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+
+    def show_standing(self, standing: Standing | None) -> None:
+        if standing is None:
+            self.counts.setText("")
+            self.verdict.setText("")
+            self._curve.clear()
+            return
+        total = standing.read + standing.unread
+        self.counts.setText(f"{standing.read:,} of {total:,} read, {standing.found:,} relevant")
+        self.verdict.setText(standing.verdict)
+        set_role(self.verdict, "good" if standing.may_stop else "")
+        found = np.r_[0, standing.curve]
+        self._curve.setData(np.arange(len(found)), found, pen=pg.mkPen(theme.colours().accent, width=2))
+        self.plot.setRange(xRange=(0, max(_MIN_READ, len(found))), yRange=(0, max(_MIN_FOUND, found[-1])))

@@ -1,0 +1,224 @@
+"""The labels that are most likely wrong, to keep or correct by one key."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+
+from baca_gui.corpus.labels import Labels
+from baca_gui.corpus.writing import write_table
+from baca_gui.errors import BacaError
+from baca_gui.evaluation.suspects import Suspects
+from baca_gui.project.editing import suspect_labels
+from baca_gui.project.editing.suspect_labels import ProjectSuspects
+from baca_gui.project.original_columns import id_column
+from baca_gui.project.state import State
+from baca_gui.ui.core.page import Advice, Page
+from baca_gui.ui.core.session import Session
+from baca_gui.ui.documents.label_dialog import LabelDialog
+from baca_gui.ui.documents.sample_dialog import label_sample
+from baca_gui.ui.pages.label.reading_pane import key_button, scroll_by_space, word_marks
+from baca_gui.ui.widgets import dialogs, theme
+from baca_gui.ui.widgets.columns import Column, Kind
+from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
+from baca_gui.ui.widgets.marked_text import MarkedText
+from baca_gui.ui.widgets.panels import Banner
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, isolated
+from baca_gui.ui.widgets.table import Table
+from baca_gui.wording import counted, listed
+
+_LANE = "suspect labels"
+_RECHECK = (
+    "You label held-back documents afresh, in random order and with no guess in view. From then on the "
+    "figures come from those alone: there is none until you have labelled 30, and each further one narrows "
+    "its interval. Undo brings the present figures back."
+)
+
+
+class SuspectsMode(Page):
+    needs_model = False
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._asked: State | None = None
+        self._found: ProjectSuspects | None = None
+        self._problem = ""
+        self._shown: Suspects | None = None
+        self._checked: frozenset[int] = frozenset()
+        self._id_column: str | None = None
+        self.table = Table("Suspect labels", "No label is left that looks wrong.")
+        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.reader, self.banner = MarkedText(), Banner(closable=False)
+        self.tally, self.question = ElidedLabel(role="muted"), Label(role="strong", wrap=True)
+        self.evidence = Label(role="muted", wrap=True)
+        self._buttons = [
+            key_button(self, "Keep", "K", self._keep, "check"),
+            key_button(self, "Correct", "C", self._take_suggestion, "swap-horizontal"),
+            key_button(self, "Another class", "A", self._ask),
+        ]
+        again = Button("Look again", self._look_again, tip="With the labels as they are now")
+        left = column(row((self.tally, 1), again, Button("Export…", self._export)), (self.table, 1))
+        right = column(row(*self._buttons, STRETCH), self.question, (self.reader, 1), self.evidence)
+        self.set_content(self.banner, (Splitter("suspects", (left, 3), (right, 2)), 1), margin=theme.GAP)
+        self.table.selection_changed.connect(self._read)
+        scroll_by_space(self.reader, self.table, self.reader)
+
+    @property
+    def document(self) -> int | None:
+        return next(map(int, self.table.selected_keys()), None)
+
+    def reset(self) -> None:
+        self._asked, self._found, self._shown, self._problem = None, None, None, ""
+
+    def enter(self) -> None:
+        self.table.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # While the user works down the list it keeps its order. Coming back to it looks again.
+        if not event.spontaneous() and self._asked and self._asked.corpus is not self.session.state.corpus:
+            self.reset()
+            self._stale = True
+        super().showEvent(event)
+
+    def obstacle(self) -> Advice | None:
+        if advice := super().obstacle():
+            return advice
+        state = self.session.state
+        if self._asked is None or not _same_documents(self._asked, state):
+            self._start(state)
+        if self._problem:
+            return Advice("The labels are not checked", self._problem, "Check the labels", self._look_again)
+        if self._found is None:
+            return Advice("Checking the labels…", "Each is compared with what all the others suggest.")
+        return None
+
+    def refresh(self) -> None:
+        assert self._found and self._asked
+        state, found = self.session.state, self._found.listed
+        labels, before = state.corpus.labels, self._asked.corpus.labels
+        unchanged = np.array([labels[each] == before[each] for each in found.rows.tolist()], bool)
+        shown = self._shown = suspect_labels.unchecked(state, found.take(unchanged))
+        self.table.set_columns(self._columns(shown), shown.rows)
+        self.tally.setText(
+            f"{counted(len(shown), 'label')} to check, of which about {shown.scores.sum():,.0f} look wrong. "
+            f"{len(state.checked_labels):,} checked."
+        )
+        worth_it = round(self._found.wrong_among_scoring) and state.dataset.holds_back
+        offer = "Check those at random…" if worth_it else ""
+        self.banner.say(self._found.scoring_notice, offer, self._recheck)
+        undone, self._checked = self._checked - state.checked_labels, state.checked_labels
+        if not (len(undone) == 1 and self.table.select_key(*undone)) and self.document is None:
+            self.table.select_rows(self.table.shown_rows()[:1])
+        self._read()
+
+    def _start(self, state: State) -> None:
+        def done(found: ProjectSuspects | None, problem: str = "") -> None:
+            if self._asked is state:
+                self._found, self._problem = found, problem
+                self.invalidate()
+                if self.table.isVisible():
+                    self.enter()
+
+        self.reset()
+        self._asked, self._id_column = state, id_column(state.corpus)
+        self.session.worker.cancel(_LANE, tell=False)
+        self.session.worker.start(
+            _LANE,
+            partial(suspect_labels.suspects_of, state),
+            done,
+            "Checking the labels",
+            failed=lambda error: done(None, str(error)),
+            cancelled=lambda: done(None, "The check was cancelled."),
+        )
+
+    def _look_again(self) -> None:
+        self.reset()
+        self.invalidate()
+
+    def _columns(self, shown: Suspects) -> list[Column]:
+        corpus, rows, name = self.session.state.corpus, shown.rows, self._id_column
+        own = Column(name, lambda place: corpus.columns[name][rows[place]], width=90) if name else None
+        tip = "An estimate, from models that never saw this document or a near-duplicate of it."
+        return [
+            Column("Likely wrong", shown.scores, Kind.BAR, format=".0%", bar_limit=1, tip=tip, width=100),
+            own or Column("No.", rows + 1, Kind.NUMBER),
+            Column("Label", lambda place: corpus.labels[rows[place]], Kind.CLASS, width=120),
+            Column("Suggested", shown.suggested, Kind.CLASS, width=120),
+            Column("Evidence", lambda place: ", ".join(shown.evidence[place]), stretch=True),
+        ]
+
+    def _current(self) -> tuple[int, Labels, tuple[str, ...]] | None:
+        """The document, the suggested labels and the evidence."""
+        place, shown = self.table.current_row(), self._shown
+        if place is None or shown is None:
+            return None
+        return int(shown.rows[place]), shown.suggested[place], shown.evidence[place]
+
+    def _read(self) -> None:
+        current, state = self._current(), self.session.state
+        for button in self._buttons:
+            button.setEnabled(current is not None)
+        if current is None:
+            for label in (self.question, self.evidence):
+                label.setText("")
+            self.reader.show_text("")
+            return
+        document, suggested, words = current
+        text, given = state.corpus.texts[document], state.corpus.labels[document]
+        added = next((name for name in suggested if name not in given), suggested[0])
+        self.reader.show_text(text, word_marks(text, words, added, state.analyzer))
+        self.question.setText(
+            f"Labelled {isolated(listed(given))}. Correct it to {isolated(listed(suggested))}?"
+        )
+        reasons = f" · For the change: {isolated(', '.join(words))}" if words else ""
+        self.evidence.setText(f"Document {document + 1:,}{reasons}")
+
+    def _keep(self) -> None:
+        if current := self._current():
+            self._decide(current[0], self.session.state.corpus.labels[current[0]])
+
+    def _take_suggestion(self) -> None:
+        if current := self._current():
+            self._decide(*current[:2])
+
+    def _ask(self) -> None:
+        if current := self._current():
+            corpus, several = self.session.state.corpus, self.session.state.dataset.examples.multi_label
+            dialog = LabelDialog(self, [corpus.labels[current[0]]], corpus.classes, several, True)
+            if dialogs.run(dialog):
+                self._decide(current[0], dialog.labels()[0])
+
+    def _decide(self, document: int, labels: Labels) -> None:
+        keys = self.table.source.keys[self.table.shown_rows()]
+        following = keys[np.flatnonzero(keys == document)[0] + 1 :][:1]
+        if len(following):
+            self.table.select_key(following[0])
+        self.session.apply(suspect_labels.correct, document, labels)
+        self.enter()
+
+    def _recheck(self) -> None:
+        if dialogs.confirm(self, "Check the held-back labels", _RECHECK, "Start") and self.session.apply(
+            suspect_labels.recheck_scoring_labels
+        ):
+            label_sample(self, self.session)
+
+    def _export(self) -> None:
+        corpus, shown = self.session.state.corpus, self._shown
+        if not shown:
+            raise BacaError("No label is left that looks wrong.")
+        name = f"{corpus.name} suspect labels"
+        if path := dialogs.save_path(self, "Export the suspect labels", name, dialogs.TABLE_FORMATS):
+            wrote = f"Wrote {counted(len(shown), 'suspect label')} to {path.name}."
+            self.session.worker.start(
+                f"export {path}",
+                lambda progress: write_table(path, suspect_labels.suspect_table(corpus, shown), progress),
+                lambda notices: self.said.emit(" ".join([wrote, *notices])),
+                "Exporting",
+            )
+
+
+def _same_documents(one: State, other: State) -> bool:
+    """Whether a list that was made for one still serves the other."""
+    first, second = one.dataset, other.dataset
+    same_classes = set(one.corpus.classes) <= set(other.corpus.classes)
+    return first.index is second.index and first.split is second.split and same_classes

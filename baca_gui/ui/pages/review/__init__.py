@@ -1,1 +1,0 @@
-"""Finding more documents like the few that are known."""

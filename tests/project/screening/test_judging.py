@@ -1,0 +1,130 @@
+from functools import cache
+
+import pytest
+
+from baca_gui import BacaError, read_corpus
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.reading import read_table
+from baca_gui.corpus.writing import write_table
+from baca_gui.project import jobs, storage
+from baca_gui.project.screening import judging
+from baca_gui.project.screening.export import write_screening
+from baca_gui.project.screening.judging import Judgement
+from baca_gui.project.screening.progress import prisma_counts, standing
+from tests.learning.tfp.topics import documents
+
+TEXTS, TOPICS = documents(200)
+YES, NO, UNSURE = Judgement
+
+
+def started(texts=TEXTS, known=(0,), words=""):
+    labels = [("sport",) * (row in known) for row in range(len(texts))]
+    return judging.start(jobs.start(Corpus("pool", texts, labels)), "sport", words).state
+
+
+def read_on(state, count):
+    ranking = judging.rank(state)
+    for number in range(count):
+        ranking = ranking if number % 5 else judging.rank(state, ranking.ranker)
+        row = int(ranking.order(judging.unread(state))[0])
+        state = judging.judge(state, row, YES if TOPICS[row] == "sport" else NO).state
+    return state
+
+
+@cache
+def nearly_done():
+    return read_on(started(), 160)
+
+
+@pytest.mark.parametrize("beginning", [{}, {"known": (), "words": "sport1, sport7"}])
+def test_one_document_or_a_few_words_are_enough(beginning):
+    assert standing(read_on(started(**beginning), 50)).found >= 46
+
+
+def test_words_that_no_document_holds_are_refused():
+    with pytest.raises(BacaError, match="No document holds"):
+        started(known=(), words="zebra")
+    with pytest.raises(BacaError, match="one relevant document, or from a few words"):
+        started(known=())
+
+
+def test_stopping_is_allowed_only_after_a_long_run_without_finds():
+    early = standing(read_on(started(), 60))
+    assert not early.may_stop and early.verdict.startswith("Read on") and 60 + early.still_to_read <= 160
+    late = standing(nearly_done())
+    assert late.may_stop and (late.read, late.found, late.unread, late.curve[-1]) == (160, 49, 39, 49)
+
+
+def test_documents_picked_from_the_bottom_are_no_evidence():
+    state = started()
+    for row in [row for row, topic in enumerate(TOPICS) if topic != "sport"]:
+        state = judging.judge(state, row, NO, offered=False).state
+    assert standing(state).confidence == 0
+
+
+def test_an_unsure_document_may_be_relevant():
+    state = read_on(started(), 110)
+    row = int(judging.rank(state).order(judging.unread(state))[0])
+    assert standing(judging.judge(state, row, UNSURE).state).confidence < standing(state).confidence
+
+
+def test_added_documents_or_another_class_start_the_test_again():
+    texts = documents(8, seed=1)[0]
+    added = jobs.add_documents(nearly_done(), Corpus("more", texts, [()] * 8)).state
+    assert standing(added).confidence == 0 and standing(judging.judge(added, 201, NO).state).confidence < 0.2
+    assert standing(judging.start(nearly_done(), "food", "food1").state).confidence == 0
+    assert standing(jobs.map_classes(nearly_done(), {"sport": "games"}).state).may_stop
+
+
+def test_everything_is_saved(tmp_path):
+    state = judging.judge(read_on(started(known=(), words="sport1"), 6), 1, NO, "Wrong topic").state
+    storage.save_project(state, tmp_path / "p.baca")
+    assert storage.load_project(tmp_path / "p.baca").screening == state.screening
+    storage.save_project(started(known=(), words="sport1"), tmp_path / "new.baca")
+    assert TOPICS[judging.rank(storage.load_project(tmp_path / "new.baca")).scores.argmax()] == "sport"
+
+
+@pytest.mark.parametrize("known", [(0,), (0, 4, 8)])
+def test_rules_are_learnt_from_fewer_than_five(known):
+    state = started(known=known)
+    state = jobs.train(state, state.settings).state
+    chosen = state.model.classify(state.dataset.index).chosen[:, 0]
+    assert chosen[list(known)].all() and chosen[::4].sum() > 0.8 * chosen.sum() and "only" in state.notices[0]
+
+
+def test_the_export_has_every_record_with_its_columns_and_the_counts_add_up(tmp_path):
+    titles, abstracts = [f"Study {row}" for row in range(40)], TEXTS[:40]
+    titles[5], abstracts[6] = "", ""
+    columns = {
+        "pmid": list(map(str, range(42))),
+        "title": [*titles, "STUDY 1", "Study 0"],
+        "abstract": [*abstracts, TEXTS[1], TEXTS[0]],
+    }
+    write_table(tmp_path / "in.csv", columns | {"label": ["sport"] + [""] * 41})
+    corpus = read_corpus(tmp_path / "in.csv", text_columns=("title", "abstract"), label_column="label")
+    state = judging.start(jobs.start(corpus), "sport").state
+    for row, *how in [(4, YES), (1, NO, "Wrong topic"), (2, NO, "wrong  TOPIC"), (3, NO), (7, UNSURE)]:
+        state = judging.judge(state, row, *how).state
+    write_screening(state, tmp_path / "out.csv")
+    table = read_table(tmp_path / "out.csv")
+    rows = [dict(zip(table.header, row, strict=True)) for row in table.rows]
+    by_id = sorted(rows, key=lambda row: int(row["pmid"]))
+    assert [row["pmid"] for row in by_id] == columns["pmid"]
+    assert [row["text"] for row in by_id] == corpus.texts
+    assert [row["judged"] for row in rows[:4]] == ["relevant", "relevant", "unsure", ""]
+    assert [row["rank"] for row in rows if row["rank"]] == [str(rank) for rank in range(1, 35)]
+    assert [by_id[40][name] for name in ("judged", "excluded because", "duplicate of")] == [
+        "not relevant",
+        "Wrong topic",
+        "2",
+    ]
+    assert (by_id[41]["judged"], by_id[41]["duplicate of"]) == ("relevant", "1")
+    assert list(prisma_counts(state).values()) == [42, 2, 1, 34, 5, 3, 2, 1, 1, 1, 2]
+    assert ["Excluded: Wrong topic", "2"] in read_table(tmp_path / "out PRISMA.csv").rows
+
+    (tmp_path / "refs PRISMA.csv").write_text("mine")
+    write_screening(state, tmp_path / "refs.ris")
+    again = read_corpus(tmp_path / "refs.ris")
+    assert len(again) == 42 and again.class_sizes == {"not relevant": 4, "relevant": 3}
+    assert "N1  - BACA excluded because: Wrong topic" in (tmp_path / "refs.ris").read_text("utf-8")
+    assert (tmp_path / "refs PRISMA.csv").read_text() == "mine" and (tmp_path / "refs PRISMA 2.csv").exists()

@@ -1,0 +1,164 @@
+import csv
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from baca_gui import read_corpus
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.project import storage
+from baca_gui.ui.widgets.table import Table
+from tests.ui.driving import (
+    SUPPORT,
+    answer,
+    button,
+    cells,
+    choose,
+    click,
+    go_to,
+    messages,
+    open_corpus,
+    train,
+    visible_text,
+    wait_until,
+    wait_until_idle,
+)
+
+WHOLE = read_corpus(SUPPORT.path)
+DELIVERY = [row for row, labels in enumerate(WHOLE.labels) if labels == ("Delivery",)]
+KNOWN = DELIVERY[::2]
+
+
+def partly_labelled(known):
+    return Corpus("partly", WHOLE.texts, [("Delivery",) if row in known else () for row in range(len(WHOLE))])
+
+
+def screening(window):
+    return go_to(window, "Label").screening
+
+
+def start(window):
+    page = screening(window)
+    click(page.setup.start)
+    wait_until_idle(window)
+    return page
+
+
+def test_screening_starts_from_one_document(window):
+    open_corpus(window, partly_labelled(KNOWN[:1]))
+    page = start(window)
+    assert len(page.table.source.keys) == len(WHOLE) - 1 and page.reader.marks
+    assert "Read on" in page.card.verdict.text()
+
+
+def test_screening_starts_from_words(window):
+    open_corpus(window, partly_labelled([]))
+    page = screening(window)
+    assert not page.setup.start.isEnabled()
+    QTest.keyClicks(page.setup.words, "xylophone")
+    answer("OK")
+    start(window)
+    assert "No document holds" in messages[0] and page.setup.isVisible()
+    page.setup.words.setText("parcel courier")
+    start(window)
+    assert sum(row in DELIVERY for row in page.table.source.keys[:10]) >= 8
+
+
+def test_learning_again_reorders_the_list_and_leaves_the_document(window):
+    open_corpus(window, partly_labelled(KNOWN[:1]))
+    page = start(window)
+    before = page.table.source.keys.tolist()
+    QTest.keyClicks(page.table, "rrnu")
+    assert page.document == before[4]
+    wait_until_idle(window)
+    after, scores = page.table.source.keys.tolist(), list(map(float, cells(page.table, "Score")))
+    assert (
+        after != before[4:] and sorted(after) == sorted(before[4:]) and scores == sorted(scores, reverse=True)
+    )
+    assert page.document == before[4] and page.reader.text() == WHOLE.texts[before[4]]
+    QTest.keyClicks(page.table, "n")
+    assert page.document == next(row for row in after if row != before[4])
+    wait_until_idle(window)
+    assert page.card.counts.text() == f"5 of {len(before)} read, 2 relevant"
+
+
+def test_reasons_get_keys_and_are_exported_and_saved(window, tmp_path):
+    open_corpus(window, partly_labelled(KNOWN[:1]))
+    page = start(window)
+
+    def typed(dialog):
+        dialog.findChild(QLineEdit).setText("<b>Off topic")
+        dialog.accept()
+
+    answer(typed)
+    QTest.keyClicks(page.table, "1b1")
+    assert "<b>Off topic" in page.reasons.text()
+    answer(tmp_path / "screened.csv")
+    click(button(page, "Export…"))
+    wait_until_idle(window)
+    with (tmp_path / "screened.csv").open(encoding="utf-8-sig", newline="") as file:
+        reasons = [row["excluded because"] for row in csv.DictReader(file)]
+    assert len(reasons) == len(WHOLE) and reasons.count("<b>Off topic") == 2
+
+    storage.save_project(window.session.state, tmp_path / "p.baca")
+    window.session.open(storage.load_project(tmp_path / "p.baca"))
+    page = screening(window)
+    window.activateWindow()
+    wait_until_idle(window)
+    choose(page.choice, "Not relevant")
+    assert cells(page.table, "Reason") == ["<b>Off topic"] * 2
+    QTest.keyClicks(page.table, "r")
+    assert cells(page.table, "Reason") == ["<b>Off topic"]
+
+
+@pytest.mark.parametrize("method", ["tfp", "weighted"])
+def test_each_step_of_the_rules_is_shown(window, method):
+    open_corpus(window, partly_labelled(KNOWN))
+    train(window, method=method)
+    page, words = screening(window), []
+    QTest.keyClicks(page.table, "rrn")
+
+    def look(dialog):
+        wait_until(lambda: dialog.recall.number.text().endswith("%"))
+        assert button(dialog, "judged finds").text() == "2 of 3"
+        answer(lambda inner: words.extend(cells(inner.findChild(Table), "Word")))
+        click(button(dialog, "dictionary words"))
+        click(button(dialog, "reliable negatives"))
+
+    answer(look)
+    click(button(page, "How the rules do"))
+    wait_until_idle(window)
+    assert "parcel" in words and "Reliable negatives" in visible_text(window.workspace.documents)
+
+
+def test_the_pool_may_be_a_second_file(window):
+    open_corpus(window, Corpus("known", [WHOLE.texts[row] for row in KNOWN], [()] * len(KNOWN)))
+    page = screening(window)
+    answer(SUPPORT.path)
+    click(button(page, "Add unread from a file…"))
+    start(window)
+    # The known ones stand in the pool too, and are not offered again.
+    assert window.session.state.settings.positive == "relevant"
+    assert len(page.table.source.keys) == len(WHOLE) - len(KNOWN)
+
+
+def test_undo_returns_to_the_document(window):
+    open_corpus(window, partly_labelled(KNOWN))
+    page = start(window)
+    first, second = page.table.source.keys[:2]
+    QTest.keyClicks(page.table, "rn")
+    window.session.undo()
+    wait_until_idle(window)
+    assert page.document == second and first not in page.table.source.keys
+
+
+def test_space_scrolls_a_long_document(window):
+    corpus = partly_labelled(KNOWN)
+    open_corpus(window, Corpus("long", [text + "\n" * 200 + "." for text in corpus.texts], corpus.labels))
+    page = start(window)
+    document, bar = page.document, page.reader.verticalScrollBar()
+    QTest.keyClick(page.table, Qt.Key.Key_Space)
+    assert bar.value() > 0 and page.document == document
+    QTest.keyClick(page.table, Qt.Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
+    assert bar.value() == 0

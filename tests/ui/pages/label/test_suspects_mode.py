@@ -1,0 +1,80 @@
+from PySide6.QtTest import QTest
+
+from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.reading import read_table
+from tests.estimators.test_suspects import TEXTS, TRUTH, spoiled
+from tests.ui.driving import (
+    answer,
+    button,
+    cells,
+    click,
+    go_to,
+    open_corpus,
+    train,
+    visible_text,
+    wait_until_idle,
+)
+
+LABELS, WRONG = spoiled(TRUTH)
+NOISY = Corpus("noisy", TEXTS, [(each,) for each in LABELS], {"TicketId": [f"T{row}" for row in range(300)]})
+
+
+def suspects(window):
+    page = go_to(window, "Label")
+    page.tabs.setCurrentWidget(page.suspects)
+    wait_until_idle(window)
+    return page.suspects
+
+
+def test_labels_are_kept_or_corrected_by_one_key(window, tmp_path):
+    open_corpus(window, NOISY)
+    train(window)
+    mode = suspects(window)
+    rows = mode.table.source.keys.tolist()
+    assert set(rows[:15]) <= WRONG and cells(mode.table, "TicketId")[0] == f"T{rows[0]}"
+    assert (
+        mode.reader.text() == TEXTS[rows[0]] and mode.reader.marks and TRUTH[rows[0]] in mode.question.text()
+    )
+
+    def another(dialog):
+        QTest.keyClicks(dialog.search, "other")
+        dialog.accept()
+
+    answer(another)
+    QTest.keyClicks(mode.table, "cka")
+    wait_until_idle(window)
+    labels = window.session.state.corpus.labels
+    assert [labels[row] for row in rows[:3]] == [(TRUTH[rows[0]],), (LABELS[rows[1]],), ("other",)]
+    assert mode.table.source.keys.tolist() == rows[3:] and mode.document == rows[3]
+    window.session.undo()
+    assert mode.document == rows[2]
+
+    go_to(window, "Corpus")
+    assert not set(rows[:2]) & set(suspects(window).table.source.keys.tolist())
+    answer(tmp_path / "suspects.csv")
+    click(button(mode, "Export…"))
+    wait_until_idle(window)
+    assert [row[5] for row in read_table(tmp_path / "suspects.csv").rows] == cells(mode.table, "TicketId")
+
+
+def test_too_few_labels_say_so(window):
+    open_corpus(window, Corpus("few", TEXTS[:5], NOISY.labels[:5]))
+    assert "label some more" in visible_text(suspects(window))
+
+
+def test_held_back_labels_are_checked_at_random(window):
+    open_corpus(window, NOISY)
+    train(window)
+    mode = suspects(window)
+
+    def label(dialog):
+        for _ in range(35):
+            QTest.keyClicks(
+                dialog, str(sorted(set(TRUTH)).index(TRUTH[TEXTS.index(dialog.reader.text())]) + 1)
+            )
+
+    answer("Start", label)
+    click(button(mode, "Check those at random"))
+    wait_until_idle(window)
+    scores = window.session.state.evaluation.scores
+    assert window.session.state.evaluation.fair and scores.documents == 35 and scores.accuracy > 0.95
