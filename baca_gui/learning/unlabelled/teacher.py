@@ -15,7 +15,8 @@ from baca_gui.progress import Progress
 
 ROUNDS = 3
 SHARPNESS = 10
-SPREAD = 0.8
+# The share of its scores that a document takes from its neighbours, of whom an encoder finds better ones.
+SPREAD, SPREAD_WITH_ENCODER = 0.6, 0.85
 SPREAD_STEPS = 6
 # In self-training, a sure guess counts as this much of a label.
 GUESS_WEIGHT = 0.1
@@ -29,6 +30,9 @@ CENTRE_MOVES = 3
 SIZE_NOISE, SIZE_FLATTENING, MIN_SIZE_SPREAD = 0.28, 1.3, 0.12
 # To correct a class's size, the logarithm of its shares moves by this much at most.
 MAX_SHIFT = 0.4
+# With fewer labels a class, one class may draw in every vague document. Up to this share of each class's mean
+# score is then taken off, and uneven sizes are believed less.
+ENOUGH_LABELS, MAX_CENTRING = 6, 0.5
 
 
 def class_shares(
@@ -59,14 +63,21 @@ def _self_trained(
 ) -> Vectors:
     classes = known.truth.shape[1]
     truth = known.truth.astype(np.float32)
-    anchors = known.links.T @ truth
+    trust = min(1, np.count_nonzero(~known.is_seed) / (ENOUGH_LABELS * classes))
+    share = SPREAD_WITH_ENCODER if pool.encoding else SPREAD
+    # A seed's documents lean to its class: the best match most, and all less if the seed is broad.
+    strongest = known.links.max(axis=1).toarray().ravel().clip(min=1e-9)
+    lean = (1 - np.diff(known.links.indptr) / len(pool)) ** 2 / strongest
+    anchors = known.links.T @ (truth * np.where(known.is_seed, lean, 1).astype(np.float32)[:, None])
     held = np.minimum(anchors.sum(axis=1, keepdims=True), 1)
     anchors *= held / np.maximum(anchors.sum(axis=1, keepdims=True), 1e-9)
 
     def spread(scores: Vectors) -> Vectors:
+        if not multi_label:
+            scores = scores - np.float32(MAX_CENTRING * (1 - trust)) * scores.mean(axis=0)
         shares = _shares(scores.clip(min=0) ** 2) if multi_label else softmax(SHARPNESS * scores, axis=1)
-        shares = _shares(smoothed((1 - held) * shares + anchors, pool.graph, SPREAD, SPREAD_STEPS, progress))
-        return shares if multi_label else _resized(shares, usable)
+        shares = _shares(smoothed((1 - held) * shares + anchors, pool.graph, share, SPREAD_STEPS, progress))
+        return shares if multi_label else _resized(shares, usable, trust)
 
     rows = evenly(known.truth, MAX_EXACT)
     level = np.float32(0 if multi_label else 1 / classes)
@@ -91,7 +102,7 @@ def _self_trained(
     return shares
 
 
-def _resized(shares: Vectors, usable: NDArray[np.bool_]) -> Vectors:
+def _resized(shares: Vectors, usable: NDArray[np.bool_], trust: float) -> Vectors:
     """With close calls moved so that nearly even classes get more even, and uneven ones less."""
     sample = np.log(shares[np.flatnonzero(usable)[:4000]])
 
@@ -102,6 +113,7 @@ def _resized(shares: Vectors, usable: NDArray[np.bool_]) -> Vectors:
     sizes = log_sizes(shift)
     spread = max(sizes.std(), MIN_SIZE_SPREAD)
     power = max(SIZE_FLATTENING * (1 - (SIZE_NOISE / spread) ** 2), MIN_SIZE_SPREAD / spread)
+    power = min(power, 1 + trust * (SIZE_FLATTENING - 1))
     wanted = np.log1p(len(sample) * softmax(power * sizes))
     for _ in range(15):
         shift = (shift + 0.3 * (wanted - log_sizes(shift))).clip(-MAX_SHIFT, MAX_SHIFT).astype(np.float32)

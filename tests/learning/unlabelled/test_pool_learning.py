@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 
-from baca_gui import BacaClassifier, BacaError, next_to_label
+from baca_gui import BacaClassifier, BacaError, next_to_label, read_corpus
+from baca_gui.corpus.samples import SAMPLES
 from baca_gui.learning.unlabelled import pool
 from tests.learning.unlabelled.corpora import SEEDS, WORDS, accuracy, documents, first
 
@@ -79,6 +80,14 @@ def test_seed_words_alone_train_a_model_and_stand_in_it_as_written_rules():
     assert set(model.rules_.rule[model.rules_.origin == "written"]) == {w for s in SEEDS.values() for w in s}
 
 
+def test_on_short_texts_no_seeded_class_draws_in_the_rest():
+    corpus = read_corpus(SAMPLES[0].path)
+    words = "password account|invoice charged payment|parcel courier|lawyer legal|return refund|app error"
+    seeds = dict(zip(corpus.classes, map(str.split, words.split("|")), strict=True))
+    model = BacaClassifier(seeds=seeds).fit(corpus.texts, [None] * len(corpus))
+    assert model.score(corpus.texts, corpus.labels) > 0.6
+
+
 def test_seeds_join_labels_in_their_spelling_and_may_be_phrases_or_rules():
     y = [label if label != "travel" else None for label in first(LABELS, 6)]
     model = BacaClassifier(seeds={"FOOD ": "bread and butter", "travel": ["flight OR hotel"]}).fit(TEXTS, y)
@@ -106,7 +115,6 @@ def test_seeds_that_match_nothing_are_named():
     ("seeds", "message"),
     [
         (None, "seed words"),
-        ({"food": ["bread"]}, "two classes"),
         ({"food": ["bread"], "cars": ["gearbox"]}, 'matches .* "cars"'),
         ({"food": ["(bread"], "sport": ["goal"]}, 'of "food" cannot be read'),
         ({"food": []}, "list of words"),
