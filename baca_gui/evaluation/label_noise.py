@@ -1,5 +1,7 @@
 """Whether wrong labels are what puts a target precision out of reach."""
 
+import numpy as np
+
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.target_precision import out_of_reach
@@ -7,6 +9,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.settings import MAX_MARGIN, Settings
 
+MAX_SAMPLE = 20_000
 OPENING = "Wrong labels stand in the way of the target"
 
 
@@ -18,6 +21,8 @@ def wrong_labels_notice(
         return ()
     from baca_gui.evaluation.suspects import find_suspects
 
+    if len(rows := np.flatnonzero(examples.labelled)) > MAX_SAMPLE:
+        examples = examples.take(np.sort(np.random.default_rng(0).permutation(rows)[:MAX_SAMPLE]))
     try:
         found = find_suspects(examples, settings.seed, progress)
     except BacaError:

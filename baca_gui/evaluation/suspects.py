@@ -29,6 +29,8 @@ Mask = NDArray[np.bool_]
 # A small corpus misses each fold more, and is quick to learn from, so it gets twice as many.
 FOLDS, MAX_ENTRIES_OF_SMALL = 5, 1_000_000
 MIN_DOCUMENTS = 10
+# Of documents times classes.
+MAX_CELLS = 20_000_000
 # A smaller class cannot vouch for its own documents, so its labels are never doubted.
 MIN_CLASS_SIZE = 3
 WORDS, PAIRS = 0.8, 0.15
@@ -78,6 +80,11 @@ def find_suspects(
 ) -> Suspects:
     """`unseen` documents are judged, but their labels have no bearing on any other's."""
     rows = np.flatnonzero(examples.labelled)
+    if len(rows) * len(examples.classes) > MAX_CELLS:
+        raise BacaError(
+            f"With {len(examples.classes):,} classes, at most {MAX_CELLS // len(examples.classes):,} "
+            "labelled documents can be checked at once: check them in parts."
+        )
     taught = np.ones(len(rows), bool) if unseen is None else ~unseen[rows]
     examples = replace(examples.take(rows), picked=None)
     # Copies are no further evidence of how often labels are wrong.
@@ -93,7 +100,8 @@ def find_suspects(
     progress.report(_STAGE, 0)
     features, words = _features(examples)
     judge = _several_labels if examples.multi_label else _one_label
-    chance, scores = np.zeros(len(rows)), np.zeros((2, *truth.shape), np.float32)
+    chance: Floats = np.zeros(len(rows))
+    scores = np.zeros((2, *truth.shape), np.float32)
     count = FOLDS * (1 + (features.nnz <= MAX_ENTRIES_OF_SMALL))
     for number in range(2):
         fold = folds(replace(examples, truth=truth & taught[:, None]), count, seed + number) % count

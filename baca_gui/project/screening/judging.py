@@ -1,5 +1,6 @@
 """Screening for one class: starting, ranking the unread documents, and judging them."""
 
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
 from weakref import WeakKeyDictionary
@@ -74,7 +75,9 @@ def start(
         # Words that no document holds are refused here, where the user can change them.
         rank(started, progress=progress)
     elif state.working is not None:
-        started = jobs.train(started, settings, progress).state
+        # Screening needs no rules, so it starts even where the method wants more known documents.
+        with suppress(BacaError):
+            started = jobs.train(started, settings, progress).state
     return Change(f"Screen for {listed([positive])}", started)
 
 

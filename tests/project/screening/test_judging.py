@@ -128,3 +128,10 @@ def test_the_export_has_every_record_with_its_columns_and_the_counts_add_up(tmp_
     assert len(again) == 42 and again.class_sizes == {"not relevant": 4, "relevant": 3}
     assert "N1  - BACA excluded because: Wrong topic" in (tmp_path / "refs.ris").read_text("utf-8")
     assert (tmp_path / "refs PRISMA.csv").read_text() == "mine" and (tmp_path / "refs PRISMA 2.csv").exists()
+
+
+def test_a_method_that_needs_more_known_documents_does_not_stop_screening():
+    labels = [("sport",), *((topic,) if topic != "sport" else () for topic in TOPICS[1:])]
+    state = jobs.start(Corpus("pool", TEXTS, labels))
+    state = judging.start(jobs.train(state, state.settings.with_method("tfp")).state, "sport").state
+    assert state.working is None and judging.is_screening(state) and standing(read_on(state, 3)).found == 3

@@ -138,7 +138,7 @@ class ScreeningMode(Page):
 
     def _rank_if_due(self) -> None:
         """One ranking at a time, so that quick keys cannot keep every one from finishing."""
-        state, ranker = self.session.state, self.ranking and self.ranking.ranker
+        state, ranker = self.session.state, self.ranking.ranker if self.ranking else None
         if self.session.worker.busy(_LANE) or (self._ranked and _same_judgements(self._ranked, state)):
             return
 
