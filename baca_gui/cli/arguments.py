@@ -118,6 +118,10 @@ def _add_corpus(
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1256")
 
 
+def _word_or_number(text: str) -> int | str:
+    return int(text) if text.strip().isdecimal() else text.strip().lower()
+
+
 def _add_settings(command: ArgumentParser) -> None:
     group = command.add_argument_group("settings")
     group.add_argument(
@@ -151,6 +155,8 @@ def _add_setting(group: Any, name: str) -> None:
     details: dict[str, Any] = {"help": f"{setting.help} (default: {default}{scope})".replace("%", "%%")}
     if kind is bool:
         details["action"] = BooleanOptionalAction
+    elif setting.or_number:
+        details |= {"type": _word_or_number, "metavar": f"{setting.default}|N"}
     elif setting.choices:
         details["choices"] = setting.choices
     else:

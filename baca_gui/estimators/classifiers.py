@@ -33,7 +33,7 @@ class BacaClassifier(RuleEstimator):
         method: str = _DEFAULT.method,
         *,
         only_my_rules: bool = _DEFAULT.only_my_rules,
-        rules_per_class: int = _DEFAULT.rules_per_class,
+        rules_per_class: int | str = _DEFAULT.rules_per_class,
         language: str = _DEFAULT.language,
         support: Any = None,
         seeds: Any = None,

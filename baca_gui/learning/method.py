@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
 from baca_gui.progress import Progress
-from baca_gui.rules.edits import Edits
+from baca_gui.rules.edits import Edits, terms_of
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.settings import Settings
@@ -30,22 +30,31 @@ class TrainingInput:
     budget, and stand in the result with fitted weights, or with their own if they are flagged FIXED."""
     barred: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
     """Ids that no mined rule may have: those of all the rules that the expert has touched."""
+    stop_terms: tuple[int, ...] = ()
+    """Term ids that only the language's stop list keeps out of `allowed`, so a phrase may hold them."""
+    freed_terms: tuple[int, ...] = ()
+    """Term ids that the expert took off the stop list."""
 
     @classmethod
     def of(cls, examples: Examples, settings: Settings, edits: Edits | None = None) -> "TrainingInput":
         edits = edits or Edits()
         index = examples.index
-        banned = {
-            label: sorted({index.term_id(term) for term in terms} - {-1})
-            for label, terms in edits.banned_terms(index.analyzer).items()
-        }
+
+        def ids(terms: set[str]) -> tuple[int, ...]:
+            return tuple(sorted({index.term_id(term) for term in terms} - {-1}))
+
+        terms = edits.banned_terms(index.analyzer)
+        banned = {label: ids(each) for label, each in terms.items()}
+        chosen = [*edits.stop_words_added, *(ban.word for ban in edits.bans if ban.label is None)]
+        stop_terms = ids(terms[None] - terms_of(chosen, index.analyzer))
+        freed = ids(terms_of(edits.stop_words_removed, index.analyzer))
         allowed = np.ones(len(index.terms), bool)
-        allowed[banned[None]] = False
+        allowed[list(banned[None])] = False
         class_bans = tuple(
             (term, number) for number, name in enumerate(examples.classes) for term in banned.get(name, ())
         )
         own = edits.rules.with_classes(examples.classes)
-        return cls(examples, settings, allowed, class_bans, own.take(own.voting), own.ids)
+        return cls(examples, settings, allowed, class_bans, own.take(own.voting), own.ids, stop_terms, freed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +75,7 @@ class Learner(Protocol):
     """The module that a `settings.methods.Method` names."""
 
     def mine(self, inputs: TrainingInput, progress: Progress) -> Candidates:
-        """The slow part. It looks at neither `kept` nor `barred`, so it can be cached across edits."""
+        """The slow part. It serves any `kept` and `barred`, so it can be cached across edits."""
 
     def fit(self, candidates: Candidates, inputs: TrainingInput, progress: Progress) -> TrainingResult: ...
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel, unsigned
@@ -78,7 +79,7 @@ class Trie(NamedTuple):
         return trie
 
 
-@kernel
+@register_jitable(inline="always")
 def _slot(keys: Any, key: Any) -> Any:
     mask = unsigned(len(keys) - 1)
     slot = ((key * MULTIPLIER) >> unsigned(32)) & mask
@@ -120,6 +121,8 @@ def match_phrases(
     last_match = np.full(len(next_rule), -1, np.int32)
     waiting = np.empty((2 * MAX_SYMBOLS + 3, 2), np.uint64)
     words = np.empty(np.diff(bounds).max() + 1 if len(bounds) > 1 else 1, np.uint32)
+    openings = np.empty_like(words)
+    wanted_tags = SHAPE | NEGATED * (followers[NEGATION] != 0)
     found = 0
     for document in range(done, len(bounds) - 1):
         start, size, opening = (
@@ -133,13 +136,19 @@ def match_phrases(
             word = word_of[np.uint32(form_terms[np.uint32(tokens[start + place])])] + FIRST_WORD
             words[place] = PADDING if kinds[start + place] & hidden else word
         words[size] = PADDING
+        # Most tokens start nothing. They are sieved out without a branch, which would often be mispredicted.
+        count = unsigned(0)
         for place in range(size):
-            node, tag = unsigned(words[place]), tags[start + place]
+            node = unsigned(words[place])
             may_go_on = followers[node] >> (unsigned(words[place + one]) & unsigned(63)) & one
-            near_shape = (tag | tags[start + min(place + one, size - one)]) & SHAPE
-            negated = tag & NEGATED and followers[NEGATION]
-            if not (may_go_on or near_shape or negated or first_rule[node] >= 0):
-                continue
+            special = (tags[start + place] & wanted_tags) | (
+                tags[start + min(place + one, size - one)] & SHAPE
+            )
+            openings[count] = place
+            count += may_go_on | unsigned((special != 0) | (first_rule[node] >= 0))
+        for each in range(count):
+            place = unsigned(openings[each])
+            negated = tags[start + place] & wanted_tags & NEGATED
             # Node 0 stands before every phrase. A token can be both a word and the start of a shape.
             waiting[0, 0], waiting[0, 1] = 0, place
             waiting[1, 0], waiting[1, 1] = NEGATION, place

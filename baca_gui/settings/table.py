@@ -19,13 +19,20 @@ class Setting:
     low: float = 0
     high: float = 0
     choices: Collection[str] = ()
+    or_number: bool = False
+    """Whether a whole number may take the place of the default, which is a word."""
 
     def checked(self, name: str, value: Any) -> Any:
         """NumPy's scalars, as a grid search passes them, become Python's."""
         if getattr(value, "shape", None) == ():
             value = value.item()
         kind = type(self.default)
-        if self.choices:
+        if self.or_number:
+            valid = value == self.default or (
+                isinstance(value, Integral) and self.low <= int(value) <= self.high
+            )
+            wanted = f'"{self.default}" or a whole number from {self.low:,} to {self.high:,}'
+        elif self.choices:
             valid, wanted = value in [*self.choices], f"one of {listed(self.choices, len(self.choices))}"
         elif kind is int:
             valid = isinstance(value, Integral) and self.low <= int(value) <= self.high

@@ -9,6 +9,7 @@ import sys
 
 NAMES = (
     "accuracy",
+    "sensible",
     "few_labels",
     "speed",
     "mining",

@@ -1,6 +1,6 @@
 """Test accuracy of the weighted rules, beside the SVM and beside other learners of few rules.
 
-python -m tests.benchmarks.accuracy CORPORA_DIR [--rows default unlimited sizes few others]
+python -m tests.benchmarks.accuracy CORPORA_DIR [--rows default sizes few others]
     [--corpora bbc r8] [--peers l1 boomer cba ripper] [--sizes 20 50] [--limit SECONDS] [--peer-python PATH]
 
 A document without a label counts as wrong. A peer gets BACA's stems, and its best setting by the test file
@@ -12,6 +12,7 @@ import json
 import resource
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,15 +27,24 @@ from baca_gui import BacaClassifier
 from baca_gui.corpus.index import TextIndex
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
-from tests.benchmarks.measuring import SIX, corpus_pair, print_header, print_row, single_labels, svm_pipeline
+from baca_gui.text.ignored import ignored_spans
+from tests.benchmarks.measuring import (
+    NINE,
+    SIX,
+    corpus_pair,
+    print_header,
+    print_row,
+    single_labels,
+    svm_pipeline,
+)
 
-ROWS = ("default", "unlimited", "sizes", "few", "others")
+ROWS = ("default", "sizes", "few", "others")
 PEERS = {"l1": "L1-regularised SVM", "boomer": "BOOMER", "cba": "pyarc CBA", "ripper": "RIPPER"}
 FEW, DRAWS = 500, 5
 WHOLE_TEXT = {"strip_private": False, "strip_html": False, "strip_repeated": False}
 
 
-def ours(rules_per_class=100, **settings):
+def ours(rules_per_class="auto", **settings):
     return BacaClassifier(rules_per_class=rules_per_class, fallback="", **settings)
 
 
@@ -61,6 +71,51 @@ def print_beside_svm(title, corpora, model, measure=accuracy):
         ("Lead", rules - svm, "+.1f"),
     ):
         print_row(name, *(format(figure, form) for figure in (*evaluation, evaluation.mean())))
+
+
+def as_baca_reads(corpus, analyzer):
+    """With spaces in place of all that BACA ignores."""
+
+    def blanked(text):
+        characters = list(text)
+        for start, end, _ in ignored_spans(text, analyzer):
+            characters[start:end] = " " * (end - start)
+        return "".join(characters)
+
+    return replace(corpus, texts=list(map(blanked, corpus.texts)))
+
+
+def rules_per_class(estimator):
+    return round(len(estimator.model_.rules) / len(estimator.classes_))
+
+
+def measured_beside_svm(train, test):
+    default = ours()
+    row = {"Defaults": accuracy(default, train, test), "Rules a class": rules_per_class(default)}
+    row["No limit"], row["100 rules a class"] = (accuracy(ours(size), train, test) for size in (0, 100))
+    row["100 rules a class, nothing ignored"] = accuracy(ours(100, **WHOLE_TEXT), train, test)
+    same_text = (as_baca_reads(each, default.model_.analyzer) for each in (train, test))
+    peers = {
+        "same text": accuracy(svm_pipeline(2), *same_text),
+        "whole text": accuracy(svm_pipeline(2), train, test),
+    }
+    row |= {f"1-2-gram SVM, {text}": figure for text, figure in peers.items()}
+    for text, figure in peers.items():
+        row[f"Lead, {text}"] = row["Defaults"] - figure
+        row[f"Lead with no limit, {text}"] = row["No limit"] - figure
+    return row
+
+
+def print_default(corpora):
+    columns = [measured_beside_svm(*pair) for pair in corpora.values()]
+    print_header("", *corpora, "Mean")
+    for name in columns[0]:
+        figures = [column[name] for column in columns]
+        if name == "Rules a class":
+            print_row(name, *(f"{figure:,}" for figure in figures), "")
+        else:
+            sign = "+" * name.startswith("Lead")
+            print_row(name, *(f"{figure:{sign}.1f}" for figure in figures), f"{np.mean(figures):{sign}.2f}")
 
 
 def save_features(train, test, folder):
@@ -107,16 +162,16 @@ def print_sizes(corpora, options):
 
 
 def print_others(folder):
-    print_header("Corpus", "Measure", "100 rules a class", "No limit")
+    print_header("Corpus", "Measure", "Defaults", "No limit")
     for name in ("thucnews", "sib200-hi"):
         pair = corpus_pair(folder, name)
-        print_row(name, "Accuracy", *(f"{accuracy(ours(size), *pair):.1f}" for size in (100, 0)))
+        print_row(name, "Accuracy", *(f"{accuracy(ours(size), *pair):.1f}" for size in ("auto", 0)))
     train, test = corpus_pair(folder, "reuters90")
     binarizer = MultiLabelBinarizer().fit(train.labels)
     truth = binarizer.transform(test.labels)
     given = [
         ours(size).fit(train.texts, binarizer.transform(train.labels)).predict(test.texts)
-        for size in (100, 0)
+        for size in ("auto", 0)
     ]
     for average in ("micro", "macro"):
         evaluation = (f1_score(truth, each, average=average, zero_division=0) for each in given)
@@ -127,7 +182,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
-    parser.add_argument("--corpora", nargs="+", default=SIX)
+    parser.add_argument("--corpora", nargs="+", default=NINE)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=list(PEERS))
     parser.add_argument("--sizes", nargs="+", type=int, default=[20, 50, 100])
     parser.add_argument("--limit", type=int, default=60, help="CPU seconds for one peer, corpus and size")
@@ -135,9 +190,8 @@ def main():
     options = parser.parse_args()
     corpora = {name: corpus_pair(options.folder, name) for name in options.corpora}
     if "default" in options.rows:
-        print_beside_svm("At most 100 rules a class", corpora, ours())
-    if "unlimited" in options.rows:
-        print_beside_svm("No limit on rules", corpora, ours(0))
+        print_default(corpora)
+    corpora = {name: pair for name, pair in corpora.items() if name in SIX} or corpora
     if "few" in options.rows:
         print_beside_svm(f"From {FEW} documents, mean of {DRAWS} draws", corpora, ours(), from_few)
     if "others" in options.rows:

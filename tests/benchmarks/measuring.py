@@ -11,6 +11,7 @@ from baca_gui import read_corpus
 from baca_gui.corpus.corpus import Corpus
 
 SIX = ("bbc", "r8", "isna", "cfpb", "banking77", "20ng")
+NINE = (*SIX, "sst2", "clinc", "issues")
 
 
 def corpus_pair(folder, name):
@@ -21,12 +22,12 @@ def single_labels(corpus):
     return [labels[0] for labels in corpus.labels]
 
 
-def svm_pipeline():
+def svm_pipeline(ngrams=1):
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.pipeline import make_pipeline
     from sklearn.svm import LinearSVC
 
-    return make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC())
+    return make_pipeline(TfidfVectorizer(sublinear_tf=True, ngram_range=(1, ngrams)), LinearSVC())
 
 
 def seconds(job):

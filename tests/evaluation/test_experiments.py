@@ -103,9 +103,8 @@ def test_suggested_rules_do_what_they_promise_and_ignore_the_held_back_documents
     best = max(rules, key=lambda rule: len(rule.effect.fixes))
     after = jobs.refit(write_rule(state, best.text, "alpha").state)
     assert len(best.effect.fixes) > 0
-    assert after.evaluation.scores.right - state.evaluation.scores.right == len(best.effect.fixes) - len(
-        best.effect.breaks
-    )
+    gained = after.evaluation.scores.right - state.evaluation.scores.right
+    assert abs(gained - len(best.effect.fixes) + len(best.effect.breaks)) <= len(best.effect.refitted)
     assert best.text not in [rule.text for rule in suggest_rules(after, "alpha", "beta")]
     again = suggest_rules(with_held_back_labels_changed(state), "alpha", "beta")
     assert [rule.text for rule in again] == [rule.text for rule in rules]

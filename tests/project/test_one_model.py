@@ -95,7 +95,9 @@ def test_nothing_learnt_from_held_back_labels_reaches_the_twin(method):
 def test_a_corpus_that_grows_is_not_scored_on_what_was_learnt():
     corpus = support_desk().corpus
     small = Corpus("small", corpus.texts[:90], corpus.labels[:90])
-    state = jobs.train(jobs.start(small), Settings()).state
+    # More documents would make a signature boilerplate, and take its rule away.
+    settings = Settings(strip_repeated=False)
+    state = jobs.train(jobs.start(small, settings), settings).state
     grown = jobs.add_documents(state, Corpus("more", corpus.texts[90:], corpus.labels[90:])).state
     assert ids(grown.model) == ids(state.model) and grown.evaluation.source is Source.TWIN
 

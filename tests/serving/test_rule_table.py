@@ -6,13 +6,18 @@ import json
 import math
 import re
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
 
+from baca_gui.corpus.index import TextIndex
 from baca_gui.project import jobs
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.report import project_report, write_report
+from baca_gui.rules.matching import match
+from baca_gui.rules.rule_set import RuleSet
+from baca_gui.rules.syntax import parse
 from baca_gui.serving.rule_table import write_rules
 from tests.project.projects import SETTINGS, support_desk
 
@@ -27,14 +32,23 @@ def edited(method):
 
 
 def assert_same_scores(state, rules, baselines, length, importance):
-    def stems(text):
-        return [word.term for word in state.analyzer.typed_words(text)]
+    def count(rule, text):
+        """How often the rule holds, as a reader would count from its text."""
+        if "<" in rule:
+            shape = RuleSet.from_expressions("a", [0], [parse(rule, state.analyzer)])
+            return match(shape, TextIndex.build([text], state.analyzer)).counts.sum(dtype=int)
+        stems = [word.term for word in state.analyzer.typed_words(rule.replace(" AND ", " "))]
+        if rule.startswith('"') and " AND " not in rule:
+            terms = [None if word.kind else word.term for word in state.analyzer.words(text)]
+            return sum(terms[at : at + len(stems)] == stems for at in range(len(terms)))
+        return min(map(counted(text).count, stems))
 
+    @cache
     def counted(text):
         return [word.term for word in state.analyzer.words(text) if not word.kind]
 
     texts = state.corpus.texts[::9]
-    rules = [(stems(text.replace(" AND ", " ")), label, weight) for text, label, weight in rules]
+    rules = list(rules)
     found = []
     for text in texts:
         strength = {stem: 1 + math.log(count) for stem, count in Counter(counted(text)).items()}
@@ -42,9 +56,11 @@ def assert_same_scores(state, rules, baselines, length, importance):
             (each * (importance.get(stem, 0) if importance else 1)) ** 2 for stem, each in strength.items()
         )
         scores = {name: round(baselines.get(name, 0), 3) for name in state.classes}
-        for words, label, weight in rules:
-            if least := min(strength.get(word, 0) for word in words):
-                boost = least * length[0] / math.sqrt(length[1] + squares or 1) if length else 1
+        for rule, label, weight in rules:
+            if times := count(rule, text):
+                boost = (
+                    (1 + math.log(times)) * length[0] / math.sqrt(length[1] + squares or 1) if length else 1
+                )
                 scores[label] += round(weight * boost, 3)
         found.append(list(scores.values()))
     expected = state.model.classify_texts(texts).scores

@@ -1,6 +1,8 @@
 """The rules from which a model is chosen."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,12 +10,17 @@ from numpy.typing import NDArray
 from baca_gui.corpus.bit_table import BitTable
 from baca_gui.corpus.index import TextIndex
 from baca_gui.learning.method import TrainingInput
+from baca_gui.learning.weighted.appeal import readability, topicality
 from baca_gui.learning.weighted.evidence import Classes
 from baca_gui.learning.weighted.fitting import FitRows
+from baca_gui.learning.weighted.phrase_columns import Occurrences, PhraseColumns
+from baca_gui.learning.weighted.phrases import ClassPhrases, informative_phrases
 from baca_gui.learning.weighted.postings import Floats, Postings
+from baca_gui.learning.weighted.usable import Usable
 from baca_gui.learning.weighted.word_sets import ClassSets, informative_sets
 from baca_gui.learning.weighted.words import WordCounts, class_word_counts, in_fixed_order, informative_words
-from baca_gui.progress import SILENT, Progress
+from baca_gui.progress import Progress
+from baca_gui.rules.phrases import FIRST_WORD, NEGATION
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
 from baca_gui.settings import Settings
@@ -28,84 +35,137 @@ def min_supports(settings: Settings, names: tuple[str, ...], documents: int) -> 
     return np.where((least == 2) & (documents < FEW_DOCUMENTS), 1, least)
 
 
-def _floor(settings: Settings, names: tuple[str, ...], documents: int) -> int:
-    return int(min_supports(settings, names, documents).min(initial=2))
+def floors(settings: Settings, names: tuple[str, ...], documents: int) -> tuple[int, ...]:
+    """Each class's support while rules are chosen. A higher one is applied afterwards."""
+    return tuple(min_supports(settings, names, documents).clip(max=2).tolist())
 
 
-def _is_odd(term: str) -> bool:
-    return term[0].isdigit() or (len(term) == 1 and term.isascii())
-
-
-def unspelled(
-    index: TextIndex, names: tuple[str, ...], labels: NDArray[np.int64], words: NDArray[np.int32]
-) -> RuleSet:
-    """Rules that can be matched and have their ids, without the cost of looking up how words are spelled."""
+def _unspelled(index: TextIndex, words: NDArray[np.int32]) -> RuleSet:
+    """Rules that can be matched and have their keys, without the cost of looking up how words are spelled."""
     used = np.flatnonzero(np.bincount(words[words >= 0]))
     terms = [index.terms[term] for term in used.tolist()]
-    return RuleSet.from_terms(
-        names, terms, terms, np.where(words < 0, -1, np.searchsorted(used, words)), labels=labels
-    )
+    return RuleSet.from_terms(("",), terms, terms, np.where(words < 0, -1, np.searchsorted(used, words)))
 
 
 @dataclass(frozen=True, eq=False)
 class WeightedCandidates:
+    """The columns are single words, then word sets, then phrases."""
+
+    index: TextIndex
     names: tuple[str, ...]
     classes: Classes
     words: NDArray[np.int32]
-    """Each column's term ids, padded with -1."""
-    odd: NDArray[np.bool_]
-    """The columns that hold a number or a lone letter."""
+    """The term ids of each word and word set, padded with -1."""
+    phrases: PhraseColumns
+    occurrences: Occurrences
+    appeal: Floats
+    """By column: what it is worth to a reader, beside a plain word that does as much."""
     postings: Postings
     fit_rows: FitRows
     factor: Floats
-    floor: int
-    max_words: int
     notices: tuple[str, ...]
 
-    def serves(self, settings: Settings) -> bool:
-        floor = _floor(settings, self.names, self.classes.documents)
-        return (floor, settings.max_words) == (self.floor, self.max_words)
+    @classmethod
+    def of(cls, inputs: TrainingInput, progress: Progress) -> "WeightedCandidates":
+        progress.report("Finding each class's words")
+        examples = inputs.examples
+        index, names, classes = examples.index, examples.classes, Classes.of(examples)
+        least = np.array(floors(inputs.settings, names, len(examples)))
+        terms, supports, singles, sets, found = _screened(
+            inputs, classes, int(least.min(initial=2)), progress
+        )
 
+        progress.report("Counting the candidate rules")
+        factor, phrases = LENGTH_FACTOR.of(index), found.phrases
+        words = np.full((len(terms) + len(sets.labels), sets.terms.shape[1]), -1, np.int32)
+        words[: len(terms), 0], words[len(terms) :] = terms, sets.terms
+        postings, occurrences = _postings(index, terms, supports, sets.terms, phrases, factor, progress)
 
-def mine(inputs: TrainingInput, progress: Progress = SILENT) -> WeightedCandidates:
-    progress.report("Finding each class's words")
-    examples, settings = inputs.examples, inputs.settings
-    index, names, classes = examples.index, examples.classes, Classes.of(examples)
-    floor = _floor(settings, names, len(examples))
-    terms, supports, singles, sets = _screened(inputs, classes, floor, progress)
+        lengths = np.append((words >= 0).sum(axis=1), np.zeros(len(phrases), int))
+        negated = np.full(len(lengths), -1)
+        negated[len(words) :] = np.where(
+            phrases.symbols[:, 0] == NEGATION, phrases.symbols[:, 1] - FIRST_WORD, -1
+        )
+        labels = np.concatenate((singles.labels, sets.labels, found.labels))
+        columns = np.concatenate(
+            (singles.columns, np.arange(len(terms), len(words)), len(words) + found.columns)
+        )
+        rows = np.flatnonzero(postings.supports[columns] >= least[labels])
+        rows = rows[np.argsort(labels[rows].astype(np.min_scalar_type(len(names))), kind="stable")]
+        labels, columns = labels[rows], columns[rows]
+        fit_rows = FitRows.of(
+            postings, columns, labels, lengths[columns], negated[columns], classes, progress
+        )
+        appeal = readability(index, len(terms), words, phrases) * topicality(postings, factor)
+        return cls(
+            index,
+            names,
+            classes,
+            words,
+            phrases,
+            occurrences,
+            appeal,
+            postings,
+            fit_rows,
+            factor,
+            sets.notices,
+        )
 
-    progress.report("Counting the candidate rules")
-    factor = LENGTH_FACTOR.of(index)
-    set_postings = Postings.of_rules(
-        unspelled(index, names, sets.labels, sets.terms), index, factor, progress
-    )
-    postings = Postings.of_words(index, terms, supports, factor, progress, followed_by=set_postings)
-    words = np.full((len(terms) + len(sets.labels), sets.terms.shape[1]), -1, np.int32)
-    words[: len(terms), 0], words[len(terms) :] = terms, sets.terms
-    odd = np.zeros(len(index.terms) + 1, bool)
-    odd[terms] = [_is_odd(term) for term in map(index.terms.__getitem__, terms.tolist())]
+    def postings_in(self, other: TextIndex, progress: Progress) -> Postings:
+        """The same columns in other documents of the same index."""
+        is_set = (self.words[:, 1:] >= 0).any(axis=1)
+        terms, factor = self.words[~is_set, 0], LENGTH_FACTOR.of(other)
+        supports = other.document_frequency[terms]
+        return _postings(other, terms, supports, self.words[is_set], self.phrases, factor, progress)[0]
 
-    labels = np.concatenate((singles.labels, sets.labels))
-    order = np.argsort(labels, kind="stable")
-    columns = np.concatenate((singles.columns, np.arange(len(terms), len(words))))[order]
-    lengths = (words >= 0).sum(axis=1)[columns]
-    fit_rows = FitRows.of(postings, columns, labels[order], lengths, classes, progress)
-    odd = np.asarray(odd[words].any(axis=1))
-    return WeightedCandidates(
-        names, classes, words, odd, postings, fit_rows, factor, floor, settings.max_words, sets.notices
-    )
+    @cached_property
+    def keys(self) -> NDArray[np.uint64]:
+        """By column."""
+        trees = self.phrases.expressions(np.arange(len(self.phrases)), self.index)
+        return np.append(_unspelled(self.index, self.words).keys, RuleSet.keys_of(trees))
+
+    def rules(self, labels: NDArray[Any], columns: NDArray[Any]) -> RuleSet:
+        """In this order, as people will read them."""
+        plain, rest = np.flatnonzero(columns < len(self.words)), np.flatnonzero(columns >= len(self.words))
+        sets = RuleSet.from_word_sets(self.index, self.names, labels[plain], self.words[columns[plain]])
+        trees = self.phrases.expressions(columns[rest] - len(self.words), self.index, self.occurrences)
+        both = sets.joined(RuleSet.from_expressions(self.names, labels[rest], trees))
+        return both.take(np.argsort(np.append(plain, rest)))
 
 
 def _screened(
     inputs: TrainingInput, classes: Classes, floor: int, progress: Progress
-) -> tuple[NDArray[np.intp], NDArray[np.int32], WordCounts, ClassSets]:
-    """The usable terms, their supports and the candidates. The bit table is large, and ends here."""
-    table = BitTable.of(inputs.examples, 1, progress)
-    frequency = table.document_frequency
-    usable = np.flatnonzero(inputs.allowed & (frequency >= floor))
-    terms = in_fixed_order(usable, inputs.examples.index.terms, frequency)
+) -> tuple[NDArray[np.intp], NDArray[np.int32], WordCounts, ClassSets, ClassPhrases]:
+    """The terms that may stand alone, their supports and the candidates. The large bit table ends here."""
+    table, usable = BitTable.of(inputs.examples, 1, progress), Usable.of(inputs)
+    frequency, index = table.document_frequency, inputs.examples.index
+    terms, others = (
+        in_fixed_order(np.flatnonzero(each & (frequency >= floor)), index, frequency) for each in usable
+    )
     progress.check()
-    counts = class_word_counts(inputs, table, terms, classes, progress)
+    counts, supports = class_word_counts(inputs, table, terms, classes, progress), frequency[terms]
     banned = np.isin(terms, [term for term, _ in inputs.class_bans])
-    singles = informative_words(counts, frequency[terms], banned, classes, progress)
-    return terms, frequency[terms], singles, informative_sets(counts, terms, inputs, table, classes, progress)
+    singles = informative_words(counts, supports, banned, classes, progress)
+    sets = informative_sets(counts, terms, inputs, table, classes, progress)
+    del table
+    return (
+        terms,
+        supports,
+        singles,
+        sets,
+        informative_phrases(inputs, np.append(terms, others), counts, supports, classes, progress),
+    )
+
+
+def _postings(
+    index: TextIndex,
+    terms: NDArray[Any],
+    supports: NDArray[Any],
+    sets: NDArray[np.int32],
+    phrases: PhraseColumns,
+    factor: Floats,
+    progress: Progress,
+) -> tuple[Postings, Occurrences]:
+    of_phrases, occurrences = phrases.postings(index, factor, progress)
+    longer = Postings.of_rules(_unspelled(index, sets), index, factor, progress).joined(of_phrases)
+    return Postings.of_words(index, terms, supports, factor, progress, followed_by=longer), occurrences

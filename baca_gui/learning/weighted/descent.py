@@ -75,7 +75,7 @@ def tally(postings: Any, columns: Any, inside: Any, hits: Any, pull: Any, reach:
 
 
 @kernel
-def _vote(postings: Any, column: int, weight: Any, logit: Any) -> None:
+def vote(postings: Any, column: int, weight: Any, logit: Any) -> None:
     starts, documents, values = postings
     for entry in range(unsigned(starts[column]), unsigned(starts[column + 1])):
         logit[documents[entry]] += weight * values[entry]
@@ -115,7 +115,7 @@ def sweep(
             logit[members[member]] -= single(margin)
         for rule in own:
             if weight[rule] != 0 and not is_set(cancel):
-                _vote(postings, columns[rule], single(weight[rule]), logit)
+                vote(postings, columns[rule], single(weight[rule]), logit)
         if is_set(cancel):
             return 0.0
 
@@ -142,7 +142,7 @@ def sweep(
                 wanted = min(max(wanted, lowest[rule]), highest[rule])
                 if wanted != weight[rule]:
                     gain += (wanted - weight[rule]) * slope / 2
-                    _vote(postings, columns[rule], single(wanted - weight[rule]), logit)
+                    vote(postings, columns[rule], single(wanted - weight[rule]), logit)
                     weight[rule] = wanted
 
             expected, spread = 0, 0

@@ -10,14 +10,21 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.learning.weighted.postings import Floats
 
 MIN_EVIDENCE = 0.4
-RIDGE = 2.3
+RIDGE = 2.0
+# A Chinese word votes together with each of its characters, so each must be held back more.
+RIDGE_BY_LANGUAGE = {"zh": 4.0}
+# Evidence beyond this loosens the ridge no further. With many classes, every rare word seems to have much.
+MAX_EVIDENCE, MAX_EVIDENCE_POWER = 5.0, -0.2
+# A mined word's weight is drawn towards this share of its evidence.
+MINED_SHARE = 0.08
 # Evidence from this many documents is half trusted.
 FEW_HITS = 3
 # Among the many sets of words some always look good by chance, so each further word stiffens the ridge.
-RIDGE_PER_WORD = 10.0
+RIDGE_PER_WORD, PHRASE_RIDGE = 5.0, 1.7
+NEGATED_RIDGE = 4.0
 # The expert's word counts for this many documents, and draws the weight towards this share of the evidence.
 VOUCHED_DOCUMENTS, VOUCHED_SHARE = 3, 0.5
-RARE_SUPPORT = 20
+RARE_SUPPORT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +36,7 @@ class Classes:
     documents: int
     rivals: bool
     """Whether a document has just one class."""
+    ridge: float
 
     @classmethod
     def of(cls, examples: Examples) -> "Classes":
@@ -38,7 +46,8 @@ class Classes:
         starts = np.concatenate(([0], np.cumsum(np.bincount(labels, minlength=count))))
         lengths = np.diff(examples.index.starts)
         shares = np.bincount(labels, lengths[rows], count) / max(1, lengths.sum())
-        return cls(starts, members.astype(np.uint32), shares, len(examples), not examples.multi_label)
+        ridge = RIDGE * RIDGE_BY_LANGUAGE.get(examples.index.analyzer.language, 1)
+        return cls(starts, members.astype(np.uint32), shares, len(examples), not examples.multi_label, ridge)
 
     def __len__(self) -> int:
         return len(self.shares)
@@ -46,6 +55,11 @@ class Classes:
     @property
     def sizes(self) -> NDArray[np.int64]:
         return np.diff(self.member_starts)
+
+    @property
+    def two_rivals(self) -> bool:
+        """Then a vote against one is just a vote for the other."""
+        return self.rivals and np.count_nonzero(self.sizes) <= 2
 
     def inside(self, label: int) -> NDArray[np.bool_]:
         inside = np.zeros(self.documents, bool)
@@ -71,9 +85,17 @@ def boost(supports: Any) -> Floats:
 def prior(
     classes: Classes, labels: Any, hits: Any, supports: Any, lengths: Any, written: Any
 ) -> tuple[Floats, Floats, Floats]:
-    """Each rule's evidence, the stiffness of its ridge, and the weight towards which the ridge draws it."""
+    """Each rule's evidence, the stiffness of its ridge, and the weight towards which the ridge draws it.
+
+    `lengths` counts the words of a word set, and is 0 for a phrase.
+    """
     vouched = VOUCHED_DOCUMENTS * written
     evidence = classes.evidence(labels, hits + vouched, supports + vouched)
     doubt = 1 + (evidence > 0) * FEW_HITS / np.maximum(hits + vouched, 1)
-    ridge = RIDGE * doubt / (0.2 + evidence**2) * np.where(written, 1, RIDGE_PER_WORD ** (lengths - 1.0))
-    return evidence, ridge, VOUCHED_SHARE * np.maximum(evidence, 0) * written
+    trusted = np.minimum(
+        np.abs(evidence), MAX_EVIDENCE * max(2, int(np.count_nonzero(classes.sizes))) ** MAX_EVIDENCE_POWER
+    )
+    by_form = np.where(lengths, RIDGE_PER_WORD ** (lengths - 1.0), PHRASE_RIDGE)
+    ridge = classes.ridge * doubt / (0.2 + trusted**2) * np.where(written, 1, by_form)
+    share = np.where(written, VOUCHED_SHARE, MINED_SHARE * (lengths == 1))
+    return evidence, ridge, share * np.maximum(evidence, 0)

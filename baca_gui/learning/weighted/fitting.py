@@ -7,21 +7,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.learning.weighted.descent import sweep, tally
-from baca_gui.learning.weighted.evidence import Classes, boost, prior
+from baca_gui.learning.weighted.evidence import NEGATED_RIDGE, Classes, boost, prior
 from baca_gui.learning.weighted.postings import Floats, Postings
 from baca_gui.progress import Progress
+from baca_gui.rules.phrases import FIRST_WORD, NEGATION
 from baca_gui.rules.rule_set import Flag, RuleSet
 
 # A training document's own class is marked down by this much, so that it must win clearly. Otherwise the
 # fit would learn from the few hard documents alone.
-MARGIN = 3.0
+MARGIN = 4.5
 # Where each class is decided on its own, the line is drawn this far into the margin.
 LINE = 1.25
 # The fit has settled when a sweep lowers the loss by less than this for each document.
-CONVERGED = 1e-4
+CONVERGED = 5e-4
 # The expert watches the weights of written rules, so those must also have stopped moving.
 STILL = 0.01
 MAX_SWEEPS = 40
+# A negated word tends to say a little of the opposite, so more than its own vote is taken back.
+REVERSAL = 1.4
+# An "otherwise" rule needs this share of the documents, and two at least, to match nothing.
+MANY_UNMATCHED = 0.01
+
+
+class Unmatched(NamedTuple):
+    """The documents that no rule votes on, and the class of most of them; -1 if they are few or mixed."""
+
+    label: int
+    support: int
+    hits: int
 
 
 class FitRows(NamedTuple):
@@ -30,6 +43,10 @@ class FitRows(NamedTuple):
     labels: NDArray[np.int64]
     hits: NDArray[np.int64]
     """The documents of its class that the rule matches."""
+    evidence: Floats
+    written: NDArray[np.bool_]
+    negated: NDArray[np.int64]
+    """For a mined `NEGATED(word)`, the column of the word, whose vote it takes back; else -1."""
     columns: NDArray[np.int64]
     weight: Floats
     pull: Floats
@@ -48,6 +65,7 @@ class FitRows(NamedTuple):
         columns: NDArray[Any],
         labels: NDArray[Any],
         lengths: Any,
+        negated: NDArray[Any],
         classes: Classes,
         progress: Progress,
         written: Any = False,
@@ -64,8 +82,25 @@ class FitRows(NamedTuple):
             )
             progress.check()
         evidence, ridge, centre = prior(classes, labels, hits, postings.supports[columns], lengths, written)
-        lowest, highest = _bounds(np.where(written, False, evidence < 0))
-        return cls(labels, hits, columns, weight, pull, reach, ridge, centre, lowest, highest, curvature)
+        ridge[negated >= 0] = NEGATED_RIDGE
+        written = np.full(len(labels), written)
+        lowest, highest = _bounds(np.where(negated < 0, evidence < 0, not classes.two_rivals) & ~written)
+        return cls(
+            labels,
+            hits,
+            evidence,
+            written,
+            negated,
+            columns,
+            weight,
+            pull,
+            reach,
+            ridge,
+            centre,
+            lowest,
+            highest,
+            curvature,
+        )
 
     @classmethod
     def of_rules(
@@ -81,8 +116,10 @@ class FitRows(NamedTuple):
         rows = np.lexsort((rules.keys, -supports, rules.labels))
         weight, fixed = (rules.weight / boost(supports))[rows], rules.has(Flag.FIXED)[rows]
         written = rules.has(Flag.WRITTEN)[rows] & (weight >= 0)
-        lengths = rules.lengths[rows].clip(min=1)
-        fit_rows = cls.of(postings, columns[rows], rules.labels[rows], lengths, classes, progress, written)
+        lengths, negated = rules.lengths[rows], _negated_columns(rules, columns)[rows]
+        fit_rows = cls.of(
+            postings, columns[rows], rules.labels[rows], lengths, negated, classes, progress, written
+        )
         bounds = _bounds(np.where(weight == 0, fit_rows.against, weight < 0))
         lowest, highest = (np.where(fixed, weight, bound) for bound in bounds)
         return fit_rows._replace(weight=weight, lowest=lowest, highest=highest), rows
@@ -100,6 +137,14 @@ class FitRows(NamedTuple):
             return other
         both = FitRows._make(map(np.concatenate, zip(self, other, strict=True)))
         return both.take(np.argsort(both.labels, kind="stable"))
+
+
+def _negated_columns(rules: RuleSet, columns: NDArray[np.intp]) -> NDArray[np.int64]:
+    terms, symbols = rules.phrases
+    column_of, lone = np.full(FIRST_WORD + len(terms), -1), rules.lengths == 1
+    column_of[FIRST_WORD + rules.words[lone, 0]] = columns[lone]
+    mined = (symbols[:, 0] == NEGATION) & (np.count_nonzero(symbols, axis=1) == 2) & ~rules.has(Flag.WRITTEN)
+    return np.where(mined, column_of[symbols[:, :2][:, -1]], -1)
 
 
 def _bounds(against: Any) -> tuple[Floats, Floats]:
@@ -135,17 +180,26 @@ class Fit:
     def keeping(self, rows: NDArray[np.intp]) -> "Fit":
         return replace(self, fit_rows=self.fit_rows.take(rows), baselines=self.baselines.copy())
 
-    def improve(self, progress: Progress, sweeps: int = MAX_SWEEPS, stiffness: float = 1.0) -> None:
-        """Sweep this often, or until the fit has settled, with the ridge `stiffness` times as stiff."""
+    def improve(self, progress: Progress, sweeps: int = MAX_SWEEPS, prices: Any = 0.0) -> None:
+        """Sweep this often, or until the fit has settled. Each unit of weight costs its `prices`."""
         classes, baselines = self.classes, self.baselines + line(self.classes)
         rule_starts = np.searchsorted(self.fit_rows.labels, np.arange(len(classes) + 1))
         by_class = rule_starts, classes.member_starts, classes.members, baselines
-        rules = self.fit_rows._replace(ridge=self.fit_rows.ridge * stiffness)
-        problem = tuple(self.postings), rules[2:], by_class, classes.rivals, MARGIN
+        rules = self.fit_rows._replace(
+            pull=self.fit_rows.pull - np.where(self.fit_rows.against, -prices, prices)
+        )
+        problem = (
+            tuple(self.postings),
+            rules[rules._fields.index("columns") :],
+            by_class,
+            classes.rivals,
+            MARGIN,
+        )
         room = np.zeros((2, classes.documents)), np.zeros((2, classes.documents), np.float32)
-        weight, written = self.fit_rows.weight, np.flatnonzero(self.fit_rows.centre)
+        weight, written = self.fit_rows.weight, np.flatnonzero(self.fit_rows.written)
         for moving in [False] * classes.rivals + [True] * sweeps:
             before = weight[written]
+            self._tie_negated_words()
             gain = sweep(*problem, moving, *room, progress.cancel_flag)
             progress.check()
             still = (np.abs(weight[written] - before) < STILL).all()
@@ -153,6 +207,26 @@ class Fit:
                 break
         # Among rivals only the differences count, and sweeps would take long to find the best common level.
         self.baselines[:] = baselines - (baselines.mean() if classes.rivals else line(classes))
+
+    def _tie_negated_words(self) -> None:
+        """Draws the weight of each `NEGATED(word)` towards the reverse of the word's own."""
+        rules = self.fit_rows
+        rows = np.flatnonzero(rules.negated >= 0)
+        if len(rows):
+            heaviest = np.zeros(len(self.postings.starts))
+            np.maximum.at(heaviest, rules.columns, self.weights)
+            wanted = (
+                REVERSAL * heaviest[rules.negated[rows]] / boost(self.postings.supports[rules.columns[rows]])
+            )
+            rules.centre[rows] = np.where(rules.against[rows], -wanted, wanted)
+
+    def otherwise(self) -> Unmatched:
+        classes = self.classes
+        unmatched = self.postings.without(self.fit_rows.columns[self.fit_rows.weight > 0], classes.documents)
+        support = int(np.count_nonzero(unmatched))
+        hits = np.diff(np.concatenate(([0], np.cumsum(unmatched[classes.members])))[classes.member_starts])
+        wanted = support >= max(2, MANY_UNMATCHED * classes.documents) and 2 * hits.max() > support
+        return Unmatched(int(hits.argmax()) if wanted else -1, support, int(hits.max()))
 
 
 def line(classes: Classes) -> float:

@@ -48,13 +48,17 @@ class Postings(NamedTuple):
 
     @classmethod
     def of_rules(cls, rules: RuleSet, index: TextIndex, factor: Floats, progress: Progress) -> "Postings":
-        def counted(start: int, _stop: int, matches: Matches) -> tuple[int, Matches, NDArray[np.intp]]:
-            return start, matches, np.bincount(matches.rule, minlength=len(rules))
+        batches = Matcher(rules, index).map_batches(lambda start, _, matches: (start, matches), progress)
+        return cls.of_matches(batches, len(rules), factor, progress)
 
-        batches = Matcher(rules, index).map_batches(counted, progress)
-        postings = cls._sized(sum(supports for *_, supports in batches))
+    @classmethod
+    def of_matches(
+        cls, batches: list[tuple[int, Matches]], rules: int, factor: Floats, progress: Progress
+    ) -> "Postings":
+        """Each batch has the number of its first document."""
+        postings = cls._sized(sum(np.bincount(matches.rule, minlength=rules) for _, matches in batches))
         cursor = postings.starts.copy()
-        for start, matches, _ in batches:
+        for start, matches in batches:
             progress.check()
             _deal(start, *matches, STRENGTH, factor, cursor, *postings[1:])
         return postings

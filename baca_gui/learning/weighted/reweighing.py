@@ -24,7 +24,7 @@ MAX_WEIGHT = 32.0
 # A refit takes about this share of its weight from a rule that a new one covers wholly.
 HANDED_OVER = 0.5
 # An SVM puts its documents 1 from its line, which is as sure as this much in our scores.
-SVM_UNIT = MARGIN
+SVM_UNIT = 3.0
 
 
 def reweigh(model: Model, inputs: TrainingInput, progress: Progress = SILENT) -> Model:

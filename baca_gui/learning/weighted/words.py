@@ -1,13 +1,12 @@
 """The candidates of one word: those that speak for a class, and those that speak against it."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import BitTable
+from baca_gui.corpus.index import TextIndex
 from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.evidence import MIN_EVIDENCE, Classes
 from baca_gui.progress import Progress
@@ -15,6 +14,10 @@ from baca_gui.progress import Progress
 # However many classes there are, a sweep over the candidates reads the corpus at most this often.
 MAX_READINGS = 12
 MAX_CANDIDATES = 2_000_000
+# A word of weak evidence must be commoner in its class by this many standard deviations.
+WEAK_EVIDENCE, MIN_EXCESS = 0.1, 1.0
+# A word votes against a class only if it is rarer there by this many standard deviations.
+MIN_SHORTFALL = 1.5
 
 
 class WordCounts(NamedTuple):
@@ -29,13 +32,10 @@ class WordCounts(NamedTuple):
 
 
 def in_fixed_order(
-    terms: NDArray[np.intp], texts: Sequence[str], supports: NDArray[np.int32]
+    terms: NDArray[np.intp], index: TextIndex, supports: NDArray[np.int32]
 ) -> NDArray[np.intp]:
-    """Commonest first, then by their text, because term ids depend on the order of the documents."""
-    encoded = [texts[term].encode("utf-8", "surrogatepass") for term in terms.tolist()]
-    beginnings = np.array(encoded, "S8").view(">u8")
-    checksums = np.array([crc32(text) for text in encoded], np.uint32)
-    return terms[np.lexsort((checksums, beginnings, -supports[terms]))]
+    """Commonest first, then by a hash of their text, because term ids depend on the documents' order."""
+    return terms[np.lexsort((index.hashes_of(terms), -supports[terms]))]
 
 
 def class_word_counts(
@@ -56,7 +56,7 @@ def class_word_counts(
         hits[column_of[counts.terms[own]]] = counts.documents[own]
         wanted = hits > 0
         if classes.shares[label]:
-            wanted[: np.searchsorted(rarity, -1 / classes.shares[label], "right")] = True
+            wanted[: np.searchsorted(rarity, -(MIN_SHORTFALL**2) / classes.shares[label], "right")] = True
         wanted[column_of[bans[bans[:, 1] == label, 0]]] = False
         columns = np.flatnonzero(wanted[:-1])
         parts.append((np.full(len(columns), label, np.int32), columns.astype(np.int32), hits[columns]))
@@ -73,11 +73,13 @@ def informative_words(
     """`banned` marks the columns that some class may not use."""
     evidence = classes.evidence(counts.labels, counts.hits, supports[counts.columns])
     expected = supports[counts.columns] * classes.shares[counts.labels]
-    chosen = (evidence > MIN_EVIDENCE) & (counts.hits > expected)
-    # Of two rivals, a vote against one is just a vote for the other. And votes against all the other
-    # classes must not bring a banned word back.
-    if np.count_nonzero(classes.sizes) > 2 or not classes.rivals:
-        chosen |= (evidence < -MIN_EVIDENCE) & (expected >= 1) & ~banned[counts.columns]
+    chance = np.sqrt(expected * (1 - classes.shares[counts.labels]))
+    leaning = (evidence > WEAK_EVIDENCE) & (counts.hits > expected + MIN_EXCESS * chance)
+    chosen = leaning | ((evidence > MIN_EVIDENCE) & (counts.hits > expected))
+    if not classes.two_rivals:
+        clearly_rare = expected - counts.hits > MIN_SHORTFALL * np.sqrt(expected)
+        # Votes against all the other classes must not bring a banned word back.
+        chosen |= (evidence < -MIN_EVIDENCE) & clearly_rare & ~banned[counts.columns]
     counts, expected = counts.take(chosen), expected[chosen]
     progress.check()
 

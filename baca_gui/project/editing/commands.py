@@ -36,7 +36,7 @@ def set_thresholds(state: State, thresholds: Thresholds, label: str = "Change su
     return Change(label, state.edited(Due.RULES, settings=settings, working=working))
 
 
-def set_rules_per_class(state: State, size: int, fitted: Model | None = None) -> Change:
+def set_rules_per_class(state: State, size: int | str, fitted: Model | None = None) -> Change:
     """`fitted` is this state's model at that size, if the size-against-accuracy curve has it."""
     settings = state.settings.changed(rules_per_class=size)
     due, working = (Due.FIGURES, fitted) if fitted else (Due.RULES, state.working)

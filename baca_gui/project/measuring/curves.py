@@ -14,6 +14,7 @@ from baca_gui.project.state import Due, State
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE
 from baca_gui.settings import SupportRange
+from baca_gui.settings.weighted import AUTO, Size
 
 MIN_REACH = 10
 SIZES = (2, 5, 10, 15, 25, 40, 60, 100, 150, 240, 400)
@@ -28,8 +29,8 @@ class SupportPoint(NamedTuple):
 
 
 class SizePoint(NamedTuple):
-    size: int
-    """Rules per class; 0 means all."""
+    size: Size
+    """The setting of the rules per class; 0 means all."""
     rules: int
     accuracy: float
     model: Model
@@ -97,9 +98,11 @@ def size_curve_key(state: State) -> Hashable:
 
 def size_curve(state: State, progress: Progress = SILENT) -> list[SizePoint]:
     """The weighted model at each size, the smallest first, measured as the live figures are."""
-    sizes = list({*SIZES, state.settings.rules_per_class})
+    if not state.settings.uses("rules_per_class"):
+        return []
+    sizes = list({*SIZES, AUTO, state.settings.rules_per_class})
 
-    def fit_sizes(project: State) -> dict[int, Model]:
+    def fit_sizes(project: State) -> dict[Size, Model]:
         mined = with_mined(project, progress).mined
         assert mined is not None
         return dict(training.fit_sizes(mined, project.settings, project.edits, sizes, progress))
@@ -110,4 +113,4 @@ def size_curve(state: State, progress: Progress = SILENT) -> list[SizePoint]:
         evaluation = refit(set_rules_per_class(measured, size, model).state, progress).evaluation
         accuracy = evaluation.scores.accuracy if evaluation.fair else np.nan
         points.append(SizePoint(size, int(rule_counts(models[size]).sum()), accuracy, models[size]))
-    return sorted(points, key=lambda point: point.size or np.inf)
+    return sorted(points, key=lambda point: (point.rules, np.inf if point.size in (0, AUTO) else point.size))

@@ -23,7 +23,7 @@ from baca_gui.ui.shell.encoder_choice import EncoderChoice
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.language import LanguageChoice
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
-from baca_gui.ui.widgets.pickers import Choice
+from baca_gui.ui.widgets.pickers import Choice, WordOrNumber
 from baca_gui.ui.widgets.plain import Label, set_tip, shortened
 
 _TEXT = [each.name for each in fields(TextSettings)]
@@ -131,6 +131,8 @@ class SettingsDialog(QDialog):
             editor = LanguageChoice()
         elif name == "encoder":
             editor = EncoderChoice()
+        elif setting.or_number:
+            editor = WordOrNumber(setting.default, int(setting.low), int(setting.high))
         elif isinstance(setting.default, str):
             editor = Choice(setting.label)
             choices = self._choices.get(name) or {each: each for each in setting.choices}
@@ -167,7 +169,9 @@ class SettingsDialog(QDialog):
     def _fill(self, values: dict[str, Any]) -> None:
         for name, value in values.items():
             editor = self.editors[name]
-            if isinstance(editor, Choice):
+            if isinstance(editor, WordOrNumber):
+                editor.choose(value)
+            elif isinstance(editor, Choice):
                 if editor.findData(value) < 0:
                     editor.addItem(value, value)
                 editor.choose(value)
@@ -178,6 +182,8 @@ class SettingsDialog(QDialog):
 
     def _read(self) -> dict[str, Any]:
         def value(editor: Any) -> Any:
+            if isinstance(editor, WordOrNumber):
+                return editor.chosen()
             if isinstance(editor, Choice):
                 return editor.currentData()
             if isinstance(editor, QCheckBox):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap, QValidator
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QStyledItemDelegate
 
 from baca_gui.ui.widgets import theme
@@ -121,3 +121,26 @@ class SearchBox(QLineEdit):
     def _tell(self) -> None:
         self._pause.stop()
         self.searched.emit(self.text())
+
+
+class WordOrNumber(QSpinBox):
+    """A whole number, or a word such as "auto", which stands one step below the lowest."""
+
+    def __init__(self, word: str, low: int, high: int) -> None:
+        super().__init__()
+        self.setRange(low - 1, high)
+        self.setSpecialValueText(word)
+        self.setKeyboardTracking(False)
+
+    def choose(self, value: int | str) -> None:
+        self.setValue(self.minimum() if isinstance(value, str) else value)
+
+    def chosen(self) -> int | str:
+        self.interpretText()
+        return self.specialValueText() if self.value() == self.minimum() else self.value()
+
+    def validate(self, text: str, position: int) -> object:
+        # Qt would refuse each letter of the word but the last.
+        if text and text != self.specialValueText() and self.specialValueText().startswith(text):
+            return QValidator.State.Intermediate, text, position
+        return super().validate(text, position)

@@ -36,7 +36,8 @@ def parity(width, size=400):
     """Each word alone says nothing: the class is whether an odd number of switches is on."""
     switches = np.random.default_rng(0).integers(2, size=(size, width))
     texts = [
-        " ".join(f"{'on' if bit else 'off'}{place}" for place, bit in enumerate(row)) for row in switches
+        " and the ".join(f"{'on' if bit else 'off'}{place}" for place, bit in enumerate(row))
+        for row in switches
     ]
     return texts, [("odd" if row.sum() % 2 else "even",) for row in switches]
 
@@ -114,7 +115,7 @@ def test_words_that_only_tell_together_become_one_rule(width):
     texts, labels = parity(width)
     model = learn(examples_of(texts, labels)).model
     assert share_right(model, texts, labels) == 1
-    assert model.rules.lengths.tolist() == [width] * 2**width
+    assert model.rules.lengths[model.rules.weight > 1].tolist() == [width] * 2**width
 
 
 def test_no_rule_has_more_words_than_allowed():

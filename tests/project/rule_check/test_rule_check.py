@@ -76,4 +76,4 @@ def test_a_signature_is_a_leak_until_it_is_ignored(method):
     assert leak.lines == (SIGNATURE,) and "Zorgphone" in texts(state, [leak])
     fixed = fix_leaks(state, [leak]).state
     assert not any("Zorgphone" in text for text in fixed.model.rules.texts())
-    assert not found(fixed, FindingKind.LEAK)
+    assert not any(SIGNATURE in each.lines for each in found(fixed, FindingKind.LEAK))

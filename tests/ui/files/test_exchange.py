@@ -81,7 +81,7 @@ def test_changes_are_shown_first_and_conflicts_are_settled_one_by_one(use, sessi
     rows = rows_of(session.state.model)
     session.apply(rule_commands.set_weight, ids(*rows[:2]), 4)
     rows[0]["weight"], rows[1]["weight"], rows[2]["on"] = 6, 7, False
-    path = saved(rows[:20], tmp_path / "rules.xlsx")
+    path = saved(rows[:5], tmp_path / "rules.xlsx")
     use(exchange.import_rules, path, lambda dialog: click(button(dialog, "Cancel")))
     assert session.history.undo_label.startswith("Set the weight")
 

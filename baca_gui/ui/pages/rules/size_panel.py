@@ -5,11 +5,13 @@ import math
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QCheckBox, QSlider
 
 from baca_gui.project.editing import commands
 from baca_gui.project.measuring import curves
 from baca_gui.project.measuring.curves import SizePoint
+from baca_gui.rules.rule_set import Flag
+from baca_gui.settings.weighted import AUTO
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.rules.background import IdleMeasurement
@@ -30,13 +32,18 @@ class SizePanel(Page):
         self.slider.setAccessibleName("Number of rules")
         self.slider.setPageStep(1)
         set_tip(self.slider, "Fewer rules are easier to read. Your own and pinned rules always stay.")
+        self.auto = QCheckBox("Auto")
+        set_tip(
+            self.auto, "Take the fewest rules that are about as accurate as any, by the training documents."
+        )
         self.plot = Plot("Accuracy against the number of rules", x="Rules", y="Accuracy, %")
         self._curve = self.plot.getPlotItem().plot(symbol="o", symbolSize=8)
         self._chosen = self.plot.getPlotItem().plot(symbol="o", symbolSize=16, symbolBrush=None)
         ends = row(Label("Fewer", "muted"), (self.slider, 1), Label("More", "muted"))
-        self.set_content(self.summary, ends, (self.plot, 1), self.status, margin=0)
+        self.set_content(row((self.summary, 1), self.auto), ends, (self.plot, 1), self.status, margin=0)
         self._measured = IdleMeasurement(session, self, curves.size_curve, curves.size_curve_key)
         self._measured.changed.connect(self.invalidate)
+        self.auto.clicked.connect(self._switch_auto)
         self.slider.valueChanged.connect(self._choose)
         self.slider.sliderPressed.connect(self._begin_gesture)
         self.slider.sliderReleased.connect(self._begin_gesture)
@@ -59,7 +66,9 @@ class SizePanel(Page):
             self._measured.forget()
         rules, accuracy = int(curves.rule_counts(state.model).sum()), state.evaluation.scores.accuracy
         fair = state.evaluation.fair
-        self.summary.setText(counted(rules, "rule") + (f", accuracy {accuracy:.1%}" if fair else ""))
+        self.auto.setChecked(state.settings.rules_per_class == AUTO)
+        size = f"{counted(rules, 'rule')} ({self._mined_per_class():,} a class)"
+        self.summary.setText(size + (f", accuracy {accuracy:.1%}" if fair else ""))
         for curve in (self._curve, self._chosen):
             curve.setVisible(fair)
         measured = f"Each point is a fitted model, measured on {state.evaluation.source.value}."
@@ -87,6 +96,16 @@ class SizePanel(Page):
                 self.slider.setValue(
                     [point.size for point in self.points].index(state.settings.rules_per_class)
                 )
+
+    def _mined_per_class(self) -> int:
+        rules = self.session.state.model.rules
+        return max(1, math.ceil(np.count_nonzero(~rules.has(Flag.WRITTEN)) / len(rules.classes)))
+
+    def _switch_auto(self, on: bool) -> None:
+        """Switching it off keeps the number that it chose."""
+        size = AUTO if on else self._mined_per_class()
+        fitted = next((point.model for point in self.points if self._current and point.size == size), None)
+        self.session.apply(commands.set_rules_per_class, size, fitted)
 
     def _begin_gesture(self) -> None:
         self._gesture = object()

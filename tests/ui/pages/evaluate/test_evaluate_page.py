@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from baca_gui.corpus.writing import write_table
 from baca_gui.project.editing import commands
+from baca_gui.project.editing.effects import effect_of
 from baca_gui.settings import SupportRange, Thresholds
 from tests.evaluation.corpora import topics, trained
 from tests.ui.driving import (
@@ -90,7 +91,8 @@ def test_a_cell_opens_its_documents_and_a_suggested_rule_is_added_by_one_click(
     wait_until_idle(window)
     after = window.session.state
     assert after.edits.rules.texts() == [rule] and rule not in cells(tab.suggestions, "Rule")
-    assert after.evaluation.scores.right - before.evaluation.scores.right == int(fixes) - int(breaks)
+    effect = effect_of(before, after)
+    assert (len(effect.fixes), len(effect.breaks)) == (int(fixes), int(breaks))
 
 
 def test_a_target_precision_is_applied_and_lifted(window, evaluate):

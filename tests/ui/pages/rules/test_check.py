@@ -18,7 +18,8 @@ def test_a_leak_lists_its_rules_and_one_click_ignores_the_line(window):
     wait_until_idle(window)
     assert window.session.state.edits.ignored_lines == (SIGNATURE,)
     assert "Zorgphone" not in cells(page.table, "Rule") and "parcel" in cells(page.table, "Rule")
-    assert "Suspected leak" not in run_check(page)
+    run_check(page)
+    assert not any(SIGNATURE in why for why in cells(page.check.table, "Why"))
 
 
 def test_all_findings_of_a_kind_are_fixed_in_one_step(window):

@@ -100,6 +100,15 @@ def test_the_number_of_rules_follows_its_curve_which_is_measured_only_when_shown
     assert (len(cells(page.table, "Rule")), state.evaluation.scores.accuracy) == (point.rules, point.accuracy)
     assert not state.pending and len(steps(page)) == 1 and is_as_trained_afresh(state)
 
+    assert not panel.auto.isChecked() and f"({point.size} a class)" in panel.summary.text()
+    panel.auto.click()
+    wait_until_idle(window)
+    chosen = window.session.state
+    assert chosen.settings.rules_per_class == "auto" and is_as_trained_afresh(chosen)
+    panel.auto.click()
+    wait_until_idle(window)
+    assert f"({window.session.state.settings.rules_per_class} a class)" in panel.summary.text()
+
 
 def test_tfp_has_figures_but_no_thresholds(window):
     page = open_rules(window, "tfp")
