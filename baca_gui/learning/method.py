@@ -14,6 +14,7 @@ from baca_gui.rules.edits import Edits, terms_of
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.settings import Settings
+from baca_gui.settings.weighted import Size
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +84,8 @@ class Learner(Protocol):
         """Only where `Method.weights` is "refitted"."""
 
     def fit_sizes(
-        self, candidates: Candidates, inputs: TrainingInput, sizes: Sequence[int], progress: Progress
-    ) -> Iterator[tuple[int, Model]]:
+        self, candidates: Candidates, inputs: TrainingInput, sizes: Sequence[Size], progress: Progress
+    ) -> Iterator[tuple[Size, Model]]:
         """Only where the method reads `rules_per_class`."""
 
 

@@ -23,6 +23,7 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.settings import Settings, SupportRange
 from baca_gui.settings.methods import TREE_STEPS, methods_reading
+from baca_gui.settings.weighted import Size
 from baca_gui.wording import counted, listed
 
 NO_EDITS = Edits()
@@ -138,8 +139,8 @@ def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SIL
 
 
 def fit_sizes(
-    mined: Mined, settings: Settings, edits: Edits, sizes: Sequence[int], progress: Progress = SILENT
-) -> Iterator[tuple[int, Model]]:
+    mined: Mined, settings: Settings, edits: Edits, sizes: Sequence[Size], progress: Progress = SILENT
+) -> Iterator[tuple[Size, Model]]:
     """The model at each number of rules per class."""
     inputs = mined.inputs_for(settings, edits)
     for size, model in learner(settings).fit_sizes(mined.candidates, inputs, sizes, progress):

@@ -87,7 +87,7 @@ class WeightedCandidates:
             phrases.symbols[:, 0] == NEGATION, phrases.symbols[:, 1] - FIRST_WORD, -1
         )
         labels = np.concatenate((singles.labels, sets.labels, found.labels))
-        columns = np.concatenate(
+        columns: NDArray[np.intp] = np.concatenate(
             (singles.columns, np.arange(len(terms), len(words)), len(words) + found.columns)
         )
         rows = np.flatnonzero(postings.supports[columns] >= least[labels])

@@ -59,7 +59,7 @@ class Classes:
     @property
     def two_rivals(self) -> bool:
         """Then a vote against one is just a vote for the other."""
-        return self.rivals and np.count_nonzero(self.sizes) <= 2
+        return self.rivals and int(np.count_nonzero(self.sizes)) <= 2
 
     def inside(self, label: int) -> NDArray[np.bool_]:
         inside = np.zeros(self.documents, bool)

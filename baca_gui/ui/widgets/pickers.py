@@ -139,7 +139,7 @@ class WordOrNumber(QSpinBox):
         self.interpretText()
         return self.specialValueText() if self.value() == self.minimum() else self.value()
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         # Qt would refuse each letter of the word but the last.
         if text and text != self.specialValueText() and self.specialValueText().startswith(text):
             return QValidator.State.Intermediate, text, position
