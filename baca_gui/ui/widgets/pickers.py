@@ -140,7 +140,10 @@ class WordOrNumber(QSpinBox):
         return self.specialValueText() if self.value() == self.minimum() else self.value()
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        # Qt would refuse each letter of the word but the last.
-        if text and text != self.specialValueText() and self.specialValueText().startswith(text):
-            return QValidator.State.Intermediate, text, position
+        # Qt lets only digits be typed.
+        if text and self.specialValueText().startswith(text.lower()):
+            return QValidator.State.Acceptable, text, position
         return super().validate(text, position)
+
+    def valueFromText(self, text: str) -> int:
+        return self.minimum() if text[:1].isalpha() else super().valueFromText(text)
