@@ -14,7 +14,6 @@ from tests.ui.driving import (
     SUPPORT,
     answer,
     button,
-    cells,
     choose,
     click,
     click_cell,
@@ -23,7 +22,7 @@ from tests.ui.driving import (
     wait_until,
     wait_until_idle,
 )
-from tests.ui.pages.rules.gestures import Key, press, type_text
+from tests.ui.pages.rules.gestures import Key, go_to_class, press, type_text
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SIZE = (1366, 740)
@@ -53,18 +52,9 @@ def palette(picture):
     return colours[chosen].tolist()
 
 
-def select_class(page, name):
-    table = page.support.table
-    click_cell(table, table.shown_rows()[cells(table, "Class").index(name)], "Class")
-
-
 def rules(window):
-    page = go_to(window, "Rules")
-    in_view = [int(each) for each in cells(page.table, "Support")[:6]]
-    place = in_view.index(max(in_view))
-    click_cell(page.table, page.table.shown_rows()[place], "Rule")
-    select_class(page, cells(page.table, "Class")[place])
-    page.table.setFocus()
+    overview = go_to_class(window, "Billing")
+    wait_until(lambda: overview.balance.measured.fresh and not overview.support.measuring)
     shoot(window, "rules")
 
 

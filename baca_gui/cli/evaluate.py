@@ -70,7 +70,7 @@ def _as_the_window_shows(options: Namespace, progress: Progress) -> Report:
     state = load_project(options.model, progress)
     if state.dataset.has_pool:
         raise BacaError("A search has no accuracy of its own: name a labelled corpus to score it on.")
-    report = project_report(state, progress=progress)
+    report = project_report(state, progress=progress, themed=bool(options.report))
     if not report.evaluations:
         raise BacaError(
             f"{why_unscored(state.dataset)} Label more in the window, or name a corpus to score on."

@@ -6,7 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baca_gui.corpus.examples import Examples
 from baca_gui.evaluation.metrics import interval, rightly_labelled
+from baca_gui.evaluation.standings import Standings
+from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.model import Margins, Model
 from baca_gui.rules.votes import Predictions
 from baca_gui.settings import MAX_MARGIN
 
@@ -14,7 +18,7 @@ from baca_gui.settings import MAX_MARGIN
 MIN_DECIDED = 20
 _MAX_POINTS = 500
 # Each end of a 90% interval is a 95% bound.
-_ONE_SIDED = 0.9
+ONE_SIDED = 0.9
 
 
 class MarginCut(NamedTuple):
@@ -50,6 +54,10 @@ class Tradeoff:
     """The documents that are least like those learnt from."""
     chosen: NDArray[np.bool_] | None = None
     """Documents by classes: the labels given. Only targets for single classes need them."""
+    standings: Standings | None = None
+    """Only a target recall needs them."""
+    above_zero: bool = False
+    """Whether every class that scores above zero is given."""
 
     @classmethod
     def of(cls, truth: NDArray[np.bool_], predictions: Predictions, unfamiliar: ArrayLike = ()) -> "Tradeoff":
@@ -62,10 +70,29 @@ class Tradeoff:
             predictions.chosen,
         )
 
+    @classmethod
+    def of_model(cls, model: Model, examples: Examples, progress: Progress = SILENT) -> "Tradeoff":
+        """With standings, and as if the model had no least margin and no shift."""
+        model = model.with_margins(Margins())
+        predictions = model.classify(examples.index, progress, reasons=False)
+        standings = Standings.of(model, examples.index, predictions, examples.truth)
+        above_zero = model.multi_label and not model.counts_votes
+        return replace(cls.of(examples.truth, predictions), standings=standings, above_zero=above_zero)
+
+    @classmethod
+    def joined(cls, parts: list["Tradeoff"], unfamiliar: NDArray[np.intp]) -> "Tradeoff":
+        """Of those that `of_model` gave."""
+        margins, right, chosen = (
+            np.concatenate([getattr(each, name) for each in parts]) for name in ("margins", "right", "chosen")
+        )
+        standings = Standings.joined([each.standings for each in parts if each.standings])
+        return cls(margins, right, unfamiliar, chosen, standings, parts[0].above_zero)
+
     def take(self, mask: NDArray[np.bool_]) -> "Tradeoff":
         unfamiliar = (np.cumsum(mask) - 1)[self.unfamiliar[mask[self.unfamiliar]]]
         chosen = None if self.chosen is None else self.chosen[mask]
-        return Tradeoff(self.margins[mask], self.right[mask], unfamiliar, chosen)
+        standings = self.standings and self.standings.take(mask)
+        return Tradeoff(self.margins[mask], self.right[mask], unfamiliar, chosen, standings, self.above_zero)
 
     def given(self, classes: NDArray[np.bool_]) -> "Tradeoff":
         """Of the documents that got one of these classes; of all, if these are all."""
@@ -81,6 +108,7 @@ class Tradeoff:
             margins=np.where(mask, other.margins, self.margins),
             right=np.where(mask, other.right, self.right),
             chosen=np.where(mask[:, None], other.chosen, self.chosen),
+            standings=self.standings and other.standings and self.standings.replaced(mask, other.standings),
         )
 
     def decided(self, margin: float) -> NDArray[np.bool_]:
@@ -104,7 +132,7 @@ class Tradeoff:
         relatives, so the interval alone would promise too much.
         """
         cut, unfamiliar = self.at(margin), self.unfamiliar_at(margin)
-        low, high = map(float, interval(cut.right, cut.decided, _ONE_SIDED))
+        low, high = map(float, interval(cut.right, cut.decided, ONE_SIDED))
         return min(low, unfamiliar.precision if unfamiliar.decided >= MIN_DECIDED else 1), high
 
     def curve(self) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]:
@@ -134,12 +162,12 @@ class Tradeoff:
     def falls_short(self, target: float, margins: NDArray[np.float64], clearly: bool) -> NDArray[np.bool_]:
         """At which margins the precision is below the target or, if `clearly`, even its upper bound is."""
         right, decided = self._counts(margins)
-        short = interval(right, decided, _ONE_SIDED)[1] < target if clearly else right < target * decided
+        short = interval(right, decided, ONE_SIDED)[1] < target if clearly else right < target * decided
         return np.asarray(short & (decided >= MIN_DECIDED))
 
     def reaches(self, target: float, margins: NDArray[np.float64]) -> NDArray[np.bool_]:
         """At which margins the low end of `to_expect` meets the target."""
-        low, _ = interval(*self._counts(margins), _ONE_SIDED)
+        low, _ = interval(*self._counts(margins), ONE_SIDED)
         return np.asarray((low >= target) & ~self._unfamiliar().falls_short(target, margins, clearly=False))
 
     def reaching(self, target: float) -> MarginCut | None:

@@ -4,7 +4,6 @@ import numpy as np
 
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
-from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.settings import MAX_MARGIN, Settings
@@ -17,7 +16,7 @@ def wrong_labels_notice(
     examples: Examples, settings: Settings, model: Model, progress: Progress = SILENT
 ) -> tuple[str, ...]:
     """A sentence, if they use up at least half of the errors that a missed target allows."""
-    if not out_of_reach(settings, model) or (settings.positive and not examples.labelled.all()):
+    if not _missed_targets(settings, model) or (settings.positive and not examples.labelled.all()):
         return ()
     from baca_gui.evaluation.suspects import find_suspects
 

@@ -11,11 +11,11 @@ from baca_gui.corpus.near_duplicates import groups
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.cross_validation import FOLDS, fold_rows
 from baca_gui.evaluation.familiarity import least_familiar
+from baca_gui.evaluation.target_recall import choose_shifts, shifted
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
-from baca_gui.rules.model import Margins, Model
-from baca_gui.rules.votes import Predictions
+from baca_gui.rules.model import Margins, Model, Shift, shifts_by_class
 from baca_gui.settings import MAX_MARGIN, Settings
 from baca_gui.wording import listed
 
@@ -59,13 +59,30 @@ class MarginEvidence:
             good &= ~self.held_back.falls_short(target, margins, clearly=not self.later)
         return float(margins[good].min(initial=MAX_MARGIN))
 
+    def shifted(self, shifts: tuple[Shift, ...]) -> "MarginEvidence":
+        amounts = shifts_by_class(shifts, self.classes)
+        tradeoffs = tuple(shifted(each, amounts) for each in self.tradeoffs)
+        return replace(
+            self, tradeoffs=tradeoffs, held_back=self.held_back and shifted(self.held_back, amounts)
+        )
+
     def margins(self, settings: Settings) -> Margins:
-        own = {name: target for name, target in settings.class_precision if name in self.classes}
-        floor = settings.min_margin
-        by_class = tuple((name, self.given(name).margin_for(target, floor)) for name, target in own.items())
-        if len(own) == len(self.classes):
-            return Margins(floor, by_class)
-        return Margins(self.given(None, own).margin_for(settings.target_precision, floor), by_class)
+        """Shifts come first, since they change which class leads, and by how much."""
+        shifts = choose_shifts(
+            self.tradeoffs, self.held_back, self.later, self.classes, dict(settings.class_recall)
+        )
+        evidence, floor = self.shifted(shifts), settings.min_margin
+        own = {
+            name: evidence.given(name).margin_for(target, floor)
+            for name, target in settings.class_precision
+            if name in self.classes
+        }
+        if settings.abstains:
+            # A document that is left for a person has not been caught.
+            own |= {each.label: 0.0 for each in shifts}
+        if len(own) < len(self.classes):
+            floor = evidence.given(None, own).margin_for(settings.target_precision, floor)
+        return Margins(floor, tuple(own.items()), shifts)
 
 
 def out_of_fold(
@@ -75,18 +92,18 @@ def out_of_fold(
     settings = settings.without_margins()
     count = _FOLDS_OF_SMALL_CORPUS if len(examples) <= _MAX_SMALL_CORPUS else FOLDS
     packed: list[NDArray[np.intp]] = []
-    predictions = []
+    parts = []
     for outside, inside in fold_rows(examples, count, settings.seed, progress):
         model = training.train(examples.take(outside), settings, edits, progress.quiet()).model
         # Near-duplicates are one piece of evidence.
         distinct = np.sort(inside[np.unique(groups(examples.index)[inside], return_index=True)[1]])
         packed.append(distinct[:: len(distinct) // _MAX_JUDGED + 1])
-        predictions.append(model.classify(examples.index.take(packed[-1]), progress.quiet(), reasons=False))
+        parts.append(Tradeoff.of_model(model, examples.take(packed[-1]), progress.quiet()))
         if sum(map(len, packed)) >= _MAX_JUDGED // 2:
             break
     rows = np.concatenate(packed)
     unfamiliar = least_familiar(examples.index.take(rows), examples.index, progress)
-    return rows, Tradeoff.of(examples.truth[rows], Predictions.joined(predictions), unfamiliar)
+    return rows, Tradeoff.joined(parts, np.asarray(unfamiliar, np.intp))
 
 
 def with_targets(
@@ -100,7 +117,7 @@ def with_targets(
 
 
 def out_of_reach(settings: Settings, model: Model) -> list[str]:
-    """A sentence for each target that no margin gives."""
+    """A sentence for each target that no margin or shift gives."""
     missed: dict[float, list[str]] = {}
     for name, margin in model.class_margins:
         if margin >= MAX_MARGIN:
@@ -114,4 +131,13 @@ def out_of_reach(settings: Settings, model: Model) -> list[str]:
         "the rest go to a person. Lower the target, mend any “always” rule that errs, improve the rules, "
         "or label more documents."
         for target, scope, what in cases
+    ] + [
+        f"Missing at most {missed_share(target)} of {listed([name])} is out of reach, so it catches all that "
+        "its rules were seen to catch. Allow more misses, add rules, or label more of its documents."
+        for name, target in settings.class_recall
+        if any(each.label == name and not each.reached for each in model.shifts)
     ]
+
+
+def missed_share(recall: float) -> str:
+    return f"{round(100 * (1 - recall), 3):g}%"

@@ -20,16 +20,28 @@ def upgraded(name: str, stored: Any, version: int) -> Any:
 
 
 # Fields that format 2 added, with what format 1 means.
-_SETTINGS_1: Stored = {"encoder": "", "strip_private": False, "target_precision": 0.0, "class_precision": []}
+_SETTINGS_1: Stored = {
+    "encoder": "",
+    "strip_private": False,
+    "target_precision": 0.0,
+    "class_precision": [],
+    "class_recall": [],
+}
 _SETTINGS_1 |= {"only_my_rules": False, "untrained": False}
 _ANALYZER_1: Stored = {"strip_private": False, "version": 1}
 _SPLIT_PLAN_1: Stored = {}
-_PROJECT_1: Stored = {"shown": [], "relabelled": False, "reproducible": False}
+_PROJECT_1: Stored = {
+    "shown": [],
+    "relabelled": False,
+    "reproducible": False,
+    "codebook": {"definitions": {}, "themes": []},
+    "below_support": [],
+}
 # It kept no order of reading, so the stopping test starts afresh.
 _SCREENING_1: Stored = {"positive": "", "words": "", "since": 0, "documents": 0}
 _PROJECT_1["screening"] = _SCREENING_1 | {"order": [], "reason_names": [], "reasons": []}
 _PROJECT_1["checked_labels"] = []
-_MODEL_1: Stored = {"class_margins": []}
+_MODEL_1: Stored = {"class_margins": [], "shifts": []}
 _EDITS_1: Stored = {}
 _IMPORT_REPORT_1: Stored = {}
 

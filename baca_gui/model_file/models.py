@@ -4,7 +4,7 @@ import numpy as np
 
 from baca_gui.model_file.archive import Reader, Writer, checked, require, strings
 from baca_gui.rules.conditions import Condition
-from baca_gui.rules.model import Model
+from baca_gui.rules.model import Model, Shift
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.strength import LengthFactor
 from baca_gui.text.analyzer import Analyzer
@@ -80,6 +80,7 @@ def write_model(writer: Writer, name: str, model: Model) -> None:
         "multi_label": model.multi_label,
         "min_margin": model.min_margin,
         "class_margins": model.class_margins,
+        "shifts": model.shifts,
     }
     writer.json(f"{name}/about", about)
     if factor and factor.importance is not None:
@@ -112,5 +113,7 @@ def read_model(reader: Reader, name: str, shared: Analyzer | None = None) -> Mod
         checked(about["multi_label"], bool),
         float(about["min_margin"]),
         tuple((checked(name, str), float(margin)) for name, margin in about["class_margins"]),
+        tuple(Shift(checked(name, str), float(by), checked(met, bool)) for name, by, met in about["shifts"]),
     )
+    require(all(np.isfinite(each.amount) for each in model.shifts))
     return reader.stems.model(model)

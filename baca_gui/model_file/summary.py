@@ -35,9 +35,8 @@ class Summary:
         for name, default in vars(Settings()).items():
             if isinstance(default, Thresholds):
                 settings[name] = _thresholds(settings[name])
-        settings["class_precision"] = tuple(
-            (checked(name, str), each) for name, each in settings["class_precision"]
-        )
+        for targets in ("class_precision", "class_recall"):
+            settings[targets] = tuple((checked(name, str), each) for name, each in settings[targets])
         label_column = stored["label_column"]
         return cls(
             by_field_name(Settings, settings),

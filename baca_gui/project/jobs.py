@@ -14,6 +14,7 @@ from baca_gui.evaluation.cross_validation import cross_validate
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.dataset import Dataset
+from baca_gui.project.editing.local_support import left_out_of_fit
 from baca_gui.project.measuring.untouched import evidence
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.edits import Edits
@@ -100,15 +101,17 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
         return result
 
     old = state.settings
-    # Of classes that are merged, the strictest target stands.
-    targets = {
-        new: target
-        for name, target in sorted(old.class_precision, key=lambda each: each[1])
-        if (new := moves.get(name, name))
-    }
+
+    def strictest(targets: tuple[tuple[str, float], ...]) -> dict[str, float]:
+        """Of classes that are merged, the strictest target stands."""
+        ordered = sorted(targets, key=lambda each: each[1])
+        return {new: target for name, target in ordered if (new := moves.get(name, name))}
+
+    recall, precision = strictest(old.class_recall), strictest(old.class_precision)
     settings = old.changed(
         positive=names.get(old.positive, old.positive) or "",
-        class_precision=tuple(sorted(targets.items())),
+        class_recall=tuple(sorted(recall.items())),
+        class_precision=tuple(sorted(each for each in precision.items() if each[0] not in recall)),
         paper_support=followed(old.paper_support),
         weighted_support=followed(old.weighted_support),
     )
@@ -120,6 +123,9 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     def mapped(project: State, own: Edits) -> State:
         if project.working is None or not classes:
             return replace(project, settings=settings)
+        if aside := project.below_support:
+            aside = replace(aside, classes=tuple(moves.get(name, name) or "" for name in aside.classes))
+            project = replace(project, below_support=aside.with_classes(classes).distinct())
         model = project.working.with_classes_mapped(moves, classes)
         return replace(project, settings=settings, working=model.with_rules(own.applied_to(model.rules)))
 
@@ -128,6 +134,7 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     after = replace(mapped(state, edits), twin=twin).edited(due, dataset=dataset, edits=edits)
     log = state.screening
     after = replace(after, screening=replace(log, positive=names.get(log.positive, log.positive) or ""))
+    after = replace(after, codebook=state.codebook.with_classes_mapped(moves))
     only_renamed = len(after.classes) == len(state.classes)
     state = refit(replace(after, notices=state.notices) if only_renamed else after, progress)
     new_names = sorted({name for name in names.values() if name})
@@ -163,6 +170,7 @@ def _refitted(state: State, progress: Progress) -> State:
         assert state.mined is not None
         result = training.fit(state.mined, settings, edits, progress)
         state = replace(state, working=result.model, notices=result.notices)
+        state = replace(state, below_support=left_out_of_fit(state, progress))
     elif state.due >= Due.WEIGHTS:
         state = _reweighed(state, progress)
     return state
@@ -207,6 +215,9 @@ def _reweighed(state: State, progress: Progress) -> State:
         examples, _ = training.to_learn_from(state.dataset.training, settings, edits, progress)
     if state.due == Due.COUNTS:
         model = training.recount(model, examples, settings, edits)
+        if aside := state.below_support:
+            aside = training.counted_on(aside.with_classes(examples.classes), examples, settings)
+            state = replace(state, below_support=aside)
     if settings.chosen_method.weights == "frozen" and training.unweighed_mined(model.rules).any():
         state = with_mined(state, progress)
         assert state.mined is not None

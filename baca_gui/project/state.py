@@ -16,8 +16,10 @@ from baca_gui.learning.training import Mined
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import Guidance
 from baca_gui.project.screening_log import ScreeningLog
+from baca_gui.project.themes.codebook import Codebook
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
+from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.votes import Predictions
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
@@ -59,6 +61,9 @@ class State:
     """By cross-validation, where nothing is held back. Derived, as is `mined`: neither is stored."""
     mined: Mined | None = None
     guidance: Guidance = field(default_factory=Guidance)
+    codebook: Codebook = field(default_factory=Codebook)
+    below_support: RuleSet | None = None
+    """The mined rules that their class's support keeps out of the model. None if they are not known."""
 
     @property
     def corpus(self) -> Corpus:

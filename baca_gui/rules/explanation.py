@@ -70,6 +70,11 @@ class Explanation:
         return dict(zip(self.model.classes, self.verdict.scores[0].tolist(), strict=True))
 
     @property
+    def shifts(self) -> dict[str, float]:
+        """The part of a class's baseline that a target recall has added."""
+        return {each.label: each.amount for each in self.model.shifts if each.amount}
+
+    @property
     def baselines(self) -> dict[str, float]:
         return dict(zip(self.model.classes, (self.model.vote_table.baselines / POINTS).tolist(), strict=True))
 
@@ -169,6 +174,7 @@ class Explanation:
             "margin": self.margin if np.isfinite(self.margin) else None,
             "scores": self.scores,
             "baselines": self.baselines,
+            **({"baseline_shifts": self.shifts} if self.shifts else {}),
             "length_factor": self.length_factor,
             "dropped": self._dropped_spellings,
             "ignored": [{"text": text, "as": kind} for text, kind in self.ignored],
@@ -186,10 +192,14 @@ class Explanation:
         for entry in self.ledger:
             lines[entry.label].append(f"  {entry.score:+9.3f}  {entry.rule}")
         scores, baselines = self.scores, self.baselines
+        shifts = {name: f", with {amount:+.3f} to catch more" for name, amount in self.shifts.items()}
+        for name, baseline in baselines.items():
+            if lines[name] or name in self.labels:
+                lines[name].append(f"  {baseline:+9.3f}  (baseline{shifts.get(name, '')})")
         blocks = [
-            "\n".join([f"{name}: {scores[name]:.3f}", *lines[name], f"  {baselines[name]:+9.3f}  (baseline)"])
+            "\n".join([f"{name}: {scores[name]:.3f}", *lines[name]])
             for name in sorted(scores, key=lambda name: (name not in self.labels, -scores[name]))
-            if lines[name] or name in self.labels
+            if lines[name]
         ]
         if self.dropped:
             blocks.append(f"Not in the dictionary: {', '.join(self._dropped_spellings)}")

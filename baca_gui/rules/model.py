@@ -27,11 +27,26 @@ _PREFIXES = {
 }
 
 
+class Shift(NamedTuple):
+    """What is added to a class's baseline, so that it catches as much as its target recall asks."""
+
+    label: str
+    amount: float
+    reached: bool = True
+    """If not, no shift was shown to give the target, and this one catches most."""
+
+
+def shifts_by_class(shifts: Sequence[Shift], classes: Sequence[str]) -> NDArray[np.float64]:
+    amounts = {each.label: each.amount for each in shifts}
+    return np.array([amounts.get(name, 0.0) for name in classes])
+
+
 class Margins(NamedTuple):
     """The least margins to decide by. `MAX_MARGIN` stands for a target precision that is out of reach."""
 
     default: float = 0.0
     by_class: tuple[tuple[str, float], ...] = ()
+    shifts: tuple[Shift, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +61,7 @@ class Model:
     min_margin: float = 0.0
     class_margins: tuple[tuple[str, float], ...] = ()
     """For these classes, in place of `min_margin`."""
+    shifts: tuple[Shift, ...] = ()
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -79,12 +95,14 @@ class Model:
 
     @property
     def margins(self) -> Margins:
-        return Margins(self.min_margin, self.class_margins)
+        return Margins(self.min_margin, self.class_margins, self.shifts)
 
     def with_margins(self, margins: Margins) -> "Model":
         if margins == self.margins:
             return self
-        return replace(self, min_margin=margins.default, class_margins=margins.by_class)
+        return replace(
+            self, min_margin=margins.default, class_margins=margins.by_class, shifts=margins.shifts
+        )
 
     def with_classes(self, classes: tuple[str, ...]) -> "Model":
         """A class that goes takes its rules along; a new one starts with the lowest baseline."""
@@ -138,8 +156,17 @@ class Model:
         return np.array([own.get(name, self.min_margin) for name in self.classes], float)
 
     @cached_property
+    def class_shifts(self) -> NDArray[np.float64]:
+        return shifts_by_class(self.shifts, self.classes)
+
+    @property
+    def shifted_baselines(self) -> NDArray[np.float64]:
+        """Each class's score before any rule fires."""
+        return self.baselines + self.class_shifts
+
+    @cached_property
     def vote_table(self) -> VoteTable:
-        return VoteTable.of(self.rules, self.baselines, by_strength=not self.counts_votes)
+        return VoteTable.of(self.rules, self.shifted_baselines, by_strength=not self.counts_votes)
 
     def label_names(self, predictions: Predictions) -> list[tuple[str, ...]]:
         """Each document's labels, the best first."""

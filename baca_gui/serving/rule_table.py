@@ -51,12 +51,14 @@ def rule_columns(model: Model) -> dict[str, list[Any]]:
 def _scoring_columns(model: Model) -> dict[str, list[Any]]:
     """What a score needs besides the rules. The published method, which counts votes, needs nothing."""
     rules, factor = model.rules, model.length_factor
-    columns: dict[str, list[Any]] = {"baseline": model.baselines[rules.labels].tolist()}
+    columns: dict[str, list[Any]] = {"baseline": model.shifted_baselines[rules.labels].tolist()}
+    if model.class_shifts.any():
+        columns["baseline_shift"] = model.class_shifts[rules.labels].tolist()
     if factor is None:
         return columns
     columns |= {"length_scale": [factor.scale] * len(rules), "length_floor": [factor.floor] * len(rules)}
     used = set(rules.used_classes)
-    baselines = zip(model.classes, model.baselines.tolist(), strict=True)
+    baselines = zip(model.classes, model.shifted_baselines.tolist(), strict=True)
     if others := [(name, baseline) for name, baseline in baselines if name not in used]:
         columns["other_baselines"] = _dealt(others, len(rules))
     if factor.importance is not None:

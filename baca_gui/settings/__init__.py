@@ -59,6 +59,8 @@ class Settings(UnlabelledSettings, TfpSettings, PaperSettings, WeightedSettings,
     )
     class_precision: tuple[tuple[str, float], ...] = ()
     """The classes that have a target of their own."""
+    class_recall: tuple[tuple[str, float], ...] = ()
+    """The classes of which this share must be caught. A class has one kind of target at most."""
     seed: int = setting(
         0, "Seed", "Fixes every random choice, so that a run can be repeated.", high=2**31 - 1
     )
@@ -67,8 +69,10 @@ class Settings(UnlabelledSettings, TfpSettings, PaperSettings, WeightedSettings,
         for name, limits in SETTINGS.items():
             object.__setattr__(self, name, limits.checked(name, getattr(self, name)))
         checked = SETTINGS["target_precision"].checked
-        targets = tuple((name, checked("target_precision", each)) for name, each in self.class_precision)
-        object.__setattr__(self, "class_precision", targets)
+        for kind in ("precision", "recall"):
+            own = getattr(self, f"class_{kind}")
+            targets = tuple((name, checked(f"target_{kind}", each)) for name, each in own)
+            object.__setattr__(self, f"class_{kind}", targets)
 
     @property
     def chosen_method(self) -> Method:
@@ -80,23 +84,38 @@ class Settings(UnlabelledSettings, TfpSettings, PaperSettings, WeightedSettings,
 
     @property
     def has_target(self) -> bool:
-        return bool(self.target_precision or self.class_precision)
+        return bool(self.target_precision or self.class_precision or self.class_recall)
 
     @property
     def abstains(self) -> bool:
         """Whether close calls go to a person."""
-        return bool(self.min_margin) or self.has_target
+        return bool(self.min_margin or self.target_precision or self.class_precision)
 
     def with_target(self, label: str | None, target: float | None) -> "Settings":
         """For one class, or for the rest. None takes it away."""
         if label is None:
             return replace(self, target_precision=target or 0.0)
-        own = dict(self.class_precision) | {label: target}
-        kept = tuple((name, each) for name, each in sorted(own.items()) if each is not None)
-        return replace(self, class_precision=kept)
+        return self.with_class_target(label, precision=target)
+
+    def with_class_target(
+        self, label: str, recall: float | None = None, precision: float | None = None
+    ) -> "Settings":
+        """In place of any that the class has. With neither, it shares the target of the rest."""
+
+        def put(
+            targets: tuple[tuple[str, float], ...], target: float | None
+        ) -> tuple[tuple[str, float], ...]:
+            own = dict(targets) | {label: target}
+            return tuple((name, each) for name, each in sorted(own.items()) if each is not None)
+
+        return replace(
+            self,
+            class_recall=put(self.class_recall, recall),
+            class_precision=put(self.class_precision, precision),
+        )
 
     def without_margins(self) -> "Settings":
-        return replace(self, min_margin=0.0, target_precision=0.0, class_precision=())
+        return replace(self, min_margin=0.0, target_precision=0.0, class_precision=(), class_recall=())
 
     @property
     def thresholds(self) -> Thresholds:

@@ -70,8 +70,9 @@ def window_steps(window, source, folder):
         lambda: session.apply(commands.set_support, session.state.classes[0], SupportRange(5, 5)),
     )
     yield "Relabel a document", lambda: session.apply(commands.relabel, {0: session.state.classes[:1]})
-    yield "Rule check", lambda: rules().lower_tabs.setCurrentIndex(1), lambda: rules().check.current
-    rules().lower_tabs.setCurrentIndex(0)
+    rules().show_table()
+    yield "Rule check", lambda: rules().side_tabs.setCurrentIndex(1), lambda: rules().check.current
+    rules().side_tabs.setCurrentIndex(0)
     yield "Explain a document", partial(session.explain, 1)
     yield "Cross-validate", cross_validate
     yield "Suggest thresholds", partial(evaluate, 3, "Suggest thresholds")

@@ -19,7 +19,7 @@ from baca_gui.ui.core import training
 from tests.benchmarks.desktop import scratch_window, time_and_stall
 from tests.benchmarks.measuring import print_header, print_row
 from tests.ui import driving
-from tests.ui.pages.rules.gestures import slider_point
+from tests.ui.pages.rules.gestures import go_to_table, slider_point
 
 MODELS = {
     "weighted": {"method": "weighted"},
@@ -60,17 +60,20 @@ def writings(window, page):
         yield milliseconds(window, QTest.keyClick, page.editor.field, Qt.Key.Key_Return)
 
 
-def slides(window, table):
+def slides(window, page):
     """One drag. A class with few rules is taken, so that the model stays at its full size."""
     state = window.session.state
     row = int(np.bincount(state.model.rules.labels).argmin())
-    QTest.mousePress(table.viewport(), LEFT, PLAIN, slider_point(table, row, table.share(row)))
+    page.list_class(state.classes[row])
+    slider = page.support.slider
+    QTest.mousePress(slider, LEFT, PLAIN, slider_point(slider, slider.value() / slider.maximum()))
     driving.wait_until_idle(window)
     # To and fro, for long enough that an autosave in its course does not decide the median.
     for share in np.tile(np.linspace(0.5, 0.98, REPEATS), 4):
-        point = slider_point(table, row, share)
-        yield milliseconds(window, QTest.mouseMove, table.viewport(), point)
-    QTest.mouseRelease(table.viewport(), LEFT, PLAIN, point)
+        point = slider_point(slider, share)
+        yield milliseconds(window, QTest.mouseMove, slider, point)
+    QTest.mouseRelease(slider, LEFT, PLAIN, point)
+    page.clear_filters()
 
 
 def measure(window, corpus, settings):
@@ -80,8 +83,9 @@ def measure(window, corpus, settings):
     page = driving.go_to(window, "Rules")
     driving.open_corpus(window, corpus)
     stall = longest_stall(window, settings)
+    go_to_table(window)
     rules = len(window.session.state.model.rules)
-    gestures = edits(window, page.table), slides(window, page.support.table), writings(window, page)
+    gestures = edits(window, page.table), slides(window, page), writings(window, page)
     return rules, *map(median, gestures), stall
 
 

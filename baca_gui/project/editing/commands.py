@@ -7,7 +7,9 @@ import numpy as np
 
 from baca_gui.corpus.origins import Origin
 from baca_gui.errors import BacaError
+from baca_gui.evaluation.target_precision import missed_share
 from baca_gui.learning import training
+from baca_gui.project.editing import local_support
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.edits import Ban, Edits
 from baca_gui.rules.model import Margins, Model
@@ -21,10 +23,13 @@ def set_support(state: State, label: str, support: SupportRange) -> Change:
 
 
 def set_thresholds(state: State, thresholds: Thresholds, label: str = "Change support") -> Change:
-    """Derives the rules from the candidates at once, if the method can. Else rules are masked for now."""
+    """Moves or derives the rules at once, if the method can. Else rules are masked until they are mined."""
     settings, mined = state.settings.with_thresholds(thresholds), state.mined
     if state.working is None:
         return Change(label, state.edited(Due.NOTHING, settings=settings))
+    if local_support.is_local(state, settings):
+        moved = local_support.with_supports(state, settings)
+        return Change(label, moved.edited(Due.WEIGHTS))
     at_once = settings.chosen_method.fits_at_once
     if at_once and mined and mined.serves(state.dataset.training, settings, state.edits):
         result = training.fit(mined, settings, state.edits)
@@ -39,6 +44,8 @@ def set_thresholds(state: State, thresholds: Thresholds, label: str = "Change su
 def set_rules_per_class(state: State, size: int | str, fitted: Model | None = None) -> Change:
     """`fitted` is this state's model at that size, if the size-against-accuracy curve has it."""
     settings = state.settings.changed(rules_per_class=size)
+    # Only a fit knows which rules of that size a raised support sets aside.
+    fitted = fitted if local_support.as_mined(settings) == settings else None
     due, working = (Due.FIGURES, fitted) if fitted else (Due.RULES, state.working)
     return Change(f"Rules per class: {size or 'all'}", state.edited(due, settings=settings, working=working))
 
@@ -51,12 +58,23 @@ def set_min_margin(state: State, margin: float) -> Change:
 def set_target_precision(state: State, target: float | None, label: str | None = None) -> Change:
     """For one class, or for the rest. None takes the target away."""
     scope = f" for {listed([label])}" if label else ""
-    step = f"Target precision{scope}: {100 * target:g}%" if target else f"No target precision{scope}"
+    step = f"Target precision{scope}: {100 * target:g}%" if target else f"No target{scope or ' precision'}"
     return Change(step, _with_margin_settings(state, state.settings.with_target(label, target)))
 
 
+def set_class_target(
+    state: State, label: str, recall: float | None = None, precision: float | None = None
+) -> Change:
+    """One of the two, in place of any target that the class has; or neither."""
+    if not recall:
+        return set_target_precision(state, precision, label)
+    step = f"Miss at most {missed_share(recall)} of {listed([label])}"
+    return Change(step, _with_margin_settings(state, state.settings.with_class_target(label, recall)))
+
+
 def decide_on_all(state: State) -> Change:
-    return Change("Decide on every document", _with_margin_settings(state, state.settings.without_margins()))
+    settings = state.settings.without_margins().changed(class_recall=state.settings.class_recall)
+    return Change("Decide on every document", _with_margin_settings(state, settings))
 
 
 def _with_margin_settings(state: State, settings: Settings) -> State:

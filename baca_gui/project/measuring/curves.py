@@ -9,13 +9,16 @@ import numpy as np
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.editing.commands import set_rules_per_class, set_support
-from baca_gui.project.jobs import refit, with_mined
+from baca_gui.project.editing.local_support import MINED_SUPPORT
+from baca_gui.project.jobs import refit, refit_for_trial, with_mined
 from baca_gui.project.state import Due, State
 from baca_gui.rules.model import Model
-from baca_gui.rules.rule_set import EXPERTS, INACTIVE
+from baca_gui.rules.rule_set import EXPERTS, INACTIVE, RuleSet
 from baca_gui.settings import SupportRange
 from baca_gui.settings.weighted import AUTO, Size
 
+# By the kind of support. A point of a range needs no fit, and its rules die out early along the scale.
+SUPPORT_POINTS = {"number": 12, "range": 24}
 MIN_REACH = 10
 SIZES = (2, 5, 10, 15, 25, 40, 60, 100, 150, 240, 400)
 
@@ -47,26 +50,32 @@ def moved_to(support: SupportRange, floor: int) -> SupportRange:
     return SupportRange(floor + support.start - support.floor, floor)
 
 
-def support_reach(state: State) -> np.ndarray:
-    """The highest support worth offering for each class: its number of training documents."""
-    return np.maximum(state.dataset.training.class_sizes, MIN_REACH)
+def support_span(state: State, label: str) -> tuple[int, int]:
+    """The lowest and the highest support worth offering. At the highest, no mined rule is left."""
+    number, floor = state.classes.index(label), state.settings.thresholds.of(label).floor
+    lowest, highest = 1, int(state.dataset.training.class_sizes[number])
+    if state.settings.chosen_method.support == "number":
+        both = state.model.rules, (state.below_support or RuleSet.empty()).with_classes(state.classes)
+        supports = [each.support[(each.labels == number) & each.voting & ~each.has(EXPERTS)] for each in both]
+        lowest, highest = MINED_SUPPORT, int(np.concatenate(supports).max(initial=0)) + 1
+    return min(lowest, floor), max(highest, floor, MIN_REACH)
 
 
-def curve_reach(state: State, label: str, points: list[SupportPoint]) -> int:
-    """Once a class has no mined rule left, a higher support changes nothing."""
-    rules, number = state.model.rules, state.classes.index(label)
-    exempt = np.count_nonzero(rules.has(EXPERTS) & ~rules.has(INACTIVE) & (rules.labels == number))
-    ends = (point.support for point in points if point.rules <= exempt)
-    return next(ends, int(support_reach(state)[number]))
+def supports_between(lowest: int, highest: int, count: int) -> list[int]:
+    """Evenly on a logarithmic scale, since low values matter most."""
+    return np.unique(np.geomspace(lowest, highest, count).round().astype(int)).tolist()
 
 
 def supports_to_measure(state: State, label: str) -> list[int]:
-    """The supports to plot: not below those already mined, since mining deeper can take long."""
-    thresholds = state.settings.thresholds
-    lowest = min(thresholds.default.floor, thresholds.of(label).floor)
-    highest = max(support_reach(state)[state.classes.index(label)], 2 * lowest)
-    points = 24 if state.settings.chosen_method.fits_at_once else 10
-    return np.unique(np.geomspace(lowest, highest, points).round().astype(int)).tolist()
+    """Over the whole span. Those below the present support come last, since mining deeper can take long."""
+    supports = supports_between(
+        *support_span(state, label), SUPPORT_POINTS[state.settings.chosen_method.support]
+    )
+    floor = state.settings.thresholds.of(label).floor
+    supports = sorted({*supports, floor})
+    return [each for each in supports if each >= floor] + [
+        each for each in reversed(supports) if each < floor
+    ]
 
 
 def support_curve_key(state: State, label: str) -> Hashable:
@@ -76,16 +85,15 @@ def support_curve_key(state: State, label: str) -> Hashable:
     return label, state.dataset, state.edits, state.settings.with_thresholds(anywhere)
 
 
-def mined_down_to(state: State, label: str, floor: int, progress: Progress = SILENT) -> State:
-    """A state from which the class's higher points can be measured without mining again."""
-    support = moved_to(state.settings.thresholds.of(label), floor)
-    return with_mined(set_support(state, label, support).state, progress)
+def ready_to_measure(state: State, progress: Progress = SILENT) -> State:
+    """A state from which a class's higher supports can be measured without mining again."""
+    return with_mined(state, progress) if state.settings.chosen_method.fits_at_once else state
 
 
 def support_point(state: State, label: str, floor: int, progress: Progress = SILENT) -> SupportPoint:
     """The class's figures after a refit at this support."""
     support = moved_to(state.settings.thresholds.of(label), floor)
-    state = refit(set_support(state, label, support).state, progress)
+    state = refit_for_trial(set_support(state, label, support).state, state.model.margins, progress)
     number, scores = state.classes.index(label), state.evaluation.scores
     columns = scores.precision, scores.recall, scores.f1
     evaluation = (float(column[number]) if state.evaluation.fair else np.nan for column in columns)

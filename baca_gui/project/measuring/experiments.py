@@ -98,7 +98,9 @@ def margin_curve(state: State, progress: Progress = SILENT) -> MarginCurve:
     found = evidence(state, progress)
     if not (found.tradeoffs and state.evaluation.fair):
         raise BacaError(f"Margins cannot be judged yet. {why_unscored(state.dataset)}")
-    return MarginCurve(refit(decide_on_all(state).state, progress).evaluation, found)
+    return MarginCurve(
+        refit(decide_on_all(state).state, progress).evaluation, found.shifted(state.model.shifts)
+    )
 
 
 def _refuse_pool(state: State) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from baca_gui.evaluation.metrics import Average, kappa
 from baca_gui.evaluation.results import TWIN_CAVEAT, Evaluation, Source
-from baca_gui.evaluation.target_precision import out_of_reach
+from baca_gui.evaluation.target_precision import missed_share, out_of_reach
 from baca_gui.project.state import State
 from baca_gui.rules.model import Model
 from baca_gui.settings import MAX_MARGIN, Settings
@@ -52,6 +52,12 @@ def margin_facts(settings: Settings, model: Model) -> list[str]:
         else f"With a margin below {margin:g}, no label is given{scope}."
         for scope, target, margin in cases
         if (margin < MAX_MARGIN if target else margin)
+    ] + [
+        f"To miss at most {missed_share(target)} of {listed([name])}, "
+        f"its baseline is raised by {each.amount:g}."
+        for name, target in settings.class_recall
+        for each in model.shifts
+        if each.label == name and each.reached
     ]
 
 

@@ -18,7 +18,7 @@ from baca_gui.project.guidance import decisions, word_limits
 from baca_gui.project.measuring.score_lines import span
 from baca_gui.project.state import State
 from baca_gui.rules.edits import Edits
-from baca_gui.rules.model import Margins, Model
+from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.wording import counted
 
@@ -116,4 +116,4 @@ def _cross_validated(state: State, edits: Edits, progress: Progress) -> _Run:
 
 def _tradeoff(model: Model, dataset: Dataset, rows: NDArray[np.intp]) -> Tradeoff:
     examples = dataset.checking if rows is dataset.checking_rows else dataset.subset(rows)
-    return Tradeoff.of(examples.truth, model.with_margins(Margins()).classify(examples.index, reasons=False))
+    return Tradeoff.of_model(model, examples)

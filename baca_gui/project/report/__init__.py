@@ -1,7 +1,7 @@
 """One HTML file that says how well a model does, and what its rules are. It needs no other file."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from baca_gui.errors import BacaError
@@ -18,6 +18,7 @@ from baca_gui.project.measuring.score_lines import caveats, guided_edits
 from baca_gui.project.measuring.splitting import describe_split
 from baca_gui.project.measuring.untouched import Untouched, untouched
 from baca_gui.project.state import State
+from baca_gui.project.themes.grouping import Theme, themes_of
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
@@ -43,10 +44,15 @@ class Report:
     search: ThresholdSearch | None = None
     guided_edits: int = 0
     untouched: Untouched | None = None
+    definitions: Mapping[str, str] = field(default_factory=dict)
+    themes: Mapping[str, Sequence[Theme]] = field(default_factory=dict)
+    """By class, for the codebook."""
 
 
-def project_report(state: State, measured: Sequence[Evaluation] = (), progress: Progress = SILENT) -> Report:
-    """With the live figures, those `measured` on request, and the model's rules."""
+def project_report(
+    state: State, measured: Sequence[Evaluation] = (), progress: Progress = SILENT, themed: bool = True
+) -> Report:
+    """With the live figures, those `measured` on request, and the model's rules, `themed` or as they rank."""
     state = jobs.refit(state, progress)
     dataset, corpus = state.dataset, state.corpus
     parts = [f"{len(state.measured.dataset.training_rows):,} for training"]
@@ -83,7 +89,15 @@ def project_report(state: State, measured: Sequence[Evaluation] = (), progress: 
         shown,
         guided_edits=guided,
         untouched=unflattered,
+        definitions=state.codebook.definitions,
+        themes=dict(_themes(state, progress)) if themed else {},
     )
+
+
+def _themes(state: State, progress: Progress) -> Iterator[tuple[str, list[Theme]]]:
+    for number, name in enumerate(state.classes):
+        progress.report("Gathering the rules into themes", number / len(state.classes))
+        yield name, themes_of(state, name, progress)
 
 
 def _left_out(edits: Edits) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """What the templates in resources/report are given to work with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -13,6 +13,7 @@ from baca_gui.evaluation.confusion import Confusion, none_name
 from baca_gui.evaluation.results import Evaluation
 from baca_gui.files import bundled
 from baca_gui.project.measuring.score_lines import score_lines, span
+from baca_gui.project.themes.grouping import Theme
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
 from baca_gui.settings import SETTINGS, Settings
@@ -60,6 +61,7 @@ def setting_rows(settings: Settings, model: Model) -> list[tuple[str, str]]:
         if name not in unused and method.reads(name)
     ]
     rows += [("Target precision of " + _NAME % name, str(each)) for name, each in settings.class_precision]
+    rows += [("Target recall of " + _NAME % name, str(each)) for name, each in settings.class_recall]
     if method.support != "none":
         exceptions = Markup().join(
             "; " + _NAME % name + f": {each}" for name, each in settings.thresholds.by_class
@@ -82,13 +84,23 @@ def matrix_of(evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
-def codebook(model: Model) -> list[tuple[str, int, Iterator[tuple[object, ...]]]]:
-    """Each class's name, its number of rules, and their lines."""
+Part = tuple[Theme | None, Iterator[tuple[object, ...]]]
+
+
+def codebook(model: Model, themes: Mapping[str, Sequence[Theme]]) -> list[tuple[str, int, list[Part]]]:
+    """Each class's name, its number of rules, and their lines: theme by theme, if it has themes."""
     active = model.rules.take(~model.rules.has(INACTIVE))
     turns = {rule_id: turn for turn, rule_id in enumerate(active.ids[active.has(Flag.ALWAYS)].tolist(), 1)}
     rules = active.ranked()
+
+    def parts(name: str, own: RuleSet) -> list[Part]:
+        groups = [(theme, own.take(own.among(theme.rules.ids))) for theme in themes.get(name, ())]
+        return [
+            (theme, _lines(each.compacted(), turns)) for theme, each in groups or [(None, own)] if len(each)
+        ]
+
     by_class = {name: rules.take(rules.labels == label) for label, name in enumerate(rules.classes)}
-    return [(name, len(own), _lines(own.compacted(), turns)) for name, own in by_class.items()]
+    return [(name, len(own), parts(name, own)) for name, own in by_class.items()]
 
 
 def _lines(rules: RuleSet, turns: dict[int, int]) -> Iterator[tuple[object, ...]]:

@@ -36,6 +36,7 @@ from baca_gui.project.jobs import refit
 from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import stored_corpus as stored_documents
+from baca_gui.project.themes.codebook import Codebook
 from baca_gui.rules.edits import Ban, Edits
 from baca_gui.text.analyzer import Analyzer
 
@@ -164,6 +165,10 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
         if model is not None:
             write_model(writer, role, model)
     Summary(state.settings, corpus.text_columns, corpus.label_column, folders).write(writer)
+    aside = {"working": state.measured.below_support, "final": state.below_support if state.twin else None}
+    for role, rules in aside.items():
+        if rules is not None:
+            write_rule_set(writer, f"{role}/below_support", rules)
     about = {
         "name": corpus.name,
         "analyzer": state.analyzer.to_json(),
@@ -173,6 +178,8 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
         "due": state.due.name.lower(),
         "twin_due": state.measured.due.name.lower(),
         "reproducible": reproducible,
+        "codebook": state.codebook.to_json(),
+        "below_support": [role for role, rules in aside.items() if rules is not None],
         "shown": sorted(source.name.lower() for source in state.guidance.shown),
         "relabelled": state.guidance.relabelled,
         "unsure": sorted(state.unsure),
@@ -219,6 +226,11 @@ class _Stored:
         self.edits = replace(edits, rules=reader.stems.rules(edits.rules, self.analyzer))
         models = {name: read_model(reader, name, self.analyzer) for name in set(summary.models.values())}
         self.models = {role: models[folder] for role, folder in summary.models.items()}
+        self.aside = {
+            role: reader.stems.rules(read_rule_set(reader, f"{role}/below_support"), self.analyzer)
+            for role in strings(about["below_support"])
+        }
+        self.codebook = Codebook.from_json(about["codebook"])
         self.corpus = stored_documents.read_corpus(reader, about["name"], summary)
         self.split = Split(by_field_name(SplitPlan, about["split"]), reader.array("split", np.uint8))
         self.rule_classes = tuple(strings(about["rule_classes"]))
@@ -256,6 +268,7 @@ class _Stored:
         marks: dict[str, Any] = {"guidance": self.guidance, "unsure": self.unsure, "proposed": self.proposed}
         marks |= {"checked_labels": self.checked_labels, "screening": self.screening}
         state = State(dataset, self.settings, self.edits, notices=self.notices, due=self.due, **marks)
+        state = replace(state, codebook=self.codebook, below_support=self.aside.get("working"))
         models = {role: model.with_classes(dataset.classes) for role, model in self.models.items()}
         working, final = models.get("working"), models.get("final")
         if final is not None and dataset.holds_back:
@@ -265,6 +278,7 @@ class _Stored:
                 twin = refit(replace(twin, due=Due.RULES), progress)
             # Format 1 stored a final model only while it was up to date.
             due = self.due if self.version > 1 else Due.NOTHING
+            state = replace(state, below_support=self.aside.get("final"))
             return replace(state, dataset=dataset.as_finished(True), working=final, twin=twin, due=due)
         if (working or final) and not (dataset.holds_back or dataset.has_pool):
             state = replace(state, due=max(self.due, Due.FIGURES))

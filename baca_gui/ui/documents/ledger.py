@@ -21,7 +21,7 @@ from baca_gui.wording import counted
 
 def score_format(explanation: Explanation) -> str:
     """Whole votes need no decimals."""
-    whole = explanation.model.counts_votes and not (explanation.points % POINTS).any()
+    whole = explanation.model.counts_votes and not (explanation.shifts or (explanation.points % POINTS).any())
     return ",.0f" if whole else ",.3f"
 
 
@@ -53,6 +53,7 @@ class ClassScores(Table):
     def show_explanation(self, explanation: Explanation) -> None:
         classes, scores = explanation.model.classes, explanation.verdict.scores[0]
         baselines = explanation.model.vote_table.baselines / POINTS
+        shifts = explanation.model.class_shifts
         chosen, shape = explanation.verdict.chosen[0], score_format(explanation)
         columns = [
             Column(
@@ -64,7 +65,7 @@ class ClassScores(Table):
             ),
             Column(
                 "Baseline",
-                baselines,
+                baselines - shifts,
                 Kind.NUMBER,
                 format=shape,
                 width=72,
@@ -84,6 +85,9 @@ class ClassScores(Table):
         ]
         if self._brief:
             columns = [replace(columns[0], stretch=True), columns[3]]
+        elif shifts.any():
+            tip = "Added so that the class misses no more than its target allows"
+            columns.insert(2, Column("Catch more", shifts, Kind.NUMBER, format=shape, width=88, tip=tip))
         elif explanation.model.counts_votes:
             del columns[1:3]
         self.set_columns(columns, np.array(classes, object))
@@ -147,7 +151,9 @@ class Ledger(QWidget):
             self.total.setText(f"{counted(len(lines), 'rule')} fired")
             return
         added = f"{explanation.points[lines].sum() / POINTS:{shape}} from {counted(len(lines), 'rule')}"
-        baseline, score = explanation.baselines[label], explanation.scores[label]
+        shift = explanation.shifts.get(label, 0)
+        baseline, score = explanation.baselines[label] - shift, explanation.scores[label]
+        added += f" + {shift:{shape}} to catch more" if shift else ""
         self.total.setText(
             f"{added} {'−' if baseline < 0 else '+'} {abs(baseline):{shape}} baseline = {score:{shape}}"
         )

@@ -73,7 +73,7 @@ class ScoreBar(QWidget):
         # With a least margin, documents go to a person by design, and plain accuracy would look like damage.
         routing = state.settings.abstains
         routes = f"Routes {1 - scores.no_label_share:.0%} at {scores.decided_accuracy:.1%}"
-        if out_of_reach(state.settings, state.model) and not state.pending:
+        if routing and out_of_reach(state.settings, state.model) and not state.pending:
             routes = f"{routes}, a target missed" if scores.decided else "Target out of reach"
         self.accuracy.setText(routes if routing else f"Accuracy {scores.accuracy:.1%}")
         set_tip(

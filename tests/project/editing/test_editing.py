@@ -122,7 +122,7 @@ def test_a_language_change_parses_typed_text_again(weighted):
     assert explain(state.model, "refund").label != "Legal"
 
 
-@pytest.mark.parametrize(("method", "support"), [("weighted", "9"), ("paper", "9:7"), ("paper", "4:3")])
+@pytest.mark.parametrize(("method", "support"), [("paper", "9:7"), ("paper", "4:3")])
 def test_a_refitted_threshold_equals_training_afresh(method, support):
     start, wanted = trained(SETTINGS[method]), SupportRange.parse(support)
     moved = commands.set_support(start, "Billing", wanted).state

@@ -11,11 +11,11 @@ def afresh(state, settings):
 
 
 @pytest.mark.parametrize("method", ["weighted", "paper"])
-def test_a_point_of_the_support_curve_is_what_training_afresh_gives(method):
+def test_a_point_of_the_support_curve_is_what_the_slider_gives(method):
     state = support_desk(method)
     thresholds = state.settings.thresholds
-    moved = thresholds.with_class("Billing", curves.moved_to(thresholds.of("Billing"), 7))
-    fresh, number = afresh(state, state.settings.with_thresholds(moved)), state.classes.index("Billing")
+    moved = commands.set_support(state, "Billing", curves.moved_to(thresholds.of("Billing"), 7))
+    fresh, number = jobs.refit(moved.state), state.classes.index("Billing")
     point = curves.support_point(state, "Billing", 7)
     assert point.f1 == fresh.evaluation.scores.f1[number]
     assert point.rules == (fresh.model.rules.labels == number).sum() < curves.rule_counts(state.model)[number]

@@ -17,7 +17,15 @@ from tests.ui.driving import (
     use,
     wait_until_idle,
 )
-from tests.ui.pages.rules.gestures import LEFT, PLAIN, Key, cell, press, slider_point, type_text
+from tests.ui.pages.rules.gestures import (
+    Key,
+    cell,
+    drag,
+    go_to_class,
+    go_to_table,
+    press,
+    type_text,
+)
 
 SIGN_OFF = "انتهای پیام"
 SPORT, POLITICS = "ورزشی", "سیاسی"
@@ -63,15 +71,16 @@ def train_and_tune(window, method, prepare=wait_until_idle):
     prepare(window)
     click(window.toolbar.train)
     wait_until_idle(window)
-    page = go_to(window, "Rules")
+    page = go_to_table(window)
     assert len(page.matches.list.shown_rows()), "The first rule's documents show at once"
-    table = page.support.table
+    overview = go_to_class(window, SPORT)
+    table = overview.classes
     sport = cells(table, "Class").index(SPORT)
     before = int(cells(table, "Rules")[sport])
-    QTest.mouseClick(table.viewport(), LEFT, PLAIN, slider_point(table, sport, 0.75))
+    list(drag(overview.support.control.slider, 0.75))
     wait_until_idle(window)
     assert int(cells(table, "Rules")[sport]) < before
-    return cells(table, "Support")
+    return overview.support.control.number.text()
 
 
 def make_a_rule_from_the_tree(window):
@@ -140,7 +149,7 @@ def test_coding_persian_news(new_window, folders, tmp_path):
     use(window, "Open…", tmp_path / "اخبار.baca")
     page, state = go_to(window, "Rules"), window.session.state
     assert sorted(cells(page.table, "Rule")) == sorted(rules)
-    assert cells(page.support.table, "Support") == supports
+    assert go_to_class(window, SPORT).support.control.number.text() == supports
     assert (
         state.corpus.labels[story] == (SPORT,)
         and state.analyzer.line_digests([SIGN_OFF]) <= state.analyzer.ignored_lines

@@ -24,7 +24,14 @@ from tests.ui.driving import (
     wait_until,
     wait_until_idle,
 )
-from tests.ui.pages.rules.gestures import LEFT, PLAIN, slider_point, write_rule
+from tests.ui.pages.rules.gestures import (
+    LEFT,
+    PLAIN,
+    drag,
+    go_to_class,
+    go_to_table,
+    write_rule,
+)
 
 HEADER = ["Ticket ID", "Received", "State", "What happened", "Queue"]
 WITH_NOT, ALWAYS = "refund AND NOT parcel", "solicitor OR lawyer"
@@ -85,15 +92,12 @@ def edit_the_rules(window):
         click(button(dialog, "Apply"))
 
     assert "XXXX" in rule_words(window)
-    page = go_to(window, "Rules")
+    page = go_to_table(window)
     press_button(window, page, "Words to leave out", ban)
     assert "XXXX" not in rule_words(window)
     write_rule(page, WITH_NOT, "Billing")
     write_rule(page, ALWAYS, "Legal", always=True)
-    table = page.support.table
-    QTest.mouseClick(
-        table.viewport(), LEFT, PLAIN, slider_point(table, cells(table, "Class").index("Legal"), 0.6)
-    )
+    list(drag(go_to_class(window, "Legal").support.control.slider, 0.6))
     wait_until_idle(window)
     assert window.session.state.settings.thresholds.of("Legal").floor > 2
 

@@ -22,7 +22,6 @@ from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.evaluate.controls import ResultArea, fitting_plot, show_counted
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
-from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import Button, IconButton, Label, Link, set_tip
 from baca_gui.wording import counted
 
@@ -41,20 +40,17 @@ class MarginTab(Page):
         self._now = Label(role="muted", wrap=True)
         self._apply = Button("Apply", primary=True, tip="Classify and baca predict will obey it")
         self._lift = Button("Decide on every document", lambda: session.apply(decide_on_all))
-        self._remove = Button("Remove", tip="This class then shares the target of the others")
         self._examples = Label(role="muted")
         self._targets: object = None
-        self.scope = ClassPicker("All classes", "The class that the target is for")
-        self.scope.picked.connect(self.invalidate)
         self.plot = fitting_plot("Precision by share routed", "Routed automatically (%)", "Precision (%)")
         card = Card(
             "",
-            row(Label("Target precision"), self.target, Label("for"), (self.scope, 1)),
+            row(Label("Target precision"), self.target, Label("for all classes"), STRETCH),
             self.headline,
             self._expect,
             self._why,
             column(self._examples, *self.links, gap=0),
-            row(self._apply, self._remove, self._lift, STRETCH),
+            row(self._apply, self._lift, STRETCH),
             self._now,
             STRETCH,
         )
@@ -70,7 +66,6 @@ class MarginTab(Page):
 
     def refresh(self) -> None:
         state = self.session.state
-        self.scope.set_classes(state.classes)
         self._follow_targets()
         self.measurement.keep_up(margin_curve)
         self._lift.setVisible(state.settings.abstains)
@@ -83,9 +78,9 @@ class MarginTab(Page):
         self._area.show_content(" ".join(() if state.pending else out_of_reach(state.settings, state.model)))
         found = self.measurement.value
         assert found is not None
-        label, target = self.scope.current(), round(self.target.value() / 100, 3)
-        wanted = state.settings.with_target(label, target)
-        scope = label, [name for name, _ in wanted.class_precision]
+        target = round(self.target.value() / 100, 3)
+        wanted = state.settings.with_target(None, target)
+        scope = None, [name for name, _ in (*wanted.class_precision, *wanted.class_recall)]
         evidence = found.evidence.given(*scope)
         tradeoff, margin = evidence.tradeoffs[0], evidence.margin_for(target, wanted.min_margin)
         cut = tradeoff.at(margin) if margin < MAX_MARGIN else None
@@ -95,22 +90,20 @@ class MarginTab(Page):
         applied = wanted == state.settings
         self._apply.setText("Applied" if applied else "Apply")
         self._apply.setEnabled(cut is not None and not applied and not self.measurement.stale)
-        self._apply.on_click = partial(self.session.apply, set_target_precision, target, label)
-        self._remove.setVisible(label in dict(state.settings.class_precision))
-        self._remove.on_click = partial(self.session.apply, set_target_precision, None, label)
+        self._apply.on_click = partial(self.session.apply, set_target_precision, target)
         facts = [] if state.pending else margin_facts(state.settings, state.model)
         again = ["Margins are chosen again after every edit."] if state.settings.has_target else []
-        self._now.setText(" ".join([*facts, *again]))
+        self._now.setText(
+            " ".join([*facts, *again, "A class can have a target of its own: see the Rules page."])
+        )
 
     def _follow_targets(self) -> None:
-        """Shows the project's target whenever it, or the class, is another."""
-        settings = self.session.state.settings
-        targets = self.scope.current(), settings.target_precision, settings.class_precision
-        kept = dict(settings.class_precision).get(self.scope.current() or "", settings.target_precision)
-        if targets != self._targets and kept:
+        """Shows the project's target whenever it is another."""
+        kept = self.session.state.settings.target_precision
+        if kept != self._targets and kept:
             with QSignalBlocker(self.target):
                 self.target.setValue(100 * kept)
-        self._targets = targets
+        self._targets = kept
 
     def _describe(self, tradeoff: Tradeoff, cut: MarginCut | None) -> None:
         self._why.setVisible(cut is not None)

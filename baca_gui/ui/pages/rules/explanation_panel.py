@@ -22,7 +22,7 @@ class ExplanationPanel(Page):
         )
         ledger = Link("Ledger", lambda: session.explain(self._document()), tip="Every rule that fired")
         left = column(row((self.verdict, 1), ledger), (self.text, 1), gap=4)
-        self.set_content(row((left, 3), (self.scores, 2)), margin=0)
+        self.set_content((left, 3), (self.scores, 2), margin=0)
 
     def _document(self) -> int | str:
         """The one that was last read here or explained, or else the first mistake."""

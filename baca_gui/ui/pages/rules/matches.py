@@ -23,7 +23,8 @@ from baca_gui.wording import counted
 _NONE: NDArray[np.intp] = np.empty(0, np.intp)
 # Marks are found on the UI thread, so only so much of a long document is searched.
 _SEARCHED_CHARACTERS = 50_000
-_HIDDEN_WHILE_READING = ("No.", "Predicted")
+# The panel is narrow, and these would leave the words no room.
+_HIDDEN = ("No.", "Predicted")
 
 
 class MatchesPanel(QWidget):
@@ -50,7 +51,7 @@ class MatchesPanel(QWidget):
         tools = row(self.make_rule, explain, STRETCH, IconButton("close", "Close", self.list.clearSelection))
         self.reader = as_widget(column((self.text, 1), tools, gap=4))
         self.reader.hide()
-        self.setLayout(row((self.list, 1), (self.reader, 1)))
+        self.setLayout(column(self.summary, (self.list, 1), (self.reader, 1), gap=4))
         self.list.selection_changed.connect(self._read)
         self.text.selectionChanged.connect(self._selection_changed)
         self.text.customContextMenuRequested.connect(self._show_menu)
@@ -101,6 +102,8 @@ class MatchesPanel(QWidget):
 
     def _list(self) -> None:
         self.list.show_rows(self._rows, self._marks_in)
+        for section, each in enumerate(self.list.source.columns):
+            self.list.setColumnHidden(section, each.title in _HIDDEN)
 
     def _marks_in(self, document: int) -> list[Mark]:
         if self._rule and not self._rule.flags[0] & Flag.OTHERWISE and document not in self._marks:
@@ -112,8 +115,6 @@ class MatchesPanel(QWidget):
     def _read(self) -> None:
         document = self.list.current_document()
         self.reader.setVisible(document is not None)
-        for section, each in enumerate(self.list.source.columns):
-            self.list.setColumnHidden(section, document is not None and each.title in _HIDDEN_WHILE_READING)
         if document is not None:
             self._session.open_document = document
             marks = self._marks_in(document)

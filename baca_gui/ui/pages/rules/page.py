@@ -2,10 +2,11 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget
 
 from baca_gui.project.editing.preview import Draft, RulePreview
+from baca_gui.project.themes.grouping import Theme
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import ProposeRule, Session, ShowRules
@@ -16,15 +17,16 @@ from baca_gui.ui.pages.rules.first_rule import offer_own_rules, start_writing
 from baca_gui.ui.pages.rules.last_step import LastStep
 from baca_gui.ui.pages.rules.listing import SHOWN_FLAGS, Show, holding_text
 from baca_gui.ui.pages.rules.matches import MatchesPanel
+from baca_gui.ui.pages.rules.overview import Overview
 from baca_gui.ui.pages.rules.rule_actions import RuleActions
 from baca_gui.ui.pages.rules.rule_table import RULE, RuleTable
 from baca_gui.ui.pages.rules.size_panel import SizePanel
-from baca_gui.ui.pages.rules.support_panel import SupportPanel
+from baca_gui.ui.pages.rules.support_slider import SupportSlider
 from baca_gui.ui.pages.rules.words_dialog import WordsDialog
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, as_widget, column, row
 from baca_gui.ui.widgets.pickers import Choice, ClassPicker, SearchBox
-from baca_gui.ui.widgets.plain import Button, Label, Link, action
+from baca_gui.ui.widgets.plain import Button, Label, Link, action, isolated, shortened
 from baca_gui.wording import counted
 
 
@@ -34,7 +36,7 @@ class RulesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._only: NDArray[np.uint64] | None = None
-        self._method = ""
+        self._method = self._only_title = ""
         self.search = SearchBox("Filter by word or note…")
         self.class_filter = ClassPicker("All classes", "Class filter")
         tip = "“Just added”, “removed” and “changed” compare with the step before this one."
@@ -47,19 +49,19 @@ class RulesPage(Page):
         self.editor = RuleEditor(session, self._table_holder)
         self.matches, self.check = MatchesPanel(session), CheckPanel(session)
         self.explanation = ExplanationPanel(session)
-        self.support, self.size_panel = SupportPanel(session), SizePanel(session)
+        self.overview, self.size_panel = Overview(session), SizePanel(session)
+        self.support, self._support_name = SupportSlider(session), Label(role="strong")
+        self._support_row = as_widget(row(self._support_name, (self.support, 1)))
         self.last_step = LastStep(session)
-        self.lower_tabs, self.side_tabs = QTabWidget(), QTabWidget()
+        self.views, self._view_stack, self.side_tabs = QTabBar(drawBase=False), QStackedWidget(), QTabWidget()
         self._lay_out()
         self._connect()
         offer_own_rules(self, self.add_rule)
 
     def _lay_out(self) -> None:
-        self.lower_tabs.addTab(self.matches, "Documents")
-        self.lower_tabs.addTab(self.check, "Rule check")
-        self.lower_tabs.addTab(self.explanation, "Explanation")
-        self.lower_tabs.setCornerWidget(self.matches.summary, Qt.Corner.TopRightCorner)
-        self.side_tabs.addTab(self.support, "Support per class")
+        self.side_tabs.addTab(self.matches, "Documents")
+        self.side_tabs.addTab(self.check, "Rule check")
+        self.side_tabs.addTab(self.explanation, "Explanation")
         self.side_tabs.addTab(self.size_panel, "Number of rules")
         add = Button(
             "Add rule", self.add_rule, icon="plus", primary=True, tip="Write a rule of your own (Insert)"
@@ -70,15 +72,22 @@ class RulesPage(Page):
             "Words to leave out…", self.edit_words, tip="Banned words, the stop list and ignored lines"
         )
         filters = (self.search, 1), self.class_filter, self.showing, self.count, self.clear_link
-        left = Splitter("rules and documents", (self._table_holder, 4), (self.lower_tabs, 3), vertical=True)
-        middle = Splitter("rules and classes", (left, 3), (self.side_tabs, 2))
-        self.set_content(row(add, selected, *filters, STRETCH, words), (middle, 1), self.last_step)
+        listing = Splitter(
+            "rules and documents",
+            (column((self._table_holder, 1), self._support_row), 5),
+            (self.side_tabs, 3),
+        )
+        self._view_stack.addWidget(self.overview)
+        self._view_stack.addWidget(as_widget(column(row(selected, *filters, STRETCH), (listing, 1))))
+        self.views.addTab("Classes at a glance")
+        self.views.addTab("Table of rules")
+        self.set_content(row(self.views, STRETCH, words, add), (self._view_stack, 1), self.last_step)
 
     def _connect(self) -> None:
         action(self, "Add rule", self.add_rule, shortcut="Ins")
         self._table_holder.installEventFilter(self)
         self.search.searched.connect(self._filter_changed)
-        self.class_filter.picked.connect(self.list_class)
+        self.class_filter.picked.connect(self._class_picked)
         self.table.selection_changed.connect(self._show_matches)
         self.table.documents_requested.connect(self._turn_to_matches)
         self.rule_actions.draft_requested.connect(self.open_editor)
@@ -86,12 +95,15 @@ class RulesPage(Page):
         self.editor.closed.connect(self._editor_closed)
         self.matches.words_picked.connect(self._words_picked)
         self.check.rules_requested.connect(self._list_only)
-        self.support.table.rules_requested.connect(self._list_whole_class)
+        self.views.currentChanged.connect(self._view_changed)
+        self.overview.classes.rules_requested.connect(self._list_whole_class)
+        self.overview.themes.opened.connect(self._list_theme)
         self.last_step.listing_requested.connect(self._list_changes)
-        self.lower_tabs.currentChanged.connect(self._show_matches)
+        self.side_tabs.currentChanged.connect(self._show_matches)
 
     def reset(self) -> None:
         self.editor.finish()
+        self.views.setCurrentIndex(0)
         self._forget_filters()
         # So that the columns are fitted to the new classes.
         self.table.set_columns([])
@@ -102,9 +114,8 @@ class RulesPage(Page):
         state = self.session.state
         self.class_filter.set_classes(state.classes)
         method = state.settings.chosen_method
-        self.side_tabs.setTabText(0, "Classes" if method.support == "none" else "Support per class")
-        if self.side_tabs.isTabVisible(1) != (sized := method.reads("rules_per_class")):
-            self.side_tabs.setTabVisible(1, sized)
+        if self.side_tabs.isTabVisible(3) != (sized := method.reads("rules_per_class")):
+            self.side_tabs.setTabVisible(3, sized)
         self._list_rules()
         if state.settings.method != self._method:
             # Other rules altogether: start at the top, with something to read below.
@@ -116,6 +127,7 @@ class RulesPage(Page):
             self._show_matches()
 
     def reveal(self, target: object) -> None:
+        self.show_table()
         if isinstance(target, ProposeRule):
             start_writing(self, lambda: self.open_editor(Draft(target.text, target.label or "")), target.text)
         elif not self.session.trained:
@@ -128,11 +140,23 @@ class RulesPage(Page):
         elif isinstance(target, ShowRules):
             self._list_whole_class(target.label)
 
+    def show_table(self) -> None:
+        self.views.setCurrentIndex(1)
+
+    def _view_changed(self, place: int) -> None:
+        self._view_stack.setCurrentIndex(place)
+        if place and self.session.trained:
+            self._show_matches()
+
     def add_rule(self) -> None:
+        picked = (
+            self.class_filter.current() if self.views.currentIndex() else self.overview.classes.current_class
+        )
         if self.session.history:
-            start_writing(self, lambda: self.open_editor(Draft("", self.class_filter.current() or "")))
+            start_writing(self, lambda: self.open_editor(Draft("", picked or "")))
 
     def open_editor(self, draft: Draft) -> None:
+        self.show_table()
         top, row = self.table.viewport().y(), self.table.current_row()
         if draft.replacing is not None and row is not None:
             top += self.table.visualRect(self.table.index_of(row, RULE)).top() - self.editor.field.y()
@@ -158,7 +182,7 @@ class RulesPage(Page):
         self.class_filter.choose(label)
         self._filter_changed()
         if label is not None:
-            self.support.table.select_key(label)
+            self.overview.classes.select_key(label)
 
     def clear_filters(self) -> None:
         self._forget_filters()
@@ -170,7 +194,7 @@ class RulesPage(Page):
         return False
 
     def _forget_filters(self) -> None:
-        self._only = None
+        self._only, self._only_title = None, ""
         self.search.clear()
         self.class_filter.choose(None)
         self.showing.setCurrentIndex(0)
@@ -182,10 +206,28 @@ class RulesPage(Page):
                 self.table.scrollToTop()
 
     def _list_whole_class(self, label: str | None) -> None:
+        self.show_table()
         self._forget_filters()
         self.list_class(label)
+        self._start_reading()
+
+    def _class_picked(self, label: str | None) -> None:
+        if self._only_title:
+            self._only, self._only_title = None, ""
+        self.list_class(label)
+
+    def _list_theme(self, theme: Theme) -> None:
+        self._list_whole_class(theme.label)
+        self._only, self._only_title = theme.rules.ids, f" in “{isolated(shortened(theme.name, 30))}”"
+        self._filter_changed()
+        self._start_reading()
+
+    def _start_reading(self) -> None:
+        self.table.select_rows(self.table.shown_rows()[:1])
+        self.table.setFocus()
 
     def _list_changes(self, show: Show) -> None:
+        self.show_table()
         self._forget_filters()
         self.showing.setCurrentText(show.value)
         self._filter_changed()
@@ -193,7 +235,7 @@ class RulesPage(Page):
     def _list_only(self, ids: NDArray[np.uint64] | None) -> None:
         if ids is not None:
             self._forget_filters()
-        self._only = ids
+        self._only, self._only_title = ids, ""
         self._filter_changed()
 
     def _source(self, show: Show) -> tuple[RuleSet, RuleSet | None]:
@@ -225,17 +267,23 @@ class RulesPage(Page):
         )
         self.table.show_rules(rules, shown, show not in (Show.DELETED, Show.REMOVED), earlier)
         self.rule_actions.update()
-        self.count.setText(counted(int(np.count_nonzero(shown)), "rule"))
+        self.count.setText(counted(int(np.count_nonzero(shown)), "rule") + self._only_title)
         self.clear_link.setVisible(filtered)
+        self._support_row.setVisible(label is not None and state.settings.chosen_method.support != "none")
+        if label is not None:
+            self._support_name.setText(f"Support of {isolated(shortened(label, 24))}")
+            self.support.show_class(label)
 
     def _show_matches(self) -> None:
-        showing = self.lower_tabs.currentWidget() is self.matches
-        if showing and self.session.trained:
+        if (
+            self.views.currentIndex()
+            and self.side_tabs.currentWidget() is self.matches
+            and self.session.trained
+        ):
             self.matches.show_rule(self.table.current_rule())
-        self.matches.summary.setVisible(showing)
 
     def _turn_to_matches(self) -> None:
-        self.lower_tabs.setCurrentWidget(self.matches)
+        self.side_tabs.setCurrentWidget(self.matches)
 
     def _show_preview(self, shown: RulePreview) -> None:
         self.matches.show_rule(shown.rule, shown.matches)

@@ -39,7 +39,7 @@ class SupportPlot(Plot):
         item = self.getPlotItem()
         item.showAxis("right")
         item.getAxis("right").setStyle(tickFont=theme.font(0.9))
-        item.setYRange(-0.07, 1.08, padding=0)
+        item.setYRange(-0.12, 1.14, padding=0)
         legend = self.add_legend(offset=None, colCount=len(_LINES), horSpacing=0, verSpacing=-4)
         item.layout.addItem(legend, 4, 0, 1, 3)
         legend.setEnabled(False)
@@ -49,11 +49,12 @@ class SupportPlot(Plot):
         self.line.setCursor(Qt.CursorShape.SizeHorCursor)
         item.addItem(self.line, ignoreBounds=True)
         self._gesture = object()
-        self._floor = self._reach = 1
+        self._floor, self._span = 1, (0, 0)
+        self.setMinimumHeight(100)
         self.line.sigDragged.connect(self._drag)
         self.line.sigPositionChangeFinished.connect(self._drop)
 
-    def draw(self, points: list[SupportPoint], reach: int, current: bool) -> None:
+    def draw(self, points: list[SupportPoint], current: bool) -> None:
         """A curve that is no longer `current` stays, faint, until the new one is measured."""
         colours, item = theme.colours(), self.getPlotItem()
         evaluation = np.array([(point.precision, point.recall, point.f1) for point in points]).reshape(-1, 3)
@@ -71,32 +72,29 @@ class SupportPlot(Plot):
         for sample, label in item.legend.items:
             sample.update()
             label.setText(label.text)
-        quarters = np.linspace(0, 1, 5).tolist()
-        item.getAxis("left").setTicks([[(each, f"{start + each * (1 - start):.0%}") for each in quarters]])
+        levels = np.linspace(0, 1, 3).tolist()
+        item.getAxis("left").setTicks([[(each, f"{start + each * (1 - start):.0%}") for each in levels]])
         right = item.getAxis("right")
         right.setTicks([[(count / most, f"{count:,}") for count in {0, most // 2, most}]])
         right.setPen(colours.faint)
         right.setTextPen(colours.muted)
         self.line.setPen(colours.accent, width=3)
         self.line.setHoverPen(colours.accent, width=5)
-        self._reach_to(max(self._floor, reach))
 
-    def put_line(self, floor: int) -> None:
-        self._floor = floor
-        if floor > self._reach:
-            self._reach_to(floor)
-        if not self.line.moving:
-            self.line.setValue(math.log(floor))
-
-    def _reach_to(self, reach: int) -> None:
-        item, self._reach = self.getPlotItem(), max(reach, 2)
-        item.setXRange(0, math.log(self._reach), padding=0.03)
-        item.getAxis("bottom").setTicks(logarithmic_ticks(1, self._reach))
-        self.line.setBounds((0, math.log(self._reach)))
+    def put_line(self, floor: int, lowest: int, highest: int) -> None:
+        self._floor, item = floor, self.getPlotItem()
+        if self.line.moving:
+            return
+        if self._span != (lowest, highest):
+            self._span = lowest, highest
+            item.setXRange(math.log(lowest), math.log(highest), padding=0.03)
+            item.getAxis("bottom").setTicks(logarithmic_ticks(lowest, highest))
+            self.line.setBounds((math.log(lowest), math.log(highest)))
+        self.line.setValue(math.log(floor))
 
     def _drag(self) -> None:
         self.dragged.emit(round(math.exp(self.line.value())), self._gesture)
 
     def _drop(self) -> None:
         self._gesture = object()
-        self.put_line(self._floor)
+        self.put_line(self._floor, *self._span)

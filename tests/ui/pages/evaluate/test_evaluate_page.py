@@ -102,12 +102,8 @@ def test_a_target_precision_is_applied_and_lifted(window, evaluate):
     state = window.session.state
     assert state.settings.target_precision == 0.9 and state.model.min_margin > 0
     assert page.sure.links[0].text() == f"{state.evaluation.scores.decided} documents routed automatically"
-    choose(page.sure.scope, "beta")
-    page.sure.scope.picked.emit("beta")
+    window.session.apply(commands.set_class_target, "beta", None, 0.8)
     wait_until_idle(window)
-    page.sure.target.setValue(80)
-    press_button(window, page, "Apply")
-    assert window.session.state.settings.class_precision == (("beta", 0.8),)
     press_button(window, page, "Decide on every document")
     assert not window.session.state.settings.abstains and not window.session.state.model.min_margins.any()
 

@@ -5,7 +5,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from baca_gui.ui.pages.rules.class_table import SUPPORT, track_of
 from tests.project.projects import support_desk
 from tests.ui.driving import button, cells, choose, click, click_cell, go_to, wait_until, wait_until_idle
 
@@ -18,7 +17,23 @@ LEFT = Qt.MouseButton.LeftButton
 
 def open_rules(window, method="weighted", signed=False):
     window.session.open(support_desk(method, signed))
-    return go_to(window, "Rules")
+    return go_to_table(window)
+
+
+def go_to_table(window):
+    page = go_to(window, "Rules")
+    QTest.mouseClick(page.views, LEFT, PLAIN, page.views.tabRect(1).center())
+    wait_until_idle(window)
+    return page
+
+
+def go_to_class(window, name):
+    """The overview, with this class selected."""
+    page = go_to(window, "Rules")
+    QTest.mouseClick(page.views, LEFT, PLAIN, page.views.tabRect(0).center())
+    click_cell(page.overview.classes, window.session.state.classes.index(name), "Class")
+    wait_until_idle(window)
+    return page.overview
 
 
 def open_tab(tabs, number):
@@ -79,8 +94,16 @@ def steps(page):
     return [step.label for step in page.session.history.steps[1:]]
 
 
-def slider_point(table, row, share):
-    index = table.index_of(row, SUPPORT)
-    table.scrollTo(index)
-    track = track_of(table.visualRect(index))
-    return QPoint(track.left() + round(share * track.width()), track.center().y())
+def slider_point(slider, share):
+    """The middle of the handle, when it stands that far along."""
+    return QPoint(8 + round(share * (slider.width() - 16)), slider.height() // 2)
+
+
+def drag(slider, *shares):
+    """Yields after each move, with the button still down."""
+    point = slider_point(slider, slider.value() / max(1, slider.maximum()))
+    QTest.mousePress(slider, LEFT, PLAIN, point)
+    for share in shares:
+        QTest.mouseMove(slider, point := slider_point(slider, share))
+        yield
+    QTest.mouseRelease(slider, LEFT, PLAIN, point)

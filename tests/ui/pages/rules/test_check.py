@@ -4,7 +4,7 @@ from tests.ui.pages.rules.gestures import open_rules, open_tab, steps, write_rul
 
 
 def run_check(page):
-    open_tab(page.lower_tabs, 1)
+    open_tab(page.side_tabs, 1)
     wait_until(lambda: page.check.current)
     return cells(page.check.table, "Finding")
 

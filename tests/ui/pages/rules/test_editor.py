@@ -11,7 +11,6 @@ from tests.ui.driving import (
     choose,
     click,
     click_cell,
-    go_to,
     open_corpus,
     open_trained,
     train,
@@ -23,6 +22,7 @@ from tests.ui.pages.rules.gestures import (
     PLAIN,
     Key,
     cell,
+    go_to_table,
     open_rules,
     pick,
     press,
@@ -117,7 +117,7 @@ def test_a_typed_class_becomes_a_new_one(window):
     click(page.editor.always)
     click(button(page.editor, "Save"))
     wait_until_idle(window)
-    assert cell(page, "solicitor", "Class") == "Legal" and "Legal" in cells(page.support.table, "Class")
+    assert cell(page, "solicitor", "Class") == "Legal" and page.class_filter.findText("Legal") > 0
 
 
 def test_a_word_selected_in_a_document_makes_a_rule(window):
@@ -139,7 +139,7 @@ def test_with_nothing_held_back_the_effect_is_marked_as_on_training_documents(wi
     corpus = support_desk().corpus
     open_corpus(window, replace(corpus, texts=corpus.texts[:60], labels=corpus.labels[:60], columns={}))
     train(window)
-    page = go_to(window, "Rules")
+    page = go_to_table(window)
     write_rule(page, "refund*", "Billing")
     pick(page, "refund*", double=True)
     wait_until_idle(window)
@@ -149,7 +149,7 @@ def test_with_nothing_held_back_the_effect_is_marked_as_on_training_documents(wi
 
 def test_a_persian_rule_is_found_however_its_letters_are_typed(window):
     open_trained(window, PERSIAN)
-    page = go_to(window, "Rules")
+    page = go_to_table(window)
     window.session.propose_rule("تیم OR بازی")
     press(Key.Key_Return)
     page.search.setText("تيم")
@@ -186,7 +186,7 @@ def test_a_new_rule_takes_the_class_of_its_documents_until_one_is_chosen(window)
 
 def test_a_persian_rule_runs_from_left_to_right_in_the_editor_as_in_the_table(window):
     open_trained(window, PERSIAN)
-    page = go_to(window, "Rules")
+    page = go_to_table(window)
     window.session.propose_rule("تیم AND NOT مجلس")
     field = page.editor.field
     cursor = field.textCursor()

@@ -6,18 +6,30 @@ from PySide6.QtTest import QTest
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import jobs
-from tests.ui.driving import cells, click_cell, go_to, open_corpus, train, wait_until, wait_until_idle
+from tests.project.projects import support_desk
+from tests.ui.driving import (
+    answer,
+    cells,
+    choose,
+    go_to,
+    messages,
+    open_corpus,
+    train,
+    wait_until,
+    wait_until_idle,
+)
 from tests.ui.pages.rules.gestures import (
     LEFT,
     PLAIN,
     Key,
+    drag,
+    go_to_class,
+    go_to_table,
     open_rules,
     open_tab,
     press,
-    slider_point,
     steps,
     type_text,
-    write_rule,
 )
 
 
@@ -27,49 +39,54 @@ def is_as_trained_afresh(state):
     return same_rules and (fresh.evaluation.predictions.points == state.evaluation.predictions.points).all()
 
 
+def open_class(window, name, method="weighted"):
+    window.session.open(support_desk(method))
+    return go_to_class(window, name)
+
+
+def wait_for_curve(panel):
+    wait_until(lambda: panel.points and not panel.measuring)
+
+
 @pytest.mark.parametrize("method", ["weighted", "paper"])
-def test_a_drag_is_live_one_step_and_refits_as_training_afresh(window, method):
+def test_a_drag_is_live_and_one_step(window, method):
     page, start = open_rules(window, method), window.session.state
-    table, counts = page.support.table, []
-    QTest.mousePress(table.viewport(), LEFT, PLAIN, slider_point(table, 1, table.share(1)))
-    for share in (0.45, 0.6, 0.75):
-        QTest.mouseMove(table.viewport(), point := slider_point(table, 1, share))
-        counts.append(int(cells(table, "Rules")[1]))
-        assert cells(page.table, "Class").count(start.classes[1]) == counts[-1]
+    page.list_class(start.classes[1])
+    wait_until_idle(window)
+    counts = [len(cells(page.table, "Rule")) for _ in drag(page.support.slider, 0.2, 0.45, 0.7)]
     assert counts == sorted(counts, reverse=True) and counts[0] > counts[-1]
     assert page.last_step.pending.isVisible() == (method == "weighted")
-    QTest.mouseRelease(table.viewport(), LEFT, PLAIN, point)
     wait_until_idle(window)
     assert len(steps(page)) == 1 and not page.last_step.pending.isVisible()
-    assert is_as_trained_afresh(window.session.state)
+    assert len(cells(page.table, "Rule")) == counts[-1], "Nothing fills the gap"
     window.session.undo()
     assert window.session.state is start
 
 
-def test_a_range_is_typed_or_stepped_and_a_wrong_one_is_refused_in_place(window):
-    page = open_rules(window, "paper")
-    table = page.support.table
-    click_cell(table, 0, "Class")
+def test_a_range_is_typed_or_stepped_and_a_wrong_one_is_refused(window):
+    control = open_class(window, "Account", "paper").support.control
+    control.slider.setFocus()
     press(Key.Key_Right)
-    press(Key.Key_Right)
-    assert cells(table, "Support")[0] == "5:4"
-    press(Key.Key_Return)
+    assert control.number.text() == "5:4"
+    control.number.setFocus()
     type_text("2:6", replacing=True)
+    answer("OK")
     press(Key.Key_Return)
-    assert len(steps(page)) == 1
+    wait_until(lambda: messages)
+    assert "START:FLOOR" in messages[-1] and control.number.text() == "5:4"
+    control.number.setFocus()
     type_text("6:2", replacing=True)
     press(Key.Key_Return)
-    assert cells(table, "Support")[0] == "6:2" and window.session.state.pending
+    assert control.number.text() == "6:2" and window.session.state.pending
     wait_until_idle(window)
     assert is_as_trained_afresh(window.session.state)
 
 
 def test_dragging_the_plots_line_lands_on_the_measured_curve(window):
-    page = open_rules(window)
-    panel, plot = page.support, page.support.plot
-    click_cell(panel.table, 2, "Class")
-    wait_until(lambda: panel.status.text() == "Drag the line")
-    target = panel.points[4]
+    overview = open_class(window, "Delivery")
+    panel, plot = overview.support, overview.support.plot
+    wait_for_curve(panel)
+    target = sorted(panel.points)[4]
 
     def at(support):
         return plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(math.log(support), 0.5)))
@@ -82,16 +99,54 @@ def test_dragging_the_plots_line_lands_on_the_measured_curve(window):
         QTest.mouseMove(plot.viewport(), at(support))
     QTest.mouseRelease(plot.viewport(), LEFT, PLAIN, at(target.support))
     wait_until_idle(window)
-    shown = [cells(panel.table, title)[2] for title in ("Support", "Rules", "F1")]
-    assert shown == [str(target.support), str(target.rules), f"{target.f1:.0%}"] and len(steps(page)) == 1
+    row = window.session.state.classes.index("Delivery")
+    shown = [
+        panel.control.number.text(),
+        *(cells(overview.classes, title)[row] for title in ("Rules", "Recall")),
+    ]
+    assert (
+        shown == [str(target.support), str(target.rules), f"{target.recall:.0%}"]
+        and len(steps(overview)) == 1
+    )
+
+
+@pytest.mark.parametrize(("method", "lowest"), [("weighted", 2), ("paper", 1)])
+def test_the_curve_covers_the_whole_slider(window, method, lowest):
+    panel = open_class(window, "Billing", method).support
+    wait_for_curve(panel)
+    points, stops = sorted(panel.points), panel.control.slider.stops
+    assert (points[0].support, points[-1].support) == (stops[0], stops[-1]) and stops[0] == lowest
+    assert points[0].rules > points[len(points) // 2].rules >= points[-1].rules and points[-1].rules <= 1
+
+
+def test_one_control_goes_from_catching_more_to_being_surer(window):
+    panel, session = open_class(window, "Billing").balance, window.session
+    wait_until(lambda: panel.measured.fresh)
+    choose(panel.kind, "Miss at most")
+    panel.share.setValue(5)
+    wait_until_idle(window)
+    assert (
+        session.state.settings.class_recall == (("Billing", 0.95),)
+        and session.state.model.shifts[0].amount > 0
+    )
+    assert panel.slider.stops[panel.slider.value()] == panel.target and "Catches" in panel.status.text()
+    choose(panel.kind, "Be right at least")
+    wait_until_idle(window)
+    assert (
+        dict(session.state.settings.class_precision).keys() == {"Billing"} and not session.state.model.shifts
+    )
+    panel.slider.setFocus()
+    while any(panel.target):
+        press(Key.Key_Left)
+    wait_until_idle(window)
+    assert not session.state.settings.has_target and not panel.share.isVisible()
 
 
 def test_the_number_of_rules_follows_its_curve_which_is_measured_only_when_shown(window):
     page = open_rules(window)
     panel = page.size_panel
-    wait_until(lambda: page.support.status.text() == "Drag the line")
     assert not panel.points
-    open_tab(page.side_tabs, 1)
+    open_tab(page.side_tabs, 3)
     wait_until(panel.slider.isEnabled)
     panel.slider.setFocus()
     press(Key.Key_Home)
@@ -111,10 +166,11 @@ def test_the_number_of_rules_follows_its_curve_which_is_measured_only_when_shown
 
 
 def test_tfp_has_figures_but_no_thresholds(window):
-    page = open_rules(window, "tfp")
-    titles = [column.title for column in page.support.table.source.columns]
-    assert "F1" in titles and "Support" not in titles
-    assert not page.support.plot.isVisible() and not page.side_tabs.isTabVisible(1)
+    overview = open_class(window, "Billing", "tfp")
+    assert (
+        "F1" in overview.figures.text() and overview.balance.isVisible() and not overview.support.isVisible()
+    )
+    assert not go_to_table(window).side_tabs.isTabVisible(3)
 
 
 def test_one_of_500_classes_is_found_by_name(window):
@@ -122,31 +178,22 @@ def test_one_of_500_classes_is_found_by_name(window):
     texts = [f"topic{number} note{place}" for place, number in enumerate(numbers)]
     open_corpus(window, Corpus("many", texts, [(f"queue {number}",) for number in numbers]))
     train(window)
-    panel = go_to(window, "Rules").support
+    panel = go_to(window, "Rules").overview
     panel.search.setFocus()
     type_text("queue 437")
     press(Key.Key_Return)
-    assert cells(panel.table, "Class") == ["queue 437"] and panel.table.current_class == "queue 437"
-
-
-def test_the_plot_ends_where_only_the_experts_rules_are_left(window):
-    page = open_rules(window, "paper")
-    write_rule(page, "login*", page.support.table.current_class)
-    wait_until(lambda: page.support.status.text() == "Drag the line")
-    last = next(point.support for point in page.support.points if point.rules == 1)
-    assert page.support.plot.line.bounds()[1] == math.log(last) and last < page.support.points[-1].support
+    assert cells(panel.classes, "Class") == ["queue 437"] and panel.classes.current_class == "queue 437"
 
 
 @pytest.mark.parametrize("method", ["weighted", "paper"])
 def test_the_open_explanation_follows_a_drag(window, method):
     page = open_rules(window, method)
-    state, table = window.session.state, page.support.table
+    state = window.session.state
+    page.list_class(state.classes[1])
     window.session.explain(state.corpus.labels.index(state.classes[1:2]))
     go_to(window, "Rules")
-    open_tab(page.lower_tabs, 2)
+    open_tab(page.side_tabs, 2)
     assert page.explanation.text.text() == state.corpus.texts[window.session.open_document]
     before = cells(page.explanation.scores, "Score")
-    QTest.mousePress(table.viewport(), LEFT, PLAIN, slider_point(table, 1, table.share(1)))
-    QTest.mouseMove(table.viewport(), point := slider_point(table, 1, 0.99))
-    assert cells(page.explanation.scores, "Score") != before
-    QTest.mouseRelease(table.viewport(), LEFT, PLAIN, point)
+    for _ in drag(page.support.slider, 0.99):
+        assert cells(page.explanation.scores, "Score") != before

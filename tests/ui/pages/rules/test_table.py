@@ -251,7 +251,7 @@ def test_other_pages_can_ask_for_a_rule_or_a_class(window):
     page = open_rules(window)
     rules = window.session.state.model.rules
     window.session.show_rules(label="Billing")
-    assert set(cells(page.table, "Class")) == {"Billing"} and page.support.table.current_class == "Billing"
+    assert set(cells(page.table, "Class")) == {"Billing"} and page.support.isVisible()
     window.session.show_rules(int(rules.ids[row_of(rules, "parcel", "Delivery")]))
     assert page.table.current_rule().text(0) == "parcel" and not page.table.current_rule().has(Flag.OFF)[0]
 

@@ -1,0 +1,1 @@
+"""A class at a glance: its definition, and its rules gathered into themes."""

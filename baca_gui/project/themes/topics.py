@@ -1,0 +1,59 @@
+"""What one class's documents are about, by factorising their TF-IDF rows. No rule plays a part."""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.learning.tfp.paragraphs import in_hash_order
+from baca_gui.project.dataset import Dataset
+from baca_gui.rules.edits import Edits
+
+# Six parts split a news section into its sports. A small class gets fewer: 3 for 100 documents.
+MAX_TOPICS = 6
+# More documents, words or rounds than these only cost time.
+_MAX_DOCUMENTS, _MAX_WORDS, _ROUNDS = 2_000, 3_000, 60
+
+
+class Topics(NamedTuple):
+    rows: NDArray[np.intp]
+    """The corpus rows of all the class's documents. Only those for training shaped the topics."""
+    likeness: NDArray[np.float32]
+    """Documents by topics: the cosine between the two."""
+
+
+_found: WeakKeyDictionary[Dataset, dict[str, Topics]] = WeakKeyDictionary()
+
+
+def topics_of(dataset: Dataset, label: str) -> Topics:
+    known = _found.setdefault(dataset, {})
+    if label not in known:
+        known[label] = _factorised(dataset, label)
+    return known[label]
+
+
+def _factorised(dataset: Dataset, label: str) -> Topics:
+    from sklearn.decomposition import NMF
+    from sklearn.preprocessing import normalize
+
+    index, own = dataset.index, dataset.examples.truth[:, dataset.classes.index(label)]
+    rows = np.flatnonzero(own)
+    sample = in_hash_order(index, dataset.training_rows[own[dataset.training_rows]])[:_MAX_DOCUMENTS]
+    frequency = index.take(sample).document_frequency.copy()
+    stop_terms = index.term_ids_of(tuple(sorted(Edits().banned_terms(index.analyzer)[None])))
+    frequency[stop_terms[stop_terms >= 0]] = 0
+    # Ties go by the word's hash, since term ids are arbitrary.
+    terms = np.flatnonzero(frequency > 1)
+    terms = terms[np.lexsort((index.hashes_of(terms), -frequency[terms]))][:_MAX_WORDS]
+    count = min(MAX_TOPICS, round(np.sqrt(len(sample)) / 3), len(terms))
+    if not len(terms):
+        return Topics(rows, np.zeros((len(rows), 1), np.float32))
+    weights = index.take(rows).matrix()[:, terms].astype(np.float32)
+    # Rarity within the class, since a word that all its documents share tells no two of them apart.
+    rarity = np.log((1 + len(sample)) / frequency[terms])
+    weights.data = ((1 + np.log(weights.data)) * rarity[weights.indices]).astype(np.float32)
+    weights = normalize(weights)
+    factoriser = NMF(max(1, count), init="nndsvda", tol=0, max_iter=_ROUNDS, random_state=0)
+    parts = normalize(factoriser.fit(weights[rows.searchsorted(sample)]).components_)
+    return Topics(rows, np.asarray(weights @ parts.T, np.float32))

@@ -1,0 +1,60 @@
+from tests.project.projects import support_desk
+from tests.ui.browsing import typing
+from tests.ui.driving import cells, click_cell, go_to, press_button, wait_until, wait_until_idle
+from tests.ui.pages.rules.gestures import go_to_class, steps, type_text
+
+
+def billing(window):
+    window.session.open(support_desk())
+    return go_to_class(window, "Billing")
+
+
+def test_the_page_opens_on_the_overview_and_a_theme_opens_into_a_tall_table(window):
+    window.session.open(support_desk())
+    page = go_to(window, "Rules")
+    themes = page.overview.themes
+    assert themes.isVisible() and not page.table.isVisible() and page.overview.name.text() == "Account"
+    assert cells(themes, "A typical document")[0] in window.session.state.corpus.texts
+    theme = themes.themes[1]
+    click_cell(themes, 1, "Rules")
+    wait_until_idle(window)
+    assert sorted(cells(page.table, "Rule")) == sorted(theme.rules.texts()) and len(
+        page.matches.list.shown_rows()
+    )
+    press_button(window, page, "Show all")
+    assert page.table.viewport().height() // page.table.rowHeight(0) >= 16
+
+
+def test_a_definition_is_kept_as_it_is_typed_and_is_one_step(window):
+    overview, session = billing(window), window.session
+    overview.definition.setFocus()
+    type_text("Invoices")
+    wait_until(lambda: session.state.codebook.definitions)
+    type_text(" and fees")
+    go_to_class(window, "Account")
+    assert (
+        session.state.codebook.definitions == {"Billing": "Invoices and fees"} and len(steps(overview)) == 1
+    )
+    assert not overview.definition.toPlainText()
+    assert go_to_class(window, "Billing").definition.toPlainText() == "Invoices and fees"
+    session.undo()
+    assert not overview.definition.toPlainText()
+
+
+def test_a_theme_is_renamed_switched_off_and_split_off(window):
+    overview, session = billing(window), window.session
+    themes, before = overview.themes, int(cells(overview.classes, "Rules")[1])
+    press_button(window, overview, "Rename…", typing("Fees"))
+    theme = themes.themes[0]
+    click_cell(themes, 0, "On")
+    wait_until_idle(window)
+    assert (cells(themes, "Theme")[0], cells(themes, "On")[0]) == ("Fees", "no")
+    assert int(cells(overview.classes, "Rules")[1]) == before - len(theme.rules)
+    session.undo()
+    wait_until_idle(window)
+    press_button(window, overview, "Split off…", typing("Fees"))
+    assert "Fees" in cells(overview.classes, "Class") and session.state.corpus.class_sizes["Fees"] == len(
+        theme.rows
+    )
+    session.undo()
+    assert "Fees" not in session.state.classes
