@@ -24,8 +24,10 @@ def k_means(
 
 
 def likeness(vectors: Vectors, others: Vectors) -> Vectors:
+    """The cosine to the fourth power, so that only close ones count."""
     products = vectors @ others.T
-    return np.square(products.clip(min=0, out=products), out=products)
+    products.clip(min=0, out=products)
+    return np.square(np.square(products, out=products), out=products)
 
 
 def covering(vectors: Vectors, weights: Vectors, covered: Vectors, progress: Progress) -> Iterator[int]:

@@ -30,7 +30,7 @@ def nearest(queries: Any, documents: Any, progress: Progress, same: bool = False
         block = queries[rows]
         if issparse(block):
             products = np.zeros((block.shape[0], size), np.float32)
-            _multiply(*(getattr(m, a) for m in (block, by_feature) for a in _CSR), products)
+            _multiply(_arrays(block), _arrays(by_feature), products)
         else:
             products = block @ by_feature
         if same:
@@ -64,13 +64,13 @@ def smoothed(
     return values
 
 
-_CSR = ("indptr", "indices", "data")
+def _arrays(table: csr_matrix) -> tuple[Any, ...]:
+    return table.indptr, table.indices, table.data
 
 
 @kernel
-def _multiply(
-    starts: Any, features: Any, values: Any, other_starts: Any, documents: Any, other_values: Any, out: Any
-) -> None:
+def _multiply(rows: Any, columns: Any, out: Any) -> None:
+    (starts, features, values), (other_starts, documents, other_values) = rows, columns
     for row in range(len(out)):
         sums = out[row]
         for entry in range(starts[row], starts[row + 1]):

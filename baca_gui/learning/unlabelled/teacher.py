@@ -63,7 +63,10 @@ def _self_trained(
 ) -> Vectors:
     classes = known.truth.shape[1]
     truth = known.truth.astype(np.float32)
-    trust = min(1, np.count_nonzero(~known.is_seed) / (ENOUGH_LABELS * classes))
+    trust = np.minimum(1, truth[~known.is_seed].sum(axis=0) / ENOUGH_LABELS).mean()
+    # Only labels that are about even flatten the sizes. Any others already tell the teacher of them.
+    evenness = max(0, 1 - np.log(truth.sum(axis=0)).std() / SIZE_NOISE)
+    max_power = 1 + trust * evenness * (SIZE_FLATTENING - 1)
     share = SPREAD_WITH_ENCODER if pool.encoding else SPREAD
     # A seed's documents lean to its class: the best match most, and all less if the seed is broad.
     strongest = known.links.max(axis=1).toarray().ravel().clip(min=1e-9)
@@ -77,7 +80,7 @@ def _self_trained(
             scores = scores - np.float32(MAX_CENTRING * (1 - trust)) * scores.mean(axis=0)
         shares = _shares(scores.clip(min=0) ** 2) if multi_label else softmax(SHARPNESS * scores, axis=1)
         shares = _shares(smoothed((1 - held) * shares + anchors, pool.graph, share, SPREAD_STEPS, progress))
-        return shares if multi_label else _resized(shares, usable, trust)
+        return shares if multi_label else _resized(shares, usable, max_power)
 
     rows = evenly(known.truth, MAX_EXACT)
     level = np.float32(0 if multi_label else 1 / classes)
@@ -102,7 +105,7 @@ def _self_trained(
     return shares
 
 
-def _resized(shares: Vectors, usable: NDArray[np.bool_], trust: float) -> Vectors:
+def _resized(shares: Vectors, usable: NDArray[np.bool_], max_power: float) -> Vectors:
     """With close calls moved so that nearly even classes get more even, and uneven ones less."""
     sample = np.log(shares[np.flatnonzero(usable)[:4000]])
 
@@ -113,8 +116,7 @@ def _resized(shares: Vectors, usable: NDArray[np.bool_], trust: float) -> Vector
     sizes = log_sizes(shift)
     spread = max(sizes.std(), MIN_SIZE_SPREAD)
     power = max(SIZE_FLATTENING * (1 - (SIZE_NOISE / spread) ** 2), MIN_SIZE_SPREAD / spread)
-    power = min(power, 1 + trust * (SIZE_FLATTENING - 1))
-    wanted = np.log1p(len(sample) * softmax(power * sizes))
+    wanted = np.log1p(len(sample) * softmax(min(power, max_power) * sizes))
     for _ in range(15):
         shift = (shift + 0.3 * (wanted - log_sizes(shift))).clip(-MAX_SHIFT, MAX_SHIFT).astype(np.float32)
     return _shares(shares * np.exp(shift))
