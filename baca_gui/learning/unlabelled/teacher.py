@@ -22,6 +22,8 @@ SPREAD_STEPS = 6
 GUESS_WEIGHT = 0.1
 # The power to which a large class's guesses are weighed down. At 1, all classes would weigh the same.
 BALANCE = 0.3
+# The power to which the examples of a class that has few are weighed up.
+RARITY = 0.35
 # Clusters that agree with the seeds about this share of the documents are taken to be the classes.
 MIN_AGREEMENT = 0.9
 CENTRE_MOVES = 3
@@ -85,6 +87,8 @@ def _self_trained(
     rows = evenly(known.truth, MAX_EXACT)
     level = np.float32(0 if multi_label else 1 / classes)
     links, targets = known.links[rows], truth[rows] - level
+    if not multi_label:
+        targets *= _rarity(truth[rows])[:, None]
     dense = [(unit(links @ block), block, length**2) for block, length in pool.dense_blocks]
     exact = KernelRidge([(known.features[rows], pool.features, 1.0), *dense])
     shares = spread(exact.scores(targets))
@@ -103,6 +107,12 @@ def _self_trained(
         # The known examples correct what self-training has got wrong about them.
         shares = spread(learnt + exact.scores(0.75 * targets - 0.5 * (links @ learnt)))
     return shares
+
+
+def _rarity(truth: Vectors) -> Vectors:
+    """By example: above 1 if its class has few, or a class with one label would get no document."""
+    sizes = truth.sum(axis=0)
+    return np.asarray(truth @ (sizes.mean() / sizes) ** RARITY, np.float32)
 
 
 def _resized(shares: Vectors, usable: NDArray[np.bool_], max_power: float) -> Vectors:
