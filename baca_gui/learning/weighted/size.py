@@ -31,6 +31,8 @@ MAX_UNNOTICED_LOSS = 0.02
 MAX_FORGOTTEN, MAX_FORGOTTEN_WHEN_SMALL = 0.1, 0.02
 # With fewer documents, chance would choose.
 MIN_DOCUMENTS = 100
+# A trial on guessed labels would measure how well the teacher's mistakes are copied. More gain nothing.
+SIZE_FOR_GUESSES = 250
 
 Curve = dict[int, NDArray[np.bool_]]
 """For each size, the largest first: which of the tested documents it got right."""
@@ -38,6 +40,8 @@ Curve = dict[int, NDArray[np.bool_]]
 
 def chosen_size(inputs: TrainingInput, progress: Progress) -> int:
     """The smallest size within `TOLERANCE` of the most accurate. 0 means no limit."""
+    if inputs.examples.given is not None:
+        return SIZE_FOR_GUESSES
     if len(inputs.examples) < MIN_DOCUMENTS:
         return READABLE_SIZE
     # By their words, so that near-duplicates stay together and the order of the rows does not matter.
