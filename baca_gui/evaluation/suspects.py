@@ -35,7 +35,7 @@ MAX_CELLS = 20_000_000
 MIN_CLASS_SIZE = 3
 WORDS, PAIRS = 0.8, 0.15
 MAX_PAIRS = 300
-RIDGE_PENALTY, RIDGE_STEPS, SMOOTHING = 1.0, 8, 0.015
+RIDGE_PENALTY, RIDGE_STEPS, SMOOTHING = 1.0, 8, 0.007
 MAX_CALIBRATED_CELLS = 500_000
 # Of a small class's labels, at most this share is taken to have strayed in from other classes.
 MAX_STRAYED = 0.7
