@@ -31,6 +31,11 @@ def parser() -> ArgumentParser:
     inspect = command("inspect", "Show how a corpus is read, and what is in it.", model=False, json=True)
     _add_corpus(inspect)
 
+    search = command("search", "List the documents that a rule matches.", model=False, json=True)
+    _add_corpus(search, "a file or folder of documents, or a project")
+    search.add_argument("rule", metavar="RULE", help="such as 'tier = gold AND (stolen OR lost)'")
+    search.add_argument("--language", default="auto", metavar="auto|none|CODE", help="of the documents")
+
     train = command("train", "Learn rules from every labelled document.", model=False)
     _add_corpus(train, "a file or folder of documents, or a project to train again with its edits")
     train.add_argument("-o", "--output", type=Path, required=True, metavar="P.baca", help="the file to write")
@@ -56,6 +61,13 @@ def parser() -> ArgumentParser:
 
     explain = command("explain", "Show why a text gets its label.", json=True)
     explain.add_argument("--text", required=True, help="the text, or - to read it from standard input")
+    explain.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a cell for rules to read; repeatable",
+    )
 
     predict = command("predict", "Write every row and column with its label, margin and reason.")
     _add_corpus(predict, labelled=False)

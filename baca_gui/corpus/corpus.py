@@ -1,12 +1,14 @@
 """Documents with their labels, as they were read."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 from baca_gui.access import OPEN, Access
+from baca_gui.corpus.column_table import TextPart
 from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
 from baca_gui.corpus.report import ImportReport
 from baca_gui.wording import counted
@@ -27,6 +29,8 @@ class Corpus:
     report: ImportReport = field(default_factory=ImportReport, compare=False)
     # That of its most private source.
     access: Access = field(default=OPEN, compare=False)
+    # Where several columns were joined into the texts: the characters that each gave to each text.
+    text_lengths: dict[str, list[int]] = field(default_factory=dict, compare=False)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -42,6 +46,28 @@ class Corpus:
     @cached_property
     def class_sizes(self) -> dict[str, int]:
         return dict(sorted(Counter(chain.from_iterable(self.labels)).items()))
+
+    @property
+    def cells(self) -> dict[str, Sequence[str]]:
+        """The columns that rules can read: the text's and the others, but never the label's."""
+        lengths = list(self.text_lengths.values())
+        parts = {name: TextPart(self.texts, lengths[:end]) for end, name in enumerate(self.text_lengths, 1)}
+        whole = dict.fromkeys(self.text_columns if len(self.text_columns) == 1 else (), self.texts)
+        return {**self.columns, **whole, **parts}
+
+    def take(self, rows: Sequence[int]) -> "Corpus":
+        """With the report of the whole."""
+
+        def taken(cells: list[Any]) -> list[Any]:
+            return list(map(cells.__getitem__, rows))
+
+        return replace(
+            self,
+            texts=taken(self.texts),
+            labels=taken(self.labels),
+            columns={name: taken(cells) for name, cells in self.columns.items()},
+            text_lengths={name: taken(cells) for name, cells in self.text_lengths.items()},
+        )
 
     def relabelled(self, changes: Mapping[int, Iterable[str]]) -> "Corpus":
         labels = list(self.labels)
@@ -74,6 +100,10 @@ class Corpus:
             name: self.columns.get(name, [""] * len(self)) + added.get(name, [""] * len(other))
             for name in self.columns | added
         }
+        # Texts that were joined from other columns have nothing in these.
+        same = list(map(spelling_key, other.text_lengths)) == list(map(spelling_key, self.text_lengths))
+        more = other.text_lengths.values() if same else [[0] * len(other)] * len(self.text_lengths)
+        lengths = {name: own + new for (name, own), new in zip(self.text_lengths.items(), more, strict=True)}
         report = ImportReport.of(
             texts,
             labels,
@@ -92,6 +122,7 @@ class Corpus:
             texts=texts,
             labels=labels,
             columns=columns,
+            text_lengths=lengths,
             report=report,
             access=self.access & other.access,
         )

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baca_gui.corpus.column_table import Cells, ColumnTable
 from baca_gui.corpus.indexing import Indexer, all_terms
-from baca_gui.corpus.source import Columns, Source
+from baca_gui.corpus.source import Source
 from baca_gui.corpus.vocabulary import Vocabulary
 from baca_gui.kernels import kernel
 from baca_gui.progress import SILENT, Progress
@@ -18,6 +19,7 @@ from baca_gui.text.batches import Starts
 from baca_gui.text.kinds import Kinds, KindSets
 from baca_gui.text.numbering import Ids
 from baca_gui.text.tags import Tags
+from baca_gui.text.wildcards import Patterns
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -30,7 +32,7 @@ class TextIndex:
     """Documents as arrays of word ids. Ids are arbitrary, and some terms may occur in no document."""
 
     analyzer: Analyzer
-    _vocabulary: Vocabulary
+    vocabulary: Vocabulary
     tokens: Ids
     """The form id of every word of every document, in order."""
     token_starts: Starts
@@ -47,6 +49,7 @@ class TextIndex:
     ignored: KindSets
     """For each document, the kinds of text that were ignored in it."""
     source: Source
+    columns: ColumnTable
 
     @classmethod
     def build(
@@ -54,7 +57,7 @@ class TextIndex:
         texts: Sequence[str],
         analyzer: Analyzer,
         progress: Progress = SILENT,
-        columns: Columns | None = None,
+        columns: Cells | ColumnTable | None = None,
     ) -> "TextIndex":
         indexer = Indexer(texts, analyzer, progress)
         indexer.run()
@@ -69,14 +72,15 @@ class TextIndex:
             np.frombuffer(indexer.kinds, np.uint8),
             np.frombuffer(indexer.tags, np.uint8),
             indexer.ignored,
-            Source(texts, columns or {}, np.arange(len(texts))),
+            Source(texts, np.arange(len(texts)), {}),
+            columns if isinstance(columns, ColumnTable) else ColumnTable(columns, len(texts)),
         )
 
     def release(self) -> None:
         """Frees the memory of the index, which is built again when it is next used."""
         if not self.released:
             self.analyzer.memory.expect(len(self))
-            for name in vars(self).keys() - {"analyzer", "source"}:
+            for name in vars(self).keys() - {"analyzer", "source", "columns"}:
                 del vars(self)[name]
 
     @property
@@ -85,8 +89,8 @@ class TextIndex:
 
     def restore(self, progress: Progress = SILENT) -> None:
         if self.released:
-            texts, columns = self.source.copied()
-            vars(self).update(vars(TextIndex.build(texts, self.analyzer, progress, columns)))
+            built = TextIndex.build(self.source.copied(), self.analyzer, progress, self.columns)
+            vars(self).update(vars(built))
 
     if not TYPE_CHECKING:
 
@@ -101,42 +105,39 @@ class TextIndex:
 
     @property
     def terms(self) -> Sequence[str]:
-        return self._vocabulary.lexicon.terms.strings
+        return self.vocabulary.lexicon.terms.strings
 
     @property
     def forms(self) -> Sequence[str]:
-        return self._vocabulary.lexicon.forms.strings
+        return self.vocabulary.lexicon.forms.strings
 
     @property
     def form_terms(self) -> Ids:
-        return self._vocabulary.lexicon.form_terms
+        return self.vocabulary.lexicon.form_terms
 
     def term_id(self, term: str) -> int:
         """-1 if the term is not known."""
-        return self._vocabulary.lexicon.terms.number(term)
+        return self.vocabulary.lexicon.terms.number(term)
 
     def term_ids_of(self, terms: tuple[str, ...]) -> NDArray[np.intp]:
         """`term_id` of each. The array is shared, so it must not be changed."""
-        return self._vocabulary.lexicon.terms.numbers(terms)
+        return self.vocabulary.lexicon.terms.numbers(terms)
 
     def hashes_of(self, term_ids: NDArray[Any]) -> NDArray[np.uint64]:
         """Hashes of the terms' text, which are the same in every index."""
-        return self._vocabulary.lexicon.terms.hashes(term_ids)
+        return self.vocabulary.lexicon.terms.hashes(term_ids)
 
     def spelling(self, term_id: int) -> str:
         """The commonest way in which the term is written. Typed in a rule, it gives that term again."""
-        return self._vocabulary.spelling(int(term_id))
+        return self.vocabulary.spelling(int(term_id))
 
     def form_spelling(self, form_id: int) -> str:
         """The commonest way in which this one form is written."""
-        return self._vocabulary.spelling(int(self.form_terms[form_id]), int(form_id))
-
-    def forms_of_term(self, term: str) -> Ids:
-        return self._vocabulary.forms_of_term(self.term_id(term))
+        return self.vocabulary.spelling(int(self.form_terms[form_id]), int(form_id))
 
     def forms_with_prefix(self, prefix: str) -> Ids:
         """`prefix` is a form, as `Analyzer.typed_words` gives it."""
-        return self._vocabulary.forms_with_prefix(prefix)
+        return self.vocabulary.forms_matching(Patterns([f"{prefix}*"]), 0)[0]
 
     @cached_property
     def document_frequency(self) -> Ids:
@@ -181,9 +182,10 @@ class TextIndex:
             self.token_starts, rows, self.tokens, self.kinds, self.tags
         )
         starts, term_ids, counts = _take_rows(self.starts, rows, self.term_ids, self.counts)
-        table, by_document = (starts, term_ids, counts), (self.ignored[rows], self.source.take(rows))
+        table = starts, term_ids, counts
+        by_document = self.ignored[rows], self.source.take(rows), self.columns.take(rows)
         return TextIndex(
-            self.analyzer, self._vocabulary, tokens, token_starts, *table, kinds, tags, *by_document
+            self.analyzer, self.vocabulary, tokens, token_starts, *table, kinds, tags, *by_document
         )
 
 

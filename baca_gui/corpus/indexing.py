@@ -65,7 +65,9 @@ class Indexer:
         self._offsets = joined_offsets(texts)
         self._bounds = chunk_bounds(self._offsets)
         self._numbering_turns, self._appending_turns = _Turns(), _Turns()
-        self.lexicon = Lexicon(analyzer.language, analyzer.memory.base_for(self._offsets[-1]))
+        self.lexicon = Lexicon(
+            analyzer.language, analyzer.version, analyzer.memory.base_for(self._offsets[-1])
+        )
         self.token_starts, self.starts = np.zeros((2, len(texts) + 1), np.int64)
         # These grow in place, where joining a list of arrays would need twice the memory.
         self.tokens, self.term_ids, self.counts, self.occurrences = (bytearray() for _ in range(4))

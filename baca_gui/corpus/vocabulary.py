@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from baca_gui.text.lexicon import Lexicon
 from baca_gui.text.normalising import presentable
 from baca_gui.text.numbering import Ids
+from baca_gui.text.scanner import Scan, scan_lines
+from baca_gui.text.stemming import words_behind_clitics
+from baca_gui.text.wildcards import Patterns
 
 
 class Vocabulary:
@@ -18,21 +21,35 @@ class Vocabulary:
         self.lexicon = lexicon
         self._occurrences = occurrences
         self._shown: dict[tuple[int, int], str] = {}
-        self._prefixed: dict[str, Ids] = {}
 
-    def forms_of_term(self, term: int) -> Ids:
-        forms, terms = self._forms_by_term
-        return forms[slice(*terms.searchsorted(np.array([term, term + 1], np.int32)))]
+    def forms_of_terms(self, terms: Ids) -> tuple[Ids, NDArray[np.intp]]:
+        """Pairs of a form and the place of its term in `terms`, in which -1 has no form."""
+        wanted = np.zeros(len(self.lexicon.terms) + 1, bool)
+        wanted[terms] = True
+        forms = np.flatnonzero(wanted.take(self.lexicon.form_terms)).astype(np.int32)
+        order = np.argsort(terms)
+        theirs = self.lexicon.form_terms[forms]
+        starts, ends = (terms[order].searchsorted(theirs, side) for side in ("left", "right"))
+        sizes = ends - starts
+        return forms.repeat(sizes), order[np.arange(sizes.sum()) + (ends - sizes.cumsum()).repeat(sizes)]
+
+    def forms_matching(self, patterns: Patterns, seeing_through: int) -> tuple[Ids, Ids]:
+        """Pairs of a form and a pattern. The first `seeing_through` patterns also match without clitics."""
+        words, forms = self._with_and_without_clitics
+        found, numbers = patterns.find(words)
+        kept = (found < len(self.lexicon.forms)) | (numbers < seeing_through)
+        return forms[found[kept]], numbers[kept]
 
     @cached_property
-    def _forms_by_term(self) -> tuple[Ids, Ids]:
-        forms = np.argsort(self.lexicon.form_terms).astype(np.int32)
-        return forms, self.lexicon.form_terms[forms]
-
-    def forms_with_prefix(self, prefix: str) -> Ids:
-        if prefix not in self._prefixed:
-            self._prefixed[prefix] = self.lexicon.forms.starting_with(prefix)
-        return self._prefixed[prefix]
+    def _with_and_without_clitics(self) -> tuple[Scan, Ids]:
+        """Every form, then the words within forms; and the form of each."""
+        lexicon = self.lexicon
+        lines = lexicon.forms.lines
+        words = scan_lines(lines)
+        spans = words_behind_clitics(lines, lexicon.language) if lexicon.version > 1 else []
+        starts, ends = np.array(spans, np.uint32).reshape(-1, 2).T
+        forms = np.r_[np.arange(len(words.starts)), words.ends.searchsorted(starts)].astype(np.int32)
+        return words._replace(starts=np.r_[words.starts, starts], ends=np.r_[words.ends, ends]), forms
 
     def spelling(self, term: int, form: int = -1) -> str:
         """The commonest spelling among all the term's forms, or of just one form."""

@@ -10,12 +10,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from baca_gui.corpus.cells import cell_texts
+from baca_gui.corpus.column_table import ColumnTable, check_columns
 from baca_gui.corpus.examples import Examples, opposite, truth_table
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.estimators.inputs import (
+    Documents,
     Targets,
-    as_texts,
+    as_documents,
     class_array,
     encoder_name,
     name_of,
@@ -36,6 +38,7 @@ from baca_gui.rules.votes import Predictions
 from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import SETTINGS, Settings
 from baca_gui.text.analyzer import Analyzer
+from baca_gui.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,6 +49,8 @@ COMMONEST = "commonest"
 class RuleEstimator(ClassifierMixin, BaseEstimator):
     fallback: Any
     target_precision: Any
+    text_columns: Any = None
+    _trained_on: tuple[str, ...] = ()
     model_: Model
     classes_: NDArray[Any]
     notices_: tuple[str, ...]
@@ -58,7 +63,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """`y` has a label or a tuple of labels for each text, or is a 0/1 matrix. None means unlabelled."""
-        texts = as_texts(X)
+        texts, columns, text_columns = as_documents(X, self.text_columns)
         targets = Targets.of(y, len(texts))
         seeds = seed_words(getattr(self, "seeds", None), targets.classes)
         values = replace(targets, labels=[*targets.labels, tuple(seeds)]).classes
@@ -67,7 +72,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         choices = support_choices(getattr(self, "support", None), values)
         settings = training.with_support(settings, choices, values)
         settings = with_targets(settings, target_choices(self.target_precision, values), values)
-        index = TextIndex.build(texts, Analyzer.for_texts(texts, settings))
+        index = TextIndex.build(texts, Analyzer.for_texts(texts, settings), columns=columns)
         examples = Examples.of(index, names, settings.positive, map(str, values))
         examples = examples if settings.positive else examples.with_unlabelled_aside(texts)
         edits = Edits(seed_rules({str(value): words for value, words in seeds.items()}, index.analyzer))
@@ -82,7 +87,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         self._adopt(model, _model_values(examples.classes, values, settings.positive), commonest)
         self.notices_ = (*targets.notices, *result.notices, *out_of_reach(settings, model))
         self.notices_ += wrong_labels_notice(examples, settings, model)
-        self._as_matrix = bool(targets.columns)
+        self._as_matrix, self._trained_on = bool(targets.columns), text_columns
         self._keep(mined)
         return self
 
@@ -110,7 +115,15 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def _predictions(self, X: Any) -> Predictions:
         check_is_fitted(self)
-        return self.model_.classify_texts(as_texts(X), reasons=False)
+        texts, columns, _ = self._documents(X)
+        return self.model_.classify_texts(texts, reasons=False, columns=columns)
+
+    def _documents(self, X: Any) -> Documents:
+        documents = as_documents(X, self.text_columns, self._trained_on)
+        if not documents.columns and (needed := self.model_.rules.columns):
+            raise BacaError(f"The rules need {listed(needed)} besides the text: pass a DataFrame.")
+        check_columns(self.model_.rules.columns, documents.columns, "The DataFrame")
+        return documents
 
     def _fallback(self) -> Any:
         if isinstance(self.fallback, str) and self.fallback == COMMONEST:
@@ -162,12 +175,16 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
             raise BacaError("No document has a label to score against.")
         return float(np.average(rightly_labelled(table, truth_table(given, classes)), weights=weights))
 
-    def explain(self, text: str) -> Explanation:
-        """Print it, or read its `label`, `scores` and `ledger`."""
+    def explain(self, text: Any) -> Explanation:
+        """Of a string or a DataFrame's row. Print it, or read its `label`, `scores` and `ledger`."""
+        import pandas as pd
+
         check_is_fitted(self)
-        if not isinstance(text, str):
-            raise BacaError("Pass one text to explain, as a string.")
-        return explain(self.model_, text)
+        given = pd.DataFrame([text]) if isinstance(text, pd.Series | dict) else text
+        if not (isinstance(given, str) or (isinstance(given, pd.DataFrame) and len(given) == 1)):
+            raise BacaError("Pass one text to explain, as a string or a row of a DataFrame.")
+        texts, columns, _ = self._documents([given] if isinstance(given, str) else given)
+        return explain(self.model_, texts[0], ColumnTable(columns, 1))
 
     @property
     def rules_(self) -> "pd.DataFrame":

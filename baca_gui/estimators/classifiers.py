@@ -21,6 +21,7 @@ class BacaClassifier(RuleEstimator):
     """Readable rules for raw texts, by any of the three methods.
 
     `support` is a number, a range such as "6:5", or a mapping of classes to those.
+    `text_columns` names the text in a DataFrame. Without it, the text is found as it is in a file.
     `fallback` is what `predict` gives where no rule matches: by default, the commonest class.
     `target_precision` is a share such as 0.95, or a mapping of classes to those. Closer calls then get None,
     or a `fallback` that you name.
@@ -35,6 +36,7 @@ class BacaClassifier(RuleEstimator):
         only_my_rules: bool = _DEFAULT.only_my_rules,
         rules_per_class: int | str = _DEFAULT.rules_per_class,
         language: str = _DEFAULT.language,
+        text_columns: Any = None,
         support: Any = None,
         seeds: Any = None,
         encoder: Any = _DEFAULT.encoder,
@@ -87,6 +89,7 @@ class TfpClassifier(RuleEstimator):
         svm_cost: float = _DEFAULT.svm_cost,
         svm_rounds: int = _DEFAULT.svm_rounds,
         language: str = _DEFAULT.language,
+        text_columns: Any = None,
         fallback: Any = COMMONEST,
         min_margin: float = _DEFAULT.min_margin,
         target_precision: Any = _DEFAULT.target_precision,
@@ -134,4 +137,5 @@ def load_model(path: str | os.PathLike[str], fallback: Any = None) -> BacaClassi
         model.classes.index(opposite(settings.positive)) if settings.positive else model.baselines.argmax()
     )
     estimator._adopt(model, list(model.classes), int(likeliest))
+    estimator._trained_on = tuple(stored.text_columns)
     return estimator

@@ -1,19 +1,23 @@
 """The forms in which programs pass texts, labels and support thresholds."""
 
 import os
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import issparse
 
+from baca_gui.corpus.cells import cell_texts, unique_names
 from baca_gui.corpus.labels import class_key, class_spellings
+from baca_gui.corpus.reading import ReadOptions
+from baca_gui.corpus.reading.columns import Columns, joined_texts
 from baca_gui.corpus.report import ImportReport
-from baca_gui.errors import BacaError
+from baca_gui.errors import BacaError, BacaWarning
 from baca_gui.settings import SETTINGS, Settings
 from baca_gui.settings.support import SupportRange
 from baca_gui.wording import listed
@@ -21,13 +25,45 @@ from baca_gui.wording import listed
 _COLLECTIONS = (tuple, list, set, frozenset, np.ndarray)
 
 
+class Documents(NamedTuple):
+    texts: list[str]
+    columns: dict[str, Sequence[str]]
+    text_columns: tuple[str, ...]
+
+
+def as_documents(given: Any, named: Any = None, trained_on: Sequence[str] = ()) -> Documents:
+    """Of a DataFrame, the text is in the `named` columns, or else is found as it is in a file."""
+    if not isinstance(given, pd.DataFrame):
+        return Documents(as_texts(given), {}, ())
+    frame = given.astype(object).where(given.notna(), None)
+    names = unique_names(map(str, frame.columns))
+    cells = {name: frame.iloc[:, place].tolist() for place, name in enumerate(names)}
+    if len(names) == 1:
+        texts = as_texts(cells[names[0]])
+        return Documents(texts, {names[0]: texts}, tuple(names))
+    chosen = None if named is None else (named,) if isinstance(named, str) else tuple(map(str, named))
+    columns = Columns("The DataFrame", cells)
+    try:
+        text_columns = columns.text(
+            ReadOptions(text_columns=chosen), ReadOptions(text_columns=tuple(trained_on))
+        )
+    except BacaError as error:
+        raise BacaError(str(error).replace("--text-column", "text_columns=")) from None
+    for note in columns.notes:
+        warnings.warn(note, BacaWarning, stacklevel=4)
+    others: dict[str, Sequence[str]] = {name: cell_texts(values) for name, values in cells.items()}
+    return Documents(joined_texts(columns.cells, text_columns), others, text_columns)
+
+
 def as_texts(texts: Any) -> list[str]:
     """A missing text is an empty one."""
+    if isinstance(texts, pd.DataFrame):
+        return as_documents(texts).texts
     if isinstance(texts, str | bytes) or issparse(texts) or not isinstance(texts, Iterable):
         raise BacaError("Pass a list of texts, one string for each document.")
     if len(getattr(texts, "shape", ())) == 2:
         if getattr(texts, "shape", ())[1:] != (1,):
-            raise BacaError("Pass one column of texts, not a table.")
+            raise BacaError("Pass one column of texts, or a DataFrame, whose columns have names.")
         texts = np.asarray(texts, object)[:, 0]
     texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)
     if set(map(type, texts)) <= {str}:

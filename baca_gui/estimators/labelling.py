@@ -7,7 +7,7 @@ from typing import Any
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
-from baca_gui.estimators.inputs import Targets, as_texts, name_of, seed_words, settings_from
+from baca_gui.estimators.inputs import Targets, as_documents, name_of, seed_words, settings_from
 from baca_gui.learning.screening import Ranker
 from baca_gui.learning.training import known_class
 from baca_gui.learning.unlabelled.encoder_files import install
@@ -28,7 +28,7 @@ def next_to_label(texts: Any, y: Any, n: int, *, seeds: Any = None, **settings: 
     """
     if not isinstance(n, Integral) or n < 0:
         raise BacaError(f"Pass the number of documents that you want as n, not {n!r}.")
-    documents = as_texts(texts)
+    documents = as_documents(texts, settings.pop("text_columns", None)).texts
     targets = Targets.of([None] * len(documents) if y is None else y, len(documents))
     words = {str(value): each for value, each in seed_words(seeds, targets.classes).items()}
     positive = settings.pop("positive", "")

@@ -5,8 +5,12 @@ A new field gets its value here: the one that makes an old file behave as it did
 An array or list that old files lack is handled where it is read, by `Reader.version`.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
+
+from baca_gui.rules.conditions import Condition, Phrase
+from baca_gui.rules.conditions.words import FOREIGN_KEYWORD, written_word
 
 Stored = dict[str, Any]
 
@@ -70,6 +74,25 @@ def _edits_1(stored: Stored) -> Stored:
 
 def _documents_1(stored: Stored) -> Stored:
     return stored | {"report": _IMPORT_REPORT_1 | stored["report"]}
+
+
+def rule_text_1(text: str) -> str:
+    """Text that means today what this did: in a phrase, some signs that were punctuation are now syntax."""
+
+    def respelled(found: re.Match[str]) -> str:
+        return f'"{_spelling_1(found[1])}"' if found[1] else written_word(found[0]) if found[2] else found[0]
+
+    return re.sub(rf'"([^"]*)"|(?<![^\s(])({FOREIGN_KEYWORD.pattern})(?![^\s)])', respelled, text)
+
+
+def condition_1(node: Condition) -> Condition:
+    if isinstance(node, Phrase):
+        return Phrase(node.parts, _spelling_1(node.spelling))
+    return node.with_parts(list(map(condition_1, node.parts))) if node.parts else node
+
+
+def _spelling_1(spelling: str) -> str:
+    return " ".join(re.sub(r"[?~<>‟＂〝〞]|(?<=EXACT)\(", " ", spelling).split())
 
 
 # For each earlier format, the step to the next one, by member.

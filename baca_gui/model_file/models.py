@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from baca_gui.model_file import migrations
 from baca_gui.model_file.archive import Reader, Writer, checked, require, strings
 from baca_gui.rules.conditions import Condition
 from baca_gui.rules.model import Model, Shift
@@ -64,6 +65,10 @@ def read_rule_set(reader: Reader, name: str) -> RuleSet:
         getattr(rules, column)[rows] = np.array(texts, object)
     rows = reader.array(f"{name}/expressions/rows", np.int32)
     trees = list(map(Condition.from_stored, reader.items(f"{name}/expressions")))
+    if reader.version == 1:
+        trees = list(map(migrations.condition_1, trees))
+        typed = np.flatnonzero(rules.typed)
+        rules.typed[typed] = list(map(migrations.rule_text_1, rules.typed[typed]))
     require(len(rows) == len(trees) and np.array_equal(rows, np.flatnonzero(words[:, 0] < 0)))
     built = RuleSet.from_expressions(classes, 0, trees)
     require(np.array_equal(built.has(Flag.OTHERWISE), rules.has(Flag.OTHERWISE)[rows]))

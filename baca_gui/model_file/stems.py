@@ -1,6 +1,7 @@
 """Bringing stored stems in line with the stemmer that is installed."""
 
 from baca_gui.model_file.versions import Versions
+from baca_gui.rules.conditions import WordList
 from baca_gui.rules.model import Model
 from baca_gui.rules.restemming import Restemmer
 from baca_gui.rules.rule_set import RuleSet
@@ -21,6 +22,9 @@ class StoredStems:
 
     def rules(self, rules: RuleSet, analyzer: Analyzer) -> RuleSet:
         return rules if self._current else self._restemmer.rules(rules, analyzer)
+
+    def lists(self, lists: tuple[WordList, ...], analyzer: Analyzer) -> tuple[WordList, ...]:
+        return lists if self._current else tuple(self._restemmer.word_list(each, analyzer) for each in lists)
 
     def notices(self, name: str) -> tuple[str, ...]:
         then, now, changed = self._saved_with, Versions.installed(), sorted(self._restemmer.changed)

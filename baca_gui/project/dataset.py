@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, Unlabelled, opposite
 from baca_gui.corpus.index import TextIndex
@@ -161,6 +162,10 @@ class Dataset:
     def subset(self, rows: NDArray[np.intp]) -> Examples:
         """`rows` ascend."""
         return self.examples if len(rows) == len(self.corpus) else self.examples.take(rows)
+
+    def columns_of(self, row: int) -> ColumnTable:
+        """For explaining one document."""
+        return self.index.columns.take([row])
 
     def as_finished(self, finished: bool) -> "Dataset":
         return self if finished == self.finished else replace(self, finished=finished)

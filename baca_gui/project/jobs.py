@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import fields, replace
 
+from baca_gui.corpus.column_table import check_columns
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
@@ -60,6 +61,7 @@ def change_settings(state: State, settings: Settings, progress: Progress = SILEN
 
 
 def add_documents(state: State, more: Corpus, progress: Progress = SILENT) -> Change:
+    check_columns(state.edits.rules.columns, more.cells, more.name)
     state = _indexed_again(state, state.corpus.extended(more), state.settings, state.edits, progress)
     return Change(f"Add {counted(len(more), 'document')}", refit(state, progress))
 
@@ -238,7 +240,7 @@ def finish(state: State, progress: Progress = SILENT) -> Change:
 
 def _indexed(corpus: Corpus, settings: Settings, edits: Edits, progress: Progress) -> TextIndex:
     analyzer = Analyzer.for_texts(corpus.texts, settings, edits.ignored_lines, progress)
-    return TextIndex.build(corpus.texts, analyzer, progress)
+    return TextIndex.build(corpus.texts, analyzer, progress, corpus.cells)
 
 
 def _check_positive(positive: str, corpus: Corpus) -> None:
@@ -259,7 +261,7 @@ def _indexed_again(
 ) -> State:
     index = _indexed(corpus, settings, edits, progress)
     due = Due.COUNTS if settings == state.settings and not settings.positive else Due.RULES
-    if index.analyzer.language != state.analyzer.language:
+    if (index.analyzer.language, index.analyzer.version) != (state.analyzer.language, state.analyzer.version):
         due, edits = Due.RULES, edits.parsed_again(index.analyzer)
     dataset = _split(replace(state.dataset, corpus=corpus, index=index, positive=settings.positive))
     return state.edited(due, dataset=dataset, settings=settings, edits=edits)

@@ -14,9 +14,9 @@ _SAMPLE = 2_000
 
 def original_columns(corpus: Corpus, rows: Sequence[int]) -> list[tuple[str, list[Any]]]:
     """All but the labels."""
-    columns = dict(corpus.columns)
+    columns = dict(corpus.cells)
     if not columns.keys() >= set(corpus.text_columns):
-        columns[corpus.text_columns[0] if len(corpus.text_columns) == 1 else "text"] = corpus.texts
+        columns["text"] = corpus.texts
     return [(name, [cells[row] for row in rows]) for name, cells in columns.items()]
 
 

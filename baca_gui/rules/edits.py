@@ -1,15 +1,15 @@
 """What the expert has decided. It outlives every model, and is applied to each new one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.rules.conditions import Condition, Term
+from baca_gui.rules.conditions import Condition, Term, WordList
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
-from baca_gui.rules.syntax import RuleSyntaxError, parse
+from baca_gui.rules.syntax import RuleSyntaxError, parse, parse_entries
 from baca_gui.text.analyzer import Analyzer
 
 # A fit keeps the sign of the weight that it starts from.
@@ -34,6 +34,7 @@ class Edits:
     stop_words_added: tuple[str, ...] = ()
     stop_words_removed: tuple[str, ...] = ()
     ignored_lines: tuple[str, ...] = ()
+    lists: tuple[WordList, ...] = ()
 
     @property
     def shown(self) -> RuleSet:
@@ -99,13 +100,19 @@ class Edits:
         own = own.changed(found, **learnt).changed(fitted, weight=rules.weight[source[fitted]])
         return own.joined(rules.take(~rules.among(self.rules.ids)))
 
+    def with_lists(self, lists: Sequence[WordList], renamed: Mapping[str, WordList] | None = None) -> "Edits":
+        """The rules follow. `renamed` has lists by their old keys."""
+        by_key = {each.key(): each for each in lists} | dict(renamed or {})
+        return replace(self, lists=tuple(lists), rules=self.rules.with_lists(by_key))
+
     def parsed_again(self, analyzer: Analyzer) -> "Edits":
         """For another language, in which the same text can mean other stems."""
         old = self.rules
         columns = {name: getattr(old, name) for name in ("weight", "flags", "notes")}
-        expressions = [_parsed_or_dead(text, analyzer) for text in old.texts()]
+        lists = tuple(_list_parsed_again(each, analyzer) for each in self.lists)
+        expressions = [_parsed_or_dead(text, analyzer, lists) for text in old.texts()]
         rules = RuleSet.from_expressions(old.classes, old.labels, expressions, **columns)
-        return replace(self, rules=merged_duplicates(rules))
+        return replace(self, rules=merged_duplicates(rules), lists=lists)
 
     def with_classes_mapped(self, mapping: Mapping[str, str | None]) -> "Edits":
         """After classes were renamed, merged or, if mapped to None, dropped."""
@@ -134,9 +141,15 @@ def merged_duplicates(rules: RuleSet) -> RuleSet:
     return merged.changed(notes=list(map(joined_notes, notes)))
 
 
-def _parsed_or_dead(text: str, analyzer: Analyzer) -> Condition:
+def _list_parsed_again(old: WordList, analyzer: Analyzer) -> WordList:
+    fresh = parse_entries([entry.written() for entry in old.parts], analyzer)
+    pairs = zip(old.parts, fresh, strict=True)
+    return old.with_parts([new if isinstance(new, Condition) else entry for entry, new in pairs])
+
+
+def _parsed_or_dead(text: str, analyzer: Analyzer, lists: Sequence[WordList]) -> Condition:
     try:
-        return parse(text, analyzer)
+        return parse(text, analyzer, lists=lists)
     except RuleSyntaxError:
         # It matches nothing, but keeps its text for the expert to mend.
         return Term(text, text)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -208,8 +209,9 @@ class Explanation:
         return "\n\n".join([self.summary, *blocks])
 
 
-def explain(model: Model, text: str) -> Explanation:
-    passage = Passage(text, model.analyzer)
+def explain(model: Model, text: str, columns: ColumnTable | None = None) -> Explanation:
+    """`columns` has the document's one row, and is needed if a rule reads a column."""
+    passage = Passage(text, model.analyzer, columns or ColumnTable(size=1))
     vote_table, matches = model.vote_table, model.matcher(passage.index).batch(0, 1)
     factor = model.length_factors(passage.index)
     verdict = model.count(matches, factor)

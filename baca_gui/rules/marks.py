@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.corpus.index import TextIndex
 from baca_gui.rules.conditions import Batch
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -25,9 +26,10 @@ class Mark(NamedTuple):
 class Passage:
     """One text, analysed."""
 
-    def __init__(self, text: str, analyzer: Analyzer) -> None:
+    def __init__(self, text: str, analyzer: Analyzer, columns: ColumnTable | None = None) -> None:
+        """`columns` has its one row. Without it, every column is empty."""
         self.text = text
-        self.index = TextIndex.build([text], analyzer)
+        self.index = TextIndex.build([text], analyzer, columns=columns or ColumnTable(size=1).or_blank())
 
     @cached_property
     def words(self) -> list[Word]:
@@ -72,4 +74,8 @@ class Passage:
             (self.words[token].start, self.words[token].end): row
             for token, row in zip(tokens.tolist(), rule_of_token[tokens].tolist(), strict=True)
         }
+        for row in trees[np.argsort(worth[trees], kind="stable")][::-1].tolist():
+            for start, end in rules.expressions[row].spans(batch):
+                if not any(start < last and first < end for first, last in rule_of_span):
+                    rule_of_span[start, end] = row
         return [Mark(*span, rules.label(row), row) for span, row in sorted(rule_of_span.items())]

@@ -14,8 +14,9 @@ from baca_gui.corpus.indexing import MAX_COUNT
 from baca_gui.kernels import kernel, lowest_bit, popcount, unsigned
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.conditions import Batch
-from baca_gui.rules.phrases import Trie, match_phrases
+from baca_gui.rules.phrases import match_phrases
 from baca_gui.rules.rule_set import Flag, RuleSet
+from baca_gui.rules.trie import Trie
 from baca_gui.threads import map_threads
 
 Result = TypeVar("Result")
@@ -149,7 +150,12 @@ class Matcher:
             for written in (False, True)
             if len(own := np.flatnonzero(is_phrase & (is_written == written)).astype(np.int32))
         ]
-        places = np.flatnonzero((self._words[:, 0] < 0) & ~is_phrase & ~rules.has(Flag.OTHERWISE)[rows])
+        # The spare last place takes the rules that the finder does not have.
+        self._finder, numbers = rules.finder
+        self._found_places = np.full(numbers.max(initial=-1) + 2, -1, np.int32)
+        self._found_places[numbers[rows]] = np.arange(len(rows))
+        is_tree = (self._words[:, 0] < 0) & ~is_phrase & (numbers[rows] < 0)
+        places = np.flatnonzero(is_tree & ~rules.has(Flag.OTHERWISE)[rows])
         self._trees = dict(zip(places.tolist(), rules.expressions[rows[places]], strict=True))
         # Written word sets also see the words that nothing is learnt from.
         self._passes = [(index, self._words)]
@@ -174,6 +180,12 @@ class Matcher:
         for places, trie, written in self._phrases:
             matches, _ = phrase_matches(trie, self._index, self._word_of, start, stop, written)
             parts.append(matches._replace(rule=places.take(matches.rule)))
+        if len(self._finder):
+            numbers, found_in, times = self._finder.find(self._index, start, stop, each_place=False)
+            clipped = np.minimum(times, MAX_COUNT).astype(np.uint16)
+            matches = Matches(found_in.astype(np.int32), self._found_places.take(numbers), clipped)
+            wanted = matches.rule >= 0
+            parts.append(matches if wanted.all() else Matches._make(column[wanted] for column in matches))
         if self._trees:
             batch = Batch(self._trees.values(), self._index, start, stop)
             for row, tree in self._trees.items():

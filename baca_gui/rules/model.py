@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.column_table import Cells, ColumnTable
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.matching import Matcher, Matches
@@ -134,9 +135,13 @@ class Model:
         return Predictions.joined(self.matcher(index, not self.counts_votes).map_batches(count, progress))
 
     def classify_texts(
-        self, texts: Sequence[str], progress: Progress = SILENT, reasons: bool = True
+        self,
+        texts: Sequence[str],
+        progress: Progress = SILENT,
+        reasons: bool = True,
+        columns: Cells | ColumnTable | None = None,
     ) -> Predictions:
-        return self.classify(TextIndex.build(texts, self.analyzer, progress), progress, reasons)
+        return self.classify(TextIndex.build(texts, self.analyzer, progress, columns), progress, reasons)
 
     def length_factors(self, index: TextIndex) -> NDArray[np.float64]:
         return self.length_factor.of(index) if self.length_factor else np.ones(len(index))

@@ -7,17 +7,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel, unsigned
 from baca_gui.rules.conditions import Condition, Negated, Phrase, Shape, Term
+from baca_gui.rules.trie import FIRST_WORD, NEGATION, PADDING, Trie, edge_slot
 from baca_gui.text.kinds import WordKind
-from baca_gui.text.scanner import MULTIPLIER
 from baca_gui.text.tags import INSIDE, NEGATED, SHAPE, shape_number
 
-# A phrase is a row of symbols: a shape's number, the sign of negation, or a word's number plus FIRST_WORD.
-PADDING, NEGATION, FIRST_WORD = 0, SHAPE + 1, SHAPE + 2
 # Longer ones are evaluated as trees, so that one long quotation does not widen every row.
 MAX_SYMBOLS = 6
 
@@ -54,60 +51,9 @@ class PhraseTable(NamedTuple):
         return cls(terms + tuple(number)[known:] if len(number) > known else terms, table)
 
 
-class Trie(NamedTuple):
-    """A node below `len(first_rule) - len(keys)` is the symbol that starts a phrase; any other is a slot."""
-
-    keys: NDArray[np.uint64]
-    """A hash table of edges: the node, then the symbol, in 32 bits each."""
-    followers: NDArray[np.uint64]
-    """By node: a bit for each symbol that can come next, modulo 64. It spares most look-ups."""
-    first_rule: NDArray[np.int32]
-    next_rule: NDArray[np.int32]
-    """By rule: another with the same symbols, or -1."""
-
-    @classmethod
-    def of(cls, symbols: NDArray[np.int32], words: int) -> "Trie":
-        slots = 2 << (2 * int(np.count_nonzero(symbols[:, 1:]))).bit_length()
-        nodes = FIRST_WORD + words + 1 + slots
-        trie = cls(
-            np.zeros(slots, np.uint64),
-            np.zeros(nodes, np.uint64),
-            np.full(nodes, -1, np.int32),
-            np.empty(len(symbols), np.int32),
-        )
-        _insert(trie, symbols)
-        return trie
-
-
-@register_jitable(inline="always")
-def _slot(keys: Any, key: Any) -> Any:
-    mask = unsigned(len(keys) - 1)
-    slot = ((key * MULTIPLIER) >> unsigned(32)) & mask
-    while keys[slot] and keys[slot] != key:
-        slot = (slot + unsigned(1)) & mask
-    return slot
-
-
-@kernel
-def _insert(trie: Any, symbols: Any) -> None:
-    roots = unsigned(len(trie.first_rule) - len(trie.keys))
-    for rule in range(len(symbols)):
-        node = unsigned(symbols[rule, 0])
-        if not node:
-            continue
-        for place in range(1, symbols.shape[1]):
-            symbol = unsigned(symbols[rule, place])
-            if symbol:
-                trie.followers[node] |= unsigned(1) << (symbol & unsigned(63))
-                key = node << unsigned(32) | symbol
-                slot = _slot(trie.keys, key)
-                trie.keys[slot], node = key, roots + slot
-        trie.next_rule[rule], trie.first_rule[node] = trie.first_rule[node], rule
-
-
 @kernel
 def match_phrases(
-    trie: Any, text: Any, word_of: Any, sees_ignored: bool, done: int, out: Any, at: Any
+    trie: Trie, text: Any, word_of: Any, sees_ignored: bool, done: int, out: Any, at: Any
 ) -> Any:
     """From document `done` until `out` may have no room. Gives the next document and the number of matches.
 
@@ -122,7 +68,7 @@ def match_phrases(
     waiting = np.empty((2 * MAX_SYMBOLS + 3, 2), np.uint64)
     words = np.empty(np.diff(bounds).max() + 1 if len(bounds) > 1 else 1, np.uint32)
     openings = np.empty_like(words)
-    wanted_tags = SHAPE | NEGATED * (followers[NEGATION] != 0)
+    wanted_tags = SHAPE | (NEGATED if followers[NEGATION] else 0)
     found = 0
     for document in range(done, len(bounds) - 1):
         start, size, opening = (
@@ -176,7 +122,7 @@ def match_phrases(
                         after += one
                     child = symbol
                     if node and symbol:
-                        slot = _slot(keys, node << unsigned(32) | symbol)
+                        slot = edge_slot(keys, node << unsigned(32) | symbol)
                         child = roots + slot if keys[slot] else unsigned(0)
                     if child:
                         waiting[depth, 0], waiting[depth, 1] = child, after

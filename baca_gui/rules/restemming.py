@@ -1,7 +1,7 @@
 """Deriving stems again from their spellings, for rules that another stemmer made."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from baca_gui.rules.conditions import And, Condition, Phrase, Term, Word
+from baca_gui.rules.conditions import And, Condition, Phrase, Term, Word, WordList
 from baca_gui.rules.edits import merged_duplicates
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
@@ -18,6 +18,10 @@ from baca_gui.rules.syntax import RuleSyntaxError, parse
 from baca_gui.text.analyzer import Analyzer
 
 _KEPT = ("weight", "support", "confidence", "fires_on", "flags", "notes", "typed")
+
+
+def _differs(new: Condition, old: Condition) -> bool:
+    return new.key() != old.key() or list(new.lists()) != list(old.lists())
 
 
 class Restemmer:
@@ -37,14 +41,10 @@ class Restemmer:
         """In the same order. Rules that have become the same are merged."""
         fresh = self._terms(rules.terms, rules.spellings, analyzer)
         stale = [old for old, new in zip(rules.terms, fresh, strict=True) if new.key() != repr(old)]
-        # In one go, because a model can have thousands of phrases.
-        trees_words = {word for tree in rules.expressions[rules.lengths == 0] for word in tree.words()}
-        inner = [word for word in trees_words if isinstance(word, Term)]
-        stems = self._terms([each.term for each in inner], [each.spelling for each in inner], analyzer)
-        self._fresh = dict(zip(inner, stems, strict=True))
+        self._derive(rules.expressions[rules.lengths == 0], analyzer)
         suspects = rules.holding(stale) | (rules.typed != "") | (rules.lengths == 0)
         trees = {row: self._rule(rules, row, fresh, analyzer) for row in np.flatnonzero(suspects).tolist()}
-        trees = {row: new for row, new in trees.items() if new.key() != rules.expression(row).key()}
+        trees = {row: new for row, new in trees.items() if _differs(new, rules.expression(row))}
         if not trees:
             return rules
         rows = np.array(list(trees))
@@ -56,6 +56,18 @@ class Restemmer:
         others = np.setdiff1d(np.arange(len(rules)), rows)
         joined = rules.take(others).compacted().joined(derived)
         return merged_duplicates(joined.take(np.argsort(np.r_[others, rows])))
+
+    def word_list(self, old: WordList, analyzer: Analyzer) -> WordList:
+        self._derive([old], analyzer)
+        return old.with_parts(
+            [part.with_words(lambda word: self._word(word, analyzer)) for part in old.parts]
+        )
+
+    def _derive(self, trees: Iterable[Condition], analyzer: Analyzer) -> None:
+        """In one go, because a model can have thousands of phrases."""
+        words = [word for word in {word for tree in trees for word in tree.words()} if isinstance(word, Term)]
+        stems = self._terms([each.term for each in words], [each.spelling for each in words], analyzer)
+        self._fresh = dict(zip(words, stems, strict=True))
 
     def _rule(self, rules: RuleSet, row: int, fresh: Sequence[Condition], analyzer: Analyzer) -> Condition:
         if not rules.lengths[row]:

@@ -1,6 +1,6 @@
 """Rules as columns of arrays. A rule set is immutable, and independent of any index."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntFlag
 from functools import cached_property
@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.rules.conditions import And, Condition, Otherwise, Term
+from baca_gui.rules.conditions import And, Condition, Otherwise, Term, WordList
+from baca_gui.rules.conditions.batch import finder_of
+from baca_gui.rules.conditions.finder import Finder
 from baca_gui.rules.conditions.words import written_word
-from baca_gui.rules.phrases import FIRST_WORD, PhraseTable
+from baca_gui.rules.phrases import PhraseTable
+from baca_gui.rules.trie import FIRST_WORD
 from baca_gui.settings import MAX_WORDS
 
 Rows = NDArray[np.integer] | NDArray[np.bool_] | Sequence[int] | slice
@@ -171,6 +174,45 @@ class RuleSet:
     def phrases(self) -> PhraseTable:
         rows = np.flatnonzero(self.words[:, 0] < 0)
         return PhraseTable.of(self.terms, self.expressions[rows].tolist(), rows, len(self))
+
+    @cached_property
+    def _typed_trees(self) -> dict[int, Condition]:
+        """By row: the conditions that are neither a word set nor a plain phrase. No learner gives those."""
+        rows = np.flatnonzero((self.words[:, 0] < 0) & (self.phrases.symbols[:, 0] == 0))
+        return dict(zip(rows.tolist(), self.expressions[rows], strict=True))
+
+    @cached_property
+    def finder(self) -> tuple[Finder, NDArray[np.intp]]:
+        """For the rules that are one wildcard, phrase or list; and each rule's number in it, or -1."""
+        compiled = {row: tree for row, tree in self._typed_trees.items() if tree.is_compiled()}
+        numbers = np.full(len(self), -1)
+        numbers[list(compiled)] = range(len(compiled))
+        return finder_of(tuple(compiled.values())), numbers
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Those that the rules in force read."""
+        inactive = self.has(INACTIVE)
+        trees = (tree for row, tree in self._typed_trees.items() if not inactive[row])
+        return tuple(dict.fromkeys(name for tree in trees for name in tree.columns()))
+
+    def using_list(self, wanted: WordList) -> NDArray[np.bool_]:
+        using = np.zeros(len(self), bool)
+        for row, tree in self._typed_trees.items():
+            using[row] = any(each.key() == wanted.key() for each in tree.lists())
+        return using
+
+    def with_lists(self, lists: Mapping[str, WordList]) -> "RuleSet":
+        """With these lists in place of those that have their keys here."""
+        trees = {
+            row: tree.with_lists(lambda old: lists.get(old.key(), old))
+            for row, tree in self._typed_trees.items()
+            if any(lists.get(old.key(), old) != old for old in tree.lists())
+        }
+        if not trees:
+            return self
+        fresh, typed = list(trees.values()), [tree.written() for tree in trees.values()]
+        return self.changed(list(trees), expressions=fresh, typed=typed, keys=self.keys_of(fresh))
 
     @property
     def influence(self) -> NDArray[np.float64]:

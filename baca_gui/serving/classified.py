@@ -1,14 +1,18 @@
 """New documents with their answers, held in memory so that a person can read and correct them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from baca_gui.access import Access, limited_to
 from baca_gui.corpus.cells import cell_texts
+from baca_gui.corpus.column_table import ColumnTable, check_columns
+from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.labels import Labels
 from baca_gui.corpus.reading import ReadOptions, open_batches
+from baca_gui.corpus.reading.columns import text_lengths
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
@@ -39,6 +43,13 @@ class Classified:
     answers: list[Answer]
     notices: list[str]
     access: Access
+    text_lengths: dict[str, list[int]] = field(default_factory=dict)
+    """As in `Corpus`."""
+
+    @cached_property
+    def columns(self) -> ColumnTable:
+        corpus = Corpus("", self.texts, [], self.carried, self.text_columns, text_lengths=self.text_lengths)
+        return ColumnTable(corpus.cells, len(self.texts))
 
     @classmethod
     def of(
@@ -54,6 +65,7 @@ class Classified:
             carried: dict[str, list[str]] = {name: [] for name in values if name not in batches.text_columns}
             texts: list[str] = []
             answers: list[Answer] = []
+            lengths: dict[str, list[int]] = {}
             characters = 0
             for batch, more in answered(model, batches, progress):
                 for place, name in enumerate(batches.columns):
@@ -63,6 +75,8 @@ class Classified:
                         carried[name] += cell_texts(cells)
                     characters += sum(len(cell) if type(cell) is str else 8 for cell in cells)
                 texts += batch.texts
+                for name, own in text_lengths(batch.text_parts, batches.text_columns).items():
+                    lengths.setdefault(name, []).extend(own)
                 answers += more
                 if len(texts) > MAX_DOCUMENTS or characters > MAX_CHARACTERS:
                     raise TooLargeToHold(
@@ -71,14 +85,18 @@ class Classified:
                         "classify it straight to a file."
                     )
             read = batches.types, batches.text_columns, texts, carried
-            return cls(source, options, model, values, *read, answers, batches.notices(), Access.of(source))
+            return cls(
+                source, options, model, values, *read, answers, batches.notices(), Access.of(source), lengths
+            )
 
     def again(self, model: Model, progress: Progress = SILENT) -> "Classified":
         """The same rows, whatever has become of the file, so that corrections stay with their documents."""
+        check_columns(model.rules.columns, self.columns.names, self.source.name)
         answers: list[Answer] = []
         for start in range(0, len(self.texts), _CHUNK):
             progress.report("Classifying", start / len(self.texts))
-            answers += answers_for(model, self.texts[start : start + _CHUNK], progress.quiet())
+            part = slice(start, start + _CHUNK)
+            answers += answers_for(model, self.texts[part], progress.quiet(), self.columns.take(part))
         return replace(self, model=model, answers=answers)
 
     def corrected(self, corrections: Mapping[int, Labels]) -> list[Answer]:

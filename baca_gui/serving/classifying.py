@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from baca_gui.access import Access, limited_to
-from baca_gui.corpus.cells import arrow, unique_names
-from baca_gui.corpus.labels import Labels
+from baca_gui.corpus.cells import arrow, cell_texts, unique_names
+from baca_gui.corpus.column_table import Cells, ColumnTable, check_columns
+from baca_gui.corpus.labels import Labels, spelling_key
 from baca_gui.corpus.reading import Batch, ReadOptions, open_batches
+from baca_gui.corpus.reading.batches import Batches
 from baca_gui.corpus.writing import table_writer
 from baca_gui.errors import BacaError
 from baca_gui.files import same_file
@@ -48,18 +50,34 @@ class Outcome:
         self.notices += [notice for notice in other.notices if notice not in self.notices]
 
 
-def answers_for(model: Model, texts: Sequence[str], progress: Progress = SILENT) -> list[Answer]:
-    predictions = model.classify_texts(texts, progress)
+def answers_for(
+    model: Model, texts: Sequence[str], progress: Progress = SILENT, columns: ColumnTable | None = None
+) -> list[Answer]:
+    predictions = model.classify_texts(texts, progress, columns=columns)
     margins = [margin if margin < math.inf else None for margin in predictions.margin.tolist()]
     return list(map(Answer, model.label_names(predictions), margins, model.reason_texts(predictions)))
 
 
 def answered(
-    model: Model, batches: Iterable[Batch], progress: Progress = SILENT
+    model: Model, batches: Batches, progress: Progress = SILENT
 ) -> Iterator[tuple[Batch, list[Answer]]]:
     for batch in batches:
         progress.report("Classifying", batch.fraction)
-        yield batch, answers_for(model, batch.texts, progress.quiet())
+        columns = ColumnTable(_needed_cells(model, batches, batch), len(batch.texts))
+        yield batch, answers_for(model, batch.texts, progress.quiet(), columns)
+
+
+def _needed_cells(model: Model, batches: Batches, batch: Batch) -> Cells:
+    names = [*batches.columns, *(name for name in batch.text_parts if name not in batches.columns)]
+    check_columns(model.rules.columns, names, batches.name)
+    needed = set(map(spelling_key, model.rules.columns))
+    return {
+        name: batch.texts
+        if (name,) == batches.text_columns
+        else cell_texts(batch.text_parts.get(name) or (row[place] for row in batch.rows))
+        for place, name in enumerate(names)
+        if spelling_key(name) in needed
+    }
 
 
 def classify_file(

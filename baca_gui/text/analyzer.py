@@ -74,7 +74,8 @@ class Analyzer:
     """Digests, so that a shared model holds no line of any document."""
     strip_private: bool = False
     version: int = VERSION
-    """Version 1 takes anything in angle brackets for markup, and hides short lines from written rules too."""
+    """Version 1 takes anything in angle brackets for markup, hides short lines from written rules too, has no
+    emoji or C++ among its words, and sees through fewer clitics."""
     memory: LexiconMemory = field(default_factory=LexiconMemory, init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -142,7 +143,7 @@ class Analyzer:
 
     def typed_words(self, text: str) -> list[Word]:
         """The words that a person typed in a rule: nothing is cleaned away."""
-        words = scan(text, self.language)
+        words = scan(text, self.language, self.version)
         # The characters of the last word add nothing: without them, one typed word is one term.
         return self._described(words)[: words.wholes().max(initial=-1) + 1]
 
@@ -161,7 +162,7 @@ class Analyzer:
             removed[list(map(ne, quoting, cleaned))] |= 1 << WordKind.QUOTE
         if removed.any():
             text = "\n".join(cleaned)
-        words = scan(text, self.language)
+        words = scan(text, self.language, self.version)
         return words, np.searchsorted(words.starts, offsets[1:].astype(np.uint32)), removed
 
     def kinds_and_tags(self, words: Scan, ends: Starts, spellings: Spellings) -> tuple[Kinds, Tags]:
@@ -169,10 +170,16 @@ class Analyzer:
         kinds, cues = np.zeros(len(words.starts), np.uint8), word_cues(words, spellings)
         mark_shapes(cues, kinds)
         tags = word_tags(words, cues, kinds)
-        if self.strip_private:
-            mark_names(cues, ends, kinds)
-        else:
+        if not self.strip_private:
             kinds[:] = WordKind.PLAIN
+        elif (emoji := words.emoji()).any():
+            # Without the emoji, so that one beside a name does not hide it.
+            kept = np.flatnonzero(~emoji)
+            theirs, numbered = kinds[kept], spellings._replace(numbers=spellings.numbers[kept])
+            mark_names(word_cues(words.take(kept), numbered), kept.searchsorted(ends), theirs)
+            kinds[kept] = theirs
+        else:
+            mark_names(cues, ends, kinds)
         if self.ignored_lines:
             max_short = MAX_SHORT_LINE if self.version > 1 else 0
             mark_boilerplate(words, ends, spellings, cues, self.ignored_lines, max_short, kinds)
@@ -229,6 +236,6 @@ class Analyzer:
 
     def _described(self, words: Scan, kinds: Iterable[int] = repeat(WordKind.PLAIN)) -> list[Word]:
         forms = normalised(words.spellings(), self.language)
-        terms = stems(forms, self.language).splitlines()
+        terms = stems(forms, self.language, self.version).splitlines()
         spans = words.take(words.wholes())
         return list(map(Word, terms, forms.splitlines(), spans.starts.tolist(), spans.ends.tolist(), kinds))

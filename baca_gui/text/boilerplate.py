@@ -1,4 +1,4 @@
-"""Marking the lines that an analyzer ignores. The digests are those of `repeats.Passages`."""
+"""Marking the repeated lines that an analyzer ignores. The digests are those of `repeats.Passages`."""
 
 from functools import lru_cache
 from typing import Any

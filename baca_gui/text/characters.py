@@ -14,14 +14,19 @@ SENTENCE_END = 2
 APOSTROPHE = 3  # Part of a word only between two letters. The underscore counts as one.
 INVISIBLE = 4  # ZWNJ, soft hyphens and the like: they neither start nor end a word.
 MARK = 5  # Accents and vowel signs, which belong to the letter before them.
-LETTER = 6
-UNSPACED = 7  # Scripts in which it takes a dictionary to tell where a word ends.
-SIGN = 8  # A word by itself.
+ENDING = 6  # The + and # of C++ and C#.
+LETTER = 7
+UNSPACED = 8  # Scripts in which it takes a dictionary to tell where a word ends.
+SIGN = 9  # A word by itself.
 
 APOSTROPHES = "'’‘ʼ´`＇"
 # In Chinese and Japanese these mark a title, a quote, a question and so on, and tell as much as a word.
 SIGNS = "《『：？！%％"
 LAST_PLANES = 0x40000  # No letters lie beyond this code point.
+
+# Emoji, without the signs of ordinary typography that Unicode counts among them: ©, ™, arrows and bullets.
+_EMOJI = r"[[\p{Extended_Pictographic}\p{Regional_Indicator}]--[\x00-\u21ffⓂ▪▫▶◀◻-◾〰〽]]"
+FIRST_EMOJI = 0x231A
 
 # A later line overrides an earlier one.
 _PATTERNS = (
@@ -44,12 +49,15 @@ def decode(codes: Codes) -> str:
     return str(codes.data, "utf-32-le", "surrogatepass")
 
 
+def _characters(end: int) -> str:
+    codes = np.arange(end, dtype=np.uint32)
+    codes[0xD800:0xE000] = 0
+    return decode(codes)
+
+
 @cache
 def character_kinds() -> NDArray[np.uint8]:
-    codes = np.arange(LAST_PLANES, dtype=np.uint32)
-    codes[0xD800:0xE000] = 0
-    characters = decode(codes)
-    kinds = np.zeros(0x110000, np.uint8)
+    kinds, characters = np.zeros(0x110000, np.uint8), _characters(LAST_PLANES)
     for kind, pattern in _PATTERNS:
         for run in regex.finditer(pattern + "+", characters, regex.V1):
             kinds[run.start() : run.end()] = kind
@@ -58,9 +66,15 @@ def character_kinds() -> NDArray[np.uint8]:
 
 
 @cache
-def kinds_with_signs() -> NDArray[np.uint8]:
+def scanning_kinds(with_signs: bool, with_symbols: bool) -> NDArray[np.uint8]:
+    """`with_symbols` makes words of emoji, C++, C# and .NET."""
     kinds = character_kinds().copy()
-    kinds[encode(SIGNS)] = SIGN
+    if with_signs:
+        kinds[encode(SIGNS)] = SIGN
+    if with_symbols:
+        kinds[encode("+#")] = ENDING
+        for run in regex.finditer(_EMOJI + "+", _characters(0x1FB00), regex.V1):
+            kinds[run.start() : run.end()] = SIGN
     return kinds
 
 

@@ -14,8 +14,8 @@ MAX_REMEMBERED = 2_000_000  # Spellings.
 class Lexicon:
     """Every spelling seen so far, after those of `base`. It grows while documents are indexed."""
 
-    def __init__(self, language: str, base: "Lexicon | None" = None) -> None:
-        self._language = language
+    def __init__(self, language: str, version: int, base: "Lexicon | None" = None) -> None:
+        self.language, self.version = language, version
         self.spellings: StringTable = StringTable(base.spellings if base else None)
         self.forms: StringTable = StringTable(base.forms if base else None)
         self.terms: StringTable = StringTable(base.terms if base else None)
@@ -38,10 +38,10 @@ class Lexicon:
         """The spelling, form and term id of each word."""
         spellings, new_spellings = self.spellings.add(words)
         if new_spellings:
-            their_forms = scan_lines(normalised(new_spellings, self._language))
+            their_forms = scan_lines(normalised(new_spellings, self.language))
             forms, new_forms = self.forms.add(their_forms)
-            self._cues += spelling_cues(scan_lines(new_spellings), their_forms.hashes, self._language).data
-            terms, _ = self.terms.add(scan_lines(stems(new_forms, self._language)))
+            self._cues += spelling_cues(scan_lines(new_spellings), their_forms.hashes, self.language).data
+            terms, _ = self.terms.add(scan_lines(stems(new_forms, self.language, self.version)))
             self._spelling_forms += forms.data
             self._form_terms += terms.data
         forms = self.spelling_forms.take(spellings)

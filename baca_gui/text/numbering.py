@@ -1,6 +1,5 @@
 """Giving numbers to hashes and to strings, without a Python object for each."""
 
-import re
 from copy import copy
 from functools import cached_property
 
@@ -111,19 +110,10 @@ class StringTable:
             self._last_asked = strings, numbers
         return numbers
 
-    def starting_with(self, prefix: str) -> Ids:
-        """Searching the text is quicker than sorting the strings, for the few prefixes that rules have."""
-        found = self._base.starting_with(prefix).tolist() if self._base else []
-        number, counted = len(self._base or ()), 0
-        for line in re.finditer("\n" + re.escape(prefix), self._own_lines):
-            number += self._own_lines.count("\n", counted, line.start())
-            counted = line.start()
-            found.append(number)
-        return np.array(found, np.int32)
-
-    @cached_property
-    def _own_lines(self) -> str:
-        return "".join(["\n", *self._pieces])[:-1]
+    @property
+    def lines(self) -> str:
+        """All the strings, each followed by a line break."""
+        return "".join([self._base.lines if self._base else "", *self._pieces])
 
     @cached_property
     def _own_numbers(self) -> dict[str, int]:

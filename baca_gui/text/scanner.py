@@ -11,17 +11,18 @@ from baca_gui.kernels import kernel
 from baca_gui.text.batches import joined_offsets
 from baca_gui.text.characters import (
     APOSTROPHE,
+    ENDING,
+    FIRST_EMOJI,
     INVISIBLE,
     LETTER,
     MARK,
     SIGN,
     UNSPACED,
     Codes,
-    character_kinds,
     decode,
     encode,
     is_han,
-    kinds_with_signs,
+    scanning_kinds,
 )
 from baca_gui.text.languages import PERSIAN_PREFIXES, PERSIAN_SUFFIXES, look_alikes
 from baca_gui.text.segmenting import CUT, divided
@@ -34,6 +35,8 @@ _SEED = np.uint64(0x243F6A8885A308D3)
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _NO_HASHES = np.zeros(0, np.uint64)
 
+_PLUS, _HASH, _DOT = b"+#."
+_FLAG_LETTERS = 0x1F1E6  # A flag is two of the 26 from here on.
 _HEH, _MEEM = 0x647, 0x645  # A first look for a Persian affix, which few words get past.
 
 
@@ -59,14 +62,19 @@ class Scan(NamedTuple):
     def take(self, words: NDArray[np.integer]) -> "Scan":
         return Scan(self.codes, self.starts.take(words), self.ends.take(words), self.hashes.take(words))
 
+    def emoji(self) -> NDArray[np.bool_]:
+        if self.codes.max(initial=0) < FIRST_EMOJI:
+            return np.zeros(len(self.starts), bool)
+        return np.asarray(scanning_kinds(False, True).take(self.codes.take(self.starts)) == SIGN)
+
     def wholes(self) -> NDArray[np.intp]:
         """For each word its own position, or for a Han character that of the word it is part of."""
         reach = np.maximum.accumulate(self.ends)
         return reach.searchsorted(reach)
 
 
-def scan(text: str, language: str) -> Scan:
-    kinds = kinds_with_signs() if language in ("zh", "ja") else character_kinds()
+def scan(text: str, language: str, version: int) -> Scan:
+    kinds = scanning_kinds(language in ("zh", "ja"), version > 1)
     # In Arabic the Persian affixes are words of their own.
     affixes = (_NO_HASHES, _NO_HASHES) if language == "ar" else _persian_affixes()
     words, has_unspaced = _scan(encode(text + "\n"), kinds, *affixes)
@@ -137,6 +145,27 @@ def mixed(digest: Any, value: Any) -> Any:
 
 
 @kernel
+def _with_symbols(codes: Codes, kinds: NDArray[np.uint8], start: Any, end: Any) -> tuple[Any, Any]:
+    """The span of a word, widened to take in the signs of C++, C# or .NET."""
+    at, last = np.int64(start), np.int64(end) - 1
+    if kinds[_PLUS] != ENDING or not 97 <= codes[last] | 32 <= 122:
+        return start, end
+    if codes[last + 1] == _PLUS and codes[last + 2] == _PLUS:
+        # Not "a++b" or "wow+++", but "C++17".
+        if codes[last + 3] != _PLUS and not 97 <= codes[last + 3] | 32 <= 122:
+            return start, end + np.uint64(2)
+    elif codes[last + 1] == _HASH and at == last:
+        if kinds[codes[last + 2]] not in (LETTER, ENDING):
+            return start, end + _ONE
+    elif last - at == 2 and at and codes[at - 1] == _DOT:
+        is_net = codes[at] | 32 == 110 and codes[at + 1] | 32 == 101 and codes[last] | 32 == 116
+        # Not "example.net" or "well...net".
+        if is_net and (at < 2 or not (MARK <= kinds[codes[at - 2]] <= LETTER or codes[at - 2] == _DOT)):
+            return start - _ONE, end
+    return start, end
+
+
+@kernel
 def _find_words(
     codes: Codes,
     kinds: NDArray[np.uint8],
@@ -160,6 +189,8 @@ def _find_words(
         start = at
         digest = _SEED
         onward = at + _ONE  # The word is known to reach at least this far.
+        if kind == SIGN and 0 <= codes[at] - _FLAG_LETTERS < 26 and 0 <= codes[onward] - _FLAG_LETTERS < 26:
+            onward += _ONE
         while at < onward:
             while at < onward or (kind != SIGN and kinds[codes[at]] == kind):
                 digest = mixed(digest, codes[at])
@@ -176,6 +207,11 @@ def _find_words(
                     beyond += _ONE
                 if kind == LETTER and kinds[codes[beyond]] == LETTER:
                     onward = beyond
+        if after == ENDING or (at - start == 3 and codes[start - _ONE if start else at] == _DOT):
+            start, at = _with_symbols(codes, kinds, start, at)
+            digest = _SEED
+            for place in range(start, at):
+                digest = mixed(digest, codes[place])
         # A Persian affix joins the word before or after it. Block 6 is the Arabic script.
         if codes[start] >> 8 == 6 and count > 0 and codes[ends[count - 1] - 1] >> 8 == 6:
             joined = False

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from baca_gui.rules.explanation import explain
 from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.votes import DecisionKind
-from tests.rules.building import ENGLISH, documents, model_of, rule_texts
+from tests.rules.building import ENGLISH, documents, model_of, text_rules
 
 weighted_rules = st.tuples(
-    rule_texts, st.sampled_from("abc"), st.floats(-2, 5), st.sampled_from([0, 0, 0, 1, 32])
+    text_rules, st.sampled_from("abc"), st.floats(-2, 5), st.sampled_from([0, 0, 0, 1, 32])
 )
 
 

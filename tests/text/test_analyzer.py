@@ -64,15 +64,18 @@ def test_different_words_stay_apart(language, one, other):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("😀👍🏽 good\r\nİİ news", ["good", "İİ", "news"]),
+        ("😀👍🏽 good\r\nİİ news", ["😀", "👍", "good", "İİ", "news"]),
         ("a\0b\ud83dc", ["a", "b", "c"]),
         ("'quoted' _really_ error_code e-mail ____", ["quoted", "really", "error_code", "e", "mail"]),
         ("हिन्दी में समाचार।", ["हिन्दी", "में", "समाचार"]),
         ("کتاب ها را\u200c خواند", ["کتاب ها", "را", "خواند"]),
         ("کتاب\nها، کتاب هادی", ["کتاب", "ها", "کتاب", "هادی"]),
-        ("😀ภาษาไทยง่ายOK", ["ภาษา", "ไทย", "ง่าย", "OK"]),
+        ("😀ภาษาไทยง่ายOK", ["😀", "ภาษา", "ไทย", "ง่าย", "OK"]),
         ("カード\u200dカード", ["カード", "カード"]),
-        ("❤️ \u0301 \u200c", []),
+        ("❤️ \u0301 \u200c", ["❤"]),
+        ("🇫🇷🇩🇪 © ™", ["🇫🇷", "🇩🇪"]),
+        ("C++17, c#/.NET (g++)", ["C++", "17", "c#", ".NET", "g++"]),
+        ("a++b order# 5 example.net well...net", ["a", "b", "order", "5", "example", "net", "well", "net"]),
     ],
 )
 def test_spans_lie_on_the_words(text, words):
@@ -80,7 +83,7 @@ def test_spans_lie_on_the_words(text, words):
 
 
 def test_a_chinese_word_is_followed_by_its_characters():
-    text = "😀iPhone手机在北京"
+    text = "𝄞iPhone手机在北京"
     words = [(word.term, text[word.start : word.end]) for word in Analyzer("zh").words(text)]
     assert words == [
         ("iphone", "iPhone"),

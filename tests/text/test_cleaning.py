@@ -39,7 +39,7 @@ def test_markup_is_no_words(text, words):
 
 def test_spans_point_into_the_original_markup():
     text = "<p>😀 <i>Nice</i> caf&eacute;</p>"
-    assert [text[word.start : word.end] for word in HTML.words(text)] == ["Nice", "caf&eacute;"]
+    assert [text[word.start : word.end] for word in HTML.words(text)] == ["😀", "Nice", "caf&eacute;"]
 
 
 def test_typed_rules_are_not_cleaned():

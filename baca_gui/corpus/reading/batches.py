@@ -24,6 +24,8 @@ class Batch(NamedTuple):
     texts: list[str]
     # The share of the file that has been read, if known.
     fraction: float | None
+    # The columns that the texts were joined from.
+    text_parts: dict[str, list[Any]]
 
 
 class Batches:
@@ -32,7 +34,7 @@ class Batches:
     def __init__(self, request: Request, table: SourceTable) -> None:
         if table.ambiguity:
             raise table.ambiguity
-        self._table = table
+        self._table, self.name = table, table.name
         self._progress = request.progress
         self._waiting = table.sample(request.progress)
         if not self._waiting and (not table.columns or table.unit == "file"):
@@ -56,7 +58,7 @@ class Batches:
             parts = {name: [cells[position] for cells in values] for name, position in positions.items()}
             for name in parts.keys() & self._sources.keys():
                 parts[name] = list(PathColumn(name, self._sources[name], parts[name], {}))
-            yield Batch(values, joined_texts(parts, self.text_columns), table.share_read())
+            yield Batch(values, joined_texts(parts, self.text_columns), table.share_read(), parts)
 
     def notices(self) -> list[str]:
         """Sentences on whatever was left out or guessed. Complete after the last batch."""

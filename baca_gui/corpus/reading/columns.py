@@ -300,6 +300,12 @@ def _as_texts(column: Sequence[Any]) -> list[str]:
     ]
 
 
+def text_lengths(cells: Mapping[str, Sequence[Any]], text_columns: Sequence[str]) -> dict[str, list[int]]:
+    """For `Corpus.text_lengths`."""
+    several = text_columns if len(text_columns) > 1 else ()
+    return {name: list(map(len, _as_texts(cells[name]))) for name in several}
+
+
 def joined_texts(cells: Mapping[str, Sequence[Any]], text_columns: Sequence[str]) -> list[str]:
     columns = [_as_texts(cells[name]) for name in text_columns]
     if len(columns) == 1:

@@ -12,7 +12,7 @@ from baca_gui.corpus.cells import cell_text, cell_texts
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.labels import Labels, class_spellings, mapped, spelling_key
 from baca_gui.corpus.reading import limits
-from baca_gui.corpus.reading.columns import Columns, joined_texts
+from baca_gui.corpus.reading.columns import Columns, joined_texts, text_lengths
 from baca_gui.corpus.reading.formats import corpus_name, explained, no_documents, open_table
 from baca_gui.corpus.reading.label_cells import (
     FORMULA_ERROR,
@@ -120,6 +120,7 @@ def _corpus(
     text_columns = columns.text(table.options, request.expected)
     label_column = columns.label(table.options, request.expected, text_columns, table.guess_label)
     texts = joined_texts(columns.cells, text_columns)
+    lengths = text_lengths(columns.cells, text_columns)
     progress.check()
     if not any(map(str.strip, texts)):
         raise BacaError(
@@ -135,6 +136,7 @@ def _corpus(
         table.notes.append(f"Left out what has neither a text nor the label of any document: {left_out}.")
         texts, places, values = (_without(each, strays) for each in (texts, places, values))
         cells = {name: _without(column, strays) for name, column in cells.items()}
+        lengths = {name: _without(column, strays) for name, column in lengths.items()}
     carried = {}
     for name in cells:
         if name not in used:
@@ -165,7 +167,14 @@ def _corpus(
         texts, labels, places, progress, merged=merged, skipped=table.skipped, notes=notes, unit=table.unit
     )
     return Corpus(
-        corpus_name(request.path), texts, labels, carried, text_columns, label_column or None, report
+        corpus_name(request.path),
+        texts,
+        labels,
+        carried,
+        text_columns,
+        label_column or None,
+        report,
+        text_lengths=lengths,
     )
 
 

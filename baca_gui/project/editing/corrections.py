@@ -65,6 +65,7 @@ def learn_from_corrections(
                 if name != corpus.label_column
             },
             access=classified.access,
+            text_lengths={name: [each[row] for row in new] for name, each in classified.text_lengths.items()},
         )
         dataset = _with_corrections(dataset, more, progress)
     state = state.edited(Due.RULES, dataset=dataset, unsure=state.unsure.difference(known))
@@ -78,7 +79,7 @@ def learn_from_corrections(
 
 def _with_corrections(dataset: Dataset, more: Corpus, progress: Progress) -> Dataset:
     corpus, old = dataset.corpus.extended(more), len(dataset.corpus)
-    index = TextIndex.build(corpus.texts, dataset.index.analyzer, progress)
+    index = TextIndex.build(corpus.texts, dataset.index.analyzer, progress, corpus.cells)
     group = groups(index)
     parts = np.pad(dataset.split.parts, (0, len(more)), constant_values=Part.TRAINING)
     parts[old:][np.isin(group[old:], group[parts == Part.TEST])] = Part.TEST

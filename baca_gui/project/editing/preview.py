@@ -1,18 +1,21 @@
 """What a rule would do, worked out while it is being typed."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import as_bits, as_rows
+from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.corpus.splits import Part
 from baca_gui.evaluation.results import Effect
 from baca_gui.project.editing.effects import effect_of
 from baca_gui.project.editing.rule_commands import rewrite_rule, set_always, typed_rule, write_rule
 from baca_gui.project.state import Change, State
-from baca_gui.rules.conditions import Condition, Term
+from baca_gui.rules.conditions import Compare, Condition, Prefix, Term, Within, Word, WordList
+from baca_gui.rules.conditions.columns import written_column, written_value
 from baca_gui.rules.conditions.words import written_word
 from baca_gui.rules.edits import terms_of
 from baca_gui.rules.matching import documents_matching, match
@@ -100,11 +103,28 @@ def word_remarks(state: State, expression: Condition) -> list[str]:
     """Points out the words that do not do what a person may expect."""
     index = state.dataset.index.as_written
     stopped = state.edits.banned_terms(state.analyzer)[None]
+    compared = {
+        leaf.column for leaf in _tests(expression) if isinstance(leaf, Compare) and leaf.operator == "="
+    }
     remarks = []
-    for leaf in expression.words():
-        if not isinstance(leaf, Term):
-            if not len(leaf.forms(index)):
-                remarks.append(f"No document holds a word that starts with “{leaf.spelling}”.")
+    for leaf in _tests(expression):
+        if isinstance(leaf, Compare):
+            remarks += _value_remarks(index.columns, leaf)
+        elif isinstance(leaf, WordList) and not leaf.parts:
+            remarks.append(f"The list “{leaf.name}” is empty.")
+        elif not isinstance(leaf, Term):
+            if isinstance(leaf, Word) and not len(leaf.forms(index)):
+                kind = (
+                    f"starts with “{leaf.spelling}”" if isinstance(leaf, Prefix) else f"fits {leaf.written()}"
+                )
+                remarks.append(f"No document holds a word that {kind}.")
+        elif column := next(
+            (each for each in compared if index.columns.equal_to(each, leaf.spelling).any()), ""
+        ):
+            both = f"{written_column(column)} = (one OR {written_value(leaf.spelling)})"
+            remarks.append(
+                f"“{leaf.spelling}” is sought in the text. For a value of that column, write {both}."
+            )
         elif index.term_id(leaf.term) < 0:
             remarks.append(f"No document holds “{leaf.spelling}”.")
         elif not index.document_frequency[index.term_id(leaf.term)]:
@@ -112,6 +132,23 @@ def word_remarks(state: State, expression: Condition) -> list[str]:
         elif leaf.term in stopped:
             remarks.append(_stopped_remark(state, leaf))
     return list(dict.fromkeys(remarks))
+
+
+def _tests(condition: Condition) -> Iterator[Condition]:
+    """The innermost conditions, without the entries of lists and the words of other columns."""
+    if not condition.parts or isinstance(condition, WordList | Within):
+        yield condition
+    else:
+        for part in condition.parts:
+            yield from _tests(part)
+
+
+def _value_remarks(columns: ColumnTable, compare: Compare) -> list[str]:
+    is_text = compare.number is None and compare.date is None
+    if not is_text or columns.equal_to(compare.column, compare.value).any():
+        return []
+    common = listed([value[:30] for value in islice(filter(None, columns.values(compare.column)), 5)])
+    return [f"No document has “{compare.value}” under “{compare.column}”, which has {common or 'nothing'}."]
 
 
 def completions(state: State, typed: str) -> list[tuple[str, int]]:

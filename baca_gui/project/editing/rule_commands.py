@@ -11,6 +11,7 @@ from baca_gui.errors import BacaError
 from baca_gui.learning import training
 from baca_gui.learning.own_rules import with_one_vote
 from baca_gui.project.state import Change, Due, State
+from baca_gui.rules.conditions import Condition
 from baca_gui.rules.edits import joined_notes
 from baca_gui.rules.rule_set import EXPERTS, INACTIVE, Flag, RuleSet
 from baca_gui.rules.syntax import parse
@@ -129,6 +130,11 @@ def set_note(state: State, ids: ArrayLike, note: str | Sequence[str]) -> Change:
     return Change(f"Note on {_named(rules)}", recorded(state, rules, Due.NOTHING))
 
 
+def parsed(state: State, text: str) -> Condition:
+    """With the project's columns and lists."""
+    return parse(text, state.analyzer, state.dataset.index.columns, state.edits.lists)
+
+
 def typed_rule(state: State, text: str, label: str) -> RuleSet:
     return typed_rules(state, [(text, label)])
 
@@ -138,7 +144,7 @@ def typed_rules(state: State, rules: Sequence[tuple[str, str]]) -> RuleSet:
     names = {label: class_named(state, label) for label in {label for _, label in rules}}
     classes = sorted(set(names.values()))
     labels = [classes.index(names[label]) for _, label in rules]
-    expressions = [parse(text, state.analyzer) for text, _ in rules]
+    expressions = [parsed(state, text) for text, _ in rules]
     return RuleSet.from_expressions(classes, labels, expressions).flagged(add=Flag.WRITTEN)
 
 

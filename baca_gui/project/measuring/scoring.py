@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.column_table import ColumnTable, check_columns
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, truth_table
 from baca_gui.corpus.index import TextIndex
@@ -44,7 +45,9 @@ def score_corpus(
     corpus, rows = scorable(corpus, model.classes, positive)
     labels = [corpus.labels[row] for row in rows]
     unknown = () if positive else tuple(name for name in corpus.classes if name not in model.classes)
-    index = TextIndex.build([corpus.texts[row] for row in rows], model.analyzer, progress)
+    check_columns(model.rules.columns, corpus.cells, corpus.name)
+    columns = ColumnTable(corpus.cells, len(corpus)).take(rows)
+    index = TextIndex.build([corpus.texts[row] for row in rows], model.analyzer, progress, columns)
     if positive:
         examples = Examples.of(index, labels, positive)
     else:

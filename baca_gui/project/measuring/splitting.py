@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from baca_gui.corpus.column_table import check_columns
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
@@ -38,15 +39,10 @@ def add_test_file(state: State, plan: SplitPlan, test: Corpus, progress: Progres
     }
     remarks = [f"{counted(number, 'document')} {why}" for why, number in left_out.items() if number]
     notes = [f'Left out of "{test.name}": {", and ".join(remarks)}.'] if remarks else []
-    test = replace(
-        test,
-        texts=[test.texts[row] for row in rows],
-        labels=[test.labels[row] for row in rows],
-        columns={name: [cells[row] for row in rows] for name, cells in test.columns.items()},
-        report=replace(test.report, notes=[*test.report.notes, *notes]),
-    )
+    check_columns(state.edits.rules.columns, test.cells, test.name)
+    test = replace(test.take(rows), report=replace(test.report, notes=[*test.report.notes, *notes]))
     corpus = state.corpus.extended(test)
-    index = TextIndex.build(corpus.texts, state.analyzer, progress)
+    index = TextIndex.build(corpus.texts, state.analyzer, progress, corpus.cells)
     split = state.dataset.split.with_test_file(replace(plan, test_share=0.0, test_file=test.name), len(test))
     split = split.covering(corpus, Examples.of(index, corpus.labels))
     dataset = replace(state.dataset, corpus=corpus, index=index, split=split, rule_classes=())

@@ -37,6 +37,7 @@ from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import stored_corpus as stored_documents
 from baca_gui.project.themes.codebook import Codebook
+from baca_gui.rules.conditions import Condition, WordList
 from baca_gui.rules.edits import Ban, Edits
 from baca_gui.text.analyzer import Analyzer
 
@@ -122,7 +123,9 @@ def holds_work(path: FilePath) -> bool:
         # In format 1, only `baca train` left a final model without a working one.
         if reader.json("project")["reproducible"] or list(Summary.read(reader).models) == ["final"]:
             edits = _read_edits(reader)
-            return any([len(edits.rules), edits.bans, *(getattr(edits, name) for name in _WORD_LISTS)])
+            return any(
+                [len(edits.rules), edits.lists, edits.bans, *(getattr(edits, name) for name in _WORD_LISTS)]
+            )
     return True
 
 
@@ -192,6 +195,7 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     writer.array("split", dataset.split.parts, np.uint8)
     writer.array("labels/origins", dataset.origins, np.uint8)
     writer.json("edits/words", {name: getattr(edits, name) for name in ("bans", *_WORD_LISTS)})
+    writer.items("edits/lists", [each.stored() for each in edits.lists])
     write_rule_set(writer, "edits/rules", edits.rules)
     stored_documents.write_labels(writer, corpus)
 
@@ -199,8 +203,10 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
 def _read_edits(reader: Reader) -> Edits:
     words = reader.json("edits/words")
     bans = tuple(Ban(checked(word, str), label and checked(label, str)) for word, label in words["bans"])
-    lists = {name: tuple(strings(words[name])) for name in _WORD_LISTS}
-    return Edits(read_rule_set(reader, "edits/rules"), bans, **lists)
+    lists: dict[str, Any] = {name: tuple(strings(words[name])) for name in _WORD_LISTS}
+    stored = reader.items("edits/lists") if reader.version > 1 else []
+    named = tuple(checked(Condition.from_stored(each), WordList) for each in stored)
+    return replace(Edits(read_rule_set(reader, "edits/rules"), bans, lists=named), **lists)
 
 
 def _read_screening(stored: dict[str, Any]) -> ScreeningLog:
@@ -223,7 +229,8 @@ class _Stored:
         self.settings, self.version = summary.settings, reader.version
         self.analyzer = Analyzer.from_json(about["analyzer"])
         edits = _read_edits(reader)
-        self.edits = replace(edits, rules=reader.stems.rules(edits.rules, self.analyzer))
+        edits = replace(edits, rules=reader.stems.rules(edits.rules, self.analyzer))
+        self.edits = replace(edits, lists=reader.stems.lists(edits.lists, self.analyzer))
         models = {name: read_model(reader, name, self.analyzer) for name in set(summary.models.values())}
         self.models = {role: models[folder] for role, folder in summary.models.items()}
         self.aside = {
@@ -256,7 +263,7 @@ class _Stored:
 
     def state(self, progress: Progress) -> State:
         self.analyzer.memory.expect(len(self.corpus))
-        index = TextIndex.build(self.corpus.texts, self.analyzer, progress)
+        index = TextIndex.build(self.corpus.texts, self.analyzer, progress, self.corpus.cells)
         # Found here, so that the window need not.
         groups(index)
         dataset = Dataset(

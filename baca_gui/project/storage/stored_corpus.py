@@ -30,6 +30,7 @@ def write_contents(writer: Writer, corpus: Corpus) -> None:
     writer.items(f"{CONTENTS}/texts", corpus.texts, "Saving the documents")
     for number, cells in enumerate(corpus.columns.values()):
         writer.items(f"{CONTENTS}/columns/{number}", cells)
+    writer.array(f"{CONTENTS}/text_lengths", np.array([*corpus.text_lengths.values()]).ravel(), np.int32)
 
 
 def write_labels(writer: Writer, corpus: Corpus) -> None:
@@ -68,6 +69,11 @@ def read_corpus(reader: Reader, name: str, summary: Summary) -> Corpus:
     labels = [sets[number] for number in numbers.tolist()]
     lists = {field: reader.items(f"{CONTENTS}/report/{field}") for field in about["report_lists"]}
     report = by_field_name(ImportReport, about["report"] | lists)
+    lengths = (
+        reader.array(f"{CONTENTS}/text_lengths", np.int32) if reader.version > 1 else np.empty(0, np.int32)
+    )
+    by_column = lengths.reshape(len(summary.text_columns), len(texts)).tolist() if len(lengths) else []
+    require((lengths >= 0).all())
     return Corpus(
         checked(name, str),
         texts,
@@ -77,4 +83,5 @@ def read_corpus(reader: Reader, name: str, summary: Summary) -> Corpus:
         summary.label_column,
         report,
         reader.access,
+        dict(zip(summary.text_columns, by_column, strict=False)),
     )

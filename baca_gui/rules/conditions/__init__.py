@@ -2,8 +2,21 @@
 
 from baca_gui.rules.conditions.base import Condition, Word
 from baca_gui.rules.conditions.batch import Batch
+from baca_gui.rules.conditions.columns import Compare, Regex, Within
+from baca_gui.rules.conditions.lists import WordList
 from baca_gui.rules.conditions.logic import And, Not, Or, Otherwise
-from baca_gui.rules.conditions.words import Near, Negated, Phrase, Prefix, Shape, Term
+from baca_gui.rules.conditions.words import Exact, Fuzzy, Near, Negated, Phrase, Prefix, Shape, Term, Wildcard
 
-__all__ = ["And", "Batch", "Condition", "Near", "Negated", "Not", "Or", "Otherwise"]
-__all__ += ["Phrase", "Prefix", "Shape", "Term", "Word"]
+__all__ = ["And", "Batch", "Compare", "Condition", "Exact", "Fuzzy", "Near", "Negated", "Not", "Or"]
+__all__ += [
+    "Otherwise",
+    "Phrase",
+    "Prefix",
+    "Regex",
+    "Shape",
+    "Term",
+    "Wildcard",
+    "Within",
+    "Word",
+    "WordList",
+]

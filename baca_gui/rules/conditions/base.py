@@ -3,12 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.rules.conditions.batch import Batch, Outcome, Places
+from baca_gui.rules.conditions.batch import Batch, Outcome, Places, Span, finder_of
+from baca_gui.rules.conditions.finder import Lookup
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.numbering import Ids
+
+if TYPE_CHECKING:
+    from baca_gui.rules.conditions.lists import WordList
 
 _INNER = ("part", "parts")
 _KINDS: dict[str, type["Condition"]] = {}
@@ -41,6 +47,39 @@ class Condition(ABC):
         counts = batch.per_document(self.evidence(batch))
         return counts > 0, counts
 
+    def spans(self, batch: Batch) -> list[Span]:
+        """In a batch of one document: what makes it hold but is no word of the index, by code points."""
+        return []
+
+    def entries(self) -> Sequence[Sequence["Word"]]:
+        """The rows of words by which the compiled `Finder` can find it."""
+        return ()
+
+    def is_compiled(self) -> bool:
+        """Whether its entries are all that there is to it."""
+        return bool(self.entries())
+
+    def units(self) -> Iterator["Condition"]:
+        """What a batch must find for it."""
+        if self.is_compiled():
+            yield self
+        else:
+            for part in self.parts:
+                yield from part.units()
+
+    def columns(self) -> Iterator[str]:
+        for part in self.parts:
+            yield from part.columns()
+
+    def lists(self) -> Iterator["WordList"]:
+        for part in self.parts:
+            yield from part.lists()
+
+    def with_lists(self, change: Callable[["WordList"], "WordList"]) -> "Condition":
+        return (
+            self.with_parts([part.with_lists(change) for part in self.parts]) if any(self.lists()) else self
+        )
+
     def has_place(self) -> bool:
         """Whether it names a stretch of words, as each side of NEAR must."""
         return True
@@ -68,7 +107,7 @@ class Condition(ABC):
 
     def stored(self) -> list[Any]:
         """As JSON, so that it comes back without being parsed or stemmed: the tag, other fields, parts."""
-        values = (value for name, value in vars(self).items() if name not in _INNER)
+        values = (getattr(self, name) for name in _stored_types(type(self)))
         return [self.tag, *values, *(part.stored() for part in self.parts)]
 
     @staticmethod
@@ -77,19 +116,24 @@ class Condition(ABC):
         if not (isinstance(stored, list) and stored and str(stored[0]) in _KINDS):
             raise ValueError
         kind: Any = _KINDS[stored[0]]
-        types = {
-            name: kind.__dataclass_fields__[name].type for name in kind.__match_args__ if name not in _INNER
-        }
+        types = _stored_types(kind)
         values = dict(zip(types, stored[1 : len(types) + 1], strict=True))
         if any(type(values[name]) is not types[name] for name in types):
             raise ValueError
         if rest := stored[len(types) + 1 :]:
             parts = tuple(Condition.from_stored(part, inner=True) for part in rest)
             values |= {"part": parts[0]} if issubclass(kind, Unary) and len(parts) == 1 else {"parts": parts}
-        node: Condition | None = kind(**values) if values.keys() == set(kind.__match_args__) else None
-        if node is None or not node.is_valid() or (inner and node.tag == "otherwise"):
+        try:
+            node: Condition = kind(**values)
+        except TypeError:
+            raise ValueError from None
+        if not node.is_valid() or (inner and node.tag == "otherwise"):
             raise ValueError
         return node
+
+
+def _stored_types(kind: Any) -> dict[str, Any]:
+    return {name: field.type for name, field in kind.__dataclass_fields__.items() if name not in _INNER}
 
 
 class Leaf(Condition):
@@ -117,8 +161,17 @@ class Word(Leaf):
     spelling: str
 
     @abstractmethod
+    def lookup(self) -> Lookup: ...
+
     def forms(self, index: TextIndex) -> Ids:
         """The ids of the forms that pass."""
+        return np.flatnonzero(np.diff(finder_of((self,)).tests_by_form(index)[0])).astype(np.int32)
+
+    def is_valid(self) -> bool:
+        return "\n" not in self.text
+
+    def entries(self) -> Sequence[Sequence["Word"]]:
+        return ((self,),)
 
     def restemmed(self, analyzer: Analyzer) -> Condition:
         """Derived again from its spelling."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from baca_gui.rules.conditions.base import Condition, Leaf, Unary
-from baca_gui.rules.conditions.batch import Batch, Outcome, Places
+from baca_gui.rules.conditions.batch import Batch, Outcome, Places, Span
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,10 @@ class _Group(Condition):
             if self.has_place()
             else places.take(self.evaluate(batch)[0][batch.documents(places.first)])
         )
+
+    def spans(self, batch: Batch) -> list[Span]:
+        spans = [span for part in self.parts for span in part.spans(batch)]
+        return spans if spans and self.evaluate(batch)[0][0] else []
 
 
 class And(_Group):

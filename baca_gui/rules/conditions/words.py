@@ -1,24 +1,32 @@
 """Conditions on words, and on where they stand."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from baca_gui.corpus.index import TextIndex
 from baca_gui.rules.conditions.base import Condition, Leaf, Unary, Word
 from baca_gui.rules.conditions.batch import Batch, Outcome, Places
-from baca_gui.text.numbering import Ids
+from baca_gui.rules.conditions.finder import MAX_ENTRY_WORDS, Lookup
+from baca_gui.text.analyzer import Analyzer
+from baca_gui.text.normalising import normalised
 from baca_gui.text.tags import INSIDE, NEGATED, SHAPE, SHAPES, shape_number
 
 KEYWORDS = frozenset({"and", "or", "not"})
 CAPITAL_KEYWORDS = frozenset({"NEAR", "OTHERWISE"})
+FOREIGN_KEYWORD = re.compile(r"XOR|O?NEAR\d+|ADJ\d*")
+"""Operators of other search languages, which are refused rather than taken for words."""
 MAX_NEAR_DISTANCE = 1000
+# One slip turns a shorter word into most others.
+MIN_FUZZY_LETTERS, MAX_FUZZY_LETTERS = 3, 60
 
 
 def written_word(spelling: str) -> str:
     """A word as it is typed in a rule: in quotes if it could be taken for anything else."""
-    ambiguous = spelling.lower() in KEYWORDS or spelling in CAPITAL_KEYWORDS
+    ambiguous = (
+        spelling.lower() in KEYWORDS or spelling in CAPITAL_KEYWORDS or FOREIGN_KEYWORD.fullmatch(spelling)
+    )
     return f'"{spelling}"' if ambiguous else spelling
 
 
@@ -37,8 +45,8 @@ class Term(Word):
     def key(self) -> str:
         return repr(self.text)
 
-    def forms(self, index: TextIndex) -> Ids:
-        return index.forms_of_term(self.text)
+    def lookup(self) -> Lookup:
+        return Lookup(terms=[self.text])
 
 
 class Prefix(Word):
@@ -52,8 +60,72 @@ class Prefix(Word):
     def key(self) -> str:
         return f"{self.text!r}*"
 
-    def forms(self, index: TextIndex) -> Ids:
-        return index.forms_with_prefix(self.text)
+    def lookup(self) -> Lookup:
+        return Lookup(patterns=[f"{self.text}*"])
+
+
+class Wildcard(Word):
+    """Any word whose normalised spelling fits a pattern, in which * is any letters and ? is one."""
+
+    tag = "wildcard"
+
+    def written(self) -> str:
+        return self.spelling
+
+    def key(self) -> str:
+        return f"wildcard({self.text!r})"
+
+    def is_valid(self) -> bool:
+        return bool(self.text.strip("*?")) and super().is_valid()
+
+    def lookup(self) -> Lookup:
+        return Lookup(patterns=[self.text])
+
+    def restemmed(self, analyzer: Analyzer) -> Condition:
+        return Wildcard(normalised(self.spelling, analyzer.language), self.spelling)
+
+
+class Exact(Word):
+    """That form alone, in any letter case."""
+
+    tag = "exact"
+
+    def written(self) -> str:
+        return f"EXACT({self.spelling})"
+
+    def key(self) -> str:
+        return f"exact({self.text!r})"
+
+    def lookup(self) -> Lookup:
+        return Lookup(forms=[self.text])
+
+
+@dataclass(frozen=True)
+class Fuzzy(Word):
+    """The plain word, or its spelling with one letter added, dropped or changed, or with two swapped."""
+
+    tag = "fuzzy"
+    stem: str
+
+    def written(self) -> str:
+        return f"{self.spelling}~"
+
+    def key(self) -> str:
+        return f"{self.text!r}~"
+
+    def is_valid(self) -> bool:
+        return MIN_FUZZY_LETTERS <= len(self.text) <= MAX_FUZZY_LETTERS and super().is_valid()
+
+    def lookup(self) -> Lookup:
+        slips = set()
+        for at in range(len(self.text) + 1):
+            head, tail = self.text[:at], self.text[at:]
+            slips |= {head + tail[1:], f"{head}?{tail}", f"{head}?{tail[1:]}", head + tail[1::-1] + tail[2:]}
+        return Lookup([self.stem], sorted(slips))
+
+    def restemmed(self, analyzer: Analyzer) -> Condition:
+        words = analyzer.typed_words(self.spelling)
+        return Fuzzy(words[0].form, self.spelling, words[0].term) if len(words) == 1 else self
 
 
 @dataclass(frozen=True)
@@ -94,10 +166,16 @@ class Phrase(Condition):
     def is_valid(self) -> bool:
         return all(isinstance(part, Word | Shape) for part in self.parts)
 
+    def entries(self) -> Sequence[Sequence[Word]]:
+        words = [part for part in self.parts if isinstance(part, Word)]
+        return (words,) if len(words) == len(self.parts) <= MAX_ENTRY_WORDS else ()
+
     def with_parts(self, parts: Sequence[Condition]) -> Condition:
         return Phrase(tuple(word for part in parts for word in part.parts or (part,)), self.spelling)
 
     def evidence(self, batch: Batch) -> Places:
+        if self.is_compiled():
+            return batch.places_of(self)
         first, last = self.parts[0].evidence(batch)
         for part in self.parts[1:]:
             following = part.evidence(batch)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from baca_gui.access import OPEN, Access
+from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.errors import BacaError
 from baca_gui.ui.core.worker import Worker
 
@@ -89,6 +90,8 @@ class Session(QObject):
         super().__init__(parent)
         self.history: History | None = None
         self.open_document: int | str | None = None
+        self.open_columns: ColumnTable | None = None
+        """Those of an open text that is a row of a classified file."""
         """The corpus row or typed text that was last read or explained."""
         self.classified_access = OPEN
         """That of the documents on the Classify page, which other pages can show too."""
@@ -125,7 +128,7 @@ class Session(QObject):
 
         self.stop(sparing)
         self.history = History(Change(label, state))
-        self.open_document, self.classified_access = None, OPEN
+        self.open_document, self.open_columns, self.classified_access = None, None, OPEN
         self.opened.emit()
         self._announce()
 
@@ -219,7 +222,8 @@ class Session(QObject):
     ) -> None:
         self.navigated.emit(ShowDocuments(title, rows, marks, packed))
 
-    def explain(self, document: int | str) -> None:
+    def explain(self, document: int | str, columns: ColumnTable | None = None) -> None:
+        self.open_columns = columns
         self.navigated.emit(ExplainDocument(document))
 
     def show_rules(self, rule_id: int | None = None, label: str | None = None) -> None:

@@ -91,7 +91,11 @@ class DocumentList(Table):
                 return marks(int(rows[place]))
             if known is None or not len(reasons := known.reasons[place][known.reasons[place] >= 0]):
                 return ()
-            passage = Passage(corpus.texts[rows[place]][:_SEARCHED_CHARACTERS], known.state.analyzer)
+            passage = Passage(
+                corpus.texts[rows[place]][:_SEARCHED_CHARACTERS],
+                known.state.analyzer,
+                known.state.dataset.columns_of(rows[place]),
+            )
             return passage.marks(known.state.model.rules.take(reasons))
 
         columns = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.progress import Progress
 from baca_gui.rules.explanation import Explanation, explain
 from baca_gui.rules.model import Model
@@ -13,11 +14,17 @@ READING = "Reading a long document…"
 _LANE = "explain"
 
 
-def explain_to(show: Callable[[Explanation], object], model: Model, text: str, worker: Worker) -> bool:
+def explain_to(
+    show: Callable[[Explanation], object],
+    model: Model,
+    text: str,
+    worker: Worker,
+    columns: ColumnTable | None = None,
+) -> bool:
     """Explains a text and calls `show`. Returns False if the text is long, and so goes to the worker."""
 
     def job(_progress: Progress) -> Explanation:
-        explanation = explain(model, text)
+        explanation = explain(model, text, columns or ColumnTable(size=1).or_blank())
         _ = explanation.marks, explanation.dropped
         return explanation
 
@@ -25,7 +32,7 @@ def explain_to(show: Callable[[Explanation], object], model: Model, text: str, w
     if len(text) > CHARACTERS_AT_ONCE:
         worker.start(_LANE, job, show)
         return False
-    show(explain(model, text))
+    show(explain(model, text, columns or ColumnTable(size=1).or_blank()))
     return True
 
 

@@ -75,7 +75,10 @@ class AnswersTab(DocumentBrowser):
         self._results.correct(labels)
 
     def explain(self, document: int) -> None:
-        self.session.explain(self.texts[document])
+        classified = self._results.classified
+        self.session.explain(
+            self.texts[document], classified and classified.columns.take([document]).or_blank()
+        )
 
     def _take_back(self) -> None:
         self._results.correct(dict.fromkeys(self.table.selected_rows().tolist()))

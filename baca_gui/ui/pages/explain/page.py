@@ -118,6 +118,7 @@ class ExplainPage(Page):
         self._explain()
 
     def _switch(self) -> None:
+        self.session.open_columns = None
         self._explain()
         self.text.setFocus()
 
@@ -141,14 +142,20 @@ class ExplainPage(Page):
         self._offer_rule()
         text = self.text.text()
         self.session.open_document = text if typing else self.document
-        if not explain_to(self._show, model, text, self.session.worker):
+        columns = self.session.open_columns if typing else state.dataset.columns_of(self.document)
+        if not explain_to(self._show, model, text, self.session.worker, columns):
             self.explanation = None
             self.verdict.setText(READING)
 
     def _describe_place(self, document: int) -> str:
         state = self.session.state
         if self.typing.isChecked():
-            return "Your own text"
+            known = self.session.open_columns
+            cells = (
+                f"{name}: {shortened(known.cells(name)[0], 30) if known else 'empty'}"
+                for name in state.model.rules.columns
+            )
+            return " · ".join(["Your own text", *map(isolated, cells)])
         dataset = state.dataset
         if not dataset.examples.labelled[document]:
             part = "unlabelled"

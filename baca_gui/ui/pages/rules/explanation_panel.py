@@ -20,7 +20,11 @@ class ExplanationPanel(Page):
             MarkedText(analyzer=session.analyzer),
             ClassScores(brief=True),
         )
-        ledger = Link("Ledger", lambda: session.explain(self._document()), tip="Every rule that fired")
+        ledger = Link(
+            "Ledger",
+            lambda: session.explain(self._document(), session.open_columns),
+            tip="Every rule that fired",
+        )
         left = column(row((self.verdict, 1), ledger), (self.text, 1), gap=4)
         self.set_content((left, 3), (self.scores, 2), margin=0)
 
@@ -41,7 +45,10 @@ class ExplanationPanel(Page):
     def refresh(self) -> None:
         state, document = self.session.state, self._document()
         text = document if isinstance(document, str) else state.corpus.texts[document]
-        if not explain_to(self._show, state.model, text, self.session.worker):
+        columns = (
+            self.session.open_columns if isinstance(document, str) else state.dataset.columns_of(document)
+        )
+        if not explain_to(self._show, state.model, text, self.session.worker, columns):
             self.verdict.setText(READING)
 
     def _show(self, explanation: Explanation) -> None:

@@ -108,7 +108,11 @@ class MatchesPanel(QWidget):
     def _marks_in(self, document: int) -> list[Mark]:
         if self._rule and not self._rule.flags[0] & Flag.OTHERWISE and document not in self._marks:
             state = self._session.state
-            passage = Passage(state.corpus.texts[document][:_SEARCHED_CHARACTERS], state.analyzer)
+            passage = Passage(
+                state.corpus.texts[document][:_SEARCHED_CHARACTERS],
+                state.analyzer,
+                state.dataset.columns_of(document),
+            )
             self._marks[document] = passage.marks(self._rule)
         return self._marks.get(document, [])
 

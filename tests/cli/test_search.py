@@ -1,0 +1,40 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from baca_gui.cli import main
+
+GROUPS = json.loads(Path(__file__).with_name("typed-rules.json").read_text("utf-8"))
+CASES = [(group, rule, expected) for group in GROUPS for rule, expected in group["rules"].items()]
+
+
+def table(folder, documents):
+    path = folder / "documents.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(documents[0]))
+        writer.writeheader()
+        writer.writerows(documents)
+    return str(path)
+
+
+@pytest.mark.parametrize(("group", "rule", "expected"), CASES, ids=[rule for _, rule, _ in CASES])
+def test_a_typed_rule_finds_what_it_says_or_is_refused(group, rule, expected, tmp_path, capsys):
+    status = main(
+        ["search", table(tmp_path, group["documents"]), rule, "--json", "--language", group["language"]]
+    )
+    out, error = capsys.readouterr()
+    if expected is None:
+        assert (status, out) == (2, "") and error.startswith("baca: ")
+    else:
+        assert (status, json.loads(out)["documents"]) == (0, expected)
+
+
+def test_matches_are_listed_with_their_text(tmp_path, capsys):
+    path = table(tmp_path, GROUPS[0]["documents"])
+    columns = ["--text-column", "subject", "--text-column", "body"]
+    assert main(["search", path, "subject: urgent OR body: locked", *columns]) == 0
+    out, error = capsys.readouterr()
+    assert out == "8\tUrgent Please send a refund\n13\tMy account is locked\n"
+    assert "matches 2 of 19 documents" in error
