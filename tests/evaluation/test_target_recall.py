@@ -59,7 +59,7 @@ def test_the_target_holds_on_new_documents_and_after_an_edit(start):
     overruled = jobs.refit(rule_commands.write_rule(state, "beta1", "alpha", always=True).state)
     assert out_of_reach(overruled.settings, overruled.model)
     edited = jobs.refit(
-        rule_commands.delete_rules(state, state.model.rules.ids[state.model.rules.labels == 1][:2]).state
+        rule_commands.delete_rules(state, state.model.rules.ids[state.model.rules.labels == 1][:6]).state
     )
     assert edited.model.shifts != state.model.shifts and on_new_documents(edited.model, "beta")[0] >= 0.95
 

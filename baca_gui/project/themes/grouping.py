@@ -1,5 +1,6 @@
 """Gathering a class's rules into themes. A theme only arranges rules, so it costs no accuracy."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,14 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project.state import State
 from baca_gui.project.themes.codebook import ThemeName
 from baca_gui.project.themes.topics import topics_of
-from baca_gui.rules.matching import Matcher, Matches
+from baca_gui.rules.conditions import Term
+from baca_gui.rules.matching import Matcher, Matches, match
 from baca_gui.rules.rule_set import Flag, RuleSet
 
 AGAINST, OTHER = "Votes against", "Other rules"
-_NAMING_RULES = 3
+_WORDS_IN_NAME = 3
+# The typical document is sought among so many, and must match one of so many rules.
+_CANDIDATES, TELLING_RULES = 30, 12
 # Matching more of a class's documents than this would place no rule better.
 _MAX_MATCHED = 4_000
 
@@ -35,13 +39,13 @@ def themes_of(state: State, label: str, progress: Progress = SILENT) -> list[The
     """The largest first. Each of the class's rules is in exactly one, as is each of its documents."""
     rules = state.model.rules
     rules = rules.take(rules.labels == rules.classes.index(label)).compacted()
-    rows, likeness = topics_of(state.dataset, label)
+    rows, likeness, words = topics_of(state.dataset, label)
     progress.check()
     topic_of_row = likeness.argmax(axis=1)
     hits = _hits(rules, state, rows, topic_of_row, likeness.shape[1], progress)
     # A rule goes to the topic of which it covers the largest share. The added one tempers small topics.
     cover = hits / (np.bincount(topic_of_row, minlength=hits.shape[1]) + 1)
-    against = rules.voting & (rules.weight < 0)
+    against = (rules.weight < 0) & ~rules.has(Flag.ALWAYS | Flag.OTHERWISE)
     group = np.where(hits.any(axis=1) & ~against, cover.argmax(axis=1), -1)
     telling = cover.max(axis=1) ** 2 / np.maximum(cover.sum(axis=1), 1e-9) * rules.confidence**2
 
@@ -54,7 +58,7 @@ def themes_of(state: State, label: str, progress: Progress = SILENT) -> list[The
     group_of_row = group_of_topic[nearest.argmax(axis=1)]
     typical_first = np.argsort(-nearest.max(axis=1), kind="stable")
 
-    themes = []
+    spellings, themes = _spellings(rules.take(~against)), []
     for number in np.unique(group).tolist():
         own = np.flatnonzero(group == number)
         members = rules.take(own[np.lexsort((rules.keys[own], -telling[own]))])
@@ -62,7 +66,8 @@ def themes_of(state: State, label: str, progress: Progress = SILENT) -> list[The
         name = names[number - hits.shape[1]].name if named else {-1: OTHER, -2: AGAINST}.get(number)
         documents = rows[typical_first[group_of_row[typical_first] == number]]
         share = len(documents) / max(1, len(rows))
-        themes.append(Theme(label, name or _name_from(members), named, members, documents, share))
+        name = name or _name_from(words[number], members, spellings)
+        themes.append(Theme(label, name, named, members, _matching_first(documents, members, state), share))
     return sorted(themes, key=lambda theme: (-theme.share, theme.name == AGAINST))
 
 
@@ -114,15 +119,27 @@ def _with_names(
     return np.where(owner >= 0, topics + owner, np.append(group_of_topic, -1)[group]), group_of_topic
 
 
-def _name_from(rules: RuleSet) -> str:
-    """Its most telling rules, without two that share a word."""
-    seen: set[str] = set()
-    chosen: list[str] = []
-    # Looking further down would only find rules that say little.
-    for row in np.flatnonzero(~rules.has(Flag.OTHERWISE))[:200].tolist():
-        words = {word.text for word in rules.expression(row).words()}
-        if not words & seen and len(chosen) < _NAMING_RULES:
-            seen |= words
-            text = rules.text(row)
-            chosen.append(text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text)
-    return ", ".join(chosen) or OTHER
+def _spellings(rules: RuleSet) -> dict[str, str]:
+    """By stem, the words of these rules."""
+    plain = {
+        rules.terms[each]: rules.spellings[each] for each in np.unique(rules.words[rules.words >= 0]).tolist()
+    }
+    trees = rules.expressions[rules.lengths == 0]
+    return {
+        word.text: word.spelling for tree in trees for word in tree.words() if isinstance(word, Term)
+    } | plain
+
+
+def _name_from(stems: Sequence[str], rules: RuleSet, spellings: dict[str, str]) -> str:
+    """The topic's most telling words. Only those of the class's rules, so that a name gives away no other."""
+    chosen = [spellings[stem] for stem in stems if stem in spellings]
+    return ", ".join(chosen[:_WORDS_IN_NAME]) or rules.text(0)
+
+
+def _matching_first(rows: NDArray[np.intp], rules: RuleSet, state: State) -> NDArray[np.intp]:
+    """With the most typical document that shows one of the telling rules in front."""
+    if not len(rows):
+        return rows
+    places = match(rules.take(slice(TELLING_RULES)), state.dataset.index.take(rows[:_CANDIDATES])).document
+    first = int(places.min()) if len(places) else 0
+    return np.r_[rows[first], np.delete(rows, first)]

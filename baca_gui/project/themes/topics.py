@@ -1,5 +1,6 @@
 """What one class's documents are about, by factorising their TF-IDF rows. No rule plays a part."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -14,6 +15,9 @@ from baca_gui.rules.edits import Edits
 MAX_TOPICS = 6
 # More documents, words or rounds than these only cost time.
 _MAX_DOCUMENTS, _MAX_WORDS, _ROUNDS = 2_000, 3_000, 60
+# A word counts if it is this many times as common in the class as outside. Greetings and sign-offs are not.
+_MIN_RATIO = 1.5
+_NAMING_WORDS = 60
 
 
 class Topics(NamedTuple):
@@ -21,6 +25,8 @@ class Topics(NamedTuple):
     """The corpus rows of all the class's documents. Only those for training shaped the topics."""
     likeness: NDArray[np.float32]
     """Documents by topics: the cosine between the two."""
+    words: Sequence[Sequence[str]] = ((),)
+    """Each topic's stems, the most telling first."""
 
 
 _found: WeakKeyDictionary[Dataset, dict[str, Topics]] = WeakKeyDictionary()
@@ -43,6 +49,8 @@ def _factorised(dataset: Dataset, label: str) -> Topics:
     frequency = index.take(sample).document_frequency.copy()
     stop_terms = index.term_ids_of(tuple(sorted(Edits().banned_terms(index.analyzer)[None])))
     frequency[stop_terms[stop_terms >= 0]] = 0
+    others = in_hash_order(index, dataset.training_rows[~own[dataset.training_rows]])[: 2 * _MAX_DOCUMENTS]
+    frequency[frequency * len(others) < _MIN_RATIO * len(sample) * index.take(others).document_frequency] = 0
     # Ties go by the word's hash, since term ids are arbitrary.
     terms = np.flatnonzero(frequency > 1)
     terms = terms[np.lexsort((index.hashes_of(terms), -frequency[terms]))][:_MAX_WORDS]
@@ -56,4 +64,6 @@ def _factorised(dataset: Dataset, label: str) -> Topics:
     weights = normalize(weights)
     factoriser = NMF(max(1, count), init="nndsvda", tol=0, max_iter=_ROUNDS, random_state=0)
     parts = normalize(factoriser.fit(weights[rows.searchsorted(sample)]).components_)
-    return Topics(rows, np.asarray(weights @ parts.T, np.float32))
+    ranked = np.argsort(-(parts**2) / (parts.sum(axis=0) + 1e-9), axis=1, kind="stable")[:, :_NAMING_WORDS]
+    words = [[index.terms[term] for term in terms[each].tolist()] for each in ranked]
+    return Topics(rows, np.asarray(weights @ parts.T, np.float32), words)

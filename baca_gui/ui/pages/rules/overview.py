@@ -110,8 +110,8 @@ class Overview(Page):
         facts = [counted(int(state.dataset.examples.class_sizes[number]), "document")]
         if state.evaluation.fair and scores.actual[number]:
             right = round(scores.recall[number] * scores.actual[number])
-            facts.append(f"of {scores.actual[number]:,} checked, it catches {right:,}")
-            facts.append(f"{scores.predicted[number] - right:,} others get this label wrongly")
+            facts.append(f"catches {right:,} of {scores.actual[number]:,} checked")
+            facts.append(f"wrongly takes {counted(int(scores.predicted[number] - right), 'other')}")
             facts.append(f"F1 {scores.f1[number]:.0%}")
         self.name.setText(label)
         self.figures.setText("  ·  ".join(facts))

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 
 from baca_gui.project.state import State
 from baca_gui.project.themes import commands
-from baca_gui.project.themes.grouping import Theme, themes_of
+from baca_gui.project.themes.grouping import TELLING_RULES, Theme, themes_of
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.rule_set import INACTIVE
 from baca_gui.ui.core.measurement import Measurement
@@ -22,7 +22,7 @@ from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted
 
 # Marks are found while painting, so only a document's opening is searched, and only for the first rules.
-_SEARCHED_CHARACTERS, _MARKED_RULES = 5_000, 12
+_SEARCHED_CHARACTERS = 5_000
 
 
 class ThemeTable(Table):
@@ -90,9 +90,9 @@ class ThemeTable(Table):
             Column(
                 "Theme",
                 [theme.name for theme in themes],
-                width=250,
-                tip="Named after its most telling rules. Double-click to give it a name of your own.",
-                cell_tip=lambda place: "\n".join(themes[place].rules.take(slice(_MARKED_RULES)).texts()),
+                width=230,
+                tip="Named after its most telling words. Double-click to give it a name of your own.",
+                cell_tip=lambda place: "\n".join(themes[place].rules.take(slice(TELLING_RULES)).texts()),
                 edit=lambda place, name: self._session.apply(commands.rename_theme, themes[place], name),
             ),
             Column(
@@ -134,7 +134,7 @@ class ThemeTable(Table):
     def _marks(self, theme: Theme, document: int) -> list[Mark]:
         state = self._session.state
         passage = Passage(state.corpus.texts[document][:_SEARCHED_CHARACTERS], state.analyzer)
-        return passage.marks(theme.rules.take(slice(_MARKED_RULES)))
+        return passage.marks(theme.rules.take(slice(TELLING_RULES)))
 
     def _show_documents(self, theme: Theme) -> None:
         title = on_screen(f"Documents of the theme “{theme.name}”")
