@@ -100,7 +100,8 @@ def _idle_flags(options: Namespace, settings: Settings) -> list[str]:
     names = [name for name in _chosen(options) if not settings.uses(name)]
     names += ["support"] if options.support and settings.chosen_method.support == "none" else []
     whose = "a model of only your rules" if settings.mines_nothing else f"the {settings.method} method"
-    return [f"--{name.replace('_', '-')} has no effect on {whose}." for name in names]
+    others = dict.fromkeys(settings.chosen_method.settings, " with these settings")
+    return [f"--{name.replace('_', '-')} has no effect on {whose}{others.get(name, '')}." for name in names]
 
 
 def _is_project(path: Path) -> bool:

@@ -64,6 +64,8 @@ class State:
     codebook: Codebook = field(default_factory=Codebook)
     below_support: RuleSet | None = None
     """The mined rules that their class's support keeps out of the model. None if they are not known."""
+    earlier_order: tuple[str, ...] = ()
+    """`class_order` before the last change."""
 
     @property
     def corpus(self) -> Corpus:
@@ -72,6 +74,17 @@ class State:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.dataset.classes
+
+    @cached_property
+    def class_order(self) -> tuple[str, ...]:
+        """The classes in lasting places, which give their colours. One that goes leaves a gap, ""."""
+        opposite = self.classes[1:] if self.dataset.positive else ()
+        present = dict.fromkeys(
+            [*(each for each in self.corpus.classes if each not in opposite), *self.classes]
+        )
+        placed = set(self.earlier_order)
+        new = (name for name in present if name not in placed)
+        return (*[name if name in present else next(new, "") for name in self.earlier_order], *new)
 
     @property
     def analyzer(self) -> Analyzer:
@@ -112,7 +125,7 @@ class State:
 
     def edited(self, due: Due, **changes: Any) -> "State":
         """With these fields changed, the rest made to agree with them, and at least `due` left to do."""
-        state = replace(self, **changes)
+        state = replace(self, earlier_order=self.class_order, **changes)
         dataset = state.dataset.with_rule_classes(state.edits.shown.used_classes)
         if state.working is None:
             return replace(state, dataset=dataset)

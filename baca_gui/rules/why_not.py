@@ -6,20 +6,28 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.rules.conditions import Batch
+from baca_gui.rules.conditions import Batch, Condition, Not
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.vote_table import POINTS
 from baca_gui.rules.votes import DecisionKind
+from baca_gui.text.languages import function_words
 
 
 class NearMisses(NamedTuple):
-    """The class's rules that lack one word or condition, those that would add most first."""
+    """The class's rules that partly match and lack one word or condition, those that would add most first."""
 
     rules: RuleSet
     lacking: list[str]
     gains: NDArray[np.float64]
     """What each would add if it matched once."""
+
+
+def _is_begun(part: Condition, batch: Batch, stop_words: set[str]) -> bool:
+    if isinstance(part, Not):
+        return False
+    words = (word for word in part.words() if word.text not in stop_words)
+    return any(each.evaluate(batch)[0][0] for each in (part, *words))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,22 +65,22 @@ class WhyNot:
             for each in (index, index.as_written)
         )
         absent = np.where(rules.has(Flag.WRITTEN)[:, None], to_written, to_mined)
-        rows = np.flatnonzero(absent.sum(axis=1) == 1)
+        rows = np.flatnonzero((absent.sum(axis=1) == 1) & (rules.lengths > 1))
         words = rules.words[rows, absent[rows].argmax(axis=1)]
         lacking = dict(zip(rows.tolist(), (rules.spellings[word] for word in words.tolist()), strict=True))
 
-        # A phrase of which the text has no word is no near miss.
-        is_phrase = rules.phrases.symbols[:, 0] > 0
-        begun = rules.phrases_holding(index.terms[term] for term in index.term_ids.tolist())
-        trees = np.flatnonzero((rules.lengths == 0) & (~is_phrase | begun | rules.has(Flag.WRITTEN)))
+        trees = np.flatnonzero(rules.lengths == 0)
+        listed = (*model.analyzer.stop_words, *function_words(model.analyzer.language))
+        stop_words = {word.term for word in model.analyzer.typed_words("\n".join(listed))}
         batch = Batch(rules.expressions[trees], index, 0, 1)
         for row in trees.tolist():
-            failed = [part for part in rules.expressions[row].conjuncts() if not part.evaluate(batch)[0][0]]
-            if len(failed) == 1:
+            parts = rules.expressions[row].conjuncts()
+            failed = [part for part in parts if not part.evaluate(batch)[0][0]]
+            # Something that it asks for must be there, as one word of a phrase may be.
+            if len(failed) == 1 and any(_is_begun(part, batch, stop_words) for part in parts):
                 lacking[row] = failed[0].written()
         rows = np.fromiter(lacking, np.intp)
-        # Any one-word rule lacks one word; a rule that partly matched says more about this document.
-        rows = rows[np.lexsort((-rules.support[rows], -rules.weight[rows], rules.lengths[rows] == 1))]
+        rows = rows[np.lexsort((-rules.support[rows], -rules.weight[rows]))]
         gains = rules.weight[rows] * self.explanation.length_factor
         return NearMisses(rules.take(rows), [lacking[row] for row in rows.tolist()], gains)
 

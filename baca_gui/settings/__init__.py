@@ -4,7 +4,14 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from baca_gui.errors import BacaError
-from baca_gui.settings.methods import METHODS, OWN_RULES, TREE_STEPS, Method
+from baca_gui.settings.methods import (
+    DICTIONARY_SETTINGS,
+    METHODS,
+    OWN_RULES,
+    SEARCH_SETTINGS,
+    TREE_STEPS,
+    Method,
+)
 from baca_gui.settings.paper import PaperSettings
 from baca_gui.settings.support import SupportRange, Thresholds
 from baca_gui.settings.table import Setting, setting
@@ -131,9 +138,14 @@ class Settings(UnlabelledSettings, TfpSettings, PaperSettings, WeightedSettings,
         return replace(self, weighted_support=thresholds)
 
     def uses(self, name: str) -> bool:
-        """Whether that setting can affect the chosen method, which may borrow the TFP-tree's steps."""
-        borrowed = name in TREE_STEPS and (bool(self.positive) or self.features == "tfp")
-        return borrowed or self.chosen_method.reads(name)
+        """Whether that setting has an effect, given the others. A method may borrow the TFP-tree's steps."""
+        method = self.chosen_method
+        if name == "positive" or name not in TREE_STEPS or self.mines_nothing:
+            return method.reads(name)
+        if self.positive and method.reads("positive"):
+            return name != "positive_word_rate" or self.negatives != "spies"
+        borrowed = name in DICTIONARY_SETTINGS and self.features == "tfp" and method.reads("features")
+        return borrowed or (method.reads(name) and name not in SEARCH_SETTINGS)
 
     def with_method(self, method: str) -> "Settings":
         return replace(self, method=method, only_my_rules=False, untrained=False)

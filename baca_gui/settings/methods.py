@@ -35,14 +35,16 @@ class Method:
 
 
 TREE_STEPS = tuple(name for name in setting_names(TfpSettings) if name != "features")
-SEARCH_SETTINGS = ("positive", "negatives", "positive_word_rate")
+DICTIONARY_SETTINGS = ("paragraph_length", "positive_support")
+SEARCH_SETTINGS = ("negatives", "positive_word_rate", "negative_support", "svm_rounds")
+_FINDING = ("positive", *SEARCH_SETTINGS)
 _MINING = ("max_words", "features")
 
 METHODS = {
     "weighted": Method(
         "Weighted rules",
         "baca_gui.learning.weighted",
-        (*_MINING, *SEARCH_SETTINGS, *setting_names(WeightedSettings), *setting_names(UnlabelledSettings)),
+        (*_MINING, *_FINDING, *setting_names(WeightedSettings), *setting_names(UnlabelledSettings)),
         weights="refitted",
         support="number",
         takes_guesses=True,

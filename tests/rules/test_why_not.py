@@ -16,8 +16,13 @@ def test_the_gap_and_the_rules_that_missed_by_one_word():
     assert list(zip(misses.rules.texts(), misses.lacking, misses.gains, strict=True)) == [
         ("cat AND dog", "dog", 2),
         ("cat AND NOT ant", "NOT ant", 1),
-        ("bee", "bee", 3),
     ]
+
+
+def test_a_rule_of_which_nothing_occurs_is_no_near_miss():
+    typed = ["bee", "bee OR dog", '"bee dog"', "bee AND NOT dog", "be*", '"cat bee"']
+    model = model_of([(each, "b") for each in typed] + [("ant", "a")])
+    assert WhyNot(explain(model, "ant cat"), "b").near_misses().rules.texts() == ['"cat bee"']
 
 
 @given(

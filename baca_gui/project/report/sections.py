@@ -17,7 +17,6 @@ from baca_gui.project.themes.grouping import Theme
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
 from baca_gui.settings import SETTINGS, Settings
-from baca_gui.settings.methods import SEARCH_SETTINGS
 from baca_gui.text.languages import LANGUAGES
 from baca_gui.wording import counted, listed
 
@@ -54,11 +53,10 @@ def setting_rows(settings: Settings, model: Model) -> list[tuple[str, str]]:
     values = {name: getattr(settings, name) for name in SETTINGS}
     method = settings.chosen_method
     values |= {"method": method.title, "language": LANGUAGES.get(model.analyzer.language, "none")}
-    unused = () if settings.positive or method.reads_pool else SEARCH_SETTINGS
     rows = [
         (setting.label, _IN_WORDS.get(str(values[name]), str(values[name])))
         for name, setting in ({"method": SETTINGS["method"]} | SETTINGS).items()
-        if name not in unused and method.reads(name)
+        if settings.uses(name) and (settings.positive or name != "positive")
     ]
     rows += [("Target precision of " + _NAME % name, str(each)) for name, each in settings.class_precision]
     rows += [("Target recall of " + _NAME % name, str(each)) for name, each in settings.class_recall]

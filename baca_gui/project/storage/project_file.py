@@ -177,6 +177,7 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
         "analyzer": state.analyzer.to_json(),
         "split": asdict(dataset.split.plan),
         "rule_classes": dataset.rule_classes,
+        "class_order": state.class_order,
         "notices": state.notices,
         "due": state.due.name.lower(),
         "twin_due": state.measured.due.name.lower(),
@@ -241,6 +242,7 @@ class _Stored:
         self.corpus = stored_documents.read_corpus(reader, about["name"], summary)
         self.split = Split(by_field_name(SplitPlan, about["split"]), reader.array("split", np.uint8))
         self.rule_classes = tuple(strings(about["rule_classes"]))
+        self.class_order = tuple(strings(about["class_order"]))
         self.notices = tuple(strings(about["notices"]))
         self.due, self.twin_due = (Due[about[name].upper()] for name in ("due", "twin_due"))
         self.origins = stored_documents.read_origins(reader, self.corpus, about)
@@ -274,6 +276,7 @@ class _Stored:
             self.guidance.counts[dataset.checking_rows] = len(decisions(self.edits)) + len(self.edits.bans)
         marks: dict[str, Any] = {"guidance": self.guidance, "unsure": self.unsure, "proposed": self.proposed}
         marks |= {"checked_labels": self.checked_labels, "screening": self.screening}
+        marks["earlier_order"] = self.class_order
         state = State(dataset, self.settings, self.edits, notices=self.notices, due=self.due, **marks)
         state = replace(state, codebook=self.codebook, below_support=self.aside.get("working"))
         models = {role: model.with_classes(dataset.classes) for role, model in self.models.items()}

@@ -112,7 +112,8 @@ class Ledger(QWidget):
         self._filter()
 
     def show_explanation(self, explanation: Explanation) -> None:
-        self._explanation, rules = explanation, explanation.rules
+        """Another text opens on the class that won."""
+        before, self._explanation, rules = self._explanation, explanation, explanation.rules
         columns = [rule_column(self._session, rules), class_column(rules)]
         if not explanation.model.counts_votes:
             factor, counts = explanation.length_factor, explanation.counts
@@ -137,6 +138,8 @@ class Ledger(QWidget):
         shape = f"+{score_format(explanation)}"
         columns.append(Column("Adds", adds, Kind.NUMBER, format=shape, tip="To the score of its class"))
         self.picker.set_classes(rules.classes)
+        if before is None or before.text != explanation.text:
+            self.picker.choose(explanation.label if len(rules) else None)
         self.table.set_columns(columns, rules.ids)
         self._filter()
 

@@ -28,6 +28,8 @@ from baca_gui.ui.widgets.plain import Label, set_tip, shortened
 
 _TEXT = [each.name for each in fields(TextSettings)]
 _GENERAL = [name for name in SETTINGS if not methods_reading(name) and name not in (*_TEXT, "method")]
+# These decide which other settings have an effect.
+_DECIDING = ("method", "positive", "features", "negatives")
 _PER_CLASS = " Each class can have its own on the Rules page."
 # Each method's default thresholds are no single value, so they are not in `SETTINGS`.
 _SUPPORT = {
@@ -93,14 +95,16 @@ class SettingsDialog(QDialog):
         cards = row((Card("Learning", self._learning, STRETCH), 1), (side, 1), gap=theme.MARGIN)
         self.setLayout(column((cards, 1), self._help, buttons, margin=theme.MARGIN))
 
-        method, start, floor = (self.editors[name] for name in ("method", "start", "floor"))
-        method.currentIndexChanged.connect(self._show_method)
+        start, floor = self.editors["start"], self.editors["floor"]
+        for name in _DECIDING:
+            self.editors[name].currentIndexChanged.connect(self._show_used)
+        self.editors["only_my_rules"].toggled.connect(self._show_used)
         start.valueChanged.connect(lambda value: floor.setValue(min(value, floor.value())))
         floor.valueChanged.connect(lambda value: start.setValue(max(value, start.value())))
         self._fill(_values(settings))
         self.editors["language"].show_language(settings.language, language)
         self._initial = self._read()
-        self._show_method()
+        self._show_used()
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._show_help)
@@ -196,9 +200,11 @@ class SettingsDialog(QDialog):
     def _restore_defaults(self) -> None:
         self._fill(_values(Settings(method=self.editors["method"].currentData())))
 
-    def _show_method(self) -> None:
-        method = METHODS[self.editors["method"].currentData()]
-        shown = {name: method.reads(name) for name in SETTINGS if methods_reading(name)}
+    def _show_used(self) -> None:
+        chosen = {name: self.editors[name].currentData() for name in _DECIDING}
+        settings = Settings(only_my_rules=self.editors["only_my_rules"].isChecked(), **chosen)
+        method = settings.chosen_method
+        shown = {name: settings.uses(name) for name in SETTINGS if methods_reading(name)}
         shown |= {name: method.support == ("number" if name == "weighted" else "range") for name in _SUPPORT}
         for name, visible in shown.items():
             self._learning.setRowVisible(self.editors[name], visible)

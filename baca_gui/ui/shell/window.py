@@ -161,10 +161,7 @@ class MainWindow(QMainWindow):
         from baca_gui.project.screening.judging import is_screening
 
         state = self.session.state
-        # The corpus's own first, so that a search, a judgement or a rule for a new class recolours nothing.
-        opposite = state.classes[1:] if state.settings.positive else ()
-        own = [name for name in state.corpus.classes if name not in opposite]
-        theme.set_classes(dict.fromkeys([*own, *state.classes]))
+        theme.set_classes(state.class_order)
         self._show_title()
         searching = is_screening(state)
         began, self._searching = searching and not self._searching, searching

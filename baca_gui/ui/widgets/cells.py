@@ -38,7 +38,7 @@ _AROUND_CHIP = 28
 
 
 def paint_text(painter: QPainter, area: QRect, text: str, right: bool = False) -> None:
-    line = painter.fontMetrics().elidedText(" ".join(text[:400].split()), _ELIDE, area.width())
+    line = painter.fontMetrics().elidedText(" ".join(text.lstrip()[:400].split()), _ELIDE, area.width())
     painter.drawText(area, _RIGHT if right else _LEFT, line)
 
 

@@ -16,6 +16,7 @@ from baca_gui.ui.widgets.marks import (
     Marks,
     Offsets,
     displayable,
+    first_visible,
     highlights,
     ignored_marks,
     is_right_to_left,
@@ -80,9 +81,10 @@ class MarkedText(QTextEdit):
     def show_text(self, text: str, marks: Marks = ()) -> None:
         """Showing the same text again keeps the scroll position and the selection."""
         if text != self._text:
-            self._text, self._offsets, self._loaded, self._wanted = text, Offsets(text), 0, None
+            start = first_visible(text) if self.isReadOnly() else 0
+            self._text, self._offsets, self._loaded, self._wanted = text, Offsets(text, start), start, None
             self.set_marks(())
-            self._load_piece()
+            self._load_piece(first=True)
             self.moveCursor(QTextCursor.MoveOperation.Start)
         self.set_marks(marks)
 
@@ -111,8 +113,11 @@ class MarkedText(QTextEdit):
         return cursor
 
     def scroll_to(self, code_point: int) -> None:
-        self._wanted = code_point if code_point > self._loaded else None
-        place = self.cursorRect(self.cursor_over(code_point, code_point))
+        self._wanted = code_point if self._loaded <= code_point < len(self._text) else None
+        cursor = self.cursor_over(code_point, code_point)
+        # Qt lays a long text out lazily, and until then the scroll bar does not reach so far.
+        self.document().documentLayout().blockBoundingRect(self.document().lastBlock())
+        place = self.cursorRect(cursor)
         if self._wanted is None and not self.viewport().rect().contains(place):
             bar = self.verticalScrollBar()
             bar.setValue(bar.value() + place.top() - self.viewport().height() // 3)
@@ -126,7 +131,7 @@ class MarkedText(QTextEdit):
     def _marks_between(self, start: int, end: int) -> list[Highlight]:
         return [self._shown[each] for each in np.flatnonzero((self._ends > start) & (self._starts < end))]
 
-    def _load_piece(self) -> None:
+    def _load_piece(self, first: bool = False) -> None:
         start, text = self._loaded, self._text
         piece = text[start : start + _PIECE] if self.isReadOnly() else text
         more = start + len(piece) < len(text)
@@ -138,7 +143,7 @@ class MarkedText(QTextEdit):
             self._offsets.add_break(self._loaded)
             piece += "\u2029"
         self._filling = True
-        if start:
+        if not first:
             cursor = QTextCursor(self.document())
             cursor.movePosition(QTextCursor.MoveOperation.End)
             cursor.insertText(displayable(piece))

@@ -1,5 +1,6 @@
 """Marked words, and the one place where Python's code points become Qt's text positions."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 # Greying is worked out between two events, so of a longer text only the opening is.
 MAX_GREYED_CHARACTERS = 200_000
+_VISIBLE = re.compile(r"[^\s\x00-\x1f\u200b-\u200f\ufeff]")
 
 
 class Highlight(NamedTuple):
@@ -72,12 +74,13 @@ def mark_format(mark: Highlight) -> QTextCharFormat:
 class Offsets:
     """Converts code points to Qt's positions: there an emoji is two, and in a text document CRLF is one."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, start: int = 0) -> None:
+        """The view leaves out what comes before `start`."""
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
         widths = np.ones(len(codes) + 1, np.int8)
-        widths[0] = 0
         widths[1:] += codes > 0xFFFF
         widths[2:] -= (codes[:-1] == ord("\r")) & (codes[1:] == ord("\n"))
+        widths[: start + 1] = 0
         self._positions = np.cumsum(widths, dtype=np.int32)
 
     def add_break(self, code_point: int) -> None:
@@ -91,6 +94,11 @@ class Offsets:
         return int(self._positions.searchsorted(np.int32(position), "right")) - 1
 
 
+def first_visible(text: str) -> int:
+    """Where the blank space at its start ends."""
+    return found.start() if (found := _VISIBLE.search(text)) else len(text)
+
+
 def displayable(text: str) -> str:
     """Of the same length, without the characters that Qt drops on the way in."""
     return text.replace("\ufeff", "\u2060").replace("\ufffe", "\ufffd").replace("\0", " ")
@@ -98,7 +106,7 @@ def displayable(text: str) -> str:
 
 def is_right_to_left(text: str) -> bool:
     """By most of its opening letters, so that a Persian story may begin with a Latin name."""
-    opening = text[:300]
+    opening = text[(start := first_visible(text)) : start + 300]
     if opening.isascii():
         return False
     kinds = [unicodedata.bidirectional(character) for character in opening]

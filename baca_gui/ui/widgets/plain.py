@@ -41,6 +41,7 @@ def isolated(text: str) -> str:
 
 
 def shortened(text: str, most: int) -> str:
+    text = text.lstrip()
     return text if len(text) <= most else text[: most - 1] + "…"
 
 

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QTextLayout, QTextOption
 
-from baca_gui.ui.widgets.marks import Highlight, Offsets, displayable, is_right_to_left, mark_format
+from baca_gui.ui.widgets.marks import (
+    Highlight,
+    Offsets,
+    displayable,
+    first_visible,
+    is_right_to_left,
+    mark_format,
+)
 
 _SPACES = re.compile(r"[\s\x00-\x1f]+")
 
@@ -16,7 +23,7 @@ def snippet(text: str, marks: Sequence[Highlight], length: int) -> tuple[str, li
 
     The first place of each different marked word comes into view, with the words between cut out.
     """
-    marks = sorted(marks, key=lambda mark: mark.start)
+    marks, opening = sorted(marks, key=lambda mark: mark.start), first_visible(text)
     firsts: dict[str, Highlight] = {}
     for mark in marks[:50]:
         firsts.setdefault(text[mark.start : mark.end].casefold(), mark)
@@ -24,23 +31,23 @@ def snippet(text: str, marks: Sequence[Highlight], length: int) -> tuple[str, li
     context = max(6, (length // max(1, len(shown)) - 14) // 2)
     windows: list[list[int]] = []
     for mark in shown:
-        start = max(0, mark.start - context)
-        if start:
+        start = max(opening, mark.start - context)
+        if start > opening:
             start = text.find(" ", start - 1, mark.start) + 1 or start
         end = max(text.rfind(" ", mark.end, mark.end + context + 1), mark.end)
         if windows and start <= windows[-1][1] + 4:
             windows[-1][1] = max(end, windows[-1][1])
         else:
             windows.append([start, end])
-    if not windows or shown[-1].end <= length:
-        windows = [[0, 0]]
+    if not windows or shown[-1].end <= opening + length:
+        windows = [[opening, opening]]
     elif shown[-1].end - windows[0][0] <= length:
         del windows[1:]
     windows[-1][1] += 2 * length
 
     line, moved = "", []
     for start, end in windows:
-        line += (" … " if line else "… ") if start else ""
+        line += (" … " if line else "… ") if start > opening else ""
         for mark in marks:
             if start <= mark.start < end:
                 line += _SPACES.sub(" ", text[start : mark.start])

@@ -63,18 +63,19 @@ _LIGHT_AND_DARK = {
     "warning": ("#8f5b00", "#f0bd58"),
     "warning_ground": ("#fdf1d6", "#40351c"),
 }
-# Okabe and Ito's and Paul Tol's colour-blind-safe hues, the most distinct first.
+# Three of Okabe and Ito's colour-blind-safe hues, then those that differ most from them and from the grey of
+# "no label", in lightness as well as in hue.
 _CLASS_COLOURS = (
     ("#0072b2", "#3f9be0"),
     ("#e69f00", "#e6a82a"),
     ("#009e73", "#22b88e"),
-    ("#cc79a7", "#de8dba"),
-    ("#d55e00", "#ee7133"),
-    ("#56b4e9", "#9adcf5"),
-    ("#332288", "#8f7fee"),
-    ("#999933", "#eee35c"),
-    ("#882255", "#c4507a"),
-    ("#777777", "#aaaaaa"),
+    ("#d0202c", "#f04848"),
+    ("#8e3fd6", "#a25cf5"),
+    ("#f58fc9", "#ffa8da"),
+    ("#6b3e12", "#94603a"),
+    ("#3fd6ee", "#8cf3f7"),
+    ("#a9d624", "#c4f04a"),
+    ("#1a1450", "#fbf6e4"),
 )
 _GOLDEN_TURN = 0.381966  # The golden angle, which keeps successive hues far apart.
 
@@ -104,7 +105,7 @@ def tint(colour: QColor, opacity: float) -> QColor:
 
 
 def set_classes(classes: Iterable[str]) -> None:
-    """The window calls this with the project's classes."""
+    """The window calls this with the project's classes, in the order of their colours."""
     _class_numbers.clear()
     _class_numbers.update((name, number) for number, name in enumerate(classes))
 

@@ -7,6 +7,7 @@ from baca_gui.corpus.splits import Part
 from baca_gui.project.editing import commands
 from baca_gui.project.editing.preview import rule_from_selection
 from baca_gui.rules.explanation import Explanation
+from baca_gui.rules.marks import Mark
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import DecisionKind
 from baca_gui.ui.core.page import Page
@@ -23,6 +24,8 @@ from baca_gui.ui.widgets.marks import Highlight
 from baca_gui.ui.widgets.pickers import class_icon
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated, set_role, shortened
 from baca_gui.wording import counted, listed
+
+_LANE = "marks"
 
 
 class ExplainPage(Page):
@@ -80,7 +83,7 @@ class ExplainPage(Page):
             text.mark_clicked.connect(self._select_rule)
             text.selectionChanged.connect(self._offer_rule)
         self.scores.selection_changed.connect(self._select_class)
-        self.ledger.selection_changed.connect(self._mark)
+        self.ledger.selection_changed.connect(lambda: self._mark(scroll=not self.text.hasFocus()))
         action(self, "Correct the label", self._relabel, shortcut="F2")
         action(self, "Next document", lambda: self.queue.step(1), shortcut="F3")
         action(self, "Previous document", lambda: self.queue.step(-1), shortcut="Shift+F3")
@@ -109,6 +112,7 @@ class ExplainPage(Page):
             self.editor.show_text(target.document)
         else:
             self.document = target.document
+        self.scores.clearSelection()
         self.invalidate()
 
     def _go_to(self, document: int) -> None:
@@ -196,6 +200,8 @@ class ExplainPage(Page):
         self.scores.show_explanation(explanation)
         self.ledger.show_explanation(explanation)
         self.why_not.show_explanation(explanation, own)
+        if len(self.scores.selected_keys()):
+            self.ledger.show_class(self.scores.selected_keys()[0])
         self._mark()
 
     def _remarks(self, explanation: Explanation, own: tuple[str, ...], wrong: bool) -> list[str]:
@@ -213,31 +219,36 @@ class ExplainPage(Page):
                 remarks.append(f"In cross-validation, rules learnt without it gave {names}.")
         return remarks
 
-    def _mark(self) -> None:
-        explanation = self.explanation
-        if explanation is None or explanation.text != self.text.text():
+    def _mark(self, scroll: bool = False) -> None:
+        """The words of the ledger's selected rules stand out."""
+        explanation, text = self.explanation, self.text
+        self.session.worker.cancel(_LANE)
+        if explanation is None or explanation.text != text.text():
             return
-        rules, lines = explanation.rules, self.ledger.table.selected_rows()
-        marks = highlights_of(explanation)
-        if len(lines) and len(explanation.text) <= CHARACTERS_AT_ONCE:
-            chosen = explanation.passage.marks(rules.take(lines))
-            marks += [
-                Highlight(start, end, label, int(lines[line]), strong=True)
-                for start, end, label, line in chosen
-            ]
-            if chosen and not self.text.hasFocus():
-                self.text.scroll_to(chosen[0].start)
-        self.text.set_marks(marks)
+        lines, marks = self.ledger.table.selected_rows(), highlights_of(explanation)
+        rules = explanation.rules.take(lines)
+
+        def show(chosen: list[Mark]) -> None:
+            if explanation.text == text.text():
+                if chosen and scroll:
+                    text.scroll_to(min(mark.start for mark in chosen))
+                strong = (Highlight(*mark[:3], int(lines[mark.rule]), strong=True) for mark in chosen)
+                text.set_marks([*marks, *strong])
+
+        if len(lines) and len(explanation.text) > CHARACTERS_AT_ONCE:
+            self.session.worker.start(_LANE, lambda _: explanation.passage.marks(rules), show)
+        else:
+            show(explanation.passage.marks(rules) if len(lines) else [])
 
     def _select_rule(self, mark: Highlight) -> None:
-        if mark.key is not None:
+        if mark.key is not None and self.explanation:
             self.tabs.setCurrentWidget(self.ledger)
-            self.ledger.show_class(None)
+            self.ledger.show_class(self.explanation.rules.label(mark.key))
             self.ledger.table.select_rows([mark.key])
 
     def _select_class(self) -> None:
         label = next(iter(self.scores.selected_keys()), None)
-        self.ledger.show_class(label)
+        self.ledger.show_class(label or (self.explanation.label if self.explanation else None))
         if label is not None:
             self.why_not.show_class(label)
 

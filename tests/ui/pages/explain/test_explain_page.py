@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -18,6 +20,7 @@ from tests.ui.driving import (
     open_corpus,
     open_trained,
     train,
+    wait_until,
     wait_until_idle,
 )
 
@@ -91,7 +94,9 @@ def test_why_not_names_the_rules_whose_removal_flips_the_label(page):
     type_in(page, "The courier lost my parcel after delivery, what a fee")
     page.tabs.setCurrentWidget(page.why_not)
     choose(page.why_not.picker, "Billing")
-    assert "short" in page.why_not.answer.text() and "charged" in cells(page.why_not.misses, "Lacks")
+    page.session.apply(rule_commands.write_rule, "fee AND overdraft", "Billing")
+    lacking = cells(page.why_not.misses, "Lacks")
+    assert "short" in page.why_not.answer.text() and "overdraft" in lacking and "charged" not in lacking
     page.session.apply(rule_commands.set_enabled, page.why_not.obstacles.source.keys, False)
     assert page.explanation.label == "Billing"
 
@@ -126,6 +131,35 @@ def test_a_long_document_is_explained_on_the_worker(window):
     window.session.explain(0)
     wait_until_idle(window)
     assert page.explanation.label == "<img>" and len(page.reader.marks) >= 20_000
+
+
+def test_the_ledger_opens_on_the_winning_class(page):
+    for _ in range(3):
+        assert page.ledger.picker.current() == page.explanation.label
+        assert set(cells(page.ledger.table, "Class")) <= {page.explanation.label}
+        choose(page.ledger.picker, "All classes")
+        click(button(page, "Next document"))
+
+
+@pytest.mark.parametrize("lines", [300, 4_000])
+def test_the_reader_skips_blank_space_and_a_ledger_row_scrolls_to_its_words(window, lines):
+    long = "\r\n \u200f\n" * 40 + "lost 😀\n" + "the and of it\n" * lines + "parcel\n" + "the\n" * 90
+    texts = [long, "lost parcel", "wrong invoice", "new invoice"]
+    open_corpus(window, Corpus("long", texts, [("a",), ("a",), ("b",), ("b",)]), strip_repeated=False)
+    train(window)
+    window.session.apply(rule_commands.write_rule, "parcel", "a")
+    page = go_to(window, "Explain")
+    window.session.explain(0)
+    wait_until_idle(window)
+    assert page.reader.toPlainText().startswith("lost")
+    for word in ("parcel", "lost"):
+        table, start = page.ledger.table, long.index(word)
+        click_cell(table, table.shown_rows()[cells(table, "Rule").index(word)], "Adds")
+        cursor = partial(page.reader.cursor_over, start, start + len(word))
+        wait_until(lambda at=cursor: page.reader.viewport().rect().contains(page.reader.cursorRect(at())), 20)
+        wait_until_idle(window)
+        assert cursor().selectedText() == word
+        assert [mark.start for mark in page.reader.marks if mark.strong] == [start]
 
 
 def test_the_arrow_keys_choose_a_label_from_the_search_box(window, page):
