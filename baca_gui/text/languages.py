@@ -87,6 +87,10 @@ def function_words(language: str) -> tuple[str, ...]:
     return tuple(word_lists("function_words")["function_words"].get(language, "").split())
 
 
+def number_words(language: str) -> tuple[str, ...]:
+    return tuple(word_lists("number_words")["number_words"].get(language, "").split())
+
+
 def negations(language: str) -> tuple[str, ...]:
     return tuple(word_lists("function_words")["negations"].get(language, "").split())
 

@@ -56,6 +56,7 @@ def main(corpora, rebuilds=200):
     wait_until_idle(page)
     controls = page.controls
     for step in (
+        button(page, "Paragraphs").click,
         button(page, "Negative").click,
         controls.telling.click,
         lambda: controls.support.setValue(2),

@@ -98,6 +98,13 @@ class Tree:
         end = self.paragraph.starts[documents]
         return np.bincount(self._entry_nodes[:end], self.paragraph.counts[:end], len(self)).astype(np.int64)
 
+    def totals(self, values: NDArray[Any]) -> NDArray[np.float64]:
+        """By node: the sum of these values, given by row of the index, over the documents that pass it."""
+        own = values[self.rows]
+        return np.bincount(
+            np.append(self._entry_nodes, ROOT), np.append(own[self.paragraph.documents], own.sum())
+        )
+
     def label(self, node: int) -> str:
         return self.paragraph.index.spelling(self.term[node]) if node != ROOT else ""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap, QValidator
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QValidator
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QStyledItemDelegate
 
 from baca_gui.ui.widgets import theme
@@ -14,12 +14,16 @@ _TYPING_PAUSE_MS = 120
 
 def class_icon(name: str | None) -> QIcon:
     """A dot in the class's colour, for menus, lists and buttons."""
+    return dot_icon(theme.class_colour(name))
+
+
+def dot_icon(colour: QColor) -> QIcon:
     picture = QPixmap(48, 48)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.class_colour(name))
+        painter.setBrush(colour)
         painter.drawEllipse(QRectF(9, 9, 30, 30))
     return QIcon(picture)
 

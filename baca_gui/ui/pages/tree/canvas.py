@@ -11,6 +11,7 @@ from baca_gui.learning.tfp.tree import ROOT
 from baca_gui.ui.pages.tree.drawing import TreeDrawing
 from baca_gui.ui.pages.tree.layout import BoxKind
 from baca_gui.ui.pages.tree.painting import HANDLE_RADIUS, MIN_TEXT_ZOOM, handle_centre, header_area
+from baca_gui.ui.pages.tree.sides import Mode
 from baca_gui.ui.pages.tree.viewport import ZOOM_STEP, Viewport
 from baca_gui.ui.widgets.plain import as_tip, isolated
 from baca_gui.wording import counted
@@ -150,11 +151,13 @@ class Canvas(Viewport):
         if drawing.layout.kind[box] != BoxKind.NODE:
             return f"{counted(drawing.numbers[box], 'node')} folded away. Click to open some."
         node = int(drawing.layout.node[box])
-        documents = counted(len(drawing.rows_so_far(tree.node_rows(node))), "document")
+        rows = drawing.rows_so_far(tree.node_rows(node))
+        documents = (drawing.results and drawing.results.sentence(rows)) or counted(len(rows), "document")
         if node == ROOT:
             return f"Every path starts here: {documents}. Click to read them."
-        occurrences = counted(drawing.numbers[box], "occurrence")
-        return f"{isolated(tree.label(node))}: {occurrences} in {documents} on this path. Click to read them."
+        if drawing.built.mode == Mode.PARAGRAPHS:
+            documents = f"{counted(drawing.numbers[box], 'occurrence')} in {documents}"
+        return f"{isolated(tree.label(node))}: {documents} on this path. Click to read them."
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed, self._dragging = event.position(), False

@@ -1,13 +1,14 @@
-"""Choosing the trees: class, side, paragraph, length and support."""
+"""Choosing the trees: class, mode, side, paragraph, length and support."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QSpinBox, QWidget
 
 from baca_gui.project.state import State
 from baca_gui.settings.tfp import MAX_PARAGRAPH_LENGTH
-from baca_gui.ui.pages.tree.building import INFORMATIVE_RATIO, NEGATIVE, POSITIVE, BuiltTree, ParagraphChoice
+from baca_gui.ui.pages.tree.building import BuiltTree, ParagraphChoice
+from baca_gui.ui.pages.tree.sides import NEGATIVE, POSITIVE, Mode
 from baca_gui.ui.widgets import theme
-from baca_gui.ui.widgets.layout import STRETCH, row
+from baca_gui.ui.widgets.layout import STRETCH, as_widget, row
 from baca_gui.ui.widgets.pickers import ClassPicker, spin_box
 from baca_gui.ui.widgets.plain import Button, Label, set_tip
 
@@ -16,6 +17,11 @@ _VIEWS = (
     ("Negative", "The tree of what the class is compared with", (NEGATIVE,)),
     ("Side by side", "Both trees", (POSITIVE, NEGATIVE)),
 )
+_MODES = {
+    Mode.CLASS: "All its training documents, each counted once, with the words that set them apart",
+    Mode.MISTAKES: "Its documents that the rules miss; on the negative side, those wrongly given the class",
+    Mode.PARAGRAPHS: "The trees of the TFP-tree paper: a few documents at a time, counting occurrences",
+}
 _MAX_SUPPORT = 99_999
 
 
@@ -36,7 +42,7 @@ def _show(box: QSpinBox, value: int, most: int | None = None) -> None:
 class Controls(QWidget):
     """Length and support follow the settings until the user changes them, and never change the settings.
 
-    The `telling` check box is left for the page to place, beside the search box.
+    `telling` and `paragraphs` are left for the page to place, beside the search box.
     """
 
     changed = Signal()
@@ -56,41 +62,41 @@ class Controls(QWidget):
         self.support = _spin_box(
             "Minimum support",
             _MAX_SUPPORT,
-            "Words and patterns that occur less often in the paragraph are left out. "
-            "This changes the drawing, not the model.",
+            "Words and patterns that occur less often are left out. This changes the drawing, not the model.",
         )
         self.telling = QCheckBox("Telling words only")
         set_tip(
             self.telling,
-            f"Draw only words that are in at least {INFORMATIVE_RATIO} times as large a share of this "
-            "side's documents as of the other side's. Untick it for the tree that "
-            "the TFP-tree method mines, with every frequent word.",
+            "Draw only words that are in a much larger share of this side's documents than of the other "
+            "side's. Untick it for every frequent word, as the TFP-tree method mines them.",
         )
         self.telling.clicked.connect(self._telling_clicked)
-        self._views = QButtonGroup(self)
-        for number, (text, tip, _) in enumerate(_VIEWS):
-            self._views.addButton(Button(text, tip=tip), number)
-            self._views.button(number).setCheckable(True)
+        self._views = self._buttons([view[:2] for view in _VIEWS])
+        self._modes = self._buttons([(mode.value, tip) for mode, tip in _MODES.items()])
         self.reset()
         for picker in (self.name, self.against):
             picker.setMinimumWidth(70)
             picker.picked.connect(self._class_picked)
         self._views.idToggled.connect(self._view_picked)
+        self._modes.idToggled.connect(self._mode_picked)
         self.paragraph.valueChanged.connect(self._paragraph_typed)
         self.length.valueChanged.connect(self._length_typed)
         self.support.valueChanged.connect(self._support_typed)
-        numbers = (
-            Label("Paragraph"),
-            self.paragraph,
-            Label("Length"),
-            self.length,
-            Label("Support"),
-            self.support,
-        )
-        views = row(*self._views.buttons(), gap=2)
-        self.setLayout(
-            row(self.name, self._against_label, self.against, views, STRETCH, *numbers, gap=theme.GAP - 2)
-        )
+        self.paragraphs = as_widget(row(Label("Paragraph"), self.paragraph, Label("Length"), self.length))
+        modes, views = (row(*group.buttons(), gap=2) for group in (self._modes, self._views))
+        pickers, support = (self.name, self._against_label, self.against), (Label("Support"), self.support)
+        self.setLayout(row(*pickers, modes, STRETCH, views, *support, gap=theme.GAP - 2))
+
+    def _buttons(self, entries: list[tuple[str, str]]) -> QButtonGroup:
+        group = QButtonGroup(self)
+        for number, (text, tip) in enumerate(entries):
+            group.addButton(Button(text, tip=tip), number)
+            group.button(number).setCheckable(True)
+        return group
+
+    @property
+    def mode(self) -> Mode:
+        return list(_MODES)[self._modes.checkedId()]
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -105,9 +111,9 @@ class Controls(QWidget):
         self._telling = True
         self.name.set_classes(())
         self.against.set_classes(())
-        self._views.blockSignals(True)
-        self._views.button(0).setChecked(True)
-        self._views.blockSignals(False)
+        for group in (self._views, self._modes):
+            with QSignalBlocker(group):
+                group.button(0).setChecked(True)
 
     def offer(self, state: State) -> None:
         searching = bool(state.dataset.positive)
@@ -117,6 +123,7 @@ class Controls(QWidget):
         )
         self.against.setVisible(not searching)
         self._against_label.setVisible(not searching)
+        self.paragraphs.setVisible(self.mode == Mode.PARAGRAPHS)
         _show(self.length, self._length or state.settings.paragraph_length)
 
     def describe(self, built: list[BuiltTree]) -> None:
@@ -138,6 +145,12 @@ class Controls(QWidget):
 
     def _view_picked(self, _number: int, checked: bool) -> None:
         if checked:
+            self.changed.emit()
+
+    def _mode_picked(self, _number: int, checked: bool) -> None:
+        if checked:
+            # A support of occurrences says nothing about documents.
+            self._paragraph = self._support = 0
             self.changed.emit()
 
     def _paragraph_typed(self, number: int) -> None:

@@ -7,7 +7,8 @@ import numpy as np
 from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.learning.tfp.tree import ROOT, Tree
 from baca_gui.ui.pages.tree.building import BuiltTree
-from baca_gui.ui.pages.tree.layout import BoxKind, Layout, Mask, below
+from baca_gui.ui.pages.tree.layout import BoxKind, Floats, Layout, Mask, below
+from baca_gui.ui.pages.tree.results import Results
 from baca_gui.ui.pages.tree.text_metrics import PADDING, TextMetrics
 
 BRANCHES_AT_ONCE = 4
@@ -33,6 +34,9 @@ class TreeDrawing:
         """A node. If it is folded away, its fold is selected."""
         self.step: int | None = None
         """How many documents are in, while stepping through the construction."""
+        self.results: Results | None = None
+        self.accuracy: Floats | None = None
+        """By node, if there are `results`: the share of its judged documents that are labelled right."""
         self._opened = np.zeros(len(built.tree), bool)
         # What is picked comes out, and may push other branches aside, only until the next pick.
         self._revealed, self._set_aside = self._opened.copy(), self._opened.copy()
@@ -51,6 +55,13 @@ class TreeDrawing:
     @property
     def selected_box(self) -> int | None:
         return None if self.selected is None else int(self.layout.box_of[self.selected])
+
+    def colour_by(self, results: Results | None) -> None:
+        if results is not self.results:
+            self.results, self.accuracy = results, None
+            if results:
+                judged = self.tree.totals(results.judged)
+                self.accuracy = self.tree.totals(results.right) / np.where(judged, judged, np.nan)
 
     def shows(self, node: int) -> bool:
         return bool(self.layout.kind[self.layout.box_of[node]] == BoxKind.NODE)

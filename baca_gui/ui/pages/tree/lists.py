@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from baca_gui.text.analyzer import Word
 from baca_gui.ui.pages.tree.building import BuiltTree
 from baca_gui.ui.pages.tree.layout import Mask
+from baca_gui.ui.pages.tree.sides import Mode
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.plain import isolated
 from baca_gui.ui.widgets.table import Table
@@ -78,7 +79,9 @@ class Lists(QTabWidget):
         )
         texts = [" + ".join(map(spelling, each.terms)) for each in patterns]
         support = "The occurrences of the pattern's last word, in the documents that hold all its words"
-        here = "The share of this paragraph's documents that hold the pattern"
+        if built.mode != Mode.PARAGRAPHS:
+            support = "The documents that hold all the pattern's words"
+        here = "The share of this tree's documents that hold the pattern"
         columns = [
             Column("Pattern", texts, format=_in_order, cell_tip=texts.__getitem__),
             Column("Support", [each.support for each in patterns], Kind.NUMBER, tip=support, width=64),
@@ -100,8 +103,7 @@ class Lists(QTabWidget):
         self.patterns.empty = (
             "None of the strongest patterns holds this. A word's conditional tree lists those that end in it."
             if patterns
-            else f"No pattern reaches a support of {built.tree.paragraph.min_support:,}: "
-            "lower the support, or make the paragraph longer."
+            else f"No pattern reaches a support of {built.tree.paragraph.min_support:,}: {built.way_out}"
         )
         self.patterns.set_columns(columns, shown=shown)
 
@@ -110,7 +112,7 @@ class Lists(QTabWidget):
         nodes = np.bincount(tree.word[1:], minlength=len(built.words))
         columns = [
             Column("Word", built.words),
-            Column("Count", tree.header_counts, Kind.NUMBER, tip="Its occurrences in the paragraph"),
+            Column("Count", tree.header_counts, Kind.NUMBER, tip=f"Its {built.unit}s in this tree"),
             Column("Nodes", nodes, Kind.NUMBER, tip="How many nodes its links join"),
         ]
         shown = np.isin(tree.header_terms, found_terms(built, typed))

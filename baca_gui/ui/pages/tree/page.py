@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
 from baca_gui.text.analyzer import Word
+from baca_gui.ui.core.measurement import Measurement, key_without_margin
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.tree.breadcrumb import NEEDS_MODEL, Breadcrumb
 from baca_gui.ui.pages.tree.controls import Controls
+from baca_gui.ui.pages.tree.legend import Legend
 from baca_gui.ui.pages.tree.lists import Lists, found_terms
 from baca_gui.ui.pages.tree.pane import Pane
 from baca_gui.ui.pages.tree.panes import Panes
 from baca_gui.ui.pages.tree.picture_export import TreePicture
+from baca_gui.ui.pages.tree.results import Results
 from baca_gui.ui.pages.tree.selection import Selection
+from baca_gui.ui.pages.tree.sides import Mode
 from baca_gui.ui.pages.tree.stepper import Stepper
 from baca_gui.ui.pages.tree.tree_cache import TreeCache, TreeRequest
 from baca_gui.ui.pages.tree.viewport import ZOOM_STEP
@@ -25,6 +30,8 @@ from baca_gui.ui.widgets.pickers import SearchBox
 from baca_gui.ui.widgets.pictures import export_picture
 from baca_gui.ui.widgets.plain import IconButton, action, isolated, set_role
 
+_STAGE = "Cross-validating"
+
 
 class TreePage(Page):
     needs_model = False
@@ -32,6 +39,8 @@ class TreePage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._cache = TreeCache(session, self)
+        self._results = Measurement[Results](session, self, _STAGE, key_without_margin, shows_errors=True)
+        self.legend = Legend()
         self._given: tuple[int, ...] = ()
         self._subject: object = None
         self.controls, self.stepper, self.lists = Controls(), Stepper(), Lists()
@@ -50,7 +59,8 @@ class TreePage(Page):
             IconButton("dock-right", "Show or hide the patterns and words", self._toggle_lists),
             gap=0,
         )
-        bar = row((self.search, 2), self.controls.telling, 2 * theme.GAP, (self.stepper, 5), STRETCH, tools)
+        of_mode = self.controls.paragraphs, (self.stepper, 5), (self.legend, 5)
+        bar = row((self.search, 2), self.controls.telling, theme.GAP, *of_mode, STRETCH, tools)
         middle = Splitter("tree", (self.panes, 73), (self.lists, 27))
         self.set_content(self.controls, bar, (middle, 1), self.breadcrumb)
         self._add_actions()
@@ -80,21 +90,47 @@ class TreePage(Page):
     def refresh(self) -> None:
         state, controls = self.session.state, self.controls
         controls.offer(state)
-        name, sides = controls.name.current() or "", controls.sides
+        name, sides, mode = controls.name.current() or "", controls.sides, controls.mode
+        results = self._follow_model(mode)
         # Term ids mean nothing in another index, and another class starts from its whole tree.
-        if (subject := (state.dataset.index, name)) != self._subject:
+        if (subject := (state.dataset.index, name, mode)) != self._subject:
             self._given, self._subject = (), subject
-        drawings = self._cache.drawings(
-            TreeRequest(name, controls.against.current(), controls.choice, sides, self._given)
-        )
         if len(sides) != len(self.panes.sides):
             # Two trees need the room.
             self.lists.setVisible(len(sides) == 1)
         self.panes.arrange(sides)
-        if drawings:
+        if mode == Mode.MISTAKES and not results:
+            self._cache.cancel()
+            self._say("No mistakes to show yet", self._why_no_results())
+            return
+        of_mistakes = results if mode == Mode.MISTAKES else None
+        request = TreeRequest(
+            name, controls.against.current(), mode, of_mistakes, controls.choice, sides, self._given
+        )
+        if drawings := self._cache.drawings(request):
+            for drawing in drawings:
+                drawing.colour_by(results if mode == Mode.CLASS else None)
             step = self.panes.show_drawings(drawings)
             self.stepper.restart(max(len(drawing.tree.rows) for drawing in drawings), step)
             controls.describe([drawing.built for drawing in drawings])
+            self.panes.update()
+
+    def _follow_model(self, mode: Mode) -> Results | None:
+        """How the model does, if that is wanted and known yet."""
+        wanted = self.session.trained and mode != Mode.PARAGRAPHS
+        if wanted:
+            self._results.keep_up(Results.of)
+        results = self._results.fresh if wanted else None
+        self.stepper.setVisible(mode == Mode.PARAGRAPHS)
+        self.legend.setVisible(mode != Mode.PARAGRAPHS)
+        found = "Mistakes of rules learnt without the document. Select a branch to make a rule."
+        self.legend.say(self._why_no_results() if not results else found if mode == Mode.MISTAKES else "")
+        return results
+
+    def _why_no_results(self) -> str:
+        if not self.session.trained:
+            return "Press Train to see how well the rules do."
+        return self._results.error or "Measuring how well the rules do…"
 
     def pick(self, terms: Sequence[int]) -> None:
         """Lights a word or a pattern in every tree that shows."""
@@ -170,6 +206,7 @@ class TreePage(Page):
                 widget.addAction(shared)
 
     def _connect(self) -> None:
+        self._results.changed.connect(self.invalidate)
         self._cache.built.connect(self.invalidate)
         self._cache.stopped.connect(self._stopped)
         self.controls.changed.connect(self.invalidate)
@@ -201,9 +238,12 @@ class TreePage(Page):
         self.pane.canvas.setAccessibleDescription(selection.title if selection else "")
 
     def _stopped(self, sentence: str) -> None:
+        self._say("The tree was not grown", sentence, "Try again", self.invalidate)
+
+    def _say(self, *advice: Any) -> None:
         self.panes.clear()
         for pane in self.panes.both:
-            pane.empty.say("The tree was not grown", sentence, "Try again", self.invalidate)
+            pane.empty.say(*advice)
         self._list()
 
     def _go_to(self, given: tuple[int, ...]) -> None:
@@ -232,7 +272,7 @@ class TreePage(Page):
         if typed and not terms:
             self.breadcrumb.summary.setText(
                 f'"{isolated(self.search.text())}" is not in this tree: '
-                "it is too rare here, a stop word, banned or not a telling word."
+                "it is too rare here, a stop word, a number, banned or not a telling word."
             )
 
     def _focus_found(self) -> None:

@@ -10,6 +10,7 @@ from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.ui.pages.tree.drawing import MARGIN, TreeDrawing
 from baca_gui.ui.pages.tree.layout import EDGE_ROOM, FOLD
 from baca_gui.ui.pages.tree.overview import overview
+from baca_gui.ui.pages.tree.results import band_colour
 from baca_gui.ui.pages.tree.text_metrics import PADDING, fold_text
 from baca_gui.ui.widgets import theme
 
@@ -137,6 +138,10 @@ class Painting:
         first, last = (int(y // self._metrics.pitch) for y in (self._view.top(), self._view.bottom()))
         return range(max(0, first), min(len(self._layout.row_words), last + 2))
 
+    def _colour_of(self, box: int) -> QColor:
+        accuracy = self._drawing.accuracy
+        return self._colour if accuracy is None else band_colour(accuracy[self._layout.node[box]])
+
     def _is_unbuilt(self, box: int) -> bool:
         return box > 0 and not self._drawing.numbers[box]
 
@@ -202,17 +207,20 @@ class Painting:
         elif drawing.lit[box]:
             colour = self._colours.accent
         elif layout.word[box] == FOLD:
-            colour = _mixed(self._colour, 0.14 if self._is_dimmed(box) else 0.3)
+            colour = _mixed(
+                self._colour if drawing.accuracy is None else self._colours.faint,
+                0.14 if self._is_dimmed(box) else 0.3,
+            )
         else:
-            colour = _mixed(self._colour, 0.2 if self._is_dimmed(box) else 0.75)
+            colour = _mixed(self._colour_of(box), 0.2 if self._is_dimmed(box) else 0.75)
         width = 1.2 + 6.3 * drawing.weights[box] ** 0.75
         self._painter.strokePath(path, QPen(colour, width, c=Qt.PenCapStyle.FlatCap))
 
     def _draw_box(self, box: int, hovered: bool) -> None:
         painter, drawing, colours, metrics = self._painter, self._drawing, self._colours, self._metrics
         area, word, number = box_area(drawing, box), self._layout.word[box], int(drawing.numbers[box])
-        line, ink = self._colour, colours.text
-        ground = _mixed(self._colour, 0.1 + 0.32 * drawing.weights[box] ** 0.5)
+        line, ink = self._colour_of(box), colours.text
+        ground = _mixed(line, 0.1 + 0.32 * drawing.weights[box] ** 0.5)
         if drawing.marked[box]:
             ground, line, ink = colours.solid, colours.solid, QColor("white")
         elif self._is_unbuilt(box):
@@ -226,7 +234,7 @@ class Painting:
                 colours.faint if self._is_dimmed(box) else colours.muted,
             )
         elif self._is_dimmed(box):
-            ground, line, ink = colours.surface, _mixed(self._colour, 0.35), colours.faint
+            ground, line, ink = colours.surface, _mixed(line, 0.35), colours.faint
         elif box == 0:
             ground, line, ink = colours.text, colours.text, colours.surface
         if word == FOLD:

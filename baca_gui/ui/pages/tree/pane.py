@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout
 from baca_gui.ui.pages.tree.building import STAGE, BuiltTree
 from baca_gui.ui.pages.tree.canvas import Canvas
 from baca_gui.ui.pages.tree.drawing import TreeDrawing
+from baca_gui.ui.pages.tree.sides import Mode
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.panels import EmptyState, Glyph
@@ -21,15 +22,20 @@ def title_of(built: BuiltTree) -> str:
 def facts_of(built: BuiltTree) -> str:
     tree = built.tree
     sizes = counted(len(tree.rows), "document"), counted(len(tree) - 1, "node")
-    place = f"paragraph {built.paragraph + 1:,} of {built.paragraphs:,}"
+    place = [f"a sample of the {len(built.side.rows):,}"] if built.paragraphs > 1 else []
+    if built.mode == Mode.PARAGRAPHS:
+        place = [f"paragraph {built.paragraph + 1:,} of {built.paragraphs:,}"]
     words = ["telling words only"] if built.telling else []
-    return " · ".join([*sizes, place, f"support {tree.paragraph.min_support:,}", *words])
+    return " · ".join([*sizes, *place, f"support {tree.paragraph.min_support:,}", *words])
 
 
 def _why_empty(built: BuiltTree) -> tuple[str, str]:
     support = built.tree.paragraph.min_support
     if not len(built.side.rows):
-        return "No documents on this side", built.side.trouble
+        return (
+            "No such mistakes" if built.mode == Mode.MISTAKES else "No documents on this side",
+            built.side.trouble,
+        )
     if built.tree.given:
         return (
             "The conditional tree is empty",
@@ -39,15 +45,14 @@ def _why_empty(built: BuiltTree) -> tuple[str, str]:
     if built.telling:
         return (
             "No telling word",
-            f"No telling word reaches a support of {support:,} in this paragraph: "
+            f"No telling word reaches a support of {support:,} in {built.place}: "
             'lower the support, or untick "Telling words only".',
         )
     if support == 1:
-        return "No words", "This paragraph holds only stop words and banned words: choose another."
+        return "No words", f"There are only stop words, numbers or banned words in {built.place}."
     return (
         "No frequent word",
-        f"No word occurs {support:,} times in this paragraph: "
-        "lower the support, or make the paragraph longer.",
+        f"No word reaches a support of {support:,} in {built.place}: {built.way_out}",
     )
 
 

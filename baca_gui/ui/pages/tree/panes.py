@@ -6,10 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from baca_gui.learning.tfp.tree import ROOT
-from baca_gui.ui.pages.tree.building import POSITIVE
 from baca_gui.ui.pages.tree.canvas import Canvas
 from baca_gui.ui.pages.tree.drawing import TreeDrawing
 from baca_gui.ui.pages.tree.pane import Pane
+from baca_gui.ui.pages.tree.sides import POSITIVE
 from baca_gui.ui.widgets.layout import row
 from baca_gui.ui.widgets.plain import Handler
 

@@ -47,7 +47,7 @@ class Selection:
             total = int(tree.count[ends].sum())
             summary = f"support {total:,} on {counted(len(ends), 'path')}"
             if len(terms) == 1:
-                summary = f"{counted(total, 'occurrence')} in {counted(len(ends), 'linked node')}"
+                summary = f"{counted(total, drawing.built.unit)} in {counted(len(ends), 'linked node')}"
         elif drawing.step:
             rows, title = tree.rows[drawing.step - 1 : drawing.step], f"{title}, document {drawing.step:,}"
             nodes = tree.document_path(drawing.step - 1)
@@ -61,6 +61,8 @@ class Selection:
             named += " + …" if len(words) > _TITLE_WORDS else ""
             title = f"{title}: {'the path ' if path else ''}{named}"
             summary = summary if path else f"{named}: {summary}"
+        if drawing.results and (words or path is not None):
+            summary = " · ".join(filter(None, [summary, drawing.results.sentence(rows)]))
         return cls(terms, words, path, term, drawing.rows_so_far(rows), summary, title)
 
     def marks(self, text: str, index: TextIndex, label: str | None) -> list[Mark]:

@@ -7,16 +7,10 @@ from PySide6.QtCore import QObject, Signal
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.pages.tree.building import (
-    STAGE,
-    BuiltTree,
-    ParagraphChoice,
-    Side,
-    build_tree,
-    find_sides,
-    inputs_of,
-)
+from baca_gui.ui.pages.tree.building import STAGE, BuiltTree, ParagraphChoice, build_tree
 from baca_gui.ui.pages.tree.drawing import TreeDrawing
+from baca_gui.ui.pages.tree.results import Results
+from baca_gui.ui.pages.tree.sides import Mode, Side, find_sides, inputs_of
 
 _LANE = "tree"
 _Place = tuple[int, tuple[int, ...]]
@@ -26,6 +20,9 @@ _Place = tuple[int, tuple[int, ...]]
 class TreeRequest(NamedTuple):
     name: str
     against: str | None
+    mode: Mode
+    results: Results | None
+    """For a tree of mistakes."""
     choice: ParagraphChoice
     sides: tuple[int, ...]
     given: tuple[int, ...]
@@ -56,20 +53,22 @@ class TreeCache(QObject):
     def drawings(self, request: TreeRequest) -> list[TreeDrawing] | None:
         """One for each side that is requested; or None, and then `built` or `stopped` will follow."""
         state = self._session.state
-        source = inputs_of(state), request.name, request.against
+        source = inputs_of(state), request.name, request.against, request.mode, request.results
         if self._building == (source, request):
             return None
-        self._building = None
-        self._session.worker.cancel(_LANE)
+        self.cancel()
         true = self._true if (source, request.choice) == (self._source, self._choice) else set()
         if not (missing := [place for place in request.places if place not in true]):
             return [self._drawings[place] for place in request.places]
         known = self._sides if source == self._source else None
 
         def job(progress: Progress) -> tuple[tuple[Side, Side], list[BuiltTree]]:
-            sides = known or find_sides(state, request.name, request.against, progress)
+            sides = known or find_sides(
+                state, request.name, request.against, request.mode, request.results, progress
+            )
             return sides, [
-                build_tree(state, sides, side, request.choice, given, progress) for side, given in missing
+                build_tree(state, sides[side], request.mode, request.choice, given, progress)
+                for side, given in missing
             ]
 
         def done(result: tuple[tuple[Side, Side], list[BuiltTree]]) -> None:
@@ -88,6 +87,10 @@ class TreeCache(QObject):
         self._session.worker.start(_LANE, job, done, STAGE, self._stop, self._stop)
         self._building = source, request
         return None
+
+    def cancel(self) -> None:
+        self._building = None
+        self._session.worker.cancel(_LANE)
 
     def _keep(self, place: _Place, built: BuiltTree) -> None:
         """An edit that left the tree as it was leaves it as the user arranged it, too."""

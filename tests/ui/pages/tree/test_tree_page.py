@@ -44,13 +44,20 @@ Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 def table_1(window):
     """Class C1: W6 15, W2 13, W5 13, and then W4 12, W3 6, W1 5 or else W3 1, W1 1."""
     open_sample(window, TABLE_1)
-    return go_to(window, "Tree")
+    return paragraphs(window)
 
 
 @pytest.fixture
 def support(window):
     open_trained(window)
-    return go_to(window, "Tree")
+    return paragraphs(window)
+
+
+def paragraphs(window):
+    page = go_to(window, "Tree")
+    click(button(page, "Paragraphs"))
+    wait_until_idle(window)
+    return page
 
 
 def drawn(page):
@@ -239,7 +246,7 @@ def test_searching_brings_a_deep_word_out_with_its_chain_folded(window):
     open_corpus(
         window, corpus_of((f"{chain} zebra", "x"), (f"{chain} yak", "x"), ("other", "y")), language="none"
     )
-    page = go_to(window, "Tree")
+    page = paragraphs(window)
     type_number(page, page.controls.support, 1)
     assert ("zebra", 1) not in drawn(page)
     search(page, "Zeb")
@@ -332,6 +339,7 @@ def test_unrelated_edits_keep_what_is_open(window):
     assert page.pane.drawing is drawing and len(drawing.layout) == len(drawing.tree)
     assert (page.pane.canvas.camera.zoom, drawing.selected) == (camera.zoom, selected)
     open_sample(window, TABLE_1)
+    paragraphs(window)
     assert len(drawn(page)) == 8
 
 
@@ -360,6 +368,7 @@ def test_what_is_missing_is_said(window):
     page = go_to(window, "Tree")
     assert "label some documents" in visible_text(page)
     open_corpus(window, corpus_of(("goal match", "sport"), ("bank", ""), ("rates", "")), positive="sport")
+    paragraphs(window)
     click(button(page, "Side by side"))
     wait_until_idle(window)
     assert len(drawn(page)) == 2 and "label at least 5" in visible_text(page)
@@ -397,7 +406,7 @@ def test_a_huge_open_tree_is_sketched_and_refused_as_a_picture(window):
     chance = np.random.default_rng(0)
     texts = [" ".join(f"w{word}" for word in chance.integers(0, 300, 120)) for _ in range(50)]
     open_corpus(window, corpus_of(*((text, "x") for text in texts)), language="none")
-    page = go_to(window, "Tree")
+    page = paragraphs(window)
     click(button(page, "Open everything"))
     click(button(page, "Fit"))
     canvas = page.pane.canvas
