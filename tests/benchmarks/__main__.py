@@ -18,6 +18,7 @@ NAMES = (
     "suspects",
     "label_keys",
     "thresholds",
+    "suggestions",
     "near_duplicates",
     "scale",
     "launch",

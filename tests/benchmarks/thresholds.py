@@ -77,13 +77,7 @@ def words_of_mistakes(state, always=False):
 
 
 def suggestions(state):
-    for actual in state.classes:
-        for given in [name for name in state.classes if name != actual]:
-            yield from (
-                (rule.text, actual, False)
-                for rule in suggest_rules(state, actual, given)
-                if len(rule.effect.fixes)
-            )
+    return [(rule.text, rule.label, False) for rule in suggest_rules(state) if len(rule.effect.fixes)]
 
 
 def greedy_edits(folder, name, count=9):

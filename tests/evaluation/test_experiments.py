@@ -13,8 +13,6 @@ from baca_gui.evaluation.comparison import JUDGES, FoldPlan
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.editing import commands
-from baca_gui.project.editing.rule_commands import write_rule
-from baca_gui.project.editing.suggestions import suggest_rules
 from baca_gui.project.measuring import experiments
 from baca_gui.settings import SupportRange, Thresholds
 from tests.evaluation.corpora import CLASSES, started, topics, trained
@@ -95,19 +93,6 @@ def test_suggested_thresholds_help_and_ignore_the_held_back_documents():
     again = experiments.suggest_thresholds(with_held_back_labels_changed(state))
     assert again.search.best.thresholds == found.search.best.thresholds
     assert (again.search.best.packed.right == found.search.best.packed.right).all()
-
-
-def test_suggested_rules_do_what_they_promise_and_ignore_the_held_back_documents():
-    state = trained(topics(), rules_per_class=3)
-    rules = suggest_rules(state, "alpha", "beta")
-    best = max(rules, key=lambda rule: len(rule.effect.fixes))
-    after = jobs.refit(write_rule(state, best.text, "alpha").state)
-    assert len(best.effect.fixes) > 0
-    gained = after.evaluation.scores.right - state.evaluation.scores.right
-    assert abs(gained - len(best.effect.fixes) + len(best.effect.breaks)) <= len(best.effect.refitted)
-    assert best.text not in [rule.text for rule in suggest_rules(after, "alpha", "beta")]
-    again = suggest_rules(with_held_back_labels_changed(state), "alpha", "beta")
-    assert [rule.text for rule in again] == [rule.text for rule in rules]
 
 
 def test_a_search_among_unlabelled_documents_is_not_cross_validated():

@@ -152,10 +152,12 @@ def test_a_rule_fixes_and_breaks_only_documents_that_it_matches(finished):
     state = trained(topics(1200), rules_per_class=8)
     state = jobs.finish(state).state if finished else state
     own = moved = 0
-    for suggested in suggest_rules(state, "alpha", "beta"):
+    for suggested in suggest_rules(state, "alpha"):
         after = jobs.refit(rules.write_rule(state, suggested.text, "alpha").state)
         effect, whole = effect_of(state, after), after.checked.since(state.checked)
-        assert {*effect.fixes, *effect.breaks} <= set(matching_rows(state, suggested.rule))
+        assert {*effect.fixes, *effect.breaks} <= set(
+            matching_rows(state, rules.typed_rule(state, suggested.text, "alpha"))
+        )
         assert {*effect.fixes, *effect.breaks, *effect.refitted} == {*whole.fixes, *whole.breaks}
         assert list(effect.fixes) == list(suggested.effect.fixes)
         own, moved = own + len(effect.fixes), moved + len(effect.refitted)

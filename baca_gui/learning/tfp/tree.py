@@ -98,7 +98,7 @@ class Tree:
         end = self.paragraph.starts[documents]
         return np.bincount(self._entry_nodes[:end], self.paragraph.counts[:end], len(self)).astype(np.int64)
 
-    def totals(self, values: NDArray[Any]) -> NDArray[np.float64]:
+    def totals(self, values: NDArray[Any]) -> NDArray[Any]:
         """By node: the sum of these values, given by row of the index, over the documents that pass it."""
         own = values[self.rows]
         return np.bincount(

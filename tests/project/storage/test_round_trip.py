@@ -47,10 +47,17 @@ def described(value):
 
 
 def assert_same(one, other):
-    for name in {each.name for each in fields(one)} - {"dataset", "validated", "mined", "twin"}:
+    for name in {each.name for each in fields(one)} - {
+        "dataset",
+        "validated",
+        "mined",
+        "twin",
+        "earlier_order",
+    }:
         assert described(getattr(one, name)) == described(getattr(other, name)), name
     for name in {each.name for each in fields(one.dataset)} - {"index", "_copies"}:
         assert described(getattr(one.dataset, name)) == described(getattr(other.dataset, name)), name
+    assert one.class_order == other.class_order
     assert one.corpus.report == other.corpus.report and one.analyzer == other.analyzer
     assert (one.twin is None) == (other.twin is None)
     if one.twin:

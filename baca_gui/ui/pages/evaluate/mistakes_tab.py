@@ -1,27 +1,29 @@
 """Which classes are confused, and rules that may tell them apart."""
 
 from functools import partial
-from typing import Any
+from operator import attrgetter
 
 from PySide6.QtWidgets import QCheckBox
 
 from baca_gui.evaluation.confusion import ConfusedPair, Confusion
 from baca_gui.evaluation.results import Evaluation
+from baca_gui.evaluation.rule_search import RuleSearch
 from baca_gui.project.editing.rule_commands import write_rule
-from baca_gui.project.editing.suggestions import SuggestedRule, suggest_rules
+from baca_gui.project.editing.suggestions import SuggestedRule, prepare_search, suggest_rules
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.evaluate.controls import ResultArea, export_button, show_counted
 from baca_gui.ui.pages.evaluate.matrix import Matrix
 from baca_gui.ui.pages.evaluate.sources import SourceBar
+from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
-from baca_gui.ui.widgets.plain import ElidedLabel, IconButton, Label, isolated, set_tip
+from baca_gui.ui.widgets.plain import ElidedLabel, IconButton, Label, Link, isolated, set_tip, shortened
 from baca_gui.ui.widgets.table import Table
 
 MATRIX_CLASSES = 10
-Mistake = tuple[str, str | None]
+_NONE_HELPS = "No further rule clearly helps in cross-validation. Read the mistakes, and write one."
 
 
 class MistakesTab(Page):
@@ -30,9 +32,11 @@ class MistakesTab(Page):
         self._source = source
         self._measured: tuple[Evaluation, Confusion] | None = None
         self._pairs: list[ConfusedPair] = []
-        self._mistake: Mistake | None = None
-        self._rules = Measurement[Any](
-            session, self, "", lambda state: (state.working, self._mistake), shows_errors=True
+        self._label: str | None = None
+        """The class that rules are suggested for, if not all."""
+        self._search = Measurement[RuleSearch](session, self, "", attrgetter("working"), shows_errors=True)
+        self._rules = Measurement[list[SuggestedRule]](
+            session, self, "", lambda state: (state.working, self._label), shows_errors=True
         )
 
         self.matrix = Matrix()
@@ -50,27 +54,31 @@ class MistakesTab(Page):
             IconButton("tray-arrow-down", "Export the matrix as a table…", self.matrix.export_table),
         )
         pairs_heading = row(Label("Commonest mistakes", "heading"), STRETCH, export_button(self.pairs))
-        rules_heading = row((self._rules_heading, 1), export_button(self.suggestions))
+        self._for_all = Link("For all classes", self.pairs.clearSelection)
+        rules_heading = row((self._rules_heading, 1), self._for_all, export_button(self.suggestions))
         legend = ElidedLabel(
             "Rows are true classes, columns the labels given (– is none). Click a cell.", "muted"
         )
-        advice = ElidedLabel("Select one to get rules against it.", "muted")
-        parts = (
-            (column(matrix_heading, legend, (self.matrix, 1), gap=2), 39),
-            (column(pairs_heading, advice, (self.pairs, 1), gap=2), 33),
-            (column(rules_heading, self._rules_scope, (self.suggestions, 1), gap=2), 28),
+        advice = ElidedLabel("Select one to get rules for its true class.", "muted")
+        lists = Splitter(
+            "mistakes and rules",
+            (column(pairs_heading, advice, (self.pairs, 1), gap=2), 2),
+            (column(rules_heading, self._rules_scope, (self.suggestions, 1), gap=2), 3),
+            vertical=True,
         )
-        self._area = ResultArea(Splitter("mistakes", *parts))
+        matrix = column(matrix_heading, legend, (self.matrix, 1), gap=2)
+        self._area = ResultArea(Splitter("matrix and mistakes", (matrix, 38), (lists, 62)))
         self.set_content((self._area, 1), margin=0)
 
         source.changed.connect(self.invalidate)
+        self._search.changed.connect(self.invalidate)
         self._rules.changed.connect(self.invalidate)
         self.all_classes.toggled.connect(self._fill_matrix)
         self.matrix.opened.connect(self._open)
         self.pairs.selection_changed.connect(self._select)
 
     def reset(self) -> None:
-        self._measured, self._mistake, self._pairs = None, None, []
+        self._measured, self._label, self._pairs = None, None, []
         self.pairs.clearSelection()
 
     def refresh(self) -> None:
@@ -78,14 +86,11 @@ class MistakesTab(Page):
         if evaluation is None:
             return
         if not self._measured or self._measured[0] is not evaluation:
-            first_look = self._measured is None
             confusion = Confusion(evaluation.examples.truth, evaluation.predictions.chosen)
             self._measured = evaluation, confusion
             self.all_classes.setVisible(int(evaluation.scores.seen.sum()) > MATRIX_CLASSES)
             self._fill_matrix()
             self._fill_pairs(evaluation, confusion)
-            if first_look and self._pairs:
-                self.pairs.select_rows([0])
         self._fill_rules()
 
     def _fill_matrix(self) -> None:
@@ -126,62 +131,54 @@ class MistakesTab(Page):
         )
 
     def _select(self) -> None:
-        place = self.pairs.current_row()
+        place = next(iter(self.pairs.selected_rows()), None)
         if not (self._measured and self._pairs):
             return
-        self._mistake = None
+        self._label = None
         if place is not None:
             actual, given, _ = self._pairs[place]
             self.matrix.setCurrentIndex(self.matrix.index_of(actual, given))
-            names = [*self._measured[0].examples.classes, None]
-            if name := names[actual]:
-                self._mistake = name, names[given]
+            self._label = [*self._measured[0].examples.classes, None][actual]
         self._fill_rules()
 
     def _fill_rules(self) -> None:
-        state, mistake = self.session.state, self._mistake
-        if mistake and not {*mistake} <= {*state.classes, None}:
-            mistake = None
-        rules: list[SuggestedRule] = []
-        if mistake:
-            self._rules.keep_up(lambda state, progress: suggest_rules(state, *mistake, progress))
-            rules = self._rules.fresh or []
-            none_found = "The training documents offer no further rule. Read the documents and write one."
-            self.suggestions.empty = (
-                "Looking for rules…" if self._rules.stale else self._rules.error or none_found
-            )
-        else:
-            self._rules.cancel()
-            self.suggestions.empty = "Select a mistake in which a class was missed."
-        self._rules_heading.setText(
-            f"Suggested rules for {isolated(mistake[0])}" if mistake else "Suggested rules"
+        state = self.session.state
+        label = self._label if self._label in state.classes else None
+        self._search.keep_up(prepare_search)
+        if search := self._search.fresh:
+            self._rules.keep_up(lambda state, progress: suggest_rules(state, label, progress, search))
+        waiting = "Looking for rules…" if self._rules.stale else _NONE_HELPS
+        self.suggestions.empty = self._search.error or self._rules.error or waiting
+        self._rules_heading.setText(f"Suggested rules for {isolated(label)}" if label else "Suggested rules")
+        self._for_all.setVisible(label is not None)
+        self._rules_scope.setText(
+            f"Chosen by cross-validation. Fixes and breaks are on {state.checked.source.value}."
         )
-        self._rules_scope.setText(f"Fixes and breaks are on {state.checked.source.value}.")
-        self.suggestions.set_columns(self._rule_columns(rules))
+        self.suggestions.set_columns(self._rule_columns(self._rules.fresh or []))
 
     def _rule_columns(self, rules: list[SuggestedRule]) -> list[Column]:
         def effect(title: str, tip: str) -> Column:
             rows = [getattr(rule.effect, title.lower()) for rule in rules]
 
             def show(place: int) -> None:
-                self.session.show_documents(
-                    f"What {isolated(rules[place].text)} {title.lower()}", rows[place]
-                )
+                text = isolated(shortened(rules[place].text, 60))
+                self.session.show_documents(f"What {text} {title.lower()}", rows[place])
 
-            return Column(title, list(map(len, rows)), Kind.NUMBER, tip=tip, width=62, clicked=show)
-
-        def about(place: int) -> str:
-            text, rule, _ = rules[place]
-            confidence = f", confidence {rule.confidence[0]:.0%}" if rule.has_confidence[0] else ""
-            return f"{text}\nSupport {rule.support[0]:,}{confidence}"
+            return Column(title, list(map(len, rows)), Kind.NUMBER, tip=tip, width=58, clicked=show)
 
         def add(place: int) -> None:
-            self.session.apply(write_rule, rules[place].text, rules[place].rule.label(0))
+            self.session.apply(write_rule, rules[place].text, rules[place].label)
 
+        texts, labels = [rule.text for rule in rules], [rule.label for rule in rules]
         return [
             Column(
-                "Rule", [rule.text for rule in rules], cell_tip=about, tip="Mined from the training documents"
+                "Rule",
+                texts,
+                cell_tip=texts.__getitem__,
+                tip="Click one to see its documents, and to change it before you add it",
+                clicked=lambda place: self.session.propose_rule(texts[place], labels[place]),
             ),
+            Column("Class", labels, Kind.CLASS, width=class_width(labels or [""], 70, 140)),
             effect("Fixes", "Documents that the rule would put right"),
             effect("Breaks", "Documents that the rule would put wrong"),
             Column("Add", ["Add"] * len(rules), width=48, clicked=add, tip="Make it one of your own rules"),

@@ -75,6 +75,7 @@ def test_a_cell_opens_its_documents_and_a_suggested_rule_is_added_by_one_click(
 ):
     page = evaluate("Mistakes")
     tab, before = page.mistakes, window.session.state
+    assert len(set(cells(tab.suggestions, "Class"))) > 1
     answer(tmp_path / "matrix.csv", tmp_path / "matrix.svg")
     press_button(window, page, "Export the matrix")
     press_button(window, page, "Save the matrix")
@@ -86,6 +87,7 @@ def test_a_cell_opens_its_documents_and_a_suggested_rule_is_added_by_one_click(
     wait_until_idle(window)
     assert len(requests[-1].rows) == int(table[1][2]) > 0
     assert {before.corpus.labels[row] for row in requests[-1].rows} == {("alpha",)}
+    assert set(cells(tab.suggestions, "Class")) == {"alpha"}
     rule, fixes, breaks = (cells(tab.suggestions, title)[0] for title in ("Rule", "Fixes", "Breaks"))
     click_cell(tab.suggestions, 0, "Add")
     wait_until_idle(window)
@@ -93,6 +95,8 @@ def test_a_cell_opens_its_documents_and_a_suggested_rule_is_added_by_one_click(
     assert after.edits.rules.texts() == [rule] and rule not in cells(tab.suggestions, "Rule")
     effect = effect_of(before, after)
     assert (len(effect.fixes), len(effect.breaks)) == (int(fixes), int(breaks))
+    press_button(window, page, "For all classes")
+    assert set(cells(tab.suggestions, "Class")) - {"alpha"}
 
 
 def test_a_target_precision_is_applied_and_lifted(window, evaluate):
