@@ -1,5 +1,7 @@
 """Whether wrong labels are what puts a target precision out of reach."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from baca_gui.corpus.examples import Examples
@@ -9,7 +11,9 @@ from baca_gui.rules.model import Model
 from baca_gui.settings import MAX_MARGIN, Settings
 
 MAX_SAMPLE = 20_000
-OPENING = "Wrong labels stand in the way of the target"
+_OPENING = "Wrong labels stand in the way of the target"
+# No edit of the rules changes it.
+_shares: WeakKeyDictionary[Examples, float] = WeakKeyDictionary()
 
 
 def wrong_labels_notice(
@@ -18,21 +22,32 @@ def wrong_labels_notice(
     """A sentence, if they use up at least half of the errors that a missed target allows."""
     if not _missed_targets(settings, model) or (settings.positive and not examples.labelled.all()):
         return ()
+    if examples not in _shares:
+        _shares[examples] = _wrong_share(examples, settings.seed, progress)
+    share = _shares[examples]
+    if share < (1 - max(_missed_targets(settings, model))) / 2:
+        return ()
+    return (
+        f"{_OPENING}: about {share:.1%} of the labels look wrong, so even perfect rules "
+        f"would show only {1 - share:.1%}. See Suspect labels on the Label page, or baca suspects.",
+    )
+
+
+def without_notice(notices: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(each for each in notices if not each.startswith(_OPENING))
+
+
+def _wrong_share(examples: Examples, seed: int, progress: Progress) -> float:
+    """Of the labels that are scored on."""
     from baca_gui.evaluation.suspects import find_suspects
 
     if len(rows := np.flatnonzero(examples.labelled)) > MAX_SAMPLE:
         examples = examples.take(np.sort(np.random.default_rng(0).permutation(rows)[:MAX_SAMPLE]))
     try:
-        found = find_suspects(examples, settings.seed, progress)
+        found = find_suspects(examples, seed, progress)
     except BacaError:
-        return ()
-    share = found.scores[examples.scorable[found.rows]].sum() / max(1, examples.scorable.sum())
-    if share < (1 - max(_missed_targets(settings, model))) / 2:
-        return ()
-    return (
-        f"{OPENING}: about {share:.1%} of the labels look wrong, so even perfect rules "
-        f"would show only {1 - share:.1%}. See Suspect labels on the Label page, or baca suspects.",
-    )
+        return 0.0
+    return float(found.scores[examples.scorable[found.rows]].sum() / max(1, examples.scorable.sum()))
 
 
 def _missed_targets(settings: Settings, model: Model) -> list[float]:

@@ -152,7 +152,7 @@ def refit(state: State, progress: Progress = SILENT) -> State:
     margins = (
         evidence(state, progress).margins(settings) if settings.has_target else Margins(settings.min_margin)
     )
-    notices = tuple(each for each in state.notices if not each.startswith(label_noise.OPENING))
+    notices = label_noise.without_notice(state.notices)
     model = state.model.with_margins(margins)
     notices += label_noise.wrong_labels_notice(state.dataset.examples, settings, model, progress)
     return _measured(replace(state, notices=notices), margins, progress)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.errors import BacaError
+from baca_gui.evaluation import label_noise
 from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.learning import training
 from baca_gui.learning.training import Mined
@@ -126,6 +127,8 @@ class State:
     def edited(self, due: Due, **changes: Any) -> "State":
         """With these fields changed, the rest made to agree with them, and at least `due` left to do."""
         state = replace(self, earlier_order=self.class_order, **changes)
+        if self.settings.has_target and not state.settings.has_target:
+            state = replace(state, notices=label_noise.without_notice(state.notices))
         dataset = state.dataset.with_rule_classes(state.edits.shown.used_classes)
         if state.working is None:
             return replace(state, dataset=dataset)

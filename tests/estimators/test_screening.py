@@ -2,6 +2,7 @@ import pytest
 
 from baca_gui import BacaError, next_to_label
 from tests.learning.tfp.topics import documents
+from tests.learning.unlabelled import corpora
 
 TEXTS, TOPICS = documents(200)
 
@@ -36,3 +37,15 @@ def test_every_unlabelled_text_is_offered_once_even_a_blank_one():
 def test_a_mistyped_class_is_refused():
     with pytest.raises(BacaError, match='no class "yse"'):
         next_to_label(TEXTS, ["yes", "no", *[None] * 198], 5, positive="yse")
+
+
+def test_an_encoder_finds_what_shares_no_telling_word(encoder):
+    texts, labels = corpora.documents(own=1)
+
+    def share(**settings):
+        rows = next_to_label(
+            texts, [labels[0], *[None] * (len(texts) - 1)], 40, positive=labels[0], **settings
+        )
+        return sum(labels[row] == labels[0] for row in rows) / 40
+
+    assert share(encoder=encoder) > share() + 0.1

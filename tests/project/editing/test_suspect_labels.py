@@ -77,6 +77,7 @@ def test_kept_labels_are_remembered_until_they_change(tmp_path):
 def test_mending_the_labels_brings_a_target_within_reach():
     state = trained(target_precision=0.95)
     assert any("Wrong labels stand in the way" in notice for notice in state.notices)
+    assert not jobs.refit(commands.decide_on_all(state).state).notices
     state = recheck_scoring_labels(all_corrected(state)).state
     rows = sampling.draw(state.dataset, 200).tolist()
     assert rows == sorted(trained().dataset.held_back_rows.tolist(), key=rows.index)

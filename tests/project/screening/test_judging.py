@@ -1,5 +1,7 @@
+import random
 from functools import cache
 
+import numpy as np
 import pytest
 
 from baca_gui import BacaError, read_corpus
@@ -135,3 +137,18 @@ def test_a_method_that_needs_more_known_documents_does_not_stop_screening():
     state = jobs.start(Corpus("pool", TEXTS, labels))
     state = judging.start(jobs.train(state, state.settings.with_method("tfp")).state, "sport").state
     assert state.working is None and judging.is_screening(state) and standing(read_on(state, 3)).found == 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_counts_add_up_after_any_judgements(seed):
+    chance = random.Random(seed)
+    state = started([TEXTS[0], *chance.choices([*TEXTS[:15], ""], k=30)])
+    for _ in range(60):
+        row = chance.choice(np.flatnonzero(judging.records(state)).tolist())
+        how = chance.choice(list(Judgement)), chance.choice(["", "a", "b"]), chance.random() < 0.8
+        state = judging.judge(state, row, *how).state
+        assert judging.judgement_of(state, row) == how[0]
+        total, *parts, screened, excluded = list(prisma_counts(state).values())[:6]
+        *reasons, unsure, included, _ = list(prisma_counts(state).values())[6:]
+        assert total == sum(parts) + screened and screened == excluded + unsure + included
+        assert excluded == sum(reasons) and standing(state).read == screened
