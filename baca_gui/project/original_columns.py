@@ -13,11 +13,11 @@ _SAMPLE = 2_000
 
 
 def original_columns(corpus: Corpus, rows: Sequence[int]) -> list[tuple[str, list[Any]]]:
-    """All but the labels."""
-    columns = dict(corpus.cells)
-    if not columns.keys() >= set(corpus.text_columns):
-        columns["text"] = corpus.texts
-    return [(name, [cells[row] for row in rows]) for name, cells in columns.items()]
+    """All but the labels. Texts that did not come from these columns, as a second file's may not, follow."""
+    columns = {name: [cells[row] for row in rows] for name, cells in corpus.cells.items()}
+    parts = [columns[name] for name in corpus.text_columns if name in columns]
+    rest = ["" if any(part[place] for part in parts) else corpus.texts[row] for place, row in enumerate(rows)]
+    return [*columns.items(), ("text", rest)] if any(rest) else list(columns.items())
 
 
 def id_column(corpus: Corpus) -> str | None:

@@ -12,6 +12,7 @@ from baca_gui.project import jobs, storage
 from baca_gui.project.screening import judging
 from baca_gui.project.screening.export import write_screening
 from baca_gui.project.screening.judging import Judgement
+from baca_gui.project.screening.pool import with_unread
 from baca_gui.project.screening.progress import prisma_counts, standing
 from tests.learning.tfp.topics import documents
 
@@ -111,8 +112,7 @@ def test_the_export_has_every_record_with_its_columns_and_the_counts_add_up(tmp_
     table = read_table(tmp_path / "out.csv")
     rows = [dict(zip(table.header, row, strict=True)) for row in table.rows]
     by_id = sorted(rows, key=lambda row: int(row["pmid"]))
-    assert [row["pmid"] for row in by_id] == columns["pmid"]
-    assert [row["text"] for row in by_id] == corpus.texts
+    assert {name: [row[name] for row in by_id] for name in columns} == columns
     assert [row["judged"] for row in rows[:4]] == ["relevant", "relevant", "unsure", ""]
     assert [row["rank"] for row in rows if row["rank"]] == [str(rank) for rank in range(1, 35)]
     assert [by_id[40][name] for name in ("judged", "excluded because", "duplicate of")] == [
@@ -152,3 +152,14 @@ def test_the_counts_add_up_after_any_judgements(seed):
         *reasons, unsure, included, _ = list(prisma_counts(state).values())[6:]
         assert total == sum(parts) + screened and screened == excluded + unsure + included
         assert excluded == sum(reasons) and standing(state).read == screened
+
+
+def test_no_text_is_lost_when_the_pool_has_other_columns(tmp_path):
+    write_table(tmp_path / "known.csv", {"title": ["One", "Two"], "abstract": [TEXTS[0], TEXTS[4]]})
+    known = read_corpus(tmp_path / "known.csv", text_columns=("title", "abstract"), label_column="")
+    corpus = with_unread(known, Corpus("pool", TEXTS[5:15], [()] * 10), "sport")
+    state = judging.start(jobs.start(known), "sport", corpus=corpus).state
+    write_screening(state, tmp_path / "out.csv")
+    assert {cell for row in read_table(tmp_path / "out.csv").rows for cell in row} > {"Two", *TEXTS[4:15]}
+    write_screening(state, tmp_path / "out.ris")
+    assert set(map(str.strip, read_corpus(tmp_path / "out.ris").texts)) == set(corpus.texts)
