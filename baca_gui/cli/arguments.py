@@ -163,12 +163,14 @@ def _add_setting(group: Any, name: str) -> None:
     setting = SETTINGS[name]
     kind = type(setting.default)
     scope = f"; for {', '.join(methods)}" if (methods := methods_reading(name)) else ""
-    default = "none" if setting.default == "" else setting.default
+    default = "none" if setting.default in ("", ()) else setting.default
     details: dict[str, Any] = {"help": f"{setting.help} (default: {default}{scope})".replace("%", "%%")}
     if kind is bool:
         details["action"] = BooleanOptionalAction
     elif setting.or_number:
         details |= {"type": _word_or_number, "metavar": f"{setting.default}|N"}
+    elif kind is tuple:
+        details |= {"action": "append", "metavar": "C", "help": f"Repeatable. {details['help']}"}
     elif setting.choices:
         details["choices"] = setting.choices
     else:

@@ -35,6 +35,7 @@ class BacaClassifier(RuleEstimator):
         *,
         only_my_rules: bool = _DEFAULT.only_my_rules,
         rules_per_class: int | str = _DEFAULT.rules_per_class,
+        learn_columns: Any = _DEFAULT.learn_columns,
         language: str = _DEFAULT.language,
         text_columns: Any = None,
         support: Any = None,

@@ -31,7 +31,7 @@ _SETTINGS_1: Stored = {
     "class_precision": [],
     "class_recall": [],
 }
-_SETTINGS_1 |= {"only_my_rules": False, "untrained": False}
+_SETTINGS_1 |= {"only_my_rules": False, "untrained": False, "learn_columns": []}
 _ANALYZER_1: Stored = {"strip_private": False, "version": 1}
 _SPLIT_PLAN_1: Stored = {}
 _PROJECT_1: Stored = {

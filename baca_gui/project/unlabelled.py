@@ -74,6 +74,10 @@ def similar(state: State, words: Sequence[str], count: int = 20, progress: Progr
     return similar_words.similar_words(state.dataset.index, words, encoder, count, progress)
 
 
+def has_encoder(state: State) -> bool:
+    return bool(_encoder(state))
+
+
 def learnt_from(state: State) -> str:
     """The documents that the rules were learnt from, in words."""
     dataset = state.dataset

@@ -1,24 +1,66 @@
-"""An entry of a dictionary or a word list, which is plain text, as a condition."""
+"""The entries of a dictionary or a named list, which are plain text, as conditions."""
 
 import re
+from collections.abc import Sequence
+
+import numpy as np
 
 from baca_gui.errors import BacaError
-from baca_gui.rules.conditions import Condition
-from baca_gui.rules.syntax import parse
+from baca_gui.rules.conditions import Condition, Exact, Term, WordList
+from baca_gui.rules.rule_set import RuleSet
+from baca_gui.rules.syntax import parse_entries
 from baca_gui.text.analyzer import Analyzer
 
-_RULE = re.compile(r'.* (AND|OR|NOT|NEAR/\d+) .*|[A-Z]+\(.+\)|<[A-Z]+>|/.+/|["“].+["”]')
-_BETWEEN_WORDS = " -‐–'’.,/&*?\u200c"
+_RULE = re.compile(r".* (AND|OR|NOT|NEAR/\d+) .*|LIST\(.+\)|/.+/i?")
+_ENTRY = re.compile(r'"[^"]*"|“[^”]*”|[^,;،、\t\n]+')
+_INNER_SIGN = re.compile(r"[\[\](){}|@]|#\w|[$%€£]")
 
 
-def parse_entry(entry: str, analyzer: Analyzer, exact: bool = False) -> Condition:
-    """Several words are a phrase, unless they are written as a rule. With `exact`, no word is inflected."""
-    if _RULE.fullmatch(entry := entry.strip()):
-        return parse(entry, analyzer)
-    text = " ".join(entry.replace("_", " ").split())
-    if not text.removesuffix("*").isalnum():
-        inside = {at for word in analyzer.typed_words(text) for at in range(word.start, word.end)}
-        # Dropping the sign would quietly make another entry of it, as 100 of $100.
-        if signs := [sign for at, sign in enumerate(text) if at not in inside and sign not in _BETWEEN_WORDS]:
-            raise BacaError(f"“{signs[0]}” is no part of a word: remove it, or write a /regular expression/.")
-    return parse(f'"{text}"', analyzer)
+def is_rule(entry: str) -> bool:
+    """Whether it is written in rule syntax, and so says more than one entry can."""
+    return bool(_RULE.fullmatch(entry))
+
+
+def as_list_name(name: str) -> str:
+    return " ".join(re.sub("[()（）]", " ", name).split())
+
+
+def entries_among(rules: RuleSet) -> list[Condition]:
+    """Those of the rules that a list can hold: words and phrases, and none that is a vote against."""
+    conditions = map(rules.expression, np.flatnonzero(rules.weight >= 0).tolist())
+    return [each for each in conditions if WordList("list", (each,)).is_valid()]
+
+
+def split_entries(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, _ENTRY.findall(re.sub(r'\s+(?=["“])', "", text)))))
+
+
+def typed_entries(
+    texts: Sequence[str], analyzer: Analyzer, exact: bool = False
+) -> list[Condition | BacaError]:
+    """Each as a word or a phrase, or else its fault. With `exact`, a single word is not inflected."""
+    found: list[Condition | BacaError] = [
+        *parse_entries([text.replace("_", " ") for text in texts], analyzer)
+    ]
+    for place, (text, each) in enumerate(zip(texts, found, strict=True)):
+        if is_rule(text):
+            found[place] = BacaError(
+                "An entry is one word or phrase: join them with AND, OR or NOT in a rule."
+            )
+        elif isinstance(each, Condition) and (
+            sign := _INNER_SIGN.search(re.sub(r"EXACT\((.+?)\)", "", text))
+        ):
+            # A phrase would pass over it, and so quietly match something else.
+            found[place] = BacaError(
+                f"“{sign[0][0]}” is no part of a word: remove it, or write a rule instead."
+            )
+    if exact:
+        terms = {place: each.spelling for place, each in enumerate(found) if isinstance(each, Term)}
+        # The characters of a Chinese word follow it, and start where it does.
+        forms = {word.start: word.form for word in reversed(analyzer.typed_words("\n".join(terms.values())))}
+        start = 0
+        for place, spelling in terms.items():
+            if start in forms:
+                found[place] = Exact(forms[start], spelling)
+            start += len(spelling) + 1
+    return found

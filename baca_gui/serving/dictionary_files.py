@@ -1,12 +1,13 @@
 """Writing words by category for LIWC, quanteda and WordStat."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from baca_gui.errors import BacaError
 from baca_gui.files import replacing
-from baca_gui.rules.conditions import Condition, Or, Phrase, Prefix, Term, Word
+from baca_gui.rules.conditions import Condition, Exact, Or, Phrase, Prefix, Term, Wildcard, WordList
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import INACTIVE, Flag
 from baca_gui.wording import counted, listed
@@ -60,13 +61,16 @@ def write_conditions(
 
 def entries_of(condition: Condition) -> list[str]:
     """Empty if a dictionary cannot say it."""
-    if isinstance(condition, Or):
+    if isinstance(condition, Or | WordList):
         parts = [entries_of(part) for part in condition.parts]
         return [entry for part in parts for entry in part] if all(parts) else []
     if isinstance(condition, Phrase):
-        return [condition.spelling.lower()] if all(map(entries_of, condition.parts)) else []
-    if isinstance(condition, Word):
-        return [condition.spelling.lower() + ("*" if isinstance(condition, Prefix) else "")]
+        plain = re.sub(r"EXACT\((.+?)\)", r"\1", condition.spelling)
+        return [plain.lower()] if all(map(entries_of, condition.parts)) else []
+    if isinstance(condition, Prefix | Wildcard):
+        return [condition.written().strip('"').lower()]
+    if isinstance(condition, Term | Exact):
+        return [condition.spelling.lower()]
     return []
 
 

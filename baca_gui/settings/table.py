@@ -27,6 +27,9 @@ class Setting:
         if getattr(value, "shape", None) == ():
             value = value.item()
         kind = type(self.default)
+        if kind is tuple:
+            names = [value] if isinstance(value, str) else list(() if value is None else value)
+            return tuple(dict.fromkeys(filter(None, map(str, names))))
         if self.or_number:
             valid = value == self.default or (
                 isinstance(value, Integral) and self.low <= int(value) <= self.high

@@ -22,3 +22,9 @@ class WeightedSettings:
         high=100_000,
         or_number=True,
     )
+    learn_columns: tuple[str, ...] = setting(
+        (),
+        "Learn from columns",
+        "Other columns that mined rules may test, as in tier = gold or amount >= 500. New documents must "
+        "then have them too.",
+    )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.bit_table import BitTable
 from baca_gui.corpus.index import TextIndex
+from baca_gui.learning.column_conditions import column_rules
 from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.appeal import readability, topicality
 from baca_gui.learning.weighted.evidence import Classes
@@ -28,6 +29,8 @@ from baca_gui.settings import Settings
 LENGTH_FACTOR = LengthFactor()
 # Fewer documents than this share hardly a word, so a support of 2 would leave them without rules.
 FEW_DOCUMENTS = 20
+# Standard deviations from chance. Each condition is tried with each class, so at 2 some would pass by luck.
+MIN_CONDITION_EXCESS = 3.5
 
 
 def min_supports(settings: Settings, names: tuple[str, ...], documents: int) -> NDArray[np.int64]:
@@ -49,7 +52,7 @@ def _unspelled(index: TextIndex, words: NDArray[np.int32]) -> RuleSet:
 
 @dataclass(frozen=True, eq=False)
 class WeightedCandidates:
-    """The columns are single words, then word sets, then phrases."""
+    """The columns are single words, then word sets, then phrases, then conditions on the ticked columns."""
 
     index: TextIndex
     names: tuple[str, ...]
@@ -58,6 +61,7 @@ class WeightedCandidates:
     """The term ids of each word and word set, padded with -1."""
     phrases: PhraseColumns
     occurrences: Occurrences
+    conditions: RuleSet
     appeal: Floats
     """By column: what it is worth to a reader, beside a plain word that does as much."""
     postings: Postings
@@ -81,14 +85,21 @@ class WeightedCandidates:
         words[: len(terms), 0], words[len(terms) :] = terms, sets.terms
         postings, occurrences = _postings(index, terms, supports, sets.terms, phrases, factor, progress)
 
-        lengths = np.append((words >= 0).sum(axis=1), np.zeros(len(phrases), int))
+        conditions, notices = column_rules(examples, inputs.settings.learn_columns, progress)
+        postings = _followed_by(postings, conditions, index, factor, progress)
+        tests = _informative_conditions(postings, len(conditions), classes, progress)
+
+        # A condition is held back as a single word is.
+        lengths = np.concatenate(
+            ((words >= 0).sum(axis=1), [0] * len(phrases), [1] * len(conditions))
+        ).astype(int)
         negated = np.full(len(lengths), -1)
-        negated[len(words) :] = np.where(
+        negated[len(words) : len(words) + len(phrases)] = np.where(
             phrases.symbols[:, 0] == NEGATION, phrases.symbols[:, 1] - FIRST_WORD, -1
         )
-        labels = np.concatenate((singles.labels, sets.labels, found.labels))
+        labels = np.concatenate((singles.labels, sets.labels, found.labels, tests.labels))
         columns: NDArray[np.intp] = np.concatenate(
-            (singles.columns, np.arange(len(terms), len(words)), len(words) + found.columns)
+            (singles.columns, np.arange(len(terms), len(words)), len(words) + found.columns, tests.columns)
         )
         rows = np.flatnonzero(postings.supports[columns] >= least[labels])
         rows = rows[np.argsort(labels[rows].astype(np.min_scalar_type(len(names))), kind="stable")]
@@ -96,7 +107,8 @@ class WeightedCandidates:
         fit_rows = FitRows.of(
             postings, columns, labels, lengths[columns], negated[columns], classes, progress
         )
-        appeal = readability(index, len(terms), words, phrases) * topicality(postings, factor)
+        appeal = np.append(readability(index, len(terms), words, phrases), np.ones(len(conditions)))
+        appeal *= topicality(postings, factor)
         return cls(
             index,
             names,
@@ -104,11 +116,12 @@ class WeightedCandidates:
             words,
             phrases,
             occurrences,
+            conditions,
             appeal,
             postings,
             fit_rows,
             factor,
-            sets.notices,
+            sets.notices + notices,
         )
 
     def postings_in(self, other: TextIndex, progress: Progress) -> Postings:
@@ -116,19 +129,25 @@ class WeightedCandidates:
         is_set = (self.words[:, 1:] >= 0).any(axis=1)
         terms, factor = self.words[~is_set, 0], LENGTH_FACTOR.of(other)
         supports = other.document_frequency[terms]
-        return _postings(other, terms, supports, self.words[is_set], self.phrases, factor, progress)[0]
+        postings, _ = _postings(other, terms, supports, self.words[is_set], self.phrases, factor, progress)
+        return _followed_by(postings, self.conditions, other, factor, progress)
 
     @cached_property
     def keys(self) -> NDArray[np.uint64]:
         """By column."""
         trees = self.phrases.expressions(np.arange(len(self.phrases)), self.index)
-        return np.append(_unspelled(self.index, self.words).keys, RuleSet.keys_of(trees))
+        return np.concatenate(
+            (_unspelled(self.index, self.words).keys, RuleSet.keys_of(trees), self.conditions.keys)
+        )
 
     def rules(self, labels: NDArray[Any], columns: NDArray[Any]) -> RuleSet:
         """In this order, as people will read them."""
-        plain, rest = np.flatnonzero(columns < len(self.words)), np.flatnonzero(columns >= len(self.words))
+        kinds = np.searchsorted([len(self.words), len(self.words) + len(self.phrases)], columns, "right")
+        plain, rest, last = (np.flatnonzero(kinds == kind) for kind in range(3))
         sets = RuleSet.from_word_sets(self.index, self.names, labels[plain], self.words[columns[plain]])
         trees = self.phrases.expressions(columns[rest] - len(self.words), self.index, self.occurrences)
+        trees = [*trees, *self.conditions.expressions[columns[last] - len(self.words) - len(self.phrases)]]
+        rest = np.append(rest, last)
         both = sets.joined(RuleSet.from_expressions(self.names, labels[rest], trees))
         return both.take(np.argsort(np.append(plain, rest)))
 
@@ -155,6 +174,29 @@ def _screened(
         sets,
         informative_phrases(inputs, np.append(terms, others), counts, supports, classes, progress),
     )
+
+
+def _followed_by(
+    postings: Postings, rules: RuleSet, index: TextIndex, factor: Floats, progress: Progress
+) -> Postings:
+    return postings.joined(Postings.of_rules(rules, index, factor, progress)) if len(rules) else postings
+
+
+def _informative_conditions(
+    postings: Postings, count: int, classes: Classes, progress: Progress
+) -> WordCounts:
+    """Of the last `count` columns."""
+    columns = np.arange(len(postings.supports) - count, len(postings.supports))
+    labels, places = np.divmod(np.arange(len(classes) * count), max(count, 1))
+    pairs = FitRows.of(
+        postings, columns[places], labels, np.ones(len(labels)), np.full(len(labels), -1), classes, progress
+    )
+    shares, supports = classes.sizes[labels] / classes.documents, postings.supports[pairs.columns]
+    chance = np.sqrt(supports * shares * (1 - shares) * (1 - supports / classes.documents))
+    excess = pairs.hits - supports * shares
+    clear = (np.abs(excess) > MIN_CONDITION_EXCESS * chance) & (excess * pairs.evidence > 0)
+    kept = clear & ((excess > 0) | (not classes.two_rivals))
+    return WordCounts(labels[kept], pairs.columns[kept].astype(np.int32), pairs.hits[kept].astype(np.int32))
 
 
 def _postings(

@@ -47,7 +47,11 @@ class Pruner:
 
     @staticmethod
     def _limits_of(settings: Settings, candidates: WeightedCandidates) -> Hashable:
-        return floors(settings, candidates.names, candidates.classes.documents), settings.max_words
+        return (
+            floors(settings, candidates.names, candidates.classes.documents),
+            settings.max_words,
+            settings.learn_columns,
+        )
 
     def serves(self, settings: Settings) -> bool:
         return self._limits_of(settings, self.candidates) == self._limits

@@ -118,7 +118,7 @@ def _yaml(lines: Sequence[str], name: str) -> Iterator[Entry]:
         mark = getattr(error, "problem_mark", None)
         raise BacaError(
             f"{name} is not valid YAML{f' in line {mark.line + 1}' if mark else ''}: check the indents, "
-            "and put quotes around a word that starts with * or another sign."
+            "and put quotes around a word that holds ? or starts with *."
         ) from error
 
 

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,9 +14,11 @@ from baca_gui.errors import BacaError, BacaWarning
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.dictionaries.formats import READERS, Entry, read_entries
 from baca_gui.project.dictionaries.sheets import SheetLayout, detected_layout, sheet_entries
-from baca_gui.rules.conditions import Condition
-from baca_gui.rules.entries import parse_entry
+from baca_gui.rules.conditions import Condition, WordList
+from baca_gui.rules.entries import is_rule, typed_entries
 from baca_gui.text.analyzer import Analyzer
+
+_CHUNK = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,39 +74,49 @@ class Dictionary:
         uses = Counter(spelling_key(path[-1]) for path in paths)
         return {path: path[-1] if uses[spelling_key(path[-1])] == 1 else ".".join(path) for path in paths}
 
-    def parsed(self, analyzer: Analyzer, progress: Progress) -> Iterator[tuple[Entry, Condition | None]]:
-        """An entry without a condition has an error."""
-        known: dict[str, Condition] = {}
-        for done, entry in enumerate(self.entries):
-            if not done % 200:
-                progress.report("Reading the dictionary", done / len(self.entries))
-            if not (entry.error or entry.word in known):
+    def parsed(
+        self, analyzer: Analyzer, progress: Progress, parse_rule: Callable[[str], Condition] | None = None
+    ) -> Iterator[tuple[Entry, Condition | None]]:
+        """An entry without a condition has an error. `parse_rule` reads those that are whole rules."""
+        words = list(dict.fromkeys(entry.word for entry in self.entries))
+        known: dict[str, Condition | BacaError] = {}
+        for start in range(0, len(words), _CHUNK):
+            progress.report("Reading the dictionary", start / len(words))
+            some = words[start : start + _CHUNK]
+            known.update(zip(some, typed_entries(some, analyzer, self.exact), strict=True))
+            for word in filter(is_rule, some):
                 try:
-                    known[entry.word] = parse_entry(entry.word, analyzer, self.exact)
+                    known[word] = parse_rule(word) if parse_rule else known[word]
                 except BacaError as error:
-                    entry = entry._replace(error=str(error))
-            yield entry, None if entry.error else known[entry.word]
+                    known[word] = error
+        for entry in self.entries:
+            if isinstance(found := known[entry.word], BacaError) or entry.error:
+                yield entry._replace(error=entry.error or str(found)), None
+            else:
+                yield entry, found
 
 
 def read_dictionary(path: str | os.PathLike[str]) -> dict[str, list[str]]:
     """Each category's entries, written as rules. One that cannot be is left out, with a warning."""
-    categories, problems = by_category(Dictionary.read(Path(path), SILENT), Analyzer(), SILENT)
+    lists, problems = as_lists(Dictionary.read(Path(path), SILENT), Analyzer(), SILENT)
     for problem in problems:
         warnings.warn(problem, BacaWarning, stacklevel=2)
-    return categories
+    return {each.name: [entry.written() for entry in each.parts] for each in lists}
 
 
-def by_category(
+def as_lists(
     dictionary: Dictionary, analyzer: Analyzer, progress: Progress
-) -> tuple[dict[str, list[str]], list[str]]:
-    """Each category's entries as rules, and a sentence on each one that is left out."""
+) -> tuple[list[WordList], list[str]]:
+    """A list for each category, and a sentence on each entry that is left out."""
     names, problems = dictionary.names(), []
-    found: dict[str, dict[str, None]] = {}
+    found: dict[str, dict[str, Condition]] = {}
     for entry, condition in dictionary.parsed(analyzer, progress):
         if condition is None:
             problems.append(f"Left out “{entry.word}” in line {entry.place}. {entry.error}")
         else:
-            found.setdefault(names[entry.category], {})[condition.written()] = None
+            found.setdefault(names[entry.category], {})[condition.key()] = condition
     if not found:
         raise BacaError(" ".join([f"{dictionary.path.name} has no entry that can be read.", *problems[:1]]))
-    return {name: list(texts) for name, texts in found.items()}, list(dict.fromkeys(problems))
+    return [WordList(name, tuple(entries.values())) for name, entries in found.items()], list(
+        dict.fromkeys(problems)
+    )

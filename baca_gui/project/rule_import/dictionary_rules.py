@@ -1,12 +1,12 @@
 """What a dictionary adds to a project: a written rule for each entry. It changes no rule of the expert's."""
 
-from functools import cache
+from functools import cache, partial
 
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.project.dictionaries.reading import Dictionary
-from baca_gui.project.editing.rule_commands import check_weight, class_named
+from baca_gui.project.editing.rule_commands import check_weight, class_named, parsed
 from baca_gui.project.rule_import.rule_rows import RowError
 from baca_gui.project.state import State
 from baca_gui.rules.merge import Aspect, Difference, RuleState, Wording
@@ -27,7 +27,7 @@ def additions(
         name = class_named(state, names[category])
         return spelled.setdefault(spelling_key(name), name)
 
-    for entry, condition in dictionary.parsed(state.analyzer, progress):
+    for entry, condition in dictionary.parsed(state.analyzer, progress, partial(parsed, state)):
         try:
             if condition is None:
                 raise BacaError(entry.error)

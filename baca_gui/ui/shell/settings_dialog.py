@@ -19,6 +19,7 @@ from baca_gui.settings import METHODS, SETTINGS, Setting, Settings, SupportRange
 from baca_gui.settings.methods import methods_reading
 from baca_gui.settings.support import MAX_SUPPORT
 from baca_gui.settings.text import TextSettings
+from baca_gui.ui.shell.column_ticks import ColumnTicks
 from baca_gui.ui.shell.encoder_choice import EncoderChoice
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.language import LanguageChoice
@@ -72,11 +73,17 @@ class SettingsDialog(QDialog):
     """`language` is the one in use, which may have been detected."""
 
     def __init__(
-        self, parent: QWidget, settings: Settings, classes: Sequence[str], language: str, trained: bool
+        self,
+        parent: QWidget,
+        settings: Settings,
+        classes: Sequence[str],
+        language: str,
+        trained: bool,
+        columns: Sequence[str] = (),
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Settings")
-        self._settings = settings
+        self._settings, self._columns = settings, columns
         self._choices = {
             "positive": {"": "None: learn every class"} | {name: shortened(name, 40) for name in classes},
             "method": {name: method.title for name, method in METHODS.items()},
@@ -133,6 +140,8 @@ class SettingsDialog(QDialog):
         editor: Any
         if name == "language":
             editor = LanguageChoice()
+        elif name == "learn_columns":
+            editor = ColumnTicks(self._columns)
         elif name == "encoder":
             editor = EncoderChoice()
         elif setting.or_number:
@@ -192,7 +201,8 @@ class SettingsDialog(QDialog):
                 return editor.currentData()
             if isinstance(editor, QCheckBox):
                 return editor.isChecked()
-            editor.interpretText()
+            if not isinstance(editor, ColumnTicks):
+                editor.interpretText()
             return editor.value()
 
         return {name: value(editor) for name, editor in self.editors.items()}

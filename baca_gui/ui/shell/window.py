@@ -95,6 +95,7 @@ class MainWindow(QMainWindow):
             state.corpus.classes,
             state.analyzer.language,
             session.trained and not state.settings.untrained,
+            list(state.corpus.columns),
         )
         if dialogs.run(dialog) and (changes := dialog.changes()):
             training.choose_settings(self, session, **changes)

@@ -82,6 +82,17 @@ def test_what_cannot_be_expressed_is_reported_by_line(file, name, content, lines
     assert [error.row for error in plan.errors] == lines and len(plan.changes) == 1
 
 
+def test_a_word_of_a_dictionary_is_exact_and_one_of_a_plain_sheet_is_inflected(file):
+    texts = ["Account", "accounting", "women"]
+    assert labels(imported(unlabelled(), file("a.yml", "A:\n- account\n- wom?n")), texts) == [
+        ("A",),
+        (),
+        ("A",),
+    ]
+    sheet = file("a.csv", "word,class\naccount,A\nmen OR women,B\n")
+    assert labels(imported(unlabelled(), sheet), texts) == [("A",), ("A",), ("B",)]
+
+
 def test_words_that_look_like_syntax_stay_words(file):
     state = imported(unlabelled(), file("a.yml", "A: [no, not good, and, NEAR, 007]\n"))
     texts = ["no", "not good", "this and that", "near", "007", "good", "7"]

@@ -87,13 +87,14 @@ def read_the_worst_confusion(window):
 
 def edit_the_rules(window):
     def ban(dialog):
+        dialog.tabs.setCurrentIndex(1)
         QTest.keyClicks(dialog.word, "XXXX")
         click(button(dialog, "Ban"))
         click(button(dialog, "Apply"))
 
     assert "XXXX" in rule_words(window)
     page = go_to_table(window)
-    press_button(window, page, "Words to leave out", ban)
+    press_button(window, page, "Word lists", ban)
     assert "XXXX" not in rule_words(window)
     write_rule(page, WITH_NOT, "Billing")
     write_rule(page, ALWAYS, "Legal", always=True)

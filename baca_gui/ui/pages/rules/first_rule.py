@@ -11,6 +11,7 @@ from baca_gui.project.state import Change, Due, State
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.files.exchange import import_rules
+from baca_gui.ui.pages.rules.words_dialog import edit_words
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.layout import column
 from baca_gui.ui.widgets.plain import Handler, Label, Link, set_role
@@ -21,6 +22,7 @@ def offer_own_rules(page: Page, add_rule: Handler) -> None:
     """Beside Train, on the page that has no rules yet."""
     page.empty.alternatives.addWidget(Link("Write a rule", add_rule))
     page.empty.alternatives.addWidget(Link("Import a dictionary…", lambda: import_rules(page, page.session)))
+    page.empty.alternatives.addWidget(Link("Word lists…", lambda: edit_words(page, page.session)))
 
 
 def start_writing(page: Page, open_editor: Handler, text: str = "") -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget
 
 from baca_gui.project.editing.preview import Draft, RulePreview
 from baca_gui.project.themes.grouping import Theme
+from baca_gui.rules.entries import entries_among
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import ProposeRule, Session, ShowRules
@@ -22,8 +23,7 @@ from baca_gui.ui.pages.rules.rule_actions import RuleActions
 from baca_gui.ui.pages.rules.rule_table import RULE, RuleTable
 from baca_gui.ui.pages.rules.size_panel import SizePanel
 from baca_gui.ui.pages.rules.support_slider import SupportSlider
-from baca_gui.ui.pages.rules.words_dialog import WordsDialog
-from baca_gui.ui.widgets import dialogs
+from baca_gui.ui.pages.rules.words_dialog import edit_words
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, as_widget, column, row
 from baca_gui.ui.widgets.pickers import Choice, ClassPicker, SearchBox
 from baca_gui.ui.widgets.plain import Button, Label, Link, action, isolated, shortened
@@ -69,7 +69,9 @@ class RulesPage(Page):
         selected = Button("Selected rules", tip="What can be done to the selected rules")
         selected.setMenu(self.rule_actions.menu)
         words = Button(
-            "Words to leave out…", self.edit_words, tip="Banned words, the stop list and ignored lines"
+            "Word lists…",
+            lambda: edit_words(self, self.session),
+            tip="Named lists, banned words, the stop list and ignored lines",
         )
         filters = (self.search, 1), self.class_filter, self.showing, self.count, self.clear_link
         listing = Splitter(
@@ -98,6 +100,9 @@ class RulesPage(Page):
         self.views.currentChanged.connect(self._view_changed)
         self.overview.classes.rules_requested.connect(self._list_whole_class)
         self.overview.themes.opened.connect(self._list_theme)
+        self.overview.themes.add_action(
+            "Make a list…", self._make_list, "Start a named list from its words and phrases"
+        )
         self.last_step.listing_requested.connect(self._list_changes)
         self.side_tabs.currentChanged.connect(self._show_matches)
 
@@ -163,11 +168,6 @@ class RulesPage(Page):
         self._turn_to_matches()
         self.editor.begin(draft, top)
 
-    def edit_words(self) -> None:
-        dialog = WordsDialog(self.session, self)
-        if dialogs.run(dialog):
-            dialog.apply()
-
     def select_rule(self, rule_id: int) -> None:
         """Lifts the filters if they hide it."""
         if not self.table.select_key(np.uint64(rule_id)):
@@ -215,6 +215,9 @@ class RulesPage(Page):
         if self._only_title:
             self._only, self._only_title = None, ""
         self.list_class(label)
+
+    def _make_list(self, theme: Theme) -> None:
+        edit_words(self, self.session, theme.name, entries_among(theme.rules))
 
     def _list_theme(self, theme: Theme) -> None:
         self._list_whole_class(theme.label)

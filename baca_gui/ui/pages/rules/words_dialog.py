@@ -1,6 +1,7 @@
-"""The dialog for banned words, the stop list and ignored lines."""
+"""The dialog for named lists, banned words, the stop list and ignored lines."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtWidgets import QDialog, QLineEdit, QTabWidget, QTextEdit, QWidget
@@ -10,8 +11,10 @@ from baca_gui.progress import Progress
 from baca_gui.project import jobs
 from baca_gui.project.editing import commands
 from baca_gui.project.state import Change, State
+from baca_gui.rules.conditions import Condition
 from baca_gui.rules.edits import Ban
 from baca_gui.ui.core.session import Session
+from baca_gui.ui.pages.rules.lists_tab import ListsTab, replayed
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import Item, as_widget, column, row
@@ -31,6 +34,15 @@ def _text_box(name: str, text: str) -> QTextEdit:
     return box
 
 
+def edit_words(parent: QWidget, session: Session, name: str = "", entries: Sequence[Condition] = ()) -> None:
+    """With a `name`, it opens on a list of that name that has these entries too."""
+    dialog = WordsDialog(session, parent)
+    if name:
+        dialog.lists.new_list(name, entries)
+    if dialogs.run(dialog):
+        dialog.apply()
+
+
 class WordsDialog(QDialog):
     """Nothing changes until Apply, which is one undo step."""
 
@@ -38,8 +50,8 @@ class WordsDialog(QDialog):
         super().__init__(parent)
         self._session = session
         state = session.state
-        self.setWindowTitle("Words to leave out")
-        self.resize(580, 440)
+        self.setWindowTitle("Word lists")
+        self.resize(960, 560)
         self.bans = list(state.edits.bans)
         self.word = QLineEdit(placeholderText="A word to ban")
         self.word.setAccessibleName("A word to ban")
@@ -49,7 +61,13 @@ class WordsDialog(QDialog):
         self.fault = Label(role="bad", wrap=True)
         self.stop_words = _text_box("Stop list", ", ".join(state.edits.stop_words(state.analyzer)))
         self.lines = _text_box("Ignored lines", "\n".join(state.edits.ignored_lines))
-        self.tabs = QTabWidget()
+        self.tabs, self.lists = QTabWidget(), ListsTab(session, self.fault)
+        self._add_tab(
+            "Named lists",
+            "A rule such as LIST(fraud) matches any entry of that list, and follows when you change it.",
+            (self.lists, 1),
+        )
+        self.finished.connect(self.lists.stop)
         self._add_tab(
             "Banned words",
             "No mined rule uses a banned word, in any inflection. Your own and pinned rules still may.",
@@ -71,12 +89,12 @@ class WordsDialog(QDialog):
         )
         self.setLayout(column(self.tabs, self.fault, dialogs.buttons(self, "Apply"), margin=theme.MARGIN))
         self._list_bans()
-        self.word.setFocus()
+        self.lists.field.setFocus()
 
     def accept(self) -> None:
-        """With a word in the box, Enter bans it and leaves the dialog open for more."""
-        typing = self.word.hasFocus() and self.word.text().strip()
-        if self._ban() and not typing:
+        """With a word in a box, Enter adds or bans it and leaves the dialog open for more."""
+        typing = any(box.hasFocus() and box.text().strip() for box in (self.word, self.lists.field))
+        if self.lists.add_typed() and self._ban() and not typing:
             super().accept()
 
     def apply(self) -> None:
@@ -84,14 +102,28 @@ class WordsDialog(QDialog):
         stop_words = set(_WORDS.findall(self.stop_words.toPlainText()))
         lines = tuple(dict.fromkeys(filter(None, map(str.strip, self.lines.toPlainText().splitlines()))))
 
+        words_changed = (tuple(bans), stop_words) != (
+            state.edits.bans,
+            set(state.edits.stop_words(state.analyzer)),
+        )
+        steps = self.lists.steps
+
+        def edit(state: State) -> Change:
+            change = replayed(steps, state)
+            return (
+                commands.set_stop_words(change.state, stop_words, bans)
+                if words_changed or not steps
+                else change
+            )
+
         def read_again(state: State, progress: Progress) -> Change:
-            label, state = commands.set_stop_words(state, stop_words, bans)
+            label, state = edit(state)
             return Change(label, jobs.ignore_lines(state, lines, progress).state)
 
         if lines != state.edits.ignored_lines:
             self._session.transform(read_again, stage="Reading the documents again")
-        elif (tuple(bans), stop_words) != (state.edits.bans, set(state.edits.stop_words(state.analyzer))):
-            self._session.apply(commands.set_stop_words, stop_words, bans)
+        elif words_changed or steps:
+            self._session.apply(edit)
 
     def _add_tab(self, title: str, advice: str, *items: Item) -> None:
         self.tabs.addTab(as_widget(column(Label(advice, "muted", wrap=True), *items)), title)

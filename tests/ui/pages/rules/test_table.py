@@ -200,11 +200,12 @@ def test_a_banned_word_leaves_the_rules_and_returns_when_allowed(window):
     assert row_of(page.table.rules, "parcel", "Delivery") is None
 
     def allow(dialog):
+        dialog.tabs.setCurrentIndex(1)
         click_cell(dialog.table, 0, "")
         click(button(dialog, "Apply"))
 
     answer(allow)
-    click(button(page, "Words to leave out"))
+    click(button(page, "Word lists"))
     wait_until_idle(window)
     click(button(window.notices, "Train"))
     wait_until_idle(window)
@@ -217,6 +218,7 @@ def test_bans_stop_words_and_ignored_lines_are_one_step(window):
     assert unwanted <= set(cells(page.table, "Rule"))
 
     def fill(dialog):
+        dialog.tabs.setCurrentIndex(1)
         QTest.keyClicks(dialog.word, "parcels")
         click(button(dialog, "Ban"))
         QTest.keyClicks(dialog.stop_words, "courier, ")
@@ -224,7 +226,7 @@ def test_bans_stop_words_and_ignored_lines_are_one_step(window):
         click(button(dialog, "Apply"))
 
     answer(fill)
-    click(button(page, "Words to leave out"))
+    click(button(page, "Word lists"))
     wait_until_idle(window)
     assert not unwanted & set(" ".join(cells(page.table, "Rule")).split()) and len(steps(page)) == 1
 
