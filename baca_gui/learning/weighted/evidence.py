@@ -13,7 +13,7 @@ MIN_EVIDENCE = 0.4
 RIDGE = 2.0
 # A Chinese word votes together with each of its characters, so each must be held back more.
 RIDGE_BY_LANGUAGE = {"zh": 4.0}
-# Evidence beyond this loosens the ridge no further. With many classes, every rare word seems to have much.
+# Evidence beyond this loosens the ridge no further. With many rivals, every rare word seems to have much.
 MAX_EVIDENCE, MAX_EVIDENCE_POWER = 5.0, -0.2
 # A mined word's weight is drawn towards this share of its evidence.
 MINED_SHARE = 0.08
@@ -92,9 +92,8 @@ def prior(
     vouched = VOUCHED_DOCUMENTS * written
     evidence = classes.evidence(labels, hits + vouched, supports + vouched)
     doubt = 1 + (evidence > 0) * FEW_HITS / np.maximum(hits + vouched, 1)
-    trusted = np.minimum(
-        np.abs(evidence), MAX_EVIDENCE * max(2, int(np.count_nonzero(classes.sizes))) ** MAX_EVIDENCE_POWER
-    )
+    rivals = max(2, int(np.count_nonzero(classes.sizes))) if classes.rivals else 2
+    trusted = np.abs(evidence).clip(max=MAX_EVIDENCE * rivals**MAX_EVIDENCE_POWER)
     by_form = np.where(lengths, RIDGE_PER_WORD ** (lengths - 1.0), PHRASE_RIDGE)
     ridge = classes.ridge * doubt / (0.2 + trusted**2) * np.where(written, 1, by_form)
     share = np.where(written, VOUCHED_SHARE, MINED_SHARE * (lengths == 1))
