@@ -1,4 +1,4 @@
-"""Corpora to try BACA on: three that ship with it, and one to download. A light import."""
+"""Corpora to try BACA on: four that ship with it, and one to download. A light import."""
 
 from __future__ import annotations
 
@@ -47,6 +47,11 @@ SAMPLES = (
         "The BACA paper's worked example: seven documents of six words, small enough to check by hand.",
         _FOLDER / "paper-table-1.csv",
         {"method": "paper", "language": "none", "paper_support": Thresholds(SupportRange(3, 3))},
+    ),
+    Sample(
+        "Residents' messages, without labels",
+        "300 messages to a town council. Find their themes, and make your own classes. Model-written.",
+        _FOLDER / "residents-messages.csv",
     ),
 )
 

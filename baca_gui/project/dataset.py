@@ -180,5 +180,5 @@ class Dataset:
 
     def forget_copies(self) -> None:
         """Frees what can be derived again, so that a long history stays small."""
-        for name in ("examples", "training", "checking"):
+        for name in ("examples", "training", "checking", "pool_rows", "training_rows", "final_rows"):
             vars(self).pop(name, None)

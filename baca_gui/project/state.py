@@ -168,6 +168,9 @@ class State:
         result = training.train(self.dataset.training, settings, self.edits)
         return replace(self, settings=settings, working=result.model, notices=result.notices)
 
+    def without_due_work(self) -> "State":
+        return replace(self, due=Due.NOTHING)
+
     def forget_evaluation(self) -> None:
         for name in ("checked", "evaluation"):
             vars(self).pop(name, None)

@@ -11,7 +11,7 @@ from baca_gui.corpus.samples import SAMPLES
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import commands, rule_commands
 
-SUPPORT, PERSIAN, TABLE_1 = (sample.path for sample in SAMPLES)
+SUPPORT, PERSIAN, TABLE_1 = (sample.path for sample in SAMPLES[:3])
 
 
 def rules_of(baca, model):

@@ -18,7 +18,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.settings import Settings, SupportRange
 from tests.learning import word_tables
 
-SUPPORT, PERSIAN, TABLE_1 = SAMPLES
+SUPPORT, PERSIAN, TABLE_1, RESIDENTS = SAMPLES
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +51,13 @@ def test_a_written_sample_opens_cleanly_and_is_as_described(sample, classes):
     assert not (report.unlabelled or report.empty or report.duplicated or report.merged)
     assert sample.description.startswith(f"{len(corpus)} ")
     assert "Model-written and model-labelled" in sample.description
+
+
+def test_the_sample_without_labels_has_none():
+    corpus = read_corpus(RESIDENTS.path)
+
+    assert not corpus.classes and corpus.text_columns == ("text",) and len(set(corpus.texts)) == len(corpus)
+    assert RESIDENTS.description.startswith(f"{len(corpus)} ") and "Model-written" in RESIDENTS.description
 
 
 @pytest.mark.parametrize("sample", [SUPPORT, PERSIAN], ids=["support", "persian"])

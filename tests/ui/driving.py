@@ -24,7 +24,7 @@ from baca_gui.ui.core import training
 from baca_gui.ui.files.names_dialog import NamesDialog
 from baca_gui.ui.widgets.plain import as_caption
 
-SUPPORT, PERSIAN, TABLE_1 = SAMPLES
+SUPPORT, PERSIAN, TABLE_1, RESIDENTS = SAMPLES
 
 answers = deque()
 messages = []

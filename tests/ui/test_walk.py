@@ -1,4 +1,5 @@
 from baca_gui.ui.widgets import dialogs
+from tests.ui.driving import RESIDENTS
 from tests.ui.walking import Walk
 
 
@@ -9,6 +10,17 @@ def test_a_random_walk_raises_nothing_and_comes_to_rest(desktop, monkeypatch, tm
         walk.step()
     session = walk.window.session
     walk.end()
-    assert session.history is not None and {"_drag", "_train", "_undo"} <= {
+    assert session.history is not None and {"_drag", "_label", "_train", "_undo"} <= {
         each.split()[0] for each in walk.log
     }
+
+
+def test_a_random_walk_from_no_labels_raises_nothing(desktop, monkeypatch, tmp_path):
+    walk = Walk(1, tmp_path)
+    monkeypatch.setattr(dialogs, "present", walk.present)
+    monkeypatch.setattr("tests.ui.walking.SAMPLES", [RESIDENTS] * 4)
+    monkeypatch.setattr("tests.ui.walking.PAGES", ["Label"] * 4 + ["Corpus", "Tree", "Evaluate"])
+    for _ in range(150):
+        walk.step()
+    walk.end()
+    assert sum(each.startswith("_label") for each in walk.log) > 1

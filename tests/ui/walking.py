@@ -54,6 +54,10 @@ _KEYS = [
     "R",
     "N",
     "U",
+    "1",
+    "2",
+    "0",
+    "Backspace",
 ]
 # The download needs a network, and the walk closes windows in its own way.
 _AVOIDED = ("Newsgroups", "Quit", "Light", "Dark", "Follow the system")
@@ -88,6 +92,7 @@ class Walk:
             self._tab: 4,
             self._type: 8,
             self._key: 12,
+            self._label: 3,
             self._undo: 5,
             self._train: 3,
             self._cancel: 2,
@@ -225,6 +230,17 @@ class Walk:
         self.log[-1] += f" {key}"
         QTest.keyClick(window.focusWidget() or window, getattr(Qt.Key, f"Key_{key}"))
 
+    def _label(self, window):
+        """A run of answers, since single keys would seldom get as far as a model."""
+        page = window.go_to("Label")
+        page.show_mode(self.chance.choice([page.themes, page.labelling, page.labelling]))
+        if self.chance.random() < 0.5:
+            wait_until_idle(window)
+        for _ in range(self.chance.randint(1, 6)):
+            keys = self.chance.choice(["1", "2", "3", "\r", "0", "\b", "+Fees\r", "+Other\r"])
+            for key in keys:
+                QTest.keyClicks(window.focusWidget() or window, key)
+
     def _undo(self, window):
         self.chance.choice([window.session.undo, window.session.undo, window.session.redo])()
 
@@ -243,7 +259,7 @@ class Walk:
         if projects and self.chance.random() < 0.4:
             window.opener.open_path(self.chance.choice(projects))
         else:
-            window.opener.open_sample(self.chance.choice([SAMPLES[0], *SAMPLES]))
+            window.opener.open_sample(self.chance.choice([SAMPLES[0], SAMPLES[3], *SAMPLES]))
         wait_until_idle(window)
         window.train()
 

@@ -61,7 +61,11 @@ class WordSteps:
 
 
 def word_steps(state: State, repetition: int, progress: Progress = SILENT) -> WordSteps:
+    """Where no document has a label, they all count, and only the steps before the class words say much."""
     examples, rows = state.dataset.training, state.dataset.training_rows
+    if not state.corpus.classes:
+        rows = np.arange(len(state.corpus))
+        examples = Examples(state.dataset.index, ("",), np.ones((len(rows), 1), bool))
     index, settings = examples.index, state.settings.changed(word_repetition=repetition)
     inputs = TrainingInput.of(examples, settings, state.edits)
     found = class_words(examples, settings, inputs.allowed, progress, inputs.class_bans)

@@ -11,11 +11,13 @@ from baca_gui.corpus.origins import MIN_SAMPLE, Origin, drawing_order, drawn
 from baca_gui.corpus.splits import Part
 from baca_gui.evaluation.cross_validation import obstacle
 from baca_gui.learning.training import without_fitted_weights
+from baca_gui.learning.unlabelled.use import seeds_among
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.state import Change, Due, State
 from baca_gui.wording import counted
 
 SAMPLE_SIZE = 50
+OFFER = "Label a random sample"
 
 
 def draw(dataset: Dataset, size: int = SAMPLE_SIZE) -> NDArray[np.intp]:
@@ -57,7 +59,7 @@ def still_needed(dataset: Dataset) -> int:
 
 
 def label_sample(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
-    """For rows that `draw` gave. They are held back if that leaves most other labels to learn from.
+    """For rows that `draw` gave. They are held back if that leaves seeds or most labels to learn from.
 
     The rules are mined again, since they may have been learnt from some of these documents.
     """
@@ -65,7 +67,8 @@ def label_sample(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
     parts = dataset.split.parts.copy()
     sampled = with_near_duplicates(dataset.index, rows[dataset.origins[rows] != Origin.OVERWRITTEN])
     others = dataset.examples.labelled & (dataset.origins != Origin.SAMPLE)
-    if np.count_nonzero(others & ~sampled) > np.count_nonzero(others & sampled):
+    to_learn_from = np.count_nonzero(others & ~sampled) + len(seeds_among(state.edits))
+    if to_learn_from > np.count_nonzero(others & sampled):
         parts[sampled & (parts == Part.TRAINING)] = Part.HELD_BACK
     dataset = replace(dataset.relabelled(labels, Origin.SAMPLE), split=replace(dataset.split, parts=parts))
     edits = without_fitted_weights(state.edits, state.settings)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -70,6 +70,11 @@ class ProposeRule:
 
 
 @dataclass(frozen=True)
+class OpenLabelPage:
+    mode: Literal["themes", "checks", "screening"]
+
+
+@dataclass(frozen=True)
 class _Transform:
     job: Callable[[State, Progress], Change]
     stage: str
@@ -84,7 +89,7 @@ class Session(QObject):
     failed = Signal(str)
     """A sentence for the user about bad input; nothing has changed."""
     navigated = Signal(object)
-    """One of the four requests above, which the shell hands to the page that serves it."""
+    """One of the requests above, which the shell hands to the page that serves it."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -102,12 +107,18 @@ class Session(QObject):
         self._refit_timer.timeout.connect(self._refit)
         self._transforms: list[_Transform] = []
         self._awaiting_model: list[Callable[[Model], object]] = []
+        self._before_answers: State | None = None
 
     @property
     def state(self) -> State:
         if self.history is None:
             raise BacaError("Nothing is open: open a corpus first.")
         return self.history.state
+
+    @property
+    def scored_state(self) -> State:
+        """The project whose figures to show: while labels come faster than refits, the last refitted one."""
+        return self._before_answers or self.state
 
     def access(self) -> Access:
         """Who may read a file that is made from what the window shows."""
@@ -151,6 +162,16 @@ class Session(QObject):
             return False
         self._push(change, gesture)
         return True
+
+    def apply_answer(self, command: Callable[[State], Change]) -> None:
+        """For labels that come one after another. A running refit goes on, or none might ever end."""
+        assert self.history is not None
+        scored, before = self.scored_state, self.state
+        self.history.push(command(before))
+        if self.state.dataset.holds_back != before.dataset.holds_back:
+            # It is learning from the documents that have just been set aside to score on.
+            self.worker.cancel(_REFIT, tell=False)
+        self._announce(None if self._awaiting_model or not self.state.pending else scored)
 
     def transform(
         self,
@@ -232,18 +253,26 @@ class Session(QObject):
     def propose_rule(self, text: str, label: str | None = None) -> None:
         self.navigated.emit(ProposeRule(text, label))
 
+    def label_checks(self) -> None:
+        self.navigated.emit(OpenLabelPage("checks"))
+
+    def show_themes(self) -> None:
+        self.navigated.emit(OpenLabelPage("themes"))
+
     def _push(self, change: Change, gesture: Hashable | None = None) -> None:
         assert self.history is not None
         self.history.push(change, gesture)
         self._announce()
 
-    def _announce(self) -> None:
+    def _announce(self, before_answers: State | None = None) -> None:
         """After any change of state: restarts the jobs that used the old one, and tells the pages."""
-        self.worker.cancel(_REFIT, tell=False)
+        self._before_answers = before_answers
+        if before_answers is None:
+            self.worker.cancel(_REFIT, tell=False)
         self._refit_timer.stop()
         if self._transforms:
             self._start_transform()
-        elif self.state.pending:
+        elif self.state.pending and not self.worker.busy(_REFIT):
             self._refit_timer.start()
         self.changed.emit()
         if self._awaiting_model:
@@ -256,9 +285,27 @@ class Session(QObject):
 
     def _refit(self) -> None:
         from baca_gui.project.jobs import refit
+        from baca_gui.project.labelling.answers import with_model_of
 
-        state = self.state
-        self.worker.start(_REFIT, lambda progress: refit(state, progress), self._amend, "Refitting")
+        history = self.history
+        assert history is not None
+        step, state = history.step, history.state
+
+        def done(refitted: State) -> None:
+            if history.step is step:
+                self._amend(refitted)
+            else:
+                history.amend(with_model_of(history.state, refitted))
+                self._announce(refitted)
+
+        def failed(error: BacaError) -> None:
+            # The first few labels may not be enough to learn from, and nobody has asked for rules yet.
+            if state.working is None:
+                self._amend(history.state.without_due_work())
+            else:
+                self._report(error)
+
+        self.worker.start(_REFIT, lambda progress: refit(state, progress), done, "Refitting", failed)
 
     def _report(self, error: BacaError) -> None:
         self.failed.emit(str(error))

@@ -37,6 +37,7 @@ class Notices(BannerStrip):
         self._dismissed: set[str] = set()
         self._posted: list[Notice] = []
         self._shown: list[str] = []
+        self._held = False
         session.opened.connect(self._dismissed.clear)
         session.changed.connect(self._expire)
 
@@ -45,6 +46,11 @@ class Notices(BannerStrip):
         self._posted = [notice]
         self._dismissed.discard(notice.gist)
         self._refresh()
+
+    def hold(self, held: bool) -> None:
+        self._held = held
+        if self._session.history:
+            self._refresh()
 
     def _expire(self) -> None:
         self._posted = []
@@ -55,7 +61,7 @@ class Notices(BannerStrip):
         from baca_gui.project.state import NOT_MINED
 
         session, state = self._session, self._session.state
-        for text in (_PYTHON_NAME.sub("", each) for each in state.notices):
+        for text in (_PYTHON_NAME.sub("", each) for each in state.notices if not self._held):
             if SETTINGS["word_repetition"].label in text and "short texts" in text:
                 yield Notice(
                     text, "Use a repetition of 1", lambda: change_settings(session, word_repetition=1)

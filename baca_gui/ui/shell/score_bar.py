@@ -58,16 +58,17 @@ class ScoreBar(QWidget):
 
     def _refresh(self) -> None:
         self._show_pending()
+        scored = self._session.trained and self._session.scored_state.working is not None
         for link in self._links:
-            link.setVisible(self._session.trained)
-        if not self._session.trained:
+            link.setVisible(scored)
+        if not scored:
             self.change.hide()
             return
         from baca_gui.evaluation.results import TWIN_CAVEAT, Source
         from baca_gui.evaluation.target_precision import out_of_reach
         from baca_gui.rules.rule_set import INACTIVE
 
-        state = self._session.state
+        state = self._session.scored_state
         evaluation = state.evaluation
         scores, source = evaluation.scores, evaluation.source
         # With a least margin, documents go to a person by design, and plain accuracy would look like damage.
@@ -100,10 +101,9 @@ class ScoreBar(QWidget):
             self._show_no_figure()
 
     def _show_no_figure(self) -> None:
-        from baca_gui.project.measuring.sampling import candidates, why_unscored
-        from baca_gui.ui.documents.sample_dialog import OFFER
+        from baca_gui.project.measuring.sampling import OFFER, candidates, why_unscored
 
-        state = self._session.state
+        state = self._session.scored_state
         self.change.hide()
         self.accuracy.setText("No accuracy yet")
         self.source.setText(OFFER if len(candidates(state.dataset)) else "too few documents")
@@ -112,17 +112,15 @@ class ScoreBar(QWidget):
             set_tip(link, "" if state.pending else why_unscored(state.dataset))
 
     def _show_or_sample(self, title: str, rows: np.ndarray) -> None:
-        from baca_gui.ui.documents.sample_dialog import label_sample
-
-        if self._session.state.evaluation.fair:
+        if self._session.scored_state.evaluation.fair:
             self._session.show_documents(title, rows)
         elif not self._session.state.pending:
-            label_sample(self, self._session)
+            self._session.label_checks()
 
     def _before(self) -> Evaluation | None:
         """The figures before the last step, if they were measured on the same documents."""
         previous = self._session.history and self._session.history.previous
-        if not previous or previous.working is None:
+        if not previous or previous.working is None or self._session.scored_state is not self._session.state:
             return None
         now, then = self._session.state.evaluation, previous.evaluation
         return then if then.source is now.source and np.array_equal(then.rows, now.rows) else None
@@ -141,11 +139,11 @@ class ScoreBar(QWidget):
             )
 
     def _show_mistakes(self) -> None:
-        evaluation = self._session.state.evaluation
+        evaluation = self._session.scored_state.evaluation
         self._show_or_sample(f"Mistakes on {evaluation.source.value}", evaluation.rows[~evaluation.right])
 
     def _show_measured(self) -> None:
-        evaluation = self._session.state.evaluation
+        evaluation = self._session.scored_state.evaluation
         self._show_or_sample(f"Measured on {evaluation.source.value}", evaluation.rows)
 
     def _show_changed(self) -> None:

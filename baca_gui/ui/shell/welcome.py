@@ -77,7 +77,7 @@ class Welcome(QWidget):
     def _drop_zone(self) -> QFrame:
         title = Label("Drop a file or a folder here", "heading")
         kinds = Label(
-            "A table with a column of text and a column of labels (Excel, CSV, JSON), "
+            "A table with a column of text, with or without labels (Excel, CSV, JSON), "
             "a folder with one subfolder per class, or a BACA project.",
             "muted",
             wrap=True,
@@ -101,7 +101,7 @@ class Welcome(QWidget):
         grid = QGridLayout()
         grid.setSpacing(theme.GAP)
         for place, tile in enumerate(tiles):
-            grid.addWidget(tile, *divmod(place, 2))
+            grid.addWidget(tile, *divmod(place, 3))
         return grid
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -11,7 +11,14 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from baca_gui.ui.core import training
 from baca_gui.ui.core.page import Page
-from baca_gui.ui.core.session import ExplainDocument, ProposeRule, Session, ShowDocuments, ShowRules
+from baca_gui.ui.core.session import (
+    ExplainDocument,
+    OpenLabelPage,
+    ProposeRule,
+    Session,
+    ShowDocuments,
+    ShowRules,
+)
 from baca_gui.ui.files.opening import Opener
 from baca_gui.ui.files.recoveries import Recoveries
 from baca_gui.ui.files.saving import Saver
@@ -33,6 +40,9 @@ if TYPE_CHECKING:
 
 _TITLE_BAR_HEIGHT = 32
 
+# A larger file without labels is hardly a list of known documents.
+_MAX_KNOWN_WITHOUT_LABEL = 200
+
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
@@ -49,6 +59,7 @@ class MainWindow(QMainWindow):
         host.window, host.say = self, self.status.say
         host.start_job, host.access = session.worker.start, session.access
         self.notices = Notices(session)
+        host.hold_notices = self.notices.hold
         self.recoveries = Recoveries(self.opener)
         self.welcome = Welcome(self.opener)
         self.workspace = Workspace(session, self.notices)
@@ -145,14 +156,17 @@ class MainWindow(QMainWindow):
     def _land(self) -> None:
         state = self.session.state
         self.workspace.navigation.setFocus()
-        self.go_to("Label" if self._searching else "Rules" if state.working else "Corpus")
-        if len(state.corpus.classes) < 2 and len(set(state.corpus.labels)) == 1:
+        corpus = state.corpus
+        unlabelled = not (corpus.classes or state.working)
+        self.go_to("Label" if self._searching or unlabelled else "Rules" if state.working else "Corpus")
+        one_kind = len(corpus.classes) < 2 and len(set(corpus.labels)) == 1
+        if one_kind and (corpus.classes or len(corpus) <= _MAX_KNOWN_WITHOUT_LABEL):
             self._offer_search()
 
     def _offer_search(self) -> None:
         def accept() -> None:
             self.notices.dismiss(notice)
-            self.go_to("Label")
+            self._navigate(OpenLabelPage("screening"))
 
         text = "Are these all of a kind that you are looking for? BACA can find more of them in another file."
         notice = Notice(text, "Find more like these", accept)
@@ -188,7 +202,8 @@ class MainWindow(QMainWindow):
         if isinstance(request, ProposeRule):
             # The editor needs the room.
             self.workspace.hide_documents()
-        self.go_to("Explain" if isinstance(request, ExplainDocument) else "Rules").reveal(request)
+        page = {ExplainDocument: "Explain", OpenLabelPage: "Label"}.get(type(request), "Rules")
+        self.go_to(page).reveal(request)
 
     def _restore_layout(self) -> None:
         stored = QSettings()

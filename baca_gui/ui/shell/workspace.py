@@ -29,7 +29,7 @@ PAGES = {
     "Rules": PageEntry("format-list-checks", "Read and correct the rules", "correct-rules"),
     "Tree": PageEntry("file-tree-outline", "The TFP-trees, their patterns and the dictionary", "tree"),
     "Explain": PageEntry("lightbulb-on-outline", "Why a document got its label", "explain"),
-    "Label": PageEntry("clipboard-check-outline", "Screen for one class, and check labels", "label"),
+    "Label": PageEntry("clipboard-check-outline", "Find themes, give and check labels, or screen", "label"),
     "Evaluate": PageEntry("chart-box-outline", "How well the rules do", "evaluate"),
     "Classify": PageEntry("tag-arrow-right-outline", "Label new documents", "classify"),
 }

@@ -11,5 +11,7 @@ start_job: Callable[..., None]
 """`Worker.start`."""
 say: Callable[[str], None]
 """Shows a short confirmation."""
+hold_notices: Callable[[bool], None]
+"""Keeps training's notices from pushing down a document while it is being read."""
 access: Callable[[], Access] = lambda: OPEN  # noqa: E731
 """Who may read a file that is made from what the window shows."""

@@ -41,7 +41,7 @@ class Widths:
         taken = table.horizontalHeader().length() - sum(map(table.columnWidth, self._stretching))
         for section in self._stretching:
             share = (table.viewport().width() - taken) // len(self._stretching)
-            table.setColumnWidth(section, max(_MIN_STRETCH_WIDTH, share))
+            table.setColumnWidth(section, max(min(_MIN_STRETCH_WIDTH, self._needs[section]), share))
 
     def _need(self, column: Column) -> int:
         advance, values = self._table.fontMetrics().horizontalAdvance, column.values

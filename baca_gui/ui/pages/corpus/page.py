@@ -87,13 +87,14 @@ class CorpusPage(Page):
         classes, positive = state.corpus.classes, state.settings.positive
         if self.session.trained:
             self.next_step.say("")
-        elif not classes:
+        elif not classes and len(state.classes) < 2:
             self.next_step.say(
-                "No document has a label yet. Select some and press Set label, or use "
-                "File > Import with options to choose the label column.",
-                warning=True,
+                "No document has a label yet. Make classes of their themes, or use "
+                "File > Import with options to choose a label column.",
+                "Show the themes",
+                self.session.show_themes,
             )
-        elif len(classes) > 1 or positive:
+        elif len(state.classes) > 1 or positive:
             goal = (
                 f"find more documents like {listed([positive])}" if positive else "tell these classes apart"
             )

@@ -12,7 +12,7 @@ from baca_gui.rules.conditions.words import written_word
 from baca_gui.rules.marks import Mark
 from baca_gui.settings import SETTINGS
 from baca_gui.ui.core.measurement import Measurement
-from baca_gui.ui.core.page import Advice, Page
+from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import change_settings, train
 from baca_gui.ui.documents.filters import TextSearch, passing
@@ -30,6 +30,8 @@ _STEPS = {
     "class_words": "Class words",
     "stop_words": "Stop words dropped",
 }
+
+_NEED_LABELS = ("class_words", "stop_words")
 
 
 class WordsTab(Page):
@@ -76,18 +78,20 @@ class WordsTab(Page):
             margin=0,
         )
 
-    def obstacle(self) -> Advice | None:
-        if self.session.history and not self.session.state.corpus.classes:
-            return Advice("No class words yet", "They come from labelled documents: label some first.")
-        return super().obstacle()
-
     def reset(self) -> None:
         self._steps = self._own_repetition = None
+        self._step = "class_words"
         self.search.clear()
         self.class_filter.choose(None)
         self.table.set_columns([])
 
     def refresh(self) -> None:
+        labelled = bool(self.session.state.corpus.classes)
+        for name in _NEED_LABELS:
+            self.step_buttons[name].setVisible(labelled)
+        self.class_filter.setVisible(labelled)
+        if not labelled and self._step in _NEED_LABELS:
+            self._step = "frequent"
         repetition = self._repetition()
         with QSignalBlocker(self.repetition):
             self.repetition.setValue(repetition)

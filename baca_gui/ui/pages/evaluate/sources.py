@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.project.measuring.experiments import cross_validated
-from baca_gui.project.measuring.sampling import advice, candidates, why_unscored
+from baca_gui.project.measuring.sampling import OFFER, advice, candidates, why_unscored
 from baca_gui.project.measuring.score_lines import caveats, guided_edits
 from baca_gui.project.measuring.splitting import score_test_set
 from baca_gui.project.measuring.untouched import untouched
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.documents.sample_dialog import OFFER, label_sample
 from baca_gui.ui.pages.evaluate.controls import ResultArea, RunButton, folds_box
 from baca_gui.ui.widgets.layout import row
 from baca_gui.ui.widgets.pickers import Choice
@@ -68,14 +67,14 @@ class SourceBar(QWidget):
                 area.show_advice("Updating…", "The figures come when the refit ends.")
             else:
                 offer = OFFER if len(candidates(state.dataset)) else ""
-                ask = partial(label_sample, self, self._session)
+                ask = self._session.label_checks
                 area.show_advice("No accuracy yet", why_unscored(state.dataset), offer, ask)
             return None
         if chosen == _LIVE:
             area.show_content(" ".join(caveats(state, state.evaluation.source)))
             if more := advice(state.dataset):
                 warning = " ".join([*caveats(state, state.evaluation.source), more])
-                area.banner.say(warning, OFFER, partial(label_sample, self, self._session))
+                area.banner.say(warning, OFFER, self._session.label_checks)
             self._offer_untouched(area, state.evaluation.source)
             return state.evaluation
         if chosen == _VALIDATED:

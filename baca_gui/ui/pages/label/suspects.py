@@ -16,7 +16,6 @@ from baca_gui.project.state import State
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.label_dialog import LabelDialog
-from baca_gui.ui.documents.sample_dialog import label_sample
 from baca_gui.ui.pages.label.reading_pane import key_button, scroll_by_space, word_marks
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.columns import Column, Kind
@@ -200,7 +199,7 @@ class SuspectsMode(Page):
         if dialogs.confirm(self, "Check the held-back labels", _RECHECK, "Start") and self.session.apply(
             suspect_labels.recheck_scoring_labels
         ):
-            label_sample(self, self.session)
+            self.session.label_checks()
 
     def _export(self) -> None:
         corpus, shown = self.session.state.corpus, self._shown

@@ -35,7 +35,10 @@ def partly_labelled(known):
 
 
 def screening(window):
-    return go_to(window, "Label").screening
+    page = go_to(window, "Label")
+    page.show_mode(page.screening)
+    wait_until_idle(window)
+    return page.screening
 
 
 def start(window):

@@ -14,6 +14,7 @@ from tests.ui.driving import (
     visible_text,
     wait_until_idle,
 )
+from tests.ui.labelling import label_by
 
 LABELS, WRONG = spoiled(TRUTH)
 NOISY = Corpus("noisy", TEXTS, [(each,) for each in LABELS], {"TicketId": [f"T{row}" for row in range(300)]})
@@ -67,14 +68,9 @@ def test_held_back_labels_are_checked_at_random(window):
     train(window)
     mode = suspects(window)
 
-    def label(dialog):
-        for _ in range(35):
-            QTest.keyClicks(
-                dialog, str(sorted(set(TRUTH)).index(TRUTH[TEXTS.index(dialog.reader.text())]) + 1)
-            )
-
-    answer("Start", label)
+    answer("Start")
     click(button(mode, "Check those at random"))
+    label_by(window, window.workspace.page("Label").labelling, TRUTH, 35)
     wait_until_idle(window)
     scores = window.session.state.evaluation.scores
     assert window.session.state.evaluation.fair and scores.documents == 35 and scores.accuracy > 0.95

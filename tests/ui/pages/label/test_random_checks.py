@@ -8,7 +8,7 @@ from baca_gui.corpus.origins import Origin
 from baca_gui.project.measuring.scoring import score_corpus
 from baca_gui.ui.pages.corpus.documents_tab import DocumentsTab
 from baca_gui.ui.shell.score_bar import ScoreBar
-from tests.evaluation.corpora import CLASSES, topics
+from tests.evaluation.corpora import topics
 from tests.ui.driving import (
     answer,
     button,
@@ -20,9 +20,10 @@ from tests.ui.driving import (
     wait_until,
     wait_until_idle,
 )
+from tests.ui.labelling import label_by
 
 CORPUS = topics(600)
-TRUTH = dict(zip(CORPUS.texts, CORPUS.labels, strict=True))
+TRUTH = [name for (name,) in CORPUS.labels]
 
 
 def naming(name):
@@ -45,22 +46,6 @@ def label_hits(window, words):
         wait_until_idle(window)
 
 
-def pressing(times, last):
-    def reply(dialog):
-        QTest.keyClick(dialog, "1")
-        QTest.keyClick(dialog, Qt.Key.Key_Backspace)
-        for _ in range(times):
-            (name,) = TRUTH[dialog.reader.text()]
-            if name in visible_text(dialog):
-                QTest.keyClicks(dialog, str(CLASSES.index(name) + 1))
-            else:
-                answer(naming(name))
-                QTest.keyClick(dialog, Qt.Key.Key_Space)
-        QTest.keyClick(dialog, last)
-
-    return reply
-
-
 def test_labelled_hits_show_no_accuracy_until_a_random_sample_is_labelled(window):
     open_corpus(window, replace(CORPUS, labels=[()] * len(CORPUS)), language="none")
     label_hits(window, {"alpha21": "alpha", "beta21": "beta"})
@@ -71,13 +56,18 @@ def test_labelled_hits_show_no_accuracy_until_a_random_sample_is_labelled(window
         page = go_to(window, name)
         assert "%" not in visible_text(board) + visible_text(page)
 
-    answer(pressing(5, Qt.Key.Key_Escape))
     click(button(page, "Label a random sample"))
+    mode = window.workspace.page("Label").labelling
+    offers = label_by(window, mode, TRUTH, 5)
     wait_until_idle(window)
-    assert board.accuracy.text() == "No accuracy yet"
-    answer(pressing(50, Qt.Key.Key_Return))
-    click(button(board, "Label a random sample"))
-    wait_until_idle(window)
+    assert board.accuracy.text() == "No accuracy yet" and "25 more random checks" in visible_text(mode)
+    for _ in range(25):
+        offers += label_by(window, mode, TRUTH, 1)
+        # Until the refit ends, the rules have learnt from the very documents that would score them.
+        assert "%" not in visible_text(window)
+    offers += label_by(window, mode, TRUTH, 25)
+    assert all(offer.check for offer in offers)
+    go_to(window, "Evaluate")
 
     state = window.session.state
     assert board.source.text() == "on 55 held-back documents"
@@ -85,23 +75,6 @@ def test_labelled_hits_show_no_accuracy_until_a_random_sample_is_labelled(window
     _, low, high = map(int, re.findall(r"\d+", board.accuracy.text()))
     assert low < 100 * score_corpus(state.model, "", topics(600, seed=1))[0].scores.accuracy < high
     assert all(state.corpus.labels[row] == CORPUS.labels[row] for row in state.evaluation.rows)
-
-
-def test_with_several_labels_keys_tick_classes_and_enter_moves_on(window):
-    corpus = topics(120, multi_label=True)
-    open_corpus(window, replace(corpus, labels=corpus.labels[:9] + [()] * 111), language="none")
-    train(window)
-
-    def reply(dialog):
-        QTest.keyClick(dialog, Qt.Key.Key_Return)
-        QTest.keyClicks(dialog, "1232")
-        QTest.keyClick(dialog, Qt.Key.Key_Return)
-        QTest.keyClick(dialog, Qt.Key.Key_Escape)
-
-    answer(reply)
-    click(button(window.findChild(ScoreBar), "Label a random sample"))
-    wait_until_idle(window)
-    assert [each for each in window.session.state.corpus.labels[9:] if each] == [("alpha", "gamma")]
 
 
 def test_two_documents_a_class_show_no_accuracy(window):

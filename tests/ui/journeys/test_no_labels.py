@@ -1,0 +1,53 @@
+"""A clerk sorts a council's messages, from a file without labels to rules and a true figure."""
+
+import re
+
+import numpy as np
+
+from baca_gui.project import storage
+from tests.ui.driving import RESIDENTS, answer, button, cells, click, go_to, trigger, wait_until_idle
+from tests.ui.labelling import Key, label_by, press
+from tests.ui.residents import NAMING_WORDS, TRUTH
+
+
+def right_on_the_unlabelled(state):
+    guesses = state.model.label_names(state.model.classify(state.dataset.index))
+    rows = [row for row, labels in enumerate(state.corpus.labels) if not labels]
+    return np.mean([guesses[row] == (TRUTH[row],) for row in rows])
+
+
+def test_from_no_labels_to_rules_and_their_accuracy(window, tmp_path):
+    click(button(window, RESIDENTS.title))
+    wait_until_idle(window)
+    assert window.workspace.current_name == "Label"
+    page, session = window.workspace.page("Label"), window.session
+
+    for words in cells(page.themes.table, "Words"):
+        press(window, next((name for word, name in NAMING_WORDS.items() if word in words), ""))
+        press(window, Key.Key_Return)
+    assert set(session.state.classes) == set(TRUTH)
+    click(button(page, "Train and start labelling"))
+    wait_until_idle(window)
+    assert not session.state.corpus.classes and right_on_the_unlabelled(session.state) > 0.8
+
+    mode = page.labelling
+    offers = label_by(window, mode, TRUTH, 30)
+    wait_until_idle(window)
+    assert mode.accuracy.figure.text() == "No accuracy yet"
+    offers += label_by(window, mode, TRUTH, 30)
+    wait_until_idle(window)
+    state = session.state
+    assert len({offer.row for offer in offers}) == 60 == sum(map(bool, state.corpus.labels))
+    assert set(state.evaluation.rows.tolist()) == {offer.row for offer in offers if offer.check}
+    low, high = map(int, re.findall(r"\d+", mode.accuracy.detail.text())[:2])
+    assert low < 100 * right_on_the_unlabelled(state) < high
+    points = mode.accuracy.curve.value.points
+    assert [point.labels for point in points] == [0, 10, 20, 30] and mode.accuracy.plot.isVisible()
+    assert points[-1].accuracy == state.evaluation.scores.accuracy
+    assert [offer.check for offer in label_by(window, mode, TRUTH, 4)] == [False, False, False, True]
+
+    answer(tmp_path / "council.baca")
+    trigger(window, "Save")
+    wait_until_idle(window)
+    assert storage.load_project(tmp_path / "council.baca").corpus.labels == session.state.corpus.labels
+    assert go_to(window, "Rules") and session.state.model.rules.unlabelled.any()
