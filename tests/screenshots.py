@@ -11,18 +11,23 @@ from PySide6.QtTest import QTest
 from baca_gui.ui.widgets import theme
 from tests.benchmarks.desktop import scratch_window
 from tests.ui.driving import (
+    RESIDENTS,
     SUPPORT,
     answer,
     button,
+    cells,
     choose,
     click,
     click_cell,
     go_to,
+    open_sample,
     open_trained,
     wait_until,
     wait_until_idle,
 )
+from tests.ui.labelling import label_by
 from tests.ui.pages.rules.gestures import Key, go_to_class, press, type_text
+from tests.ui.residents import TRUTH, name_for
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SIZE = (1366, 740)
@@ -98,13 +103,28 @@ def classified(window):
     shoot(window, "classify")
 
 
+def without_labels(window):
+    open_sample(window, RESIDENTS)
+    page = go_to(window, "Label")
+    for place, words in enumerate(cells(page.themes.table, "Words")):
+        if place == 4:
+            shoot(window, "themes")
+        type_text(name_for(words))
+        press(Key.Key_Return)
+    click(button(page, "Train and start labelling"))
+    for _ in range(15):
+        wait_until_idle(window)
+        label_by(window, page.labelling, TRUTH, 4)
+    shoot(window, "label")
+
+
 def main():
     IMAGES.mkdir(exist_ok=True)
     with scratch_window() as (window, _):
         theme.apply("light")
         window.resize(*SIZE)
         open_trained(window)
-        for step in (rules, explanation, new_rule, tree, mistakes, classified):
+        for step in (rules, explanation, new_rule, tree, mistakes, classified, without_labels):
             step(window)
 
 

@@ -7,12 +7,17 @@ _INITIALS = (
     "XBRNXNTRNBBTTPTRNNPXBRPNNRXBRXBRNXNPPRNPXBBTTRRRBPPRXPPXNPBNBPTPRPXNNBNXNRRPPBPPRRPNXXPBPXTBBBRTTRNP"
 )
 TRUTH = [_NAMES[each] for each in _INITIALS]
-NAMING_WORDS = {
+_WORDS = {
     "tax": "Tax",
     "bin": "Bins",
     "pothole": "Roads",
     "permit": "Parking",
     "nois": "Noise",
     "tree": "Parks",
+    "playground": "Parks",
 }
-"""A theme with one of these words is of that class."""
+
+
+def name_for(theme):
+    """The class that a reader would give a theme with these words, if any."""
+    return next((name for word, name in _WORDS.items() if word in theme), "")

@@ -16,13 +16,13 @@ from baca_gui.learning.unlabelled.vectors import is_stop_word
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import unlabelled
 from baca_gui.project.state import State
+from baca_gui.rules.edits import terms_of
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.matching import match
 from baca_gui.rules.rule_set import RuleSet
 
 MAX_COMMON, MAX_CANDIDATES = 100, 600
-# How far a word's spread over the themes must be from the documents' own, as a share of that one's entropy.
-MIN_DIVERGENCE = 0.2
+MIN_DIVERGENCE, MIN_IN_PHRASE = 0.2, 0.08
 MAX_DOCUMENTS_FOR_PHRASES = 5000
 SEEDS_OF_THEME = 6
 # Marks are found while painting, so only a long document's opening is searched.
@@ -41,6 +41,14 @@ class Common:
 
     texts: list[str]
     documents: NDArray[np.intp]
+    divergence: NDArray[np.float64]
+    """How far its spread over the themes is from that of all documents, as a share of that one's entropy."""
+
+    def telling(self) -> "Common":
+        kept = np.flatnonzero((self.documents > 1) & (self.divergence >= MIN_DIVERGENCE))[:MAX_COMMON]
+        return Common(
+            [self.texts[place] for place in kept.tolist()], self.documents[kept], self.divergence[kept]
+        )
 
 
 def themes_with_seeds(state: State, count: int = 0, progress: Progress = SILENT) -> list[ThemeWithSeeds]:
@@ -77,8 +85,14 @@ def common_words(state: State, progress: Progress = SILENT) -> tuple[Common, Com
     readable = np.zeros(len(frequency), bool)
     readable[terms] = [_is_word(index.spelling(term)) for term in terms.tolist()]
     words = [index.spelling(term) for term in terms[readable[terms]][:MAX_CANDIDATES].tolist()]
-    phrases = _phrases(index, readable)
-    return _counted(words, theme_of, state, progress), _counted(phrases, theme_of, state, progress)
+    counted = _counted(words, theme_of, state, progress)
+    even = [
+        text
+        for text, divergence in zip(counted.texts, counted.divergence, strict=True)
+        if divergence < MIN_IN_PHRASE
+    ]
+    readable[[index.term_id(term) for term in terms_of(even, index.analyzer)]] = False
+    return counted.telling(), _counted(_phrases(index, readable), theme_of, state, progress).telling()
 
 
 def rows_matching(state: State, rules: RuleSet) -> NDArray[np.intp]:
@@ -128,7 +142,7 @@ def _counted(texts: list[str], theme_of: NDArray[np.intp], state: State, progres
     cells = found.rule.astype(np.intp) * (len(sizes) + 1) + theme_of[found.document] + 1
     by_theme = np.bincount(cells, minlength=len(rules) * (len(sizes) + 1)).reshape(-1, len(sizes) + 1)[:, 1:]
     shares, expected = by_theme / by_theme.sum(axis=1, keepdims=True).clip(min=1), sizes / sizes.sum()
-    telling = rel_entr(shares, expected).sum(axis=1) >= MIN_DIVERGENCE * entr(expected).sum()
+    # With one theme, no word is more telling than another.
+    divergence = (rel_entr(shares, expected).sum(axis=1) + 1e-9) / (entr(expected).sum() + 1e-9)
     order, written = np.argsort(-documents, kind="stable"), rules.texts()
-    order = order[((documents > 1) & telling)[order]][:MAX_COMMON]
-    return Common([written[place] for place in order.tolist()], documents[order])
+    return Common([written[place] for place in order.tolist()], documents[order], divergence[order])

@@ -12,7 +12,9 @@ from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.pickers import SearchBox
 
-_FIRST = list(dict.fromkeys(["tutorial", "window", *(page.topic for page in PAGES.values())]))
+_FIRST = list(
+    dict.fromkeys(["tutorial", "start-without-labels", "window", *(page.topic for page in PAGES.values())])
+)
 _PICTURE_WIDTH = 690
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from baca_gui.project import storage
 from tests.ui.driving import RESIDENTS, answer, button, cells, click, go_to, trigger, wait_until_idle
 from tests.ui.labelling import Key, label_by, press
-from tests.ui.residents import NAMING_WORDS, TRUTH
+from tests.ui.residents import TRUTH, name_for
 
 
 def right_on_the_unlabelled(state):
@@ -23,7 +23,7 @@ def test_from_no_labels_to_rules_and_their_accuracy(window, tmp_path):
     page, session = window.workspace.page("Label"), window.session
 
     for words in cells(page.themes.table, "Words"):
-        press(window, next((name for word, name in NAMING_WORDS.items() if word in words), ""))
+        press(window, name_for(words))
         press(window, Key.Key_Return)
     assert set(session.state.classes) == set(TRUTH)
     click(button(page, "Train and start labelling"))

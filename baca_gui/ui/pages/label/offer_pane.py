@@ -8,7 +8,7 @@ from baca_gui.project.labelling.answers import Offer, copies
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.model import Margins, Model
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.documents.explaining import explain_to, highlights_of
+from baca_gui.ui.documents.explaining import explain_to
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import as_widget, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
@@ -17,7 +17,7 @@ from baca_gui.ui.widgets.pickers import class_icon
 from baca_gui.ui.widgets.plain import ElidedLabel, Handler, Label, isolated, set_tip
 
 _MAX_REASONS = 6
-_MAX_MARKED_RULES = 12
+_MAX_MARKED_RULES = 10
 _CHECK = "Drawn at random to measure the accuracy, so the guess is hidden."
 
 _AGAIN = "Drawn at random to measure the accuracy. Its present label and the guess are hidden."
@@ -92,8 +92,8 @@ class OfferPane(QWidget):
         self.likeliest = [*self.guess, *ranked]
         lines = np.flatnonzero(explanation.points >= 0).tolist()
         own = [line for line in lines if rules.label(line) in self.guess]
-        marked = {*own[:_MAX_MARKED_RULES], *lines[:_MAX_MARKED_RULES]}
-        self.reader.set_marks([mark for mark in highlights_of(explanation) if mark.key in marked])
+        marks = explanation.passage.marks(rules.take(np.array(own[:_MAX_MARKED_RULES], np.intp)))
+        self.reader.set_marks([(mark.start, mark.end, mark.label) for mark in marks])
         if self.guess:
             words = ", ".join(isolated(rules.text(line)) for line in own[:_MAX_REASONS])
             self._head(f"Guess: {', '.join(map(isolated, self.guess))}", f"Because of {words}" * bool(words))
