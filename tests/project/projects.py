@@ -6,6 +6,8 @@ from functools import cache
 from baca_gui import read_corpus
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.project import jobs
+from baca_gui.rules.conditions import WordList
+from baca_gui.rules.syntax import parse_entries
 from baca_gui.settings import Settings, SupportRange, Thresholds
 
 SIGNATURE = "Sent from my Zorgphone"
@@ -34,3 +36,23 @@ def row_of(rules, text, label=None):
         row for row, each in enumerate(rules.texts()) if each == text and label in (None, rules.label(row))
     )
     return next(rows, None)
+
+
+def tickets():
+    """The support messages with a helpdesk's columns, a list of fraud words, and one urgent case."""
+    corpus = read_corpus(SAMPLES[0].path)
+    rows = range(len(corpus))
+    columns = {
+        "tier": ["standard" if row % 3 else "gold" for row in rows],
+        "amount": [str(7 * row) for row in rows],
+        "created": [f"2026-0{1 + row % 6}-15" for row in rows],
+        "Ticket type": ["bug" if row % 2 else "question" for row in rows],
+    }
+    texts = [
+        "My card was stolen and £250 is gone",
+        "They stole £20 and my card was stolen",
+        *corpus.texts[2:],
+    ]
+    state = jobs.train(jobs.start(replace(corpus, texts=texts, columns=columns)), Settings()).state
+    fraud = WordList("fraud", tuple(parse_entries(["stolen", "scam*"], state.analyzer)))
+    return replace(state, edits=state.edits.with_lists([fraud]))

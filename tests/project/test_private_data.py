@@ -10,7 +10,8 @@ from baca_gui import BacaClassifier, TfpClassifier, read_corpus
 from baca_gui.cli import main
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import jobs
-from baca_gui.project.editing.preview import completions, word_remarks
+from baca_gui.project.editing.completion import offers
+from baca_gui.project.editing.preview import word_remarks
 from baca_gui.project.editing.rule_commands import typed_rule, write_rule
 from baca_gui.project.measuring.ignoring import quote_effect
 from baca_gui.rules.explanation import explain
@@ -103,7 +104,7 @@ def test_a_rule_on_a_long_footer_is_told_why_it_matches_nothing():
     state = mail()
     (remark,) = word_remarks(state, typed_rule(state, "addressee AND acme", "Legal").expression(0))
     assert "ignored lines" in remark
-    assert completions(state, "acm") == []
+    assert offers(state, "acm") == []
 
 
 def test_the_effect_of_ignoring_quotes_is_measured():

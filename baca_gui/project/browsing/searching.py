@@ -1,4 +1,4 @@
-"""Finding documents by what a person types into a search box."""
+"""Filtering a list of classes, words or lines by what a person types. Documents are searched by rules."""
 
 import re
 import unicodedata
@@ -25,7 +25,6 @@ _JOINTS = re.compile(
         ]
     ).replace("ی", _ALIKE["ی"])
 )
-_MAX_SPANS = 2_000
 
 
 class Query:
@@ -54,13 +53,6 @@ class Query:
                 progress.check()
             found[missing] = False
         return found
-
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        return sorted(
-            found.span()
-            for pattern in self._patterns
-            for found, _ in zip(pattern.finditer(text), range(_MAX_SPANS), strict=False)
-        )
 
 
 def _pattern(character: str) -> str:

@@ -23,7 +23,6 @@ from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.votes import DecisionKind
 from baca_gui.wording import listed
 
-MAX_COMPLETIONS = 8
 MAX_PHRASE_LENGTH = 3
 MAX_SELECTED_WORDS = 8
 _UNLIKELY = 0.25  # By judgement: below this confidence, the preview names a likelier class.
@@ -149,24 +148,6 @@ def _value_remarks(columns: ColumnTable, compare: Compare) -> list[str]:
         return []
     common = listed([value[:30] for value in islice(filter(None, columns.values(compare.column)), 5)])
     return [f"No document has “{compare.value}” under “{compare.column}”, which has {common or 'nothing'}."]
-
-
-def completions(state: State, typed: str) -> list[tuple[str, int]]:
-    """The commonest words that start as `typed` does, each with its number of documents."""
-    index = state.dataset.index
-    words = state.analyzer.typed_words(typed)
-    if len(words) != 1:
-        return []
-    forms = index.forms_with_prefix(words[0].form)
-    terms, firsts = np.unique(index.form_terms[forms], return_index=True)
-    frequency = index.document_frequency[terms]
-    offered = []
-    for place in np.argsort(-frequency, kind="stable")[: min(MAX_COMPLETIONS, np.count_nonzero(frequency))]:
-        spelling = index.spelling(terms[place])
-        if not spelling.casefold().startswith(typed.casefold()):
-            spelling = index.forms[forms[firsts[place]]]
-        offered.append((spelling, int(frequency[place])))
-    return offered
 
 
 def rule_from_selection(state: State, selected: str) -> str:

@@ -8,11 +8,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from baca_gui.corpus.cells import unique_names
+from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.labels import Labels
+from baca_gui.progress import Progress
+from baca_gui.project.state import State
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
-from baca_gui.ui.documents.filters import ClassFilter, Mask, Subset, TextSearch, passing
+from baca_gui.ui.documents.filters import ClassFilter, Mask, Subset, passing
 from baca_gui.ui.documents.label_dialog import NO_LABEL, LabelDialog
+from baca_gui.ui.documents.search_box import DocumentSearch
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind
@@ -22,9 +26,6 @@ from baca_gui.ui.widgets.marks import Marks
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted
-
-# Marks are found on the UI thread, so only a long document's opening is searched.
-_MARKED_CHARACTERS = 100_000
 
 
 class DocumentBrowser(Page):
@@ -41,7 +42,7 @@ class DocumentBrowser(Page):
         self.several = False
         self.allows_new_class = True
         self._label_title, self._without_label = label_title, without_label
-        self.search = TextSearch(session, "Search the documents…")
+        self.search = DocumentSearch(session)
         self.class_filter = ClassFilter(without_label.capitalize())
         self.subset = Subset()
         self.count = Label(role="muted")
@@ -74,7 +75,8 @@ class DocumentBrowser(Page):
     def lay_out(self, filters: Sequence[QWidget], buttons: Sequence[QWidget] = ()) -> None:
         below = column(row((self.heading, 1), *buttons, self.label_button, self.explain_button), self.reader)
         self.set_content(
-            row((self.search, 3), self.class_filter, *filters, STRETCH, self.count),
+            row((self.search, 3), self.search.make_rule, self.class_filter, *filters, STRETCH, self.count),
+            self.search.remark,
             self.subset,
             (Splitter(self.table.accessibleName(), (self.table, 2), (below, 1), vertical=True), 1),
             margin=0,
@@ -85,6 +87,10 @@ class DocumentBrowser(Page):
 
     def explain(self, document: int) -> None:
         raise NotImplementedError
+
+    def indexed(self, state: State, progress: Progress) -> TextIndex:
+        """The listed documents, to search. It runs on the worker."""
+        return state.dataset.index
 
     def describe(self, document: int) -> str:
         """The line above the selected document."""
@@ -110,7 +116,7 @@ class DocumentBrowser(Page):
         ]
         shown = passing(
             size,
-            self.search.rows_in(self.texts, *carried.values()),
+            self.search.rows_in(self.texts, size, self.indexed),
             self.class_filter.rows_with(self.labels),
             self.subset.rows_among(size),
             mask,
@@ -182,7 +188,7 @@ class DocumentBrowser(Page):
         )
 
     def _marks(self, document: int) -> Marks:
-        return self.search.query.spans(self.texts[document][:_MARKED_CHARACTERS])
+        return self.search.spans(document)
 
     def _activate(self, document: int) -> None:
         if self.table.source.columns[self.table.currentIndex().column()].kind is Kind.CLASS:

@@ -28,7 +28,6 @@ class TextSearch(SearchBox):
 
     def __init__(self, session: Session, placeholder: str) -> None:
         super().__init__(placeholder)
-        self.query = Query("")
         self._columns: Sequence[Sequence[str]] = ()
         self._found = Measurement[Mask](session, self, key=lambda _: (self.text(), self._columns))
         self._found.changed.connect(self.changed)
@@ -37,7 +36,7 @@ class TextSearch(SearchBox):
 
     def rows_in(self, *columns: Sequence[str]) -> Mask | None:
         """None passes every row. The last result stands until the new one comes."""
-        query = self.query = Query(self.text())
+        query = Query(self.text())
         self._columns = columns
         if not query:
             self._found.forget()

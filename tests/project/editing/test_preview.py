@@ -5,7 +5,6 @@ from baca_gui.project import jobs
 from baca_gui.project.editing import commands
 from baca_gui.project.editing.preview import (
     Draft,
-    completions,
     matching_rows,
     preview,
     rule_from_selection,
@@ -50,12 +49,6 @@ def test_surprising_words_are_pointed_out(text, remark):
     state = commands.ban_words(support_desk(), ["parcel"]).state
     (only,) = preview(state, Draft(text, "Billing")).remarks
     assert remark in only
-
-
-def test_completions_start_as_typed_and_the_commonest_is_first():
-    words, counts = zip(*completions(support_desk(), "Pa"), strict=True)
-    assert all(word.lower().startswith("pa") for word in words) and "password" in words
-    assert list(counts) == sorted(counts, reverse=True)
 
 
 @pytest.mark.parametrize(

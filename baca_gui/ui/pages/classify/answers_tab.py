@@ -1,9 +1,15 @@
 """The new documents with their labels, margins and reasons."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
+from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.labels import Labels
+from baca_gui.errors import Cancelled
+from baca_gui.progress import Progress
+from baca_gui.project.state import State
 from baca_gui.serving.classified import CORRECTED
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.browser import DocumentBrowser
@@ -18,6 +24,7 @@ class AnswersTab(DocumentBrowser):
     def __init__(self, session: Session, results: Results) -> None:
         super().__init__(session, "Classified documents", "Predicted", "no label")
         self._results = results
+        self._indexed: tuple[Sequence[str], TextIndex] | None = None
         self.only_corrected = QCheckBox("Corrected only")
         self.only_corrected.clicked.connect(self.invalidate)
         self.take_back = Button("Take back", self._take_back, icon="undo", tip="Return to the rules' label")
@@ -56,6 +63,16 @@ class AnswersTab(DocumentBrowser):
     def reset(self) -> None:
         super().reset()
         self.only_corrected.setChecked(False)
+        self._indexed = None
+
+    def indexed(self, state: State, progress: Progress) -> TextIndex:
+        classified, known = self._results.classified, self._indexed
+        if classified is None:
+            raise Cancelled
+        if known is None or known[0] is not classified.texts or known[1].analyzer != state.analyzer:
+            index = TextIndex.build(classified.texts, state.analyzer, progress, classified.columns)
+            known = self._indexed = classified.texts, index
+        return known[1]
 
     def describe(self, document: int) -> str:
         assert self._results.classified is not None

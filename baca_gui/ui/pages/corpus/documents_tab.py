@@ -26,7 +26,7 @@ class DocumentsTab(DocumentBrowser):
         self._parts = np.empty(0, np.intp)
         self._carried: set[str] = set()
         self.part_filter = Choice("Part", ["All parts", *_PARTS], _PARTS_TIP, self.invalidate)
-        self.columns_button = Button("Columns  ", tip="Show and search the file's other columns")
+        self.columns_button = Button("Columns  ", tip="Show the file's other columns")
         self.columns_button.setMenu(QMenu(self))
         self.columns_button.menu().setStyleSheet("QMenu { menu-scrollable: 1; }")
         self.columns_button.menu().aboutToShow.connect(self._offer_columns)

@@ -13,6 +13,7 @@ from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.syntax import RuleSyntaxError
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.effect_links import EffectLinks
+from baca_gui.ui.pages.rules.builder import RuleBuilder
 from baca_gui.ui.pages.rules.rule_field import RuleField
 from baca_gui.ui.pages.rules.sentences import on_screen
 from baca_gui.ui.widgets import theme
@@ -68,7 +69,15 @@ class RuleEditor(QFrame):
         controls = row(
             (self.field, 1), self.picker, self.always, self.save_button, Button("Cancel", self.finish)
         )
-        self.setLayout(column(controls, self._consequences, self.message, margin=theme.GAP, gap=4))
+        self.builder = RuleBuilder(session)
+        self.switch = Link(on_click=lambda: self._show_builder(self.builder.isHidden()))
+        below = row(column(self._consequences, self.message, gap=4), self.switch)
+        below.setStretch(0, 1)
+        below.setAlignment(self.switch, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(controls, self.builder, below, margin=theme.GAP, gap=4))
+        self._show_builder(False)
+        self.builder.written.connect(self._built)
+        self.field.textChanged.connect(self._typed)
         self.field.entered.connect(self.save)
         for changed in (self.field.textChanged, self.always.toggled):
             changed.connect(self.refresh)
@@ -97,6 +106,24 @@ class RuleEditor(QFrame):
         self.raise_()
         self.refresh()
         self.field.setFocus()
+
+    def _show_builder(self, shown: bool) -> None:
+        """It stays shown for the next rule."""
+        self.builder.setVisible(shown)
+        self.switch.setText("Hide the rows" if shown else "Build it row by row")
+        self._typed()
+        if self.active:
+            self.place()
+            (self.builder.rows[0].column if shown else self.field).setFocus()
+
+    def _typed(self) -> None:
+        if not self.builder.isHidden():
+            self.builder.show_rule(self.field.toPlainText())
+
+    def _built(self, text: str) -> None:
+        with QSignalBlocker(self.field):
+            self.field.set_text(text)
+        self.refresh()
 
     def add_words(self, words: str) -> None:
         text = self.field.toPlainText().strip()
@@ -144,6 +171,8 @@ class RuleEditor(QFrame):
         """Spans the table's width, and stays inside it."""
         parent = self.parentWidget()
         assert parent is not None
+        if layout := self.layout():
+            layout.invalidate()
         height = max(self.heightForWidth(parent.width()), self.minimumSizeHint().height())
         self.setGeometry(0, max(0, min(self._top, parent.height() - height)), parent.width(), height)
 

@@ -1,26 +1,17 @@
-"""The line in which a rule is typed: it completes words, and underlines what is at fault."""
+"""The line in which a rule is typed: it offers completions, and underlines what is at fault."""
 
-import regex
 from PySide6.QtCore import QMimeData, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCompleter, QTextEdit
 
-from baca_gui.project.editing.preview import completions
-from baca_gui.rules.conditions.words import CAPITAL_KEYWORDS, KEYWORDS, written_word
+from baca_gui.project.editing.completion import offers
 from baca_gui.ui.core.session import Session
+from baca_gui.ui.documents.search_box import SYNTAX
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.marks import Offsets
 from baca_gui.ui.widgets.plain import isolated, set_tip
-from baca_gui.wording import counted
 
-SYNTAX = """refund AND NOT password: one word, but not the other
-"credit card": these words in a row
-stolen OR lost: either; use brackets to group
-cancel*: any word that starts so
-cancel NEAR/5 order: at most 5 words apart"""
-_OPERATORS = [*map(str.upper, KEYWORDS), *CAPITAL_KEYWORDS]
-_LAST_WORD = regex.compile(r"(?r)\w{2,}\Z")
-_WORD = Qt.ItemDataRole.UserRole
+_OFFER = Qt.ItemDataRole.UserRole
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -95,35 +86,29 @@ class RuleField(QTextEdit):
             elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End):
                 self.popup.hide()
 
-    def _split(self) -> tuple[str, str]:
-        """The text before the word at the cursor, and that word as far as the cursor."""
-        text = self.toPlainText()
-        text = text[: Offsets(text).code_point(self.textCursor().position())]
-        found = _LAST_WORD.search(text)
-        return (text[: found.start()], found[0]) if found else (text, "")
-
     def _offer(self) -> None:
-        typed = self._split()[1]
-        operator = typed.lower() in KEYWORDS or any(each.startswith(typed) for each in _OPERATORS)
-        words = [] if operator else completions(self._session.state, typed)
-        if not words or words[0][0].casefold() == typed.casefold():
+        text = self.toPlainText()
+        found = offers(self._session.state, text[: Offsets(text).code_point(self.textCursor().position())])
+        if not found:
             self.popup.hide()
             return
         self._offered.clear()
-        for word, documents in words:
-            item = QStandardItem(f"{isolated(word)}  ·  {counted(documents, 'document')}")
-            item.setData(word, _WORD)
+        for offer in found:
+            item = QStandardItem(f"{isolated(offer.text.strip())}  ·  {offer.detail}")
+            item.setData([offer.text, offer.start], _OFFER)
             self._offered.appendRow(item)
         area = self.cursorRect().adjusted(0, 0, 0, theme.GAP)
         area.setWidth(self.popup.sizeHintForColumn(0) + 3 * theme.GAP)
-        self._completer.setMaxVisibleItems(len(words))
+        self._completer.setMaxVisibleItems(len(found))
         self._completer.complete(area)
         self.popup.setCurrentIndex(QModelIndex())
 
     def _complete(self, index: QModelIndex) -> None:
-        word, (before, _) = index.data(_WORD), self._split()
+        text, start = index.data(_OFFER)
         cursor = self.textCursor()
-        cursor.setPosition(Offsets(before).position(len(before)), QTextCursor.MoveMode.KeepAnchor)
-        in_phrase = before.count('"') % 2
-        cursor.insertText(word if in_phrase else written_word(word))
+        cursor.setPosition(Offsets(self.toPlainText()).position(start), QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText(text)
         self.popup.hide()
+        # A column is followed by its values.
+        if text.endswith(" = "):
+            self._offer()

@@ -96,7 +96,7 @@ def test_every_row_and_column_is_shown_with_the_final_models_answer(window, page
     assert cells(tab.table, "Predicted")[:2] == ["Billing", "Account"]
     assert cells(tab.table, MARKUP) == [row[1] for row in NEW[1:]]
     assert page.results.classified.model is window.session.state.model
-    search(window, tab.search, "=1+1")
+    search(window, tab.search, f'[{MARKUP}] = "{NEW[4][1]}"')
     assert tab.table.shown_rows().tolist() == [3]
     click(button(page, "1 with no label"))
     assert cells(tab.table, "Reason") == ["no rule matched"] and tab.reader.toPlainText() == NEW[3][2]

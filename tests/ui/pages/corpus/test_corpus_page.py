@@ -68,18 +68,23 @@ def test_one_class_among_unlabelled_documents_becomes_the_class_to_find(window, 
 def test_search_class_and_part_narrow_the_list_together(window, page):
     tab, dataset = page.documents, window.session.state.dataset
     texts, labels = dataset.corpus.texts, dataset.corpus.labels
-    search(window, tab.search, "CHARGE my")
+    search(window, tab.search, "CHARGE* my")
     choose(tab.class_filter, "Billing")
     choose(tab.part_filter, "Training")
     expected = [
         row
         for row in dataset.training_rows
-        if labels[row] == ("Billing",) and "charge" in texts[row].lower() and "my" in texts[row].lower()
+        if labels[row] == ("Billing",)
+        and "charge" in texts[row].lower()
+        and "my" in texts[row].lower().split()
     ]
     assert expected and tab.table.shown_rows().tolist() == expected
     click_cell(tab.table, expected[-1], "Document")
     assert tab.reader.text() == texts[expected[-1]]
-    assert {tab.reader.text()[mark.start : mark.end].lower() for mark in tab.reader.marks} == {"charge", "my"}
+    assert {tab.reader.text()[mark.start : mark.end].lower()[:6] for mark in tab.reader.marks} == {
+        "charge",
+        "my",
+    }
 
 
 def test_a_class_size_leads_to_just_its_documents(window, page):
@@ -94,11 +99,14 @@ def test_a_class_size_leads_to_just_its_documents(window, page):
     )
 
 
-def test_a_carried_column_is_shown_and_searched_on_request(window, page):
+def test_a_carried_column_is_shown_on_request_and_a_search_leads_to_it(window, page):
     tab = page.documents
     tab.columns_button.menu().aboutToShow.emit()
     trigger(tab.columns_button.menu(), "id")
     search(window, tab.search, "1002")
+    click(tab.search.instead)
+    search(window, tab.search, tab.search.text())
+    assert tab.search.text() == "id = 1002"
     assert cells(tab.table, "id") == ["1002"]
 
 
