@@ -185,6 +185,33 @@ class Phrase(Condition):
         return Places(first, last).take(batch.documents(first) == batch.documents(last))
 
 
+@dataclass(frozen=True)
+class Except(Condition):
+    """Its first part, in the places where that holds none of the exact forms that follow."""
+
+    tag = "except"
+    parts: tuple[Condition, ...]
+
+    def written(self) -> str:
+        forms = ", ".join(word.spelling for part in self.parts[1:] for word in part.words())
+        return f"{self.parts[0].operand()} EXCEPT({forms})"
+
+    def operand(self) -> str:
+        return f"({self.written()})"
+
+    def key(self) -> str:
+        return f"except({self.parts[0].key()} {' '.join(sorted({part.key() for part in self.parts[1:]}))})"
+
+    def is_valid(self) -> bool:
+        forms = self.parts[1:]
+        return bool(forms) and self.parts[0].has_place() and all(isinstance(part, Exact) for part in forms)
+
+    def evidence(self, batch: Batch) -> Places:
+        places = self.parts[0].evidence(batch)
+        barred = np.sort(Places.joined(part.evidence(batch) for part in self.parts[1:]).first)
+        return places.take(barred.searchsorted(places.first) == barred.searchsorted(places.last, "right"))
+
+
 class Negated(Unary):
     """Its part, where that closely follows a negation."""
 

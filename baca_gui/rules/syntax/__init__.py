@@ -5,7 +5,18 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from baca_gui.corpus.column_table import ColumnTable
-from baca_gui.rules.conditions import And, Condition, Near, Negated, Not, Or, Otherwise, Within, WordList
+from baca_gui.rules.conditions import (
+    And,
+    Condition,
+    Except,
+    Near,
+    Negated,
+    Not,
+    Or,
+    Otherwise,
+    Within,
+    WordList,
+)
 from baca_gui.rules.conditions.columns import written_column
 from baca_gui.rules.conditions.words import MAX_NEAR_DISTANCE
 from baca_gui.rules.syntax.errors import RuleSyntaxError
@@ -25,7 +36,7 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 def parse(
     text: str, analyzer: Analyzer, columns: ColumnTable | None = None, lists: Sequence[WordList] = ()
 ) -> Condition:
-    """Words side by side are joined by AND. A column binds tightest, then NEAR, NOT, AND and OR.
+    """Words side by side are joined by AND. A column binds tightest, then EXCEPT, NEAR, NOT, AND and OR.
 
     Without `columns`, any column may be named."""
     if len(text) > MAX_RULE_LENGTH:
@@ -132,14 +143,24 @@ class _Parser:
         return node.part if isinstance(node, Not) else Not(node)
 
     def _nearness(self, depth: int) -> Condition:
-        node = self._operand(depth)
+        node = self._excepting(depth)
         while token := self._take("NEAR"):
             distance = self._source(token)[len("NEAR/") :]
             if not (distance.isdecimal() and len(distance) < 9 and 1 <= int(distance) <= MAX_NEAR_DISTANCE):
                 raise self._fault(f"Say how near, from 1 to {MAX_NEAR_DISTANCE} words, as in NEAR/5.", token)
-            node = Near((node, self._operand(depth)), int(distance))
+            node = Near((node, self._excepting(depth)), int(distance))
             if not node.is_valid():
                 raise self._fault("NEAR joins two words, phrases or groups such as (lost OR stolen).", token)
+        return node
+
+    def _excepting(self, depth: int) -> Condition:
+        node = self._operand(depth)
+        while token := self._take("EXCEPT"):
+            node = Except((*(node.parts if isinstance(node, Except) else (node,)), *token.forms))
+            if not node.is_valid():
+                raise self._fault(
+                    "EXCEPT follows a word, a phrase or a group such as (lost OR stolen).", token
+                )
         return node
 
     def _operand(self, depth: int) -> Condition:

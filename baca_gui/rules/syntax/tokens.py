@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.corpus.labels import spelling_key
-from baca_gui.rules.conditions import Condition, Regex, WordList
+from baca_gui.rules.conditions import Condition, Exact, Regex, WordList
 from baca_gui.rules.conditions.words import FOREIGN_KEYWORD, KEYWORDS
 from baca_gui.rules.syntax.columns import BARE, COMMAS, SINGLE_QUOTED, comparison, known_column
 from baca_gui.rules.syntax.errors import RuleSyntaxError
@@ -19,7 +19,7 @@ _NAME = rf"(?![{SINGLE_QUOTES}])[^\s()（）{QUOTES}{COMMAS}:=<>!≠≤≥\[\]/]
 _BRACKETED = r"\[(?:[^\]]|\]\])++\]"
 _PIECE = re.compile(
     rf"""(?P<regex> /(?P<pattern>(?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\])*+) (?P<slash>/?) (?P<flags>\w*))
-    | (?P<call> (?P<function>(?i:list|exact)) [(（] (?P<argument>[^()（）]*) (?P<bracket>[)）]?))
+    | (?P<call> (?P<function>(?i:list|exact)|EXCEPT) [(（] (?P<argument>[^()（）]*) (?P<bracket>[)）]?))
     | (?P<compare> (?P<compared>{_BRACKETED}|{_NAME}) \s* (?P<sign>[=!<>]=|<>|[=>≠≤≥]|<(?![A-Za-z]+>)))
     | (?P<column> (?P<named>{_BRACKETED}|(?!\d){_NAME}) :(?!//))
     | (?P<quoted> [{QUOTES}][^{QUOTES}]* (?P<closed>[{QUOTES}])?
@@ -39,6 +39,7 @@ class Token(NamedTuple):
     end: int
     condition: Condition | None = None
     column: str = ""
+    forms: tuple[Condition, ...] = ()
 
 
 class Tokenizer:
@@ -72,6 +73,8 @@ class Tokenizer:
             column = known_column(piece["compared"], self._columns, start)
             condition, end = comparison(self._text, start, end, column, piece["sign"], self._columns)
             return Token(kind, start, end, condition, column)
+        if piece["function"] == "EXCEPT":
+            return Token("EXCEPT", start, end, forms=self._forms(piece))
         reader = {"regex": _regex, "call": self._call, "quoted": self._quoted}[kind]
         return Token("words", start, end, reader(piece))
 
@@ -101,6 +104,18 @@ class Tokenizer:
         names = [each.name for each in self._lists]
         choice = f"choose from {listed(names, 20)}" if names else "make it first"
         raise RuleSyntaxError(f"There is no list “{name}”: {choice}.", *piece.span())
+
+    def _forms(self, piece: re.Match[str]) -> tuple[Condition, ...]:
+        entries = re.compile(rf"[^\s{COMMAS}][^{COMMAS}]*").finditer(self._text, *piece.span("argument"))
+        forms = tuple(
+            self._row(each.start(), each.start() + len(each[0].rstrip()), exact=True) for each in entries
+        )
+        if not (piece["bracket"] and forms and all(isinstance(each, Exact) for each in forms)):
+            message = (
+                "EXCEPT takes single words, with commas between: account EXCEPT(accounting, accountable)."
+            )
+            raise RuleSyntaxError(message, *piece.span())
+        return forms
 
     def _row(self, start: int, end: int, exact: bool = False) -> Condition:
         words = typed_words(self._text, start, end, self._analyzer)
@@ -132,7 +147,7 @@ def _bare_kind(found: re.Match[str]) -> str:
         advice = "use AND, OR and NOT" if piece == "XOR" else _SAY_NEAR
         raise RuleSyntaxError(f"“{piece}” is no operator here: {advice}.", *found.span())
     if calls and piece.isalpha() and piece.isupper():
-        message = f"{piece}( ) is not known: there are EXACT( ), LIST( ) and NEGATED( )."
+        message = f"{piece}( ) is not known: there are EXACT( ), EXCEPT( ), LIST( ) and NEGATED( )."
         raise RuleSyntaxError(message, *found.span())
     return "bare"
 

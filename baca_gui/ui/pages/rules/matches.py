@@ -13,6 +13,7 @@ from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.document_list import DocumentList
 from baca_gui.ui.pages.rules.background import after_a_pause
+from baca_gui.ui.pages.rules.form_table import FormTable
 from baca_gui.ui.pages.rules.rule_actions import add_ban_actions
 from baca_gui.ui.pages.rules.sentences import on_screen
 from baca_gui.ui.widgets.layout import STRETCH, as_widget, column, row
@@ -41,6 +42,7 @@ class MatchesPanel(QWidget):
         self._found.changed.connect(self._take)
         self._marks: dict[int, list[Mark]] = {}
         self.summary = ElidedLabel(role="muted")
+        self.forms = FormTable(session)
         self.list = DocumentList(session, "Documents that the rule matches")
         self.text = MarkedText(analyzer=session.analyzer)
         self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -51,7 +53,7 @@ class MatchesPanel(QWidget):
         tools = row(self.make_rule, explain, STRETCH, IconButton("close", "Close", self.list.clearSelection))
         self.reader = as_widget(column((self.text, 1), tools, gap=4))
         self.reader.hide()
-        self.setLayout(column(self.summary, (self.list, 1), (self.reader, 1), gap=4))
+        self.setLayout(column(self.forms, self.summary, (self.list, 1), (self.reader, 1), gap=4))
         self.list.selection_changed.connect(self._read)
         self.text.selectionChanged.connect(self._selection_changed)
         self.text.customContextMenuRequested.connect(self._show_menu)
@@ -59,6 +61,9 @@ class MatchesPanel(QWidget):
     def show_rule(self, rule: RuleSet | None, rows: NDArray[np.intp] | None = None) -> None:
         """Call it after every change. Without `rows`, the matches are looked up on the worker."""
         self._wanted = rule
+        # A draft, or a rule that is no longer in the model, cannot lose a form.
+        editable = rule and rows is None and self._session.state.model.rules.among(rule.ids).any()
+        self.forms.show_rule(rule if editable else None)
         if rule is None or rows is not None:
             self._found.put((rule, _NONE if rows is None else rows))
             return

@@ -96,6 +96,7 @@ class RulesPage(Page):
         self.editor.previewed.connect(self._show_preview)
         self.editor.closed.connect(self._editor_closed)
         self.matches.words_picked.connect(self._words_picked)
+        self.matches.forms.rewritten.connect(self._follow_rewritten)
         self.check.rules_requested.connect(self._list_only)
         self.views.currentChanged.connect(self._view_changed)
         self.overview.classes.rules_requested.connect(self._list_whole_class)
@@ -224,6 +225,12 @@ class RulesPage(Page):
         self._only, self._only_title = theme.rules.ids, f" in “{isolated(shortened(theme.name, 30))}”"
         self._filter_changed()
         self._start_reading()
+
+    def _follow_rewritten(self, rule_id: int) -> None:
+        if self._only is not None:
+            self._only = np.append(self._only, np.uint64(rule_id))
+            self._list_rules()
+        self.select_rule(rule_id)
 
     def _start_reading(self) -> None:
         self.table.select_rows(self.table.shown_rows()[:1])

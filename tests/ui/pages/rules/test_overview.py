@@ -1,7 +1,7 @@
 from tests.project.projects import support_desk
 from tests.ui.browsing import typing
 from tests.ui.driving import cells, click_cell, go_to, press_button, wait_until, wait_until_idle
-from tests.ui.pages.rules.gestures import go_to_class, steps, type_text
+from tests.ui.pages.rules.gestures import go_to_class, open_rules, steps, type_text, write_rule
 
 
 def billing(window):
@@ -58,3 +58,18 @@ def test_a_theme_is_renamed_switched_off_and_split_off(window):
     )
     session.undo()
     assert "Fees" not in session.state.classes
+
+
+def test_one_click_leaves_a_form_out_and_another_takes_it_in(window):
+    page = open_rules(window)
+    write_rule(page, "charge", "Billing")
+    forms, matched = page.matches.forms, len(page.matches.list.shown_rows())
+    words = cells(forms, "Form of its words")
+    assert forms.isVisible() and {"charge", "charged"} <= {word.lower() for word in words}
+    click_cell(forms, 0, "On")
+    wait_until_idle(window)
+    assert page.table.current_rule().text(0) == f"charge EXCEPT({words[0]})" and cells(forms, "On")[0] == "no"
+    assert 0 < len(page.matches.list.shown_rows()) < matched and cells(forms, "Form of its words") == words
+    click_cell(forms, 0, "On")
+    wait_until_idle(window)
+    assert page.table.current_rule().text(0) == "charge" and len(page.matches.list.shown_rows()) == matched
