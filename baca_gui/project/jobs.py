@@ -128,7 +128,7 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
         if aside := project.below_support:
             aside = replace(aside, classes=tuple(moves.get(name, name) or "" for name in aside.classes))
             project = replace(project, below_support=aside.with_classes(classes).distinct())
-        model = project.working.with_classes_mapped(moves, classes)
+        model = project.model.with_classes_mapped(moves, classes)
         return replace(project, settings=settings, working=model.with_rules(own.applied_to(model.rules)))
 
     twin = state.twin and mapped(state.twin, training.without_fitted_weights(edits, settings))

@@ -92,7 +92,9 @@ def codebook(model: Model, themes: Mapping[str, Sequence[Theme]]) -> list[tuple[
     rules = active.ranked()
 
     def parts(name: str, own: RuleSet) -> list[Part]:
-        groups = [(theme, own.take(own.among(theme.rules.ids))) for theme in themes.get(name, ())]
+        groups: list[tuple[Theme | None, RuleSet]] = [
+            (theme, own.take(own.among(theme.rules.ids))) for theme in themes.get(name, ())
+        ]
         return [
             (theme, _lines(each.compacted(), turns)) for theme, each in groups or [(None, own)] if len(each)
         ]

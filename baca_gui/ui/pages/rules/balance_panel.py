@@ -45,7 +45,8 @@ class BalancePanel(QWidget):
         self._session, self._label = session, ""
         self._shown: object = None
         self.kind = Choice("Kind of target", (NONE, MISS, RIGHT), _TIP, self._choose_kind)
-        self.share = QDoubleSpinBox(decimals=1, minimum=0.1, maximum=99.9, suffix="%", keyboardTracking=False)
+        self.share = QDoubleSpinBox(decimals=1, minimum=0.1, maximum=99.9, suffix="%")
+        self.share.setKeyboardTracking(False)
         self.share.setAccessibleName("Target")
         self.slider = StepSlider("From catching more to being surer", _TIP)
         self.plot = Plot("Precision against recall", "Caught (recall), %", "Right, %")

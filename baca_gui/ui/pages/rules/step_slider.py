@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSlider
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QSlider, QStyle
 
 from baca_gui.ui.widgets.plain import set_tip
 
@@ -14,13 +15,13 @@ class StepSlider(QSlider):
     """The user has gone to this place in `stops`, in this gesture: a drag, or a run of keys."""
 
     def __init__(self, name: str, tip: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, pageStep=1)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setPageStep(5)
         self.stops: Sequence[Any] = ()
         self._gesture = object()
         self.setAccessibleName(name)
         set_tip(self, tip)
         self.valueChanged.connect(lambda place: self.moved.emit(place, self._gesture))
-        self.sliderPressed.connect(self.end_gesture)
         self.sliderReleased.connect(self.end_gesture)
 
     def show_stops(self, stops: Sequence[Any], current: Any) -> None:
@@ -34,6 +35,19 @@ class StepSlider(QSlider):
     def end_gesture(self) -> None:
         self._gesture = object()
 
-    def wheelEvent(self, event: Any) -> None:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click beside the handle brings it there, where Qt would move it by a few stops."""
+        self.end_gesture()
+        handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
+        span, at = self.width() - handle, round(event.position().x()) - handle // 2
+        now = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span)
+        if event.button() == Qt.MouseButton.LeftButton and abs(at - now) > handle / 2:
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), at, span))
+            now = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span)
+            if abs(at - now) > handle / 2:
+                return
+        super().mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling past it must not edit the project."""
         event.ignore()

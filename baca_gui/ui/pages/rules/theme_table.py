@@ -128,7 +128,7 @@ class ThemeTable(Table):
         self._enable()
 
     def _enable(self) -> None:
-        for each in (*self._links, *self.actions()):
+        for each in self._links:
             each.setEnabled(self.current_row() is not None)
 
     def _marks(self, theme: Theme, document: int) -> list[Mark]:

@@ -28,6 +28,7 @@ from tests.ui.pages.rules.gestures import (
     open_rules,
     open_tab,
     press,
+    slider_point,
     steps,
     type_text,
 )
@@ -61,6 +62,12 @@ def test_a_drag_is_live_and_one_step(window, method):
     assert len(cells(page.table, "Rule")) == counts[-1], "Nothing fills the gap"
     window.session.undo()
     assert window.session.state is start
+
+
+def test_a_click_on_the_track_brings_the_handle_there(window):
+    slider = open_class(window, "Billing").support.control.slider
+    QTest.mouseClick(slider, LEFT, PLAIN, slider_point(slider, 0.5))
+    assert abs(slider.value() - slider.maximum() / 2) <= 1 and len(window.session.history.steps) == 2
 
 
 def test_a_range_is_typed_or_stepped_and_a_wrong_one_is_refused(window):
