@@ -20,7 +20,7 @@ from baca_gui.ui.documents.search_box import DocumentSearch
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.cells import class_width
 from baca_gui.ui.widgets.columns import Column, Kind
-from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
+from baca_gui.ui.widgets.layout import Splitter, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.marks import Marks
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated
@@ -75,7 +75,7 @@ class DocumentBrowser(Page):
     def lay_out(self, filters: Sequence[QWidget], buttons: Sequence[QWidget] = ()) -> None:
         below = column(row((self.heading, 1), *buttons, self.label_button, self.explain_button), self.reader)
         self.set_content(
-            row((self.search, 3), self.search.make_rule, self.class_filter, *filters, STRETCH, self.count),
+            row((self.search, 1), self.search.make_rule, self.class_filter, *filters, self.count),
             self.search.remark,
             self.subset,
             (Splitter(self.table.accessibleName(), (self.table, 2), (below, 1), vertical=True), 1),
