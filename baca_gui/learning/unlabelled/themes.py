@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from baca_gui.corpus.index import TextIndex
 from baca_gui.learning.unlabelled.clusters import covering, k_means
 from baca_gui.learning.unlabelled.pool import Pool
-from baca_gui.learning.unlabelled.vectors import is_stop_word
+from baca_gui.learning.unlabelled.vectors import is_stop_word, unit
 from baca_gui.progress import SILENT, Progress
 
 MAX_THEMES = 24
 WORDS = 8
 WORDS_IN_NAME = 3
 TYPICAL = 5
+DIMENSIONS_PER_THEME = 4
 _STARTING_SAMPLE = 3000
 _MOVES = 12
 
@@ -39,11 +40,14 @@ def find_themes(pool: Pool, index: TextIndex, count: int = 0, progress: Progress
     """The largest first. With no `count`, there are more of them the larger the corpus is."""
     progress.report("Finding themes")
     count = min(count or min(MAX_THEMES, max(2, round(len(pool) ** (1 / 3)))), len(pool))
-    sample = pool.vectors[:_STARTING_SAMPLE]
+    # The minor directions are mostly noise, in which k-means can lose a whole theme of short documents.
+    directions = np.linalg.eigh(pool.vectors.T @ pool.vectors)[1][:, -DIMENSIONS_PER_THEME * count :]
+    vectors = unit(pool.vectors @ directions)
+    sample = vectors[:_STARTING_SAMPLE]
     ones = np.ones(len(sample), np.float32)
     starts = list(islice(covering(sample, ones, 0 * ones, progress), count))
-    cluster, centres = k_means(pool.vectors, sample[starts], _MOVES, progress)
-    closeness = np.einsum("ij,ij->i", pool.vectors, centres[cluster])
+    cluster, centres = k_means(vectors, sample[starts], _MOVES, progress)
+    closeness = np.einsum("ij,ij->i", vectors, centres[cluster])
 
     own = index.take(pool.rows)
     table = own.matrix()

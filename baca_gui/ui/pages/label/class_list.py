@@ -58,9 +58,8 @@ class ClassList(QWidget):
         self.search.clear()
 
     def set_classes(self, classes: Sequence[str], sizes: Mapping[str, int]) -> None:
-        """A new class goes last, so that no key changes its meaning."""
-        self._classes = list(dict.fromkeys([*(name for name in self._classes if name in classes), *classes]))
-        self._sizes = sizes
+        """In a lasting order, so that no key changes its meaning."""
+        self._classes, self._sizes = list(classes), sizes
         self.search.setPlaceholderText(
             "Type to find a class, or to add one"
             if self.many or not classes

@@ -111,7 +111,7 @@ class LabellingMode(Page):
             self.several.setChecked(True)
         if self.several.isChecked() and self.classes.ticked is None:
             self.classes.ticked = []
-        self.classes.set_classes(state.classes, state.corpus.class_sizes)
+        self.classes.set_classes([name for name in state.class_order if name], state.corpus.class_sizes)
         if undone and self._queue.stands(state, undone):
             self._show(undone)
         elif self.offer is None or not self._queue.stands(state, self.offer):

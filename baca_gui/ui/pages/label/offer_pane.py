@@ -95,8 +95,11 @@ class OfferPane(QWidget):
         marks = explanation.passage.marks(rules.take(np.array(own[:_MAX_MARKED_RULES], np.intp)))
         self.reader.set_marks([(mark.start, mark.end, mark.label) for mark in marks])
         if self.guess:
-            words = ", ".join(isolated(rules.text(line)) for line in own[:_MAX_REASONS])
-            self._head(f"Guess: {', '.join(map(isolated, self.guess))}", f"Because of {words}" * bool(words))
+            words = ", ".join(rules.text(line) for line in own[:_MAX_REASONS])
+            self._head(
+                f"Guess: {', '.join(map(isolated, self.guess))}",
+                f"Because of {isolated(words)}" * bool(words),
+            )
         else:
             self._head("No guess: which class is it?", "No rule speaks for a class.")
         self.guessed.emit()

@@ -22,12 +22,19 @@ from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.marks import Highlight
 from baca_gui.ui.widgets.panels import Banner
-from baca_gui.ui.widgets.plain import Button, Label, Link, isolated, set_role, set_tip, shortened
+from baca_gui.ui.widgets.plain import Button, Label, Link, isolated, set_role, set_tip
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted, listed
 
 MAX_THEMES = 200
 _EXCERPT = 230
+
+
+def _opening(text: str) -> str:
+    if len(text) <= _EXCERPT:
+        return text
+    cut = text.rfind(" ", _EXCERPT // 2, _EXCERPT)
+    return f"{text[: cut if cut > 0 else _EXCERPT]}…"
 
 
 class ThemesMode(Page):
@@ -169,7 +176,7 @@ class ThemesMode(Page):
         excerpts = (
             " ".join(state.corpus.texts[each][: 4 * _EXCERPT].split()) for each in theme.typical.tolist()
         )
-        text = "\n\n".join(shortened(each, _EXCERPT) for each in excerpts)
+        text = "\n\n".join(_opening(each) for each in excerpts)
         marks = overview.marks_of(state, overview.as_rules(theme.words, state), text)
         self.reader.show_text(text, [Highlight(mark.start, mark.end) for mark in marks])
         self.all.setText(f"List {counted(len(theme.rows), 'document')}")

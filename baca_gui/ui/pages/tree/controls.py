@@ -121,8 +121,9 @@ class Controls(QWidget):
         self.against.set_classes(
             [each for each in state.corpus.classes if each != self.name.current() and not searching]
         )
-        self.against.setVisible(not searching)
-        self._against_label.setVisible(not searching)
+        self.name.setVisible(self.name.count() > 0)
+        for each in (self.against, self._against_label):
+            each.setVisible(not searching and self.name.count() > 0)
         self.paragraphs.setVisible(self.mode == Mode.PARAGRAPHS)
         _show(self.length, self._length or state.settings.paragraph_length)
 

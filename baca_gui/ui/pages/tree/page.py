@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from baca_gui.text.analyzer import Word
 from baca_gui.ui.core.measurement import Measurement, key_without_margin
-from baca_gui.ui.core.page import Advice, Page
+from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.tree.breadcrumb import NEEDS_MODEL, Breadcrumb
 from baca_gui.ui.pages.tree.controls import Controls
@@ -74,11 +74,6 @@ class TreePage(Page):
     def selection(self) -> Selection | None:
         return Selection.of(self.pane.canvas.drawing) if self.pane.canvas.drawing else None
 
-    def obstacle(self) -> Advice | None:
-        if (advice := super().obstacle()) or self.session.state.corpus.classes:
-            return advice
-        return Advice("No labels yet", "A tree shows the words of one class: label some documents first.")
-
     def reset(self) -> None:
         self._cache.forget()
         self._subject = None
@@ -117,7 +112,7 @@ class TreePage(Page):
 
     def _follow_model(self, mode: Mode) -> Results | None:
         """How the model does, if that is wanted and known yet."""
-        wanted = self.session.trained and mode != Mode.PARAGRAPHS
+        wanted = self.session.trained and bool(self.session.state.corpus.classes) and mode != Mode.PARAGRAPHS
         if wanted:
             self._results.keep_up(Results.of)
         results = self._results.fresh if wanted else None
@@ -128,6 +123,8 @@ class TreePage(Page):
         return results
 
     def _why_no_results(self) -> str:
+        if not self.session.state.corpus.classes:
+            return "Label some documents to see how well the rules do."
         if not self.session.trained:
             return "Press Train to see how well the rules do."
         return self._results.error or "Measuring how well the rules do…"

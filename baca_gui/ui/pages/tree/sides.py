@@ -97,6 +97,12 @@ def _whole_sides(
     state: State, inputs: TrainingInput, name: str, against: str | None, progress: Progress
 ) -> tuple[Side, Side]:
     dataset = state.dataset
+    if not name:
+        whole, support = np.arange(len(state.corpus)), supports(dataset.index, state.settings)[0]
+        every = Side("All documents", None, whole, inputs.allowed, support, "")
+        return every, replace(
+            every, title="No other side", rows=whole[:0], trouble="No document has a label yet."
+        )
     positive_support, negative_support = supports(dataset.training.index, state.settings)
     truth, rows = dataset.training.truth, dataset.training_rows
 

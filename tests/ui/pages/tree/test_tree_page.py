@@ -364,9 +364,10 @@ def test_with_a_class_to_find_the_sides_are_p_and_rn(window, trained):
 
 
 def test_what_is_missing_is_said(window):
-    open_corpus(window, corpus_of(("one two", ""), ("three", "")))
+    open_corpus(window, corpus_of(("goal match", ""), ("goal match bank", ""), ("rates", "")))
     page = go_to(window, "Tree")
-    assert "label some documents" in visible_text(page)
+    assert "All documents" in visible_text(page) and "Label some documents" in visible_text(page)
+    assert set(page.pane.drawing.built.words) == {"goal", "match"}
     open_corpus(window, corpus_of(("goal match", "sport"), ("bank", ""), ("rates", "")), positive="sport")
     paragraphs(window)
     click(button(page, "Side by side"))
