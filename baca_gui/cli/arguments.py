@@ -97,6 +97,9 @@ def _add_rule_import(command: ArgumentParser) -> None:
         help="a dictionary to add, or a rule table: what was changed since its export is applied",
     )
     group.add_argument(
+        "--import-lists", type=Path, metavar="FILE", help="a dictionary whose categories become named lists"
+    )
+    group.add_argument(
         "--on-conflict", choices=("table", "project"), help="which wins where both changed the same thing"
     )
     group.add_argument(

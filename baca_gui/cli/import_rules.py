@@ -1,13 +1,18 @@
-"""`baca train --import-rules`"""
+"""`baca train --import-rules` and `--import-lists`"""
 
+import warnings
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 
-from baca_gui.errors import BacaError
+from baca_gui.errors import BacaError, BacaWarning
 from baca_gui.progress import Progress
+from baca_gui.project.dictionaries.reading import Dictionary, as_lists
+from baca_gui.project.editing.list_commands import extend_lists
 from baca_gui.project.rule_import.importing import apply_import, plan_import, summary
 from baca_gui.project.rule_import.rule_changes import our_side, their_side
 from baca_gui.project.state import State
+from baca_gui.rules.entries import as_list_name
 from baca_gui.rules.merge import Difference
 from baca_gui.wording import counted
 
@@ -47,6 +52,16 @@ def with_imported(
             "copy, or older than they are. To delete them, add --delete-missing."
         )
     return apply_import(state, plan, chosen, progress).state, [*lines, *plan.notices]
+
+
+def with_lists(state: State, options: Namespace, progress: Progress) -> State:
+    """The state with the lists of `--import-lists`, if that is given."""
+    if not options.import_lists:
+        return state
+    lists, problems = as_lists(Dictionary.read(options.import_lists, progress), state.analyzer, progress)
+    for problem in problems:
+        warnings.warn(problem, BacaWarning, stacklevel=1)
+    return extend_lists(state, [replace(each, name=as_list_name(each.name)) for each in lists]).state
 
 
 def _named(difference: Difference) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from baca_gui.cli.encoder import install_encoder
-from baca_gui.cli.import_rules import with_imported
+from baca_gui.cli.import_rules import with_imported, with_lists
 from baca_gui.cli.names import names_notice, without_names
 from baca_gui.cli.terminal import notify, progress_bar, read_options
 from baca_gui.corpus.corpus import Corpus
@@ -26,6 +26,8 @@ from baca_gui.project.unlabelled import learnt_from
 from baca_gui.settings import SETTINGS, Settings, SupportRange
 from baca_gui.wording import counted
 
+_NO_RULES = "There are no rules of your own: give a file of them with --import-rules."
+
 
 def run(options: Namespace) -> None:
     # Checked first, so that a mistyped flag does not wait for a large file to be read.
@@ -39,7 +41,7 @@ def run(options: Namespace) -> None:
     with progress_bar() as progress:
         install_encoder(options, progress)
         is_work = _is_project(options.corpus) and storage.holds_work(options.corpus)
-        reproducible = not (is_work or options.import_rules)
+        reproducible = not (is_work or options.import_rules or options.import_lists)
         state, imported = _project(options, progress)
         state = jobs.finish(state, progress).state
         state, names = without_names(state, progress) if options.remove_names else (state, [])
@@ -134,11 +136,13 @@ def _project(options: Namespace, progress: Progress) -> tuple[State, list[str]]:
                 corpus = corpus.extended(replace(pool, labels=[()] * len(pool)))
             else:
                 corpus, options.positive = with_pool(corpus, pool, options.positive)
-        state = jobs.start(corpus, _settings(Settings(), options, corpus), progress)
+        state = with_lists(
+            jobs.start(corpus, _settings(Settings(), options, corpus), progress), options, progress
+        )
+        if not (options.import_rules or options.only_my_rules):
+            return state, []
         if not options.import_rules:
-            return (
-                _trained(state, state.settings, options, progress) if options.only_my_rules else state
-            ), []
+            raise BacaError(_NO_RULES)
         # A table that `baca rules` wrote for this corpus lists the finished model's rules.
         state, imported = with_imported(_to_import_into(state, progress), options, True, progress)
         return _trained(state, state.settings, options, progress), imported
@@ -146,7 +150,7 @@ def _project(options: Namespace, progress: Progress) -> tuple[State, list[str]]:
         raise BacaError(
             "A pool is added to a project in the window: with --pool, give the file of positives."
         )
-    state = storage.load_project(options.corpus, progress)
+    state = with_lists(storage.load_project(options.corpus, progress), options, progress)
     settings = _settings(state.settings, options, state.corpus)
     imported = []
     if options.import_rules:
@@ -157,16 +161,13 @@ def _project(options: Namespace, progress: Progress) -> tuple[State, list[str]]:
 
 
 def _to_import_into(state: State, progress: Progress) -> State:
-    return (
-        jobs.finish(state, progress).state
-        if len(state.corpus.classes) > 1 or state.dataset.positive
-        else state
-    )
+    trainable = len(state.corpus.classes) > 1 or state.dataset.positive
+    return jobs.finish(state, progress).state if trainable else state
 
 
 def _trained(state: State, settings: Settings, options: Namespace, progress: Progress) -> State:
     if settings.only_my_rules and not len(state.edits.shown):
-        raise BacaError("There are no rules of your own: give a file of them with --import-rules.")
+        raise BacaError(_NO_RULES)
     if options.import_rules and not state.corpus.classes:
         return jobs.change_settings(state, settings.changed(untrained=True), progress).state
     return jobs.train(state, settings, progress).state

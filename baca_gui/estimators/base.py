@@ -24,6 +24,7 @@ from baca_gui.estimators.inputs import (
     seed_words,
     support_choices,
     target_choices,
+    word_lists,
 )
 from baca_gui.evaluation.label_noise import wrong_labels_notice
 from baca_gui.evaluation.metrics import rightly_labelled
@@ -75,7 +76,9 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         index = TextIndex.build(texts, Analyzer.for_texts(texts, settings), columns=columns)
         examples = Examples.of(index, names, settings.positive, map(str, values))
         examples = examples if settings.positive else examples.with_unlabelled_aside(texts)
-        edits = Edits(seed_rules({str(value): words for value, words in seeds.items()}, index.analyzer))
+        lists = word_lists(getattr(self, "lists", None), index.analyzer)
+        named = {str(value): words for value, words in seeds.items()}
+        edits = Edits(seed_rules(named, index.analyzer, index.columns, lists))
         if settings.only_my_rules and not len(edits.rules):
             raise BacaError("With only_my_rules, give the rules of each class as seeds.")
         settings = training.within_reach(examples, settings, edits)

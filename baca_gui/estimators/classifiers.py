@@ -26,6 +26,7 @@ class BacaClassifier(RuleEstimator):
     `target_precision` is a share such as 0.95, or a mapping of classes to those. Closer calls then get None,
     or a `fallback` that you name.
     `seeds` maps classes to a few words or rules each, so that no label is needed.
+    `lists` maps names to words and phrases, for seeds such as "LIST(fraud)".
     `encoder` is a folder, or the name of a model that `fit` downloads if it is not on this machine.
     """
 
@@ -40,6 +41,7 @@ class BacaClassifier(RuleEstimator):
         text_columns: Any = None,
         support: Any = None,
         seeds: Any = None,
+        lists: Any = None,
         encoder: Any = _DEFAULT.encoder,
         max_words: int = _DEFAULT.max_words,
         fallback: Any = COMMONEST,

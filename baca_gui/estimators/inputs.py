@@ -18,8 +18,11 @@ from baca_gui.corpus.reading import ReadOptions
 from baca_gui.corpus.reading.columns import Columns, joined_texts
 from baca_gui.corpus.report import ImportReport
 from baca_gui.errors import BacaError, BacaWarning
+from baca_gui.rules.conditions import WordList
+from baca_gui.rules.entries import as_list_name, split_entries, typed_entries
 from baca_gui.settings import SETTINGS, Settings
 from baca_gui.settings.support import SupportRange
+from baca_gui.text.analyzer import Analyzer
 from baca_gui.wording import listed
 
 _COLLECTIONS = (tuple, list, set, frozenset, np.ndarray)
@@ -197,3 +200,19 @@ def target_choices(target: Any, values: Sequence[Any]) -> dict[str | None, float
     """From `0.95`, or a mapping of classes to such shares, in which None stands for the rest."""
     by_class = target if isinstance(target, Mapping) else {None: target}
     return {None if label is None else name_of(label, values): each for label, each in by_class.items()}
+
+
+def word_lists(lists: Any, analyzer: Analyzer) -> list[WordList]:
+    """From a mapping of names to entries."""
+    if not isinstance(lists, Mapping | None):
+        raise BacaError('Give lists by name, as in {"fraud": ["scam", "stolen"]}.')
+    found = []
+    for name, given in (lists or {}).items():
+        texts = split_entries(given) if isinstance(given, str) else list(map(str, given))
+        entries = []
+        for text, entry in zip(texts, typed_entries(texts, analyzer), strict=True):
+            if isinstance(entry, BacaError):
+                raise BacaError(f'The entry "{text}" of the list "{name}" cannot be read. {entry}')
+            entries.append(entry)
+        found.append(WordList(as_list_name(str(name)), tuple(entries)))
+    return found

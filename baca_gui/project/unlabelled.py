@@ -52,7 +52,10 @@ def set_seeds(state: State, seeds: Mapping[str, Sequence[str]]) -> Change:
     named: dict[str, list[str]] = {}
     for name, words in seeds.items():
         named.setdefault(class_named(state, name), []).extend(filter(str.strip, words))
-    wanted, present = seed_rules(named, state.analyzer), seeds_among(state.edits)
+    wanted, present = (
+        seed_rules(named, state.analyzer, state.dataset.index.columns, state.edits.lists),
+        seeds_among(state.edits),
+    )
     own = np.array([name in named for name in present.classes], bool)[present.labels]
     gone, new = present.take(own & ~present.among(wanted.ids)), wanted.take(~wanted.among(present.ids))
     if state.working is not None and len(gone):

@@ -14,6 +14,7 @@ from baca_gui.text.analyzer import Analyzer
 _RULE = re.compile(r".* (AND|OR|NOT|NEAR/\d+) .*|LIST\(.+\)|/.+/i?")
 _ENTRY = re.compile(r'"[^"]*"|“[^”]*”|[^,;،、\t\n]+')
 _INNER_SIGN = re.compile(r"[\[\](){}|@]|#\w|[$%€£]")
+_SIGNS = "Only a rule with a /regular expression/ can match such signs."
 
 
 def is_rule(entry: str) -> bool:
@@ -51,9 +52,10 @@ def typed_entries(
             sign := _INNER_SIGN.search(re.sub(r"EXACT\((.+?)\)", "", text))
         ):
             # A phrase would pass over it, and so quietly match something else.
-            found[place] = BacaError(
-                f"“{sign[0][0]}” is no part of a word: remove it, or write a rule instead."
-            )
+            found[place] = BacaError(f"“{sign[0][0]}” is no part of a word. {_SIGNS}")
+        elif isinstance(each, BacaError) and " is not a word" in str(each):
+            # The parser's advice is on how to write rules.
+            found[place] = BacaError(f"{str(each).partition(' is not a word')[0]} is not a word. {_SIGNS}")
     if exact:
         terms = {place: each.spelling for place, each in enumerate(found) if isinstance(each, Term)}
         # The characters of a Chinese word follow it, and start where it does.

@@ -18,7 +18,7 @@ from sklearn.preprocessing import FunctionTransformer, MultiLabelBinarizer
 from baca_gui import BacaClassifier, BacaError, TfpClassifier, load_model, read_corpus
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.project import jobs, storage
-from baca_gui.settings import SETTINGS
+from baca_gui.settings import METHODS, SETTINGS
 
 CORPUS = read_corpus(SAMPLES[0].path)
 TEXTS, LABELS = CORPUS.texts, [labels[0] for labels in CORPUS.labels]
@@ -32,8 +32,8 @@ def estimator(request):
 
 def test_every_setting_is_a_parameter():
     assert set(SETTINGS) <= set(BacaClassifier().get_params())
-    for_tfp = {name for name, setting in SETTINGS.items() if "tfp" in (setting.methods or ["tfp"])}
-    assert for_tfp - {"method"} <= set(TfpClassifier().get_params())
+    for_tfp = set(filter(METHODS["tfp"].reads, SETTINGS))
+    assert for_tfp - {"method", "only_my_rules"} <= set(TfpClassifier().get_params())
 
 
 def test_it_learns_and_its_parts_agree(estimator):

@@ -97,7 +97,7 @@ class WeightedCandidates:
         negated[len(words) : len(words) + len(phrases)] = np.where(
             phrases.symbols[:, 0] == NEGATION, phrases.symbols[:, 1] - FIRST_WORD, -1
         )
-        labels = np.concatenate((singles.labels, sets.labels, found.labels, tests.labels))
+        labels: NDArray[Any] = np.concatenate((singles.labels, sets.labels, found.labels, tests.labels))
         columns: NDArray[np.intp] = np.concatenate(
             (singles.columns, np.arange(len(terms), len(words)), len(words) + found.columns, tests.columns)
         )

@@ -31,6 +31,12 @@ def set_lists(state: State, lists: Sequence[WordList]) -> Change:
     return Change(f"Edit {label}", _with_lists(state, state.edits.with_lists(tuple(known.values()))))
 
 
+def extend_lists(state: State, lists: Sequence[WordList]) -> Change:
+    """Adds entries, and makes the lists that are missing."""
+    known = {each.key(): each.parts for each in state.edits.lists}
+    return set_lists(state, [each.with_parts(known.get(each.key(), ()) + each.parts) for each in lists])
+
+
 def rename_list(state: State, name: str, new_name: str) -> Change:
     old = _named(state, name)
     new = replace(old, name=_checked(new_name))

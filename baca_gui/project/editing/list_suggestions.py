@@ -12,6 +12,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project import unlabelled
 from baca_gui.project.state import State
 from baca_gui.rules.conditions import Condition, Word
+from baca_gui.rules.conditions.finder import Finder
 from baca_gui.rules.matching import match
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.syntax import parse
@@ -80,10 +81,9 @@ def suggest_entries(
 
 def _forms_of(words: Sequence[Word], index: TextIndex) -> NDArray[np.bool_]:
     """By form id: whether any of the words matches it."""
-    found = np.zeros(len(index.form_terms), bool)
-    for word in words:
-        found[word.forms(index)] = True
-    return found
+    return (
+        np.diff(Finder(words).tests_by_form(index)[0]) > 0 if words else np.zeros(len(index.form_terms), bool)
+    )
 
 
 def _derived(words: Sequence[str], index: TextIndex) -> Iterator[int]:

@@ -150,6 +150,17 @@ def test_the_estimator_counts_a_dictionary(file):
         BacaClassifier(only_my_rules=True).fit(TEXTS, list("abab"))
 
 
+def test_named_lists_on_the_command_line_and_in_python(file, tmp_path):
+    corpus = file("new.csv", "\n".join(["text", *(f'"{text}"' for text in TEXTS)]))
+    rules = file("rules.csv", "rule,class\nLIST(money) AND NOT LIST(Post),Pure\n")
+    flags = ["--import-lists", str(file("a.dic")), "--import-rules", str(rules)]
+    assert main(["train", str(corpus), *flags, "-o", str(tmp_path / "p.baca")]) == 0
+    assert labels(storage.load_project(tmp_path / "p.baca")) == [("Pure",), (), (), ()]
+    seeds = {"Pure": ["LIST(money) AND NOT LIST(Post)"]}
+    model = BacaClassifier(seeds=seeds, lists=read_dictionary(file("a.dic"))).fit(TEXTS, [None] * 4)
+    assert model.predict(TEXTS).tolist() == ["Pure", None, None, None]
+
+
 def test_the_command_line_needs_no_labels(file, tmp_path, capsys):
     corpus, project, out = (
         file("new.csv", "\n".join(["text", *(f'"{t}"' for t in TEXTS)])),

@@ -72,8 +72,8 @@ class ListsTab(QWidget):
             row(load, export, STRETCH),
         )
         middle = column((self.entries, 1), row(self.total, STRETCH, remove))
-        tables = row((middle, 1), (column((self.suggestions, 1), row(STRETCH, take)), 1))
-        self.setLayout(row((left, 2), (column(row((self.field, 1), add), (tables, 1)), 6)))
+        tables = row((middle, 4), (column((self.suggestions, 1), row(STRETCH, take)), 5))
+        self.setLayout(row((left, 2), (column(row((self.field, 1), add), (tables, 1)), 7)))
         self.names.selection_changed.connect(self._show_list)
         self._counts.changed.connect(self._show_entries)
         self._suggested.changed.connect(self._show_suggestions)
@@ -204,7 +204,8 @@ class ListsTab(QWidget):
 
     def _show_entries(self) -> None:
         parts = self._current.parts if self._current else ()
-        counts, total = self._counts.fresh or ([None] * len(parts), None)
+        found = self._counts.fresh
+        counts: Sequence[int | None] = found[0] if found else [None] * len(parts)
         self.entries.set_columns(
             [
                 Column("Entry", [each.written() for each in parts]),
@@ -218,7 +219,7 @@ class ListsTab(QWidget):
                 Column("", lambda _: "Remove", width=70, clicked=lambda place: self._remove([place])),
             ]
         )
-        matches = "" if total is None else f", in {counted(total, 'document')}"
+        matches = f", in {counted(found[1], 'document')}" if found else ""
         self.total.setText(f"{counted(len(parts), 'entry', 'entries')}{matches}" if self._current else "")
 
     def _show_suggestions(self) -> None:

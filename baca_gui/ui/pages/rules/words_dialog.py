@@ -51,7 +51,7 @@ class WordsDialog(QDialog):
         self._session = session
         state = session.state
         self.setWindowTitle("Word lists")
-        self.resize(960, 560)
+        self.resize(1040, 560)
         self.bans = list(state.edits.bans)
         self.word = QLineEdit(placeholderText="A word to ban")
         self.word.setAccessibleName("A word to ban")
