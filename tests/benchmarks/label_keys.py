@@ -110,7 +110,7 @@ def main():
         driving.open_corpus(window, folder / "tickets.train.csv.gz")
         driving.train(window)
         page = driving.go_to(window, "Label")
-        page.tabs.setCurrentWidget(page.suspects)
+        page.show_mode(page.suspects)
         driving.wait_until_idle(window)
         press_keys("Correcting suspect labels in 10,003 tickets", page.suspects.table, lambda: "c")
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from baca_gui.errors import BacaError
@@ -21,7 +22,7 @@ from baca_gui.ui.pages.label.screening.listing import LIST_OF, LISTS, UNREAD, Ra
 from baca_gui.ui.pages.label.screening.setup import Setup
 from baca_gui.ui.pages.label.screening.standing import StandingCard
 from baca_gui.ui.pages.label.screening.steps import show_steps
-from baca_gui.ui.widgets import dialogs, theme
+from baca_gui.ui.widgets import dialogs, host, theme
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.pickers import Choice
@@ -61,9 +62,9 @@ class ScreeningMode(Page):
                 False
             )
         self._stop_link = Link(
-            "Stop screening",
+            "Learn every class again",
             lambda: change_settings(session, positive=""),
-            tip="Go back to learning every class. Your judgements stay.",
+            tip="Leave screening. Your judgements stay.",
         )
         self._steps_link = Link("How the rules do…", partial(show_steps, self, session))
         self.card = StandingCard(row(self._steps_link, self._stop_link, STRETCH))
@@ -96,6 +97,14 @@ class ScreeningMode(Page):
         self._read_rows = ()
         self.setup.forget()
         self.choice.setCurrentIndex(0)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        # A banner about the rules that came and went with each refit would move the text.
+        host.hold_notices(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        host.hold_notices(False)
 
     def obstacle(self) -> Advice | None:
         if self._problem and self._ranked and _same_judgements(self._ranked, self.session.state):
