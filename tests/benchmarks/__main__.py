@@ -23,6 +23,7 @@ NAMES = (
     "scale",
     "launch",
     "workbench",
+    "typed_rules",
     "tree",
     "features",
     "files",
