@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from baca_gui.cli import main
+from baca_gui.rules.conditions import WordList
 from baca_gui.rules.syntax import parse
 from baca_gui.text.analyzer import Analyzer
 
@@ -38,7 +39,7 @@ def test_commands_and_examples_run(page, tmp_path, monkeypatch):
 def test_the_rules_in_the_syntax_table_parse():
     table = (ROOT / "docs" / "reference" / "rules.md").read_text("utf-8").split("## ")[1]
     rules = re.findall(r"^\| `(.+?)` \|", table, re.M)
-    assert len({parse(rule, Analyzer("en")) for rule in rules}) == len(rules) > 5
+    assert len({parse(rule, Analyzer("en"), lists=[WordList("fraud")]) for rule in rules}) == len(rules) > 5
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

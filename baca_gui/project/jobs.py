@@ -22,7 +22,7 @@ from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Margins, Model
 from baca_gui.settings import SETTINGS, Settings, Thresholds
 from baca_gui.settings.text import TextSettings
-from baca_gui.text.analyzer import Analyzer
+from baca_gui.text.analyzer import VERSION, Analyzer
 from baca_gui.wording import counted, listed
 
 _SWITCH = {"True": "on", "False": "off", "": "none"}
@@ -238,8 +238,10 @@ def finish(state: State, progress: Progress = SILENT) -> Change:
     return Change("Finish: learn from the held-back documents too", state)
 
 
-def _indexed(corpus: Corpus, settings: Settings, edits: Edits, progress: Progress) -> TextIndex:
-    analyzer = Analyzer.for_texts(corpus.texts, settings, edits.ignored_lines, progress)
+def _indexed(
+    corpus: Corpus, settings: Settings, edits: Edits, progress: Progress, version: int = VERSION
+) -> TextIndex:
+    analyzer = Analyzer.for_texts(corpus.texts, settings, edits.ignored_lines, progress, version)
     return TextIndex.build(corpus.texts, analyzer, progress, corpus.cells)
 
 
@@ -259,7 +261,9 @@ def _split(dataset: Dataset) -> Dataset:
 def _indexed_again(
     state: State, corpus: Corpus, settings: Settings, edits: Edits, progress: Progress
 ) -> State:
-    index = _indexed(corpus, settings, edits, progress)
+    # An older project keeps its idea of a word, and so its rules their meaning, until a setting changes.
+    version = state.analyzer.version if settings == state.settings else VERSION
+    index = _indexed(corpus, settings, edits, progress, version)
     due = Due.COUNTS if settings == state.settings and not settings.positive else Due.RULES
     if (index.analyzer.language, index.analyzer.version) != (state.analyzer.language, state.analyzer.version):
         due, edits = Due.RULES, edits.parsed_again(index.analyzer)

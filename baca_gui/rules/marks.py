@@ -74,8 +74,11 @@ class Passage:
             (self.words[token].start, self.words[token].end): row
             for token, row in zip(tokens.tolist(), rule_of_token[tokens].tolist(), strict=True)
         }
-        for row in trees[np.argsort(worth[trees], kind="stable")][::-1].tolist():
+        for row in trees[np.argsort(worth[trees], kind="stable")].tolist():
             for start, end in rules.expressions[row].spans(batch):
-                if not any(start < last and first < end for first, last in rule_of_span):
+                rivals = [span for span in rule_of_span if start < span[1] and span[0] < end]
+                if all(worth[rule_of_span[span]] <= worth[row] for span in rivals):
+                    for span in rivals:
+                        del rule_of_span[span]
                     rule_of_span[start, end] = row
         return [Mark(*span, rules.label(row), row) for span, row in sorted(rule_of_span.items())]

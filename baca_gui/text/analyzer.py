@@ -91,6 +91,7 @@ class Analyzer:
         settings: TextSettings,
         ignored_lines: Iterable[str] = (),
         progress: Progress = SILENT,
+        version: int = VERSION,
     ) -> "Analyzer":
         """The analyzer for these training texts. `ignored_lines` are further lines to ignore, as text."""
         progress.check()
@@ -98,7 +99,11 @@ class Analyzer:
         if language == "auto":
             language = languages.detect_language(texts)
         plain = cls(
-            language, settings.strip_html, settings.strip_quotes, strip_private=settings.strip_private
+            language,
+            settings.strip_html,
+            settings.strip_quotes,
+            strip_private=settings.strip_private,
+            version=version,
         )
         ignored = plain.line_digests(ignored_lines)
         if settings.strip_repeated:

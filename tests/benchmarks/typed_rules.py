@@ -1,4 +1,4 @@
-"""CPU time to preview each kind of rule, and to classify with a dictionary, on 20ng: typed_rules.py CORPORA_DIR"""
+"""CPU time of previews, and of classifying with a dictionary, on 20ng: typed_rules.py CORPORA_DIR"""
 
 import json
 import random
@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas  # noqa: F401  # The window imports it while it starts.
 
 from baca_gui.errors import BacaError
 from baca_gui.project import jobs
@@ -58,12 +59,14 @@ def dictionary(state):
 
 if __name__ == "__main__":
     train, test = corpus_pair(Path(sys.argv[1]), "20ng")
-    state = jobs.train(jobs.start(with_columns(train)), Settings(rules_per_class=100)).state
+    state = jobs.train(jobs.start(with_columns(train)), Settings()).state
     typed = dictionary(state)
     print(f"Parsing {ENTRIES:,} entries: {milliseconds(parse_entries, typed, state.analyzer):.0f} ms")
     entries = parse_entries(typed, state.analyzer)
     lists = [WordList(name, tuple(entries[at::20])) for at, name in enumerate(state.classes)]
-    state = list_commands.set_list(state, "all", entries).state
+    state = list_commands.set_lists(
+        state, [WordList("all", entries), WordList("fifty", entries[::200])]
+    ).state
 
     def previewed(rule):
         preview(state, Draft(rule, state.classes[0]))
@@ -72,7 +75,12 @@ if __name__ == "__main__":
     for rule in ("warm", '"warm up"', "wa*m NEAR/2 <ID>", "wa*m"):
         previewed(rule)
     print_header("Rule", "First preview, ms", "Again, ms")
-    for rule in [*(rule for group in TYPED for rule in group["rules"]), "/\\w+ing/", "LIST(all)"]:
+    for rule in [
+        *(rule for group in TYPED for rule in group["rules"]),
+        "/\\w+ing/",
+        "LIST(fifty)",
+        "LIST(all)",
+    ]:
         try:
             print_row(f"`{rule}`", *(f"{milliseconds(previewed, rule):.0f}" for _ in range(2)))
         except BacaError:

@@ -47,7 +47,20 @@ def tickets():
         "Delivery": "the parcel is late and the courier left",
     }
     labels = chance.choices(list(bodies), k=160)
-    fill = "today again please sadly quickly now here twice really still yesterday somehow".split()
+    fill = [
+        "today",
+        "again",
+        "please",
+        "sadly",
+        "quickly",
+        "now",
+        "here",
+        "twice",
+        "really",
+        "still",
+        "yesterday",
+        "somehow",
+    ]
     return pd.DataFrame(
         {
             "subject": chance.choices(["Urgent", "Question", ""], k=len(labels)),
@@ -101,7 +114,15 @@ def test_the_preview_the_model_and_a_saved_project_agree(state, saved):
     assert escalated(jobs.change_settings(again, again.settings.changed(language="none")).state) == wanted(
         "Cards"
     )
-    assert not any(RULE in each.reason and "no document" in each.reason for each in check_rules(state))
+
+
+@pytest.mark.parametrize("method", ["weighted", "paper", "tfp"])
+def test_every_method_keeps_rules_on_columns(state, method):
+    for rule in "tier = gold", "subject: quest*", "/ORD-1/":
+        state = write_rule(state, rule, "Cards").state
+    state = jobs.train(state, state.settings.changed(method=method)).state
+    assert escalated(state) == wanted("Cards")
+    assert not [each for each in check_rules(state) if "matches no document" in each.reason]
 
 
 def test_the_ledger_marks_words_patterns_and_text_columns(state):
@@ -154,7 +175,7 @@ def test_what_lacks_a_needed_column_is_refused_by_name(state, saved, tmp_path, c
     assert main(["explain", str(saved), "--text", "stolen ORD-1"]) == 2
     cells = [part for cell in ("tier=gold", "amount=501", "subject=urgent") for part in ("--column", cell)]
     assert main(["explain", str(saved), "--text", "stolen ORD-1", *cells]) == 0
-    assert "Labelled “Escalations”" in capsys.readouterr().out.replace('"Escalations"', "“Escalations”")
+    assert "by the “always” rule" in capsys.readouterr().out
 
 
 def test_rules_on_columns_survive_a_table(state, saved, tmp_path):

@@ -30,7 +30,7 @@ _SWITCH_SECONDS = 0.0001
 _SECONDS_TO_STOP = 2.0
 _USUAL_WARM_UP_MS = 4000
 _STILL_COMPILING = "Getting ready: BACA is slower the first time after installing."
-_RULE_OF_EVERY_KIND = '("my order" OR refund* NEAR/5 card) AND NOT password'
+_RULE_OF_EVERY_KIND = '("my order" OR refund* NEAR/5 card) AND NOT password OR *ment'
 
 
 def open_window(application: QApplication) -> MainWindow:
