@@ -41,10 +41,10 @@ class Guidance:
     def record(self, before: State, after: State) -> None:
         """Counts the change between two states as an edit, if figures can have guided it."""
         dataset = before.dataset
-        if before.working is None or dataset.has_pool or not before.evaluation.fair:
+        if before.working is None or dataset.has_pool:
             return
         relabelled = _relabelled(before, after)
-        if not (relabelled or _tuned(before, after)):
+        if not ((relabelled or _tuned(before, after)) and before.evaluation.fair):
             return
         counts = np.pad(self.counts, (0, max(0, len(before.corpus) - len(self.counts))))
         in_view = np.zeros(len(counts), bool)

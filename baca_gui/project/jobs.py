@@ -171,7 +171,7 @@ def _refitted(state: State, progress: Progress) -> State:
         state = with_mined(state, progress)
         assert state.mined is not None
         result = training.fit(state.mined, settings, edits, progress)
-        state = replace(state, working=result.model, notices=result.notices)
+        state = replace(state, working=result.model, notices=result.notices, saw_held_back=False)
         state = replace(state, below_support=left_out_of_fit(state, progress))
     elif state.due >= Due.WEIGHTS:
         state = _reweighed(state, progress)

@@ -58,6 +58,8 @@ class State:
     screening: ScreeningLog = field(default_factory=ScreeningLog)
     checked_labels: frozenset[int] = frozenset()
     """Rows whose label was suspect, and that the user has kept or corrected."""
+    saw_held_back: bool = False
+    """The model has learnt from documents that were held back since. It gives no figure until the refit."""
     validated: Predictions | None = None
     """By cross-validation, where nothing is held back. Derived, as is `mined`: neither is stored."""
     mined: Mined | None = None
@@ -112,7 +114,7 @@ class State:
         if self.twin is not None:
             return replace(self.twin.checked, source=Source.TWIN)
         dataset = self.dataset
-        source = Source.HELD_BACK if dataset.holds_back else Source.TRAINING
+        source = Source.HELD_BACK if dataset.holds_back and not self.saw_held_back else Source.TRAINING
         predictions = self.model.classify(dataset.checking.index)
         return Evaluation(source, dataset.checking_rows, dataset.checking, predictions)
 

@@ -52,11 +52,13 @@ def set_seeds(state: State, seeds: Mapping[str, Sequence[str]]) -> Change:
     named: dict[str, list[str]] = {}
     for name, words in seeds.items():
         named.setdefault(class_named(state, name), []).extend(filter(str.strip, words))
-    wanted, present = (
-        seed_rules(named, state.analyzer, state.dataset.index.columns, state.edits.lists),
-        seeds_among(state.edits),
-    )
-    own = np.array([name in named for name in present.classes], bool)[present.labels]
+    present, staying = seeds_among(state.edits), {(name, each) for name in named for each in named[name]}
+    # Those that stay are not parsed again: a dictionary has thousands.
+    pairs = [(present.label(row), text) for row, text in enumerate(present.texts())]
+    had = set(pairs)
+    added = {name: [each for each in words if (name, each) not in had] for name, words in named.items()}
+    wanted = seed_rules(added, state.analyzer, state.dataset.index.columns, state.edits.lists)
+    own = np.array([pair[0] in named and pair not in staying for pair in pairs], bool)
     gone, new = present.take(own & ~present.among(wanted.ids)), wanted.take(~wanted.among(present.ids))
     if state.working is not None and len(gone):
         state = recorded(state, gone.flagged(add=Flag.DELETED))

@@ -16,8 +16,8 @@ from baca_gui.project.unlabelled import seeds_of, set_seeds
 from baca_gui.rules.matching import match
 from baca_gui.wording import counted, listed
 
-# Up to the next comma that is outside quotes and brackets, in any script.
-_ENTRY = re.compile(r'(?:"[^"]*"|“[^”]*”|\([^)]*\)|[^,;،؛，、\n])+')
+# Up to the next comma that is outside quotes, brackets and patterns, in any script.
+_ENTRY = re.compile(r'(?:"[^"]*"|“[^”]*”|\([^)]*\)|\[[^]]*\]|(?<!\w)/[^/]+/|[^,;،؛，、\n])+')
 _PLAIN_WORD = re.compile(r"[\w\u200c*'’-]+")
 
 

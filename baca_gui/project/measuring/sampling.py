@@ -72,6 +72,8 @@ def label_sample(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
         parts[sampled & (parts == Part.TRAINING)] = Part.HELD_BACK
     dataset = replace(dataset.relabelled(labels, Origin.SAMPLE), split=replace(dataset.split, parts=parts))
     edits = without_fitted_weights(state.edits, state.settings)
+    if state.working and np.isin(dataset.held_back_rows, state.dataset.training_rows, kind="table").any():
+        state = replace(state, saw_held_back=not dataset.finished)
     state = state.edited(Due.RULES, dataset=dataset, edits=edits, unsure=state.unsure.difference(labels))
     return Change(f"Label a random sample of {counted(len(labels), 'document')}", state)
 

@@ -168,7 +168,7 @@ class Session(QObject):
         assert self.history is not None
         scored, before = self.scored_state, self.state
         self.history.push(command(before))
-        if self.state.dataset.holds_back != before.dataset.holds_back:
+        if self.state.saw_held_back and not before.saw_held_back:
             # It is learning from the documents that have just been set aside to score on.
             self.worker.cancel(_REFIT, tell=False)
         self._announce(None if self._awaiting_model or not self.state.pending else scored)

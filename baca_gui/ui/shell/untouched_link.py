@@ -34,11 +34,11 @@ class UntouchedLink(Link):
 
     def _refresh(self) -> None:
         self.hide()
-        if not self._session.trained:
+        if not (self._session.trained and self._session.scored_state.working):
             return
         from baca_gui.project.measuring.score_lines import guided_caveat, guided_edits
 
-        state = self._session.state
+        state = self._session.scored_state
         source = state.evaluation.source
         if not (state.evaluation.fair and (edits := guided_edits(state, source))):
             return

@@ -36,6 +36,7 @@ class ClassList(QWidget):
         self._likeliest: Sequence[str] = ()
         self._listed: list[str] = []
         self._keys = ""
+        self._naming = False
         self._shown: object = None
         self.search = QLineEdit()
         self.search.setAccessibleName("Find or add a class")
@@ -55,16 +56,12 @@ class ClassList(QWidget):
 
     def forget(self) -> None:
         self._classes, self._likeliest, self.ticked = [], (), None
-        self.search.clear()
+        self.stop_asking()
 
     def set_classes(self, classes: Sequence[str], sizes: Mapping[str, int]) -> None:
         """In a lasting order, so that no key changes its meaning."""
         self._classes, self._sizes = list(classes), sizes
-        self.search.setPlaceholderText(
-            "Type to find a class, or to add one"
-            if self.many or not classes
-            else "New class, or find one (+)"
-        )
+        self._show_hint()
         self.fill()
 
     def begin(self, likeliest: Sequence[str]) -> None:
@@ -72,17 +69,34 @@ class ClassList(QWidget):
         commonest = sorted(self._classes, key=lambda name: -self._sizes.get(name, 0))
         self._likeliest = [*likeliest, *commonest]
         self.ticked = self.ticked and []
-        self.search.clear()
+        self.stop_asking()
         self.fill()
         if self.many:
             self.table.scrollToTop()
+
+    def ask(self, naming: bool) -> None:
+        """Takes the focus. While `naming`, Enter gives the name as typed, even if a longer one holds it."""
+        self._naming = naming
+        self.search.setFocus()
+        self._show_hint()
+
+    def stop_asking(self) -> None:
+        self._naming = False
+        self.search.clear()
+        self._show_hint()
+
+    def _show_hint(self) -> None:
+        finding = "Type to find a class" if self.many else "Find a class (/)"
+        self.search.setPlaceholderText(
+            "Name of the new class" if self._naming or not self._classes else finding
+        )
 
     def tick(self, name: str) -> None:
         assert self.ticked is not None
         self.ticked = (
             [each for each in self.ticked if each != name] if name in self.ticked else [*self.ticked, name]
         )
-        self.search.clear()
+        self.stop_asking()
         self.fill()
 
     def with_key(self, key: str) -> str | None:
@@ -94,7 +108,7 @@ class ClassList(QWidget):
         typed = " ".join(self.search.text().split())
         known = set(names)
         if typed:
-            names, self._keys = _found(names, typed), ""
+            names, self._keys = _found(names, typed, self._naming), ""
         elif self.many:
             first = [name for name in dict.fromkeys(self._likeliest) if name in known][: len(DIGITS)]
             names, self._keys = [*first, *sorted(known.difference(first), key=str.casefold)], DIGITS
@@ -121,7 +135,7 @@ class ClassList(QWidget):
         """The keys that the search field leaves."""
         key, place = event.key(), self.table.current_row()
         if key == Qt.Key.Key_Escape:
-            self.search.clear()
+            self.stop_asking()
             self.left.emit()
         elif place is None or not self.search.text().strip():
             event.ignore()
@@ -131,10 +145,12 @@ class ClassList(QWidget):
             self.table.select_rows([(place + (1 if key == Qt.Key.Key_Down else -1)) % len(self._listed)])
 
 
-def _found(names: list[str], typed: str) -> list[str]:
-    """Those that hold each typed word, the best first; and last the typed name, if it is a new one."""
+def _found(names: list[str], typed: str, naming: bool) -> list[str]:
+    """Those that hold each typed word, the best first; and the typed name, if it is a new one."""
     wanted = spelling_key(typed)
     keys = {name: spelling_key(name) for name in names}
     found = [name for name in names if all(word in keys[name] for word in wanted.split())]
     found.sort(key=lambda name: (keys[name] != wanted, not keys[name].startswith(wanted), len(name)))
-    return found if wanted in keys.values() or not wanted else [*found, typed]
+    if wanted in keys.values() or not wanted:
+        return found
+    return [typed, *found] if naming else [*found, typed]

@@ -39,6 +39,8 @@ class CommonWordsPanel(Page):
         self.common: Measurement[tuple[Common, Common]] = Measurement(
             session, self, key=lambda state: state.dataset.index, shows_errors=True
         )
+        self.may_count = False
+        """Counting waits for the themes, whose slow part it needs."""
         self.words, self.phrases = self._tables = Table("Common words"), Table("Common phrases")
         self.use = Button(
             "Use as seeds…", lambda: use(self._selected()), tip="Add the selected words to a class"
@@ -54,10 +56,11 @@ class CommonWordsPanel(Page):
             table.selection_changed.connect(self._enable)
 
     def refresh(self) -> None:
-        self.common.keep_up(overview.common_words, before_refit=True)
+        if self.may_count:
+            self.common.keep_up(overview.common_words, before_refit=True)
         found = self.common.fresh
         for place, (table, title) in enumerate(zip(self._tables, ("Word", "Phrase"), strict=True)):
-            table.empty = f"No {title.lower()} stands out." if found else "Counting…"
+            table.empty = f"No {title.lower()} stands out." if found else "Counting…" * self.may_count
             texts, documents = (found[place].texts, found[place].documents) if found else ([], [])
             show = partial(self._show_documents, texts)
             shown = [text.strip('"') for text in texts]

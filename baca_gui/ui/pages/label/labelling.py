@@ -13,10 +13,10 @@ from baca_gui.project.labelling.answers import Offer
 from baca_gui.project.labelling.queue import LabelQueue, useful_rows
 from baca_gui.project.state import Change, State
 from baca_gui.ui.core.measurement import Measurement
-from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.label.accuracy import AccuracyCard
 from baca_gui.ui.pages.label.class_list import ClassList
+from baca_gui.ui.pages.label.classes_mode import ClassesMode
 from baca_gui.ui.pages.label.offer_pane import OfferPane
 from baca_gui.ui.widgets import host
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
@@ -33,9 +33,7 @@ _NO_SKIPPING = (
 )
 
 
-class LabellingMode(Page):
-    needs_model = False
-
+class LabellingMode(ClassesMode):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.offer: Offer | None = None
@@ -54,7 +52,7 @@ class LabellingMode(Page):
         self.tally = ElidedLabel(role="muted")
         self.back = Button("Back (Backspace)", self._go_back, icon="arrow-left")
         self.skip = Button("Skip (0)", self._skip, tip="Leave it unlabelled")
-        self.new = Button("New class (+)", self.classes.search.setFocus, icon="plus")
+        self.new = Button("New class (+)", lambda: self.classes.ask(naming=True), icon="plus")
         self.accept = Button(on_click=self._accept, primary=True)
         for button in (self.back, self.skip, self.new, self.accept):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -85,13 +83,6 @@ class LabellingMode(Page):
     def check_only(self) -> None:
         self.kind.setCurrentIndex(1)
         self._set_kind()
-
-    def obstacle(self) -> Advice | None:
-        if self.session.history and (positive := self.session.state.settings.positive):
-            return Advice(
-                f"You are screening for {listed([positive])}", "Judge its documents under Screening."
-            )
-        return super().obstacle()
 
     def refresh(self) -> None:
         state, before = self.session.state, self._followed
@@ -262,11 +253,11 @@ class LabellingMode(Page):
         elif text == "0":
             self._skip()
         elif text in ("+", "=", "/"):
-            self.classes.search.setFocus()
+            self.classes.ask(naming=text != "/")
         elif name := self.classes.with_key(text.upper()):
             self._choose(name)
         elif text.isalpha():
-            self.classes.search.setFocus()
+            self.classes.ask(naming=False)
             self.classes.search.insert(text)
         else:
             event.ignore()

@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from baca_gui.errors import BacaError
+from baca_gui.learning.unlabelled.use import seeds_among
 from baca_gui.project import jobs, unlabelled
 from baca_gui.project.editing.rule_commands import class_named
-from baca_gui.project.labelling import classes, overview
+from baca_gui.project.labelling import classes
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
@@ -21,6 +22,14 @@ from baca_gui.ui.widgets.plain import Button, Label
 from baca_gui.ui.widgets.table import Table
 from baca_gui.ui.widgets.theme import MARGIN
 from baca_gui.wording import counted, listed
+
+_MAX_SHOWN = 100
+
+
+def _written(seeds: Sequence[str]) -> str:
+    return ", ".join(seeds[:_MAX_SHOWN]) + f" and {len(seeds) - _MAX_SHOWN:,} more" * (
+        len(seeds) > _MAX_SHOWN
+    )
 
 
 class SeedsDialog(QDialog):
@@ -79,11 +88,20 @@ class SeedsPanel(Page):
         counts = self.matches.value or {}
         found = [counts.get(name) if name in seeds else None for name in names]
 
+        written = [_written(seeds.get(name, [])) for name in names]
+
         def set_seeds(place: int, text: str) -> None:
-            self.session.apply(unlabelled.set_seeds, {names[place]: classes.typed_seeds(text)})
+            if text == written[place]:
+                return
+            if len(seeds.get(names[place], ())) > _MAX_SHOWN:
+                raise BacaError("This class has too many words for one line: change them on the Rules page.")
+            # Not in the session, so that a mistake leaves the editor open.
+            change = unlabelled.set_seeds(self.session.state, {names[place]: classes.typed_seeds(text)})
+            self.session.apply(lambda _: change)
 
         def show(place: int) -> None:
-            rules = overview.as_rules(seeds.get(names[place], []), state, names[place])
+            rules = seeds_among(state.edits).with_classes(names)
+            rules = rules.take(rules.labels == place).compacted()
             show_matches(self.session, f"With a seed word of {listed([names[place]])}", rules)
 
         self.table.set_columns(
@@ -97,7 +115,7 @@ class SeedsPanel(Page):
                 ),
                 Column(
                     "Seed words",
-                    [", ".join(seeds.get(name, ())) for name in names],
+                    written,
                     stretch=True,
                     edit=set_seeds,
                     tip="Double-click to change. Each is a rule of yours, from which BACA learns more.",

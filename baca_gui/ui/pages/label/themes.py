@@ -12,9 +12,9 @@ from baca_gui.project.labelling import answers, classes, overview
 from baca_gui.project.labelling.overview import ThemeWithSeeds
 from baca_gui.project.state import NOT_MINED
 from baca_gui.ui.core.measurement import Measurement
-from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import train
+from baca_gui.ui.pages.label.classes_mode import ClassesMode
 from baca_gui.ui.pages.label.common_words import CommonWordsPanel, marker
 from baca_gui.ui.pages.label.seeds_panel import SeedsPanel, ask_for_seeds
 from baca_gui.ui.widgets.columns import Column, Kind
@@ -24,7 +24,7 @@ from baca_gui.ui.widgets.marks import Highlight
 from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.plain import Button, Label, Link, isolated, set_role, set_tip
 from baca_gui.ui.widgets.table import Table
-from baca_gui.wording import counted, listed
+from baca_gui.wording import counted
 
 MAX_THEMES = 200
 _EXCERPT = 230
@@ -37,8 +37,7 @@ def _opening(text: str) -> str:
     return f"{text[: cut if cut > 0 else _EXCERPT]}…"
 
 
-class ThemesMode(Page):
-    needs_model = False
+class ThemesMode(ClassesMode):
     finished = Signal()
     """The user goes on to labelling."""
 
@@ -56,7 +55,7 @@ class ThemesMode(Page):
         )
         self.next_step = Banner(closable=False)
         self.table = Table("Themes")
-        self.count = QSpinBox(minimum=1, maximum=MAX_THEMES, keyboardTracking=False)
+        self.count = QSpinBox(minimum=0, maximum=MAX_THEMES, keyboardTracking=False, specialValueText="auto")
         self.count.setAccessibleName("Number of themes")
         set_tip(self.count, "Ask for more if a theme mixes two of your classes")
         self.name = QLineEdit()
@@ -78,6 +77,7 @@ class ThemesMode(Page):
             self.next_step, (Splitter("themes", (above, 8), (below, 5), vertical=True), 1), margin=0
         )
         self.themes.changed.connect(self.invalidate)
+        session.worker.changed.connect(self._say_why_empty)
         self.table.selection_changed.connect(self._read)
         self.table.row_activated.connect(lambda _: self.name.setFocus())
         self.count.valueChanged.connect(self._set_count)
@@ -92,13 +92,6 @@ class ThemesMode(Page):
     def enter(self) -> None:
         self.name.setFocus()
 
-    def obstacle(self) -> Advice | None:
-        if self.session.history and (positive := self.session.state.settings.positive):
-            return Advice(
-                f"You are screening for {listed([positive])}", "Judge its documents under Screening."
-            )
-        return super().obstacle()
-
     def refresh(self) -> None:
         state, count = self.session.state, self._count
         self.themes.keep_up(lambda state, progress: overview.themes_with_seeds(state, count, progress), True)
@@ -107,7 +100,9 @@ class ThemesMode(Page):
         seeds = unlabelled.seeds_of(state)
         names = [classes.class_of(each, seeds) for each in themes]
         dropped = np.array([each.seeds in self._dropped for each in themes], bool) & np.equal(names, None)
-        self.table.empty = self.themes.error or "Finding the themes…"
+        self._say_why_empty()
+        self.common.may_count = self.themes.fresh is not None
+        self.common.invalidate()
         self.table.set_columns(
             [
                 Column("Words", [", ".join(each.theme.words) or "(no words of its own)" for each in themes]),
@@ -124,13 +119,18 @@ class ThemesMode(Page):
             ],
             dimmed=dropped,
         )
-        self.count.setEnabled(bool(themes))
         if themes is not before:
             with QSignalBlocker(self.count):
                 self.count.setValue(len(themes))
             self.table.select_rows([0])
         self._read()
         self._say_next_step()
+
+    def _say_why_empty(self) -> None:
+        if self.session.history and not self._listed:
+            stopped = "Stopped. To look again, choose a number of themes above."
+            self.table.empty = "Finding the themes…" if self.themes.running else self.themes.error or stopped
+            self.table.viewport().update()
 
     def _say_next_step(self) -> None:
         state = self.session.state

@@ -178,9 +178,12 @@ def test_any_of_many_classes_is_a_few_keys_away(window, count):
     else:
         assert keys[mode.pane.guess[0]] == "1"
     row = mode.offer.row
-    press(window, "+item 17" if count == 20 else "item 17")
+    press(window, "/item 17" if count == 20 else "item 17")
     press(window, Key.Key_Return)
     assert labels(window)[row] == (names[17],)
+    row = mode.offer.row
+    press(window, "+kind 1\r")
+    assert labels(window)[row] == ("kind 1",)
     offers = label_by(window, mode, truth, 6)
     assert all(labels(window)[each.row] == (truth[each.row],) for each in offers)
 

@@ -64,7 +64,7 @@ def test_labelled_hits_show_no_accuracy_until_a_random_sample_is_labelled(window
     for _ in range(25):
         offers += label_by(window, mode, TRUTH, 1)
         # Until the refit ends, the rules have learnt from the very documents that would score them.
-        assert "%" not in visible_text(window)
+        assert "%" not in visible_text(window) and not window.session.state.evaluation.fair
     offers += label_by(window, mode, TRUTH, 25)
     assert all(offer.check for offer in offers)
     go_to(window, "Evaluate")

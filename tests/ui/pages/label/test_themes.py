@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project.labelling.classes import typed_seeds
-from baca_gui.project.unlabelled import seeds_of
+from baca_gui.project.unlabelled import seeds_of, set_seeds
 from tests.evaluation.corpora import topics
 from tests.ui.browsing import open_tab
 from tests.ui.driving import (
@@ -115,6 +115,25 @@ def test_common_words_and_phrases_lead_to_documents_and_serve_as_seeds(window, m
     answer(seeding("Tax", None))
     click(mode.common.use)
     assert seeds_of(window.session.state) == {"Tax": ['"council tax"']}
+
+
+def test_a_dictionary_gives_classes_whose_words_survive_naming_a_theme(window, mode, tmp_path):
+    words = [f"Bins,word{a}{b}*" for a in "abcdefghijk" for b in "abcdefghijk"]
+    path = tmp_path / "words.csv"
+    path.write_text("\n".join(["class,word", "Tax,tax", "Bins,bin", *words]))
+    answer(path, lambda dialog: dialog.accept())
+    click(button(mode, "Import a dictionary"))
+    wait_until_idle(window)
+    assert cells(mode.seeds.table, "Seed words")[0].endswith(" and 22 more")
+    window.session.apply(set_seeds, {"Tax": typed_seeds("tax, /£\\d{1,3}/, date >= 2026-11-01")})
+
+    click_cell(mode.table, 0, "Words")
+    name(window, "Tax")
+    seeds = seeds_of(window.session.state)
+    assert len(seeds["Bins"]) == 122 and len(seeds["Tax"]) >= 8 and "date >= 2026-11-01" in seeds["Tax"]
+    click(button(mode, "Train and start labelling"))
+    wait_until_idle(window)
+    assert len(window.session.state.model.rules) > 140 and window.workspace.page("Label").labelling.pane.guess
 
 
 def test_the_word_page_works_without_labels(window):
