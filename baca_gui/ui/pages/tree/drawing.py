@@ -35,8 +35,7 @@ class TreeDrawing:
         self.step: int | None = None
         """How many documents are in, while stepping through the construction."""
         self.results: Results | None = None
-        self.accuracy: Floats | None = None
-        """By node, if there are `results`: the share of its judged documents that are labelled right."""
+        self._right_and_judged: list[Floats] = []
         self._opened = np.zeros(len(built.tree), bool)
         # What is picked comes out, and may push other branches aside, only until the next pick.
         self._revealed, self._set_aside = self._opened.copy(), self._opened.copy()
@@ -58,10 +57,11 @@ class TreeDrawing:
 
     def colour_by(self, results: Results | None) -> None:
         if results is not self.results:
-            self.results, self.accuracy = results, None
-            if results:
-                judged = self.tree.totals(results.judged)
-                self.accuracy = self.tree.totals(results.right) / np.where(judged, judged, np.nan)
+            self.results = results
+            self._right_and_judged = (
+                list(map(self.tree.totals, (results.right, results.judged))) if results else []
+            )
+            self._count()
 
     def shows(self, node: int) -> bool:
         return bool(self.layout.kind[self.layout.box_of[node]] == BoxKind.NODE)
@@ -183,10 +183,18 @@ class TreeDrawing:
         self.numbers = np.where(is_node, counts[layout.node], folded)
         """By box: a node's count, or how many nodes a fold hides."""
         self.header_counts = np.bincount(tree.word[1:], counts[1:], len(tree.header_terms)).astype(np.int64)
-        entering = np.bincount(
-            layout.box_of, np.where(layout.box_of != layout.box_of[tree.parent], counts, 0)
-        )
-        self.weights = np.minimum(1, entering / max(1, tree.count.max()))
+        enters = layout.box_of != layout.box_of[tree.parent]
+        enters[ROOT] = True
+
+        def entering(values: Floats | Numbers) -> Floats:
+            return np.asarray(np.bincount(layout.box_of, np.where(enters, values, 0)), float)
+
+        self.accuracy: Floats | None = None
+        """By box, if there are `results`: the share of its documents that are labelled right."""
+        if self._right_and_judged:
+            right, judged = map(entering, self._right_and_judged)
+            self.accuracy = right / np.where(judged, judged, np.nan)
+        self.weights = np.minimum(1, entering(counts) / max(1, tree.count.max()))
         """By box: the count at the end of its edge, as a share of the heaviest node's."""
 
     def _light(self) -> None:

@@ -140,7 +140,7 @@ class Painting:
 
     def _colour_of(self, box: int) -> QColor:
         accuracy = self._drawing.accuracy
-        return self._colour if accuracy is None else band_colour(accuracy[self._layout.node[box]])
+        return self._colour if accuracy is None else band_colour(accuracy[box])
 
     def _is_unbuilt(self, box: int) -> bool:
         return box > 0 and not self._drawing.numbers[box]
@@ -207,10 +207,7 @@ class Painting:
         elif drawing.lit[box]:
             colour = self._colours.accent
         elif layout.word[box] == FOLD:
-            colour = _mixed(
-                self._colour if drawing.accuracy is None else self._colours.faint,
-                0.14 if self._is_dimmed(box) else 0.3,
-            )
+            colour = _mixed(self._colour_of(box), 0.14 if self._is_dimmed(box) else 0.3)
         else:
             colour = _mixed(self._colour_of(box), 0.2 if self._is_dimmed(box) else 0.75)
         width = 1.2 + 6.3 * drawing.weights[box] ** 0.75
@@ -230,7 +227,7 @@ class Painting:
         elif word == FOLD:
             ground, line, ink = (
                 colours.hover,
-                colours.hover,
+                colours.hover if drawing.accuracy is None else _mixed(line, 0.6),
                 colours.faint if self._is_dimmed(box) else colours.muted,
             )
         elif self._is_dimmed(box):

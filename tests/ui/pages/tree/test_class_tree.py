@@ -44,7 +44,7 @@ def test_branches_show_how_the_rules_do_and_their_mistakes_give_a_rule(window, p
     window.session.apply(write_rule, "goal", "Sport", True)
     wait_until_idle(window)
     drawing, mortgages = page.pane.drawing, rows_with(page, "mortgage")
-    accuracy = {word: drawing.accuracy[drawing.layout.node[box]] for (word, _), box in drawn(page).items()}
+    accuracy = {word: drawing.accuracy[box] for (word, _), box in drawn(page).items()}
     assert accuracy == {"bank": 1, "rates": 1, "mortgage": 0} and "Labelled right" in visible_text(page)
     picture = page.pane.canvas.grab().toImage()
     for (word, _), box in drawn(page).items():
