@@ -20,6 +20,7 @@ from baca_gui.learning import training
 from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.proposing import Mask, PhraseMatrix, Proposal, Proposer
 from baca_gui.learning.svm import Floats
+from baca_gui.learning.weighted.reweighing import MAX_WEIGHT
 from baca_gui.progress import Progress
 from baca_gui.rules.conditions import And, Condition, Not, Or, Phrase, Term
 from baca_gui.rules.edits import Edits
@@ -36,6 +37,8 @@ MAX_DOCUMENTS = 20_000
 STEP, FLATTENING = 0.5, 0.5
 # In standard errors above 0: the cross-validated gain of a list, and of a rule that may outlive its list.
 MIN_CERTAINTY, MIN_CERTAINTY_ALONE = 2.0, 3.0
+# In log-odds, tuned likewise. A fitted weight would overrate words that were picked on the same documents.
+VOTE = 1.0
 _ROUGHLY = {"xatol": 0.02}
 
 
@@ -91,6 +94,9 @@ class RuleSearch:
         scores = np.concatenate([each.scores[~each.seen] for each in self._models])
         truth = np.concatenate([judged.truth[~each.seen] for each in self._models])
         self._scale = _scale(scores, truth, judged.multi_label)
+        weight = VOTE / self._scale / model.length_factors(judged.index).mean()
+        self.weight = None if model.counts_votes else round(float(np.clip(weight, 0.01, MAX_WEIGHT)), 2)
+        """What each rule is to weigh, as if it had been typed. None where every rule has one vote."""
 
     def rules(self, label: str | None, most: int, progress: Progress) -> list[FoundRule]:
         """For one class or for all, the best first. Each is chosen as if those before it had been added."""
@@ -131,7 +137,7 @@ class RuleSearch:
                     worths[number] = following.worth
 
     def _helps(self, steps: list[_Step], progress: Progress) -> bool:
-        """Whether the folds' own rules, added and weighed as the expert's are, put more right than wrong."""
+        """Whether the folds' own rules, with the rest refitted around them, put more right than wrong."""
         (examples, settings, edits), judged, quiet = self._source, self._examples, progress.quiet()
         changes = np.zeros(len(judged))
         for number, fold in enumerate(self._models[1:], 1):
@@ -140,6 +146,8 @@ class RuleSearch:
             labels = [judged.classes.index(rule.label) for rule in found]
             conditions = [parse(rule.text, judged.index.analyzer) for rule in found]
             rules = RuleSet.from_expressions(judged.classes, labels, conditions).flagged(add=Flag.WRITTEN)
+            if self.weight:
+                rules = rules.changed(weight=self.weight).flagged(add=Flag.FIXED)
             train, rows = examples.take(fold.learnt_from), np.flatnonzero(~fold.seen & judged.scorable)
             train, test = training.to_learn_from(train, settings, edits, quiet)[0], judged.take(rows)
             rules = training.counted_on(rules.take(~rules.among(fold.model.rules.ids)), train, settings)

@@ -20,10 +20,10 @@ Mask = NDArray[np.bool_]
 MIN_HITS = 3
 # A word must be this much commoner in the class than outside it, or it would read as an accident.
 MIN_LIFT = 2.0
-# As many as fit on a line.
-MAX_ALTERNATIVES = 10
+# Longer lists gain a little more, and can no longer be read at a glance.
+MAX_ALTERNATIVES = 12
 # Of the first one's worth, or chance words would fill up the list behind a strong one.
-MIN_SHARE = 0.15
+MIN_SHARE = 0.1
 # Standard errors taken off a gain, since among thousands of words some look good by chance. More are taken
 # off an exception and off a phrase with a function word, which read worse.
 # Tuned on the training files of tests/benchmarks/suggestions.py.

@@ -7,8 +7,7 @@ from statistics import mean
 import numpy as np
 
 from baca_gui.project import jobs
-from baca_gui.project.editing.rule_commands import write_rule
-from baca_gui.project.editing.suggestions import suggest_rules
+from baca_gui.project.editing.suggestions import add_suggested, suggest_rules
 from baca_gui.settings import Settings
 from tests.benchmarks.measuring import corpus_pair, print_header, print_row, single_labels
 
@@ -40,7 +39,7 @@ def main():
             ]
         before, rules = accuracy(state, *scored), suggest_rules(state)
         for rule in rules:
-            state = jobs.refit(write_rule(state, rule.text, rule.label).state)
+            state = jobs.refit(add_suggested(state, *rule[:3]).state)
         gains.append((after := accuracy(state, *scored)) - before)
         first = f"`{rules[0].text}` → {rules[0].label}" if rules else ""
         print_row(name, len(rules), f"{before:.1f}", f"{after:.1f}", f"{gains[-1]:+.2f}", first)

@@ -13,7 +13,7 @@ from baca_gui.project.editing import commands
 from baca_gui.project.editing import rule_commands as rules
 from baca_gui.project.editing.effects import effect_of
 from baca_gui.project.editing.preview import matching_rows
-from baca_gui.project.editing.suggestions import suggest_rules
+from baca_gui.project.editing.suggestions import add_suggested, suggest_rules
 from baca_gui.project.history import History
 from baca_gui.project.measuring.score_lines import guided_edits
 from baca_gui.project.measuring.scoring import score_corpus
@@ -153,7 +153,7 @@ def test_a_rule_fixes_and_breaks_only_documents_that_it_matches(finished):
     state = jobs.finish(state).state if finished else state
     own = moved = 0
     for suggested in suggest_rules(state, "alpha"):
-        after = jobs.refit(rules.write_rule(state, suggested.text, "alpha").state)
+        after = jobs.refit(add_suggested(state, *suggested[:3]).state)
         effect, whole = effect_of(state, after), after.checked.since(state.checked)
         assert {*effect.fixes, *effect.breaks} <= set(
             matching_rows(state, rules.typed_rule(state, suggested.text, "alpha"))

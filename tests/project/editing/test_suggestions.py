@@ -4,8 +4,7 @@ import pytest
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import jobs
 from baca_gui.project.editing import commands
-from baca_gui.project.editing.rule_commands import write_rule
-from baca_gui.project.editing.suggestions import suggest_rules
+from baca_gui.project.editing.suggestions import add_suggested, suggest_rules
 from baca_gui.settings import SupportRange, Thresholds
 from tests.evaluation.corpora import topics, trained
 from tests.evaluation.test_experiments import with_held_back_labels_changed
@@ -22,7 +21,7 @@ def alternatives(rule):
 
 def accepted(state, rules):
     for rule in rules:
-        state = write_rule(state, rule.text, rule.label).state
+        state = add_suggested(state, *rule[:3]).state
     return jobs.refit(state)
 
 

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QCheckBox
 from baca_gui.evaluation.confusion import ConfusedPair, Confusion
 from baca_gui.evaluation.results import Evaluation
 from baca_gui.evaluation.rule_search import RuleSearch
-from baca_gui.project.editing.rule_commands import write_rule
-from baca_gui.project.editing.suggestions import SuggestedRule, prepare_search, suggest_rules
+from baca_gui.project.editing.suggestions import SuggestedRule, add_suggested, prepare_search, suggest_rules
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
@@ -167,7 +166,7 @@ class MistakesTab(Page):
             return Column(title, list(map(len, rows)), Kind.NUMBER, tip=tip, width=58, clicked=show)
 
         def add(place: int) -> None:
-            self.session.apply(write_rule, rules[place].text, rules[place].label)
+            self.session.apply(add_suggested, *rules[place][:3])
 
         texts, labels = [rule.text for rule in rules], [rule.label for rule in rules]
         return [
