@@ -53,7 +53,7 @@ class MistakesTab(Page):
             IconButton("tray-arrow-down", "Export the matrix as a table…", self.matrix.export_table),
         )
         pairs_heading = row(Label("Commonest mistakes", "heading"), STRETCH, export_button(self.pairs))
-        self._for_all = Link("For all classes", self.pairs.clearSelection)
+        self._for_all = Link("For all classes", self._suggest_for_all)
         rules_heading = row((self._rules_heading, 1), self._for_all, export_button(self.suggestions))
         legend = ElidedLabel(
             "Rows are true classes, columns the labels given (– is none). Click a cell.", "muted"
@@ -138,6 +138,12 @@ class MistakesTab(Page):
             actual, given, _ = self._pairs[place]
             self.matrix.setCurrentIndex(self.matrix.index_of(actual, given))
             self._label = [*self._measured[0].examples.classes, None][actual]
+        self._fill_rules()
+
+    def _suggest_for_all(self) -> None:
+        # A mistake that was cured leaves its class chosen, and no selection to clear.
+        self._label = None
+        self.pairs.clearSelection()
         self._fill_rules()
 
     def _fill_rules(self) -> None:
