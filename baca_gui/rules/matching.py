@@ -33,6 +33,9 @@ class Matches(NamedTuple):
     counts: NDArray[np.uint16]
 
 
+_NO_MATCHES = Matches(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.uint16))
+
+
 def _joined(parts: list[Matches]) -> Matches:
     return parts[0] if len(parts) == 1 else Matches(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -108,7 +111,7 @@ def _match_word_sets(table: Any, words: Any, counting: bool, first_rule: int, ou
 
 
 def phrase_matches(
-    trie: Trie, index: TextIndex, word_of: NDArray[np.int32], start: int, stop: int, written: bool = False
+    trie: Trie, index: TextIndex, word_of: NDArray[np.int32], start: int, stop: int
 ) -> tuple[Matches, NDArray[np.int64]]:
     """The matches in these documents, numbered from `start`, and the token at which each first starts."""
     text = index.token_starts[start : stop + 1], index.tokens, index.kinds, index.tags, index.form_terms
@@ -118,11 +121,18 @@ def phrase_matches(
     while done < stop - start or not parts:
         out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint16))
         at = np.empty(room, np.int64)
-        done, found = match_phrases(trie, text, word_of, written, done, out, at)
+        done, found = match_phrases(trie, text, word_of, done, out, at)
         parts.append(Matches._make(column[:found] for column in out))
         firsts.append(at[:found])
         room *= 2
     return _joined(parts), np.concatenate(firsts)
+
+
+def _numbered(terms: tuple[str, ...], index: TextIndex) -> NDArray[np.int32]:
+    """By term id: its place in `terms`, or their number. The spare last place takes those the index lacks."""
+    places = np.full(len(index.terms) + 1, len(terms), np.int32)
+    places[index.term_ids_of(terms)] = np.arange(len(terms))
+    return places
 
 
 class Matcher:
@@ -138,18 +148,13 @@ class Matcher:
         self._counting = counting
         rows = np.arange(len(rules)) if rows is None else rows
         self._index, self._words = index, rules.words.take(rows, 0)
-        term_ids = index.term_ids_of(rules.phrases.terms)
-        self._word_count = len(term_ids)
-        # The spare last place takes the terms that the index lacks.
-        self._word_of = np.full(len(index.terms) + 1, len(term_ids), np.int32)
-        self._word_of[term_ids] = np.arange(len(term_ids))
-        symbols = rules.phrases.symbols.take(rows, 0)
-        is_phrase, is_written = symbols[:, 0] > 0, rules.has(Flag.WRITTEN)[rows]
-        self._phrases = [
-            (own, Trie.of(symbols.take(own, 0), len(term_ids)), written)
-            for written in (False, True)
-            if len(own := np.flatnonzero(is_phrase & (is_written == written)).astype(np.int32))
-        ]
+        self._word_count, self._word_of = len(rules.terms), _numbered(rules.terms, index)
+        symbols, is_written = rules.phrases.symbols.take(rows, 0), rules.has(Flag.WRITTEN)[rows]
+        is_phrase = (symbols[:, 0] > 0) & ~is_written
+        self._phrase_places = np.flatnonzero(is_phrase).astype(np.int32)
+        if len(self._phrase_places):
+            self._trie = Trie.of(symbols.take(self._phrase_places, 0), len(rules.phrases.terms))
+            self._phrase_word_of = _numbered(rules.phrases.terms, index)
         # The spare last place takes the rules that the finder does not have.
         self._finder, numbers = rules.finder
         self._found_places = np.full(numbers.max(initial=-1) + 2, -1, np.int32)
@@ -158,7 +163,7 @@ class Matcher:
         places = np.flatnonzero(is_tree & ~rules.has(Flag.OTHERWISE)[rows])
         self._trees = dict(zip(places.tolist(), rules.expressions[rows[places]], strict=True))
         # Written word sets also see the words that nothing is learnt from.
-        self._passes = [(index, self._words)]
+        self._passes = [(index, self._words)] if (self._words[:, 0] >= 0).any() else []
         written = (is_written & (self._words[:, 0] >= 0))[:, None]
         if written.any() and index.as_written is not index:
             self._passes = [(index.as_written, np.where(written, self._words, -1))]
@@ -167,7 +172,7 @@ class Matcher:
 
     def batch(self, start: int, stop: int) -> Matches:
         """Documents are numbered from `start`."""
-        parts: list[Matches] = []
+        parts = [_NO_MATCHES] if not self._passes else []
         for index, words in self._passes:
             table = index.starts[start : stop + 1], index.term_ids, index.counts
             bit_rows = _bit_rows(*table, self._word_of, self._word_count, self._counting)
@@ -177,9 +182,9 @@ class Matcher:
                 done, found = _match_word_sets(bit_rows, words, self._counting, done, out)
                 parts.append(Matches._make(column[:found] for column in out))
                 room *= 2
-        for places, trie, written in self._phrases:
-            matches, _ = phrase_matches(trie, self._index, self._word_of, start, stop, written)
-            parts.append(matches._replace(rule=places.take(matches.rule)))
+        if len(self._phrase_places):
+            matches, _ = phrase_matches(self._trie, self._index, self._phrase_word_of, start, stop)
+            parts.append(matches._replace(rule=self._phrase_places.take(matches.rule)))
         if len(self._finder):
             numbers, found_in, times = self._finder.find(self._index, start, stop, each_place=False)
             clipped = np.minimum(times, MAX_COUNT).astype(np.uint16)

@@ -1,4 +1,4 @@
-"""The compiled path for rules that need word order: phrases, shapes and negated words.
+"""The compiled path for mined rules that need word order: phrases, shapes and negated words.
 
 All of them stand in one trie, so a document is read once however many there are.
 """
@@ -21,22 +21,20 @@ MAX_SYMBOLS = 6
 
 class PhraseTable(NamedTuple):
     terms: tuple[str, ...]
-    """The rule set's own, then those that only its phrases have."""
+    """Those that the symbols number, and perhaps more."""
     symbols: NDArray[np.int32]
     """A row for each rule. A rule that this path does not take has only padding."""
 
     @classmethod
-    def of(cls, terms: tuple[str, ...], trees: Sequence[Condition], rows: Any, size: int) -> "PhraseTable":
-        number = (
-            dict(zip(terms, range(FIRST_WORD, FIRST_WORD + len(terms)), strict=True)) if len(rows) else {}
-        )
-        known, symbols, lengths = len(number), [], []
+    def of(cls, trees: Sequence[Condition], rows: Any, size: int) -> "PhraseTable":
+        number: dict[str, int] = {}
+        symbols, lengths = [], []
         for tree in trees:
             inner = tree.part if isinstance(tree, Negated) else tree
             own = [] if inner is tree else [NEGATION]
             for part in inner.parts if isinstance(inner, Phrase) else (inner,):
                 if isinstance(part, Term):
-                    own.append(number.setdefault(part.term, FIRST_WORD + len(terms) + len(number) - known))
+                    own.append(number.setdefault(part.term, FIRST_WORD + len(number)))
                 elif isinstance(part, Shape):
                     own.append(shape_number(part.name))
                 else:
@@ -48,13 +46,20 @@ class PhraseTable(NamedTuple):
         table = np.zeros((size, max([1, *lengths])), np.int32)
         places, columns = np.nonzero(np.arange(table.shape[1]) < np.array(lengths, int)[:, None])
         table[rows[places], columns] = symbols
-        return cls(terms + tuple(number)[known:] if len(number) > known else terms, table)
+        return cls(tuple(number), table)
+
+    def joined(self, other: "PhraseTable") -> "PhraseTable":
+        terms = tuple(dict.fromkeys(self.terms + other.terms))
+        number = dict(zip(terms, range(FIRST_WORD, FIRST_WORD + len(terms)), strict=True))
+        renumbered = np.array([*range(FIRST_WORD), *map(number.__getitem__, other.terms)], np.int32)
+        parts = self.symbols, renumbered[other.symbols]
+        width = max(part.shape[1] for part in parts)
+        table = np.concatenate([np.pad(part, ((0, 0), (0, width - part.shape[1]))) for part in parts])
+        return PhraseTable(terms, table)
 
 
 @kernel
-def match_phrases(
-    trie: Trie, text: Any, word_of: Any, sees_ignored: bool, done: int, out: Any, at: Any
-) -> Any:
+def match_phrases(trie: Trie, text: Any, word_of: Any, done: int, out: Any, at: Any) -> Any:
     """From document `done` until `out` may have no room. Gives the next document and the number of matches.
 
     `word_of` numbers the terms as the symbols do. `at` gets the token at which each match first starts.
@@ -63,7 +68,6 @@ def match_phrases(
     keys, followers, first_rule, next_rule = trie
     documents, rules, counts = out
     one, roots = unsigned(1), unsigned(len(first_rule) - len(keys))
-    hidden = 0 if sees_ignored else 255
     last_match = np.full(len(next_rule), -1, np.int32)
     waiting = np.empty((2 * MAX_SYMBOLS + 3, 2), np.uint64)
     words = np.empty(np.diff(bounds).max() + 1 if len(bounds) > 1 else 1, np.uint32)
@@ -80,7 +84,7 @@ def match_phrases(
             return document, found
         for place in range(size):
             word = word_of[np.uint32(form_terms[np.uint32(tokens[start + place])])] + FIRST_WORD
-            words[place] = PADDING if kinds[start + place] & hidden else word
+            words[place] = PADDING if kinds[start + place] else word
         words[size] = PADDING
         # Most tokens start nothing. They are sieved out without a branch, which would often be mispredicted.
         count = unsigned(0)
@@ -114,7 +118,7 @@ def match_phrases(
                 if token >= size or (node and not followers[node]):
                     continue
                 shape = tags[start + token] & SHAPE
-                if shape and kinds[start + token] & hidden >= WordKind.NAME.value:
+                if shape and kinds[start + token] >= WordKind.NAME.value:
                     shape = 0
                 for as_shape in range(1 + (shape > 0)):
                     symbol, after = unsigned(shape) if as_shape else unsigned(words[token]), token + one

@@ -173,12 +173,20 @@ class RuleSet:
     @cached_property
     def phrases(self) -> PhraseTable:
         rows = np.flatnonzero(self.words[:, 0] < 0)
-        return PhraseTable.of(self.terms, self.expressions[rows].tolist(), rows, len(self))
+        return PhraseTable.of(self.expressions[rows].tolist(), rows, len(self))
+
+    def _with_phrases_of(self, source: "RuleSet", rows: Any = slice(None)) -> "RuleSet":
+        """Hands the table on, since making it again after each edit would take most of a preview's time."""
+        if known := vars(source).get("phrases"):
+            vars(self)["phrases"] = known._replace(symbols=known.symbols[rows])
+        return self
 
     @cached_property
     def _typed_trees(self) -> dict[int, Condition]:
-        """By row: the conditions that are neither a word set nor a plain phrase. No learner gives those."""
-        rows = np.flatnonzero((self.words[:, 0] < 0) & (self.phrases.symbols[:, 0] == 0))
+        """By row: the conditions that are neither a word set nor a mined phrase."""
+        rows = np.flatnonzero(
+            (self.words[:, 0] < 0) & ((self.phrases.symbols[:, 0] == 0) | self.has(Flag.WRITTEN))
+        )
         return dict(zip(rows.tolist(), self.expressions[rows], strict=True))
 
     @cached_property
@@ -299,14 +307,15 @@ class RuleSet:
         words = (
             np.ascontiguousarray(self.words[rows]) if isinstance(rows, slice) else self.words.take(rows, 0)
         )
-        return replace(self, words=words, **columns)
+        return replace(self, words=words, **columns)._with_phrases_of(self, rows)
 
     def changed(self, rows: Rows = slice(None), **values: Any) -> "RuleSet":
         """With new values in these rows of the named columns."""
         columns: dict[str, Any] = {name: getattr(self, name).copy() for name in values}
         for name, value in values.items():
             columns[name][rows] = value
-        return replace(self, **columns)
+        changed = replace(self, **columns)
+        return changed if "expressions" in values else changed._with_phrases_of(self)
 
     def flagged(self, add: int = 0, remove: int = 0) -> "RuleSet":
         return self.changed(flags=(self.flags | np.uint8(add)) & ~np.uint8(remove))
@@ -326,7 +335,10 @@ class RuleSet:
         width = max(self.words.shape[1], words.shape[1])
         words = np.concatenate([_widened(self.words, width), _widened(words, width)])
         columns = {name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in _COLUMNS}
-        return RuleSet(other.classes, terms, spellings, words, **columns)
+        joined = RuleSet(other.classes, terms, spellings, words, **columns)
+        if "phrases" in vars(max(self, other, key=len)):
+            vars(joined)["phrases"] = self.phrases.joined(other.phrases)
+        return joined
 
     @property
     def used_classes(self) -> list[str]:
@@ -338,7 +350,7 @@ class RuleSet:
             return self
         number = {name: position for position, name in enumerate(classes)}
         labels = np.array([number.get(name, -1) for name in self.classes], np.int32)[self.labels]
-        renumbered = replace(self, classes=tuple(classes), labels=labels)
+        renumbered = replace(self, classes=tuple(classes), labels=labels)._with_phrases_of(self)
         return renumbered if (labels >= 0).all() else renumbered.take(labels >= 0)
 
     def compacted(self) -> "RuleSet":

@@ -18,9 +18,9 @@ from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets, sample
 from baca_gui.text.boilerplate import MAX_SHORT_LINE, mark_boilerplate
 from baca_gui.text.cleaning import may_hold_html, without_html, without_markup, without_quotes
 from baca_gui.text.cues import Spellings, spelling_cues, word_cues
+from baca_gui.text.emoji import mark_names_among_emoji
 from baca_gui.text.kinds import Kinds, KindSets, WordKind
 from baca_gui.text.lexicon import LexiconMemory
-from baca_gui.text.names import mark_names
 from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Numbering
 from baca_gui.text.repeats import DigestCounts, Passages, repeated
@@ -175,16 +175,10 @@ class Analyzer:
         kinds, cues = np.zeros(len(words.starts), np.uint8), word_cues(words, spellings)
         mark_shapes(cues, kinds)
         tags = word_tags(words, cues, kinds)
-        if not self.strip_private:
-            kinds[:] = WordKind.PLAIN
-        elif (emoji := words.emoji()).any():
-            # Without the emoji, so that one beside a name does not hide it.
-            kept = np.flatnonzero(~emoji)
-            theirs, numbered = kinds[kept], spellings._replace(numbers=spellings.numbers[kept])
-            mark_names(word_cues(words.take(kept), numbered), kept.searchsorted(ends), theirs)
-            kinds[kept] = theirs
+        if self.strip_private:
+            mark_names_among_emoji(words, cues, ends, kinds)
         else:
-            mark_names(cues, ends, kinds)
+            kinds[:] = WordKind.PLAIN
         if self.ignored_lines:
             max_short = MAX_SHORT_LINE if self.version > 1 else 0
             mark_boilerplate(words, ends, spellings, cues, self.ignored_lines, max_short, kinds)

@@ -2,6 +2,7 @@
 
 from copy import copy
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from baca_gui.kernels import kernel
 from baca_gui.text.scanner import Hashes, Scan
 
 Ids = NDArray[np.int32]
+
+_MAX_ANSWERS = 12  # A preview asks about the words and the phrases of several models.
 
 
 class Numbering:
@@ -73,7 +76,7 @@ class StringTable:
         self._base = base
         self._numbering: Numbering = base._numbering.copy() if base else Numbering()
         self._pieces: list[str] = []
-        self._last_asked: tuple[tuple[str, ...], NDArray[np.intp]] = ((), np.empty(0, np.intp))
+        self._answers: list[tuple[tuple[str, ...], NDArray[np.intp]]] = []
 
     def __len__(self) -> int:
         return self._numbering.size
@@ -101,13 +104,14 @@ class StringTable:
         return self._own_numbers.get(string, -1)
 
     def numbers(self, strings: tuple[str, ...]) -> NDArray[np.intp]:
-        """The last answer is kept: a model asks for its terms after every edit, and for every new text."""
-        asked, numbers = self._last_asked
-        if asked != strings:
-            numbers = self._base.numbers(strings).copy() if self._base else np.full(len(strings), -1)
-            if len(unknown := np.flatnonzero(numbers < 0).tolist()):
-                numbers[unknown] = [self._own_numbers.get(strings[place], -1) for place in unknown]
-            self._last_asked = strings, numbers
+        """The last answers are kept: a model asks for its terms after every edit, and for every new text."""
+        for asked, numbers in self._answers:
+            if asked == strings:
+                return numbers
+        numbers = self._base.numbers(strings).copy() if self._base else np.full(len(strings), -1)
+        if len(unknown := np.flatnonzero(numbers < 0).tolist()):
+            numbers[unknown] = list(map(self._own_numbers.get, map(strings.__getitem__, unknown), repeat(-1)))
+        self._answers = [(strings, numbers), *self._answers[: _MAX_ANSWERS - 1]]
         return numbers
 
     @property

@@ -12,7 +12,6 @@ from baca_gui.text.batches import joined_offsets
 from baca_gui.text.characters import (
     APOSTROPHE,
     ENDING,
-    FIRST_EMOJI,
     INVISIBLE,
     LETTER,
     MARK,
@@ -61,11 +60,6 @@ class Scan(NamedTuple):
 
     def take(self, words: NDArray[np.integer]) -> "Scan":
         return Scan(self.codes, self.starts.take(words), self.ends.take(words), self.hashes.take(words))
-
-    def emoji(self) -> NDArray[np.bool_]:
-        if self.codes.max(initial=0) < FIRST_EMOJI:
-            return np.zeros(len(self.starts), bool)
-        return np.asarray(scanning_kinds(False, True).take(self.codes.take(self.starts)) == SIGN)
 
     def wholes(self) -> NDArray[np.intp]:
         """For each word its own position, or for a Han character that of the word it is part of."""

@@ -89,6 +89,9 @@ def test_a_cluster_gives_the_single_process_result(baca, refusal, support_model,
     from distributed import LocalCluster
 
     baca("predict", support_model, shards, "-o", tmp_path / "here")
+    by_id, rules = tmp_path / "by id.baca", tmp_path / "rules.csv"
+    rules.write_text("rule,class\nid < 3 AND (/./ OR *ing),Low\n*zzz,High\n")
+    baca("train", shards / "month=2" / "a.parquet", "--import-rules", rules, "--only-my-rules", "-o", by_id)
     address = {
         "host": "127.0.0.1",
         "dashboard_address": "127.0.0.1:0",
@@ -97,8 +100,11 @@ def test_a_cluster_gives_the_single_process_result(baca, refusal, support_model,
     with LocalCluster(n_workers=2, threads_per_worker=1, **address) as cluster:
         remote = ["--scheduler", cluster.scheduler_address]
         assert "300 documents" in baca("predict", support_model, shards, "-o", tmp_path / "there", *remote)
+        assert 'no column "id"' in refusal("predict", by_id, shards, "-o", tmp_path / "never", *remote)
+        baca("predict", by_id, shards / "month=2", "-o", tmp_path / "by id", *remote)
         (shards / "c.jsonl").write_text("{broken")
         assert "c.jsonl" in refusal("predict", support_model, shards, "-o", tmp_path / "never", *remote)
+    assert pd.read_parquet(tmp_path / "by id").query("predicted == 'Low'").id.tolist() == [0, 1, 2]
     assert contents(tmp_path / "there") == contents(tmp_path / "here")
     assert sorted(contents(tmp_path / "here")) == ["a.parquet", "b.jsonl", "month=2/a.parquet"]
     assert not (tmp_path / "never").exists() and not list(tmp_path.glob(".baca*"))

@@ -209,6 +209,8 @@ def test_the_preview_points_out_values_that_no_document_has(state):
     assert "tier = (one OR standard)" in preview(state, Draft("tier = gold OR standard", "Cards")).remarks[0]
     with pytest.raises(BacaError, match="holds no numbers"):
         parsed(state, "tier > 5")
+    with pytest.raises(BacaError, match="amount > 500"):
+        parsed(state, "amount over 500")
     with pytest.raises(BacaError, match="no column “label”"):
         parsed(state, "label = Cards")
 

@@ -31,6 +31,7 @@ from tests.rules.building import ENGLISH, LISTS, PLAIN, rule_set, rule_texts
             '[Ticket type] = bug OR [Ticket type] = "feature request"',
         ),
         ("subject:(late,lost) fee <money>", "subject: (late OR lost) AND fee AND <MONEY>"),
+        ("EXACT (cards)", "EXACT(cards)"),
         ("exact(credit cards)", '"EXACT(credit) EXACT(cards)"'),
         ('"why not?" colo?r', '"why not" AND colo?r'),
         ("C++, c#, .NET, 🇫🇷", "C++ OR c# OR .NET OR 🇫🇷"),

@@ -145,9 +145,13 @@ class Shape(Leaf):
 
     def evidence(self, batch: Batch) -> Places:
         tags = batch.index.tags[batch.bounds[0] : batch.bounds[-1]]
-        first = np.flatnonzero(tags & SHAPE == shape_number(self.name))
-        outside = np.append(np.flatnonzero(tags & INSIDE == 0), len(tags))
-        last = outside[outside.searchsorted(first, "right")] - 1
+        shaped = np.flatnonzero((tags & (SHAPE | INSIDE)).astype(bool))
+        own = np.flatnonzero(tags[shaped] & SHAPE == shape_number(self.name))
+        # Its words are the shaped ones that follow without a break.
+        breaks = np.append(
+            np.flatnonzero((np.diff(shaped) > 1) | (tags[shaped[1:]] & INSIDE == 0)), len(shaped) - 1
+        )
+        first, last = shaped[own], shaped[breaks[breaks.searchsorted(own)]]
         return Places(first + batch.bounds[0], last + batch.bounds[0])
 
 

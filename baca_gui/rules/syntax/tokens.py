@@ -8,6 +8,7 @@ from typing import NamedTuple
 from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.rules.conditions import Condition, Exact, Regex, WordList
+from baca_gui.rules.conditions.columns import written_column
 from baca_gui.rules.conditions.words import FOREIGN_KEYWORD, KEYWORDS
 from baca_gui.rules.syntax.columns import BARE, COMMAS, SINGLE_QUOTED, comparison, known_column
 from baca_gui.rules.syntax.errors import RuleSyntaxError
@@ -18,8 +19,10 @@ from baca_gui.wording import listed
 _NAME = rf"(?![{SINGLE_QUOTES}])[^\s()（）{QUOTES}{COMMAS}:=<>!≠≤≥\[\]/]++"
 _BRACKETED = r"\[(?:[^\]]|\]\])++\]"
 _PIECE = re.compile(
-    rf"""(?P<regex> /(?P<pattern>(?:\\.|\[(?:\\.|[^\]\\])*+\]|[^/\\])*+) (?P<slash>/?) (?P<flags>\w*))
-    | (?P<call> (?P<function>(?i:list|exact)|EXCEPT) [(（] (?P<argument>[^()（）]*) (?P<bracket>[)）]?))
+    rf"""(?P<regex> /(?P<pattern>(?:\\.|\[(?:\\.|\[:\w+:\]|[^\[\]\\])*+\]|[^/\\])*+)
+        (?P<slash>/?) (?P<flags>\w*))
+    | (?P<call> (?P<function>(?i:list|exact)|EXCEPT|(?:LIST|EXACT)\s+) [(（]
+        (?P<argument>[^()（）]*) (?P<bracket>[)）]?))
     | (?P<compare> (?P<compared>{_BRACKETED}|{_NAME}) \s* (?P<sign>[=!<>]=|<>|[=>≠≤≥]|<(?![A-Za-z]+>)))
     | (?P<column> (?P<named>{_BRACKETED}|(?!\d){_NAME}) :(?!//))
     | (?P<quoted> [{QUOTES}][^{QUOTES}]* (?P<closed>[{QUOTES}])?
@@ -30,6 +33,7 @@ _PIECE = re.compile(
 )
 _SIGNS = {"open": "(", "close": ")", "comma": ","}
 _PROXIMITY = re.compile(r"(?:w|pre|adj|within|onear|n|p|s)/\d+|w/[sp]", re.I)
+_SPELLED_OUT = re.compile(r"\s+(?:is|in|equals|contains|like|over|under|above|below|between)(?=[\s(])", re.I)
 _SAY_NEAR = "for words near each other, write late NEAR/3 invoice"
 
 
@@ -66,6 +70,7 @@ class Tokenizer:
         if kind in _SIGNS:
             return Token(_SIGNS[kind], start, end)
         if kind == "bare":
+            self._check_spelled_out(piece)
             return Token(_bare_kind(piece), start, end)
         if kind == "column":
             return Token(kind, start, end, column=known_column(piece["named"], self._columns, start))
@@ -78,6 +83,15 @@ class Tokenizer:
         reader = {"regex": _regex, "call": self._call, "quoted": self._quoted}[kind]
         return Token("words", start, end, reader(piece))
 
+    def _check_spelled_out(self, piece: re.Match[str]) -> None:
+        """`tier is gold` must not be taken for three words."""
+        test = _SPELLED_OUT.match(self._text, piece.end())
+        if test and self._columns and (column := self._columns.find(piece[0])):
+            name = written_column(column)
+            forms = f"{name} = gold, {name} > 500 or {name}: word"
+            message = f"To test the column, write it as in {forms}. For the word, put AND after it."
+            raise RuleSyntaxError(message, piece.start(), test.end())
+
     def _quoted(self, piece: re.Match[str]) -> Condition:
         start, end = piece.span()
         if not (piece["closed"] or piece["closed_single"]):
@@ -87,7 +101,7 @@ class Tokenizer:
         return self._row(start + 1, end - 1)
 
     def _call(self, piece: re.Match[str]) -> Condition:
-        is_list, name = piece["function"].upper() == "LIST", " ".join(piece["argument"].split())
+        is_list, name = piece["function"].strip().upper() == "LIST", " ".join(piece["argument"].split())
         if not (piece["bracket"] and name):
             example = "LIST(fraud)" if is_list else "EXACT(accounting)"
             raise RuleSyntaxError(f"Write it as in {example}.", *piece.span())
