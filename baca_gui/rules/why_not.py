@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.rules.conditions import Batch, Condition, Not
+from baca_gui.rules.conditions import Batch, Condition, Not, Within, Word, WordList
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.vote_table import POINTS
@@ -23,10 +23,17 @@ class NearMisses(NamedTuple):
     """What each would add if it matched once."""
 
 
+def _own_words(part: Condition) -> list[Word]:
+    """Without the entries of a list, and the words of another column."""
+    if isinstance(part, WordList | Within):
+        return []
+    return [part] if isinstance(part, Word) else [word for each in part.parts for word in _own_words(each)]
+
+
 def _is_begun(part: Condition, batch: Batch, stop_words: set[str]) -> bool:
     if isinstance(part, Not):
         return False
-    words = (word for word in part.words() if word.text not in stop_words)
+    words = (word for word in _own_words(part) if word.text not in stop_words)
     return any(each.evaluate(batch)[0][0] for each in (part, *words))
 
 
@@ -72,7 +79,8 @@ class WhyNot:
         trees = np.flatnonzero(rules.lengths == 0)
         listed = (*model.analyzer.stop_words, *function_words(model.analyzer.language))
         stop_words = {word.term for word in model.analyzer.typed_words("\n".join(listed))}
-        batch = Batch(rules.expressions[trees], index, 0, 1)
+        inner = [word for tree in rules.expressions[trees] for word in _own_words(tree)]
+        batch = Batch([*rules.expressions[trees], *inner], index, 0, 1)
         for row in trees.tolist():
             parts = rules.expressions[row].conjuncts()
             failed = [part for part in parts if not part.evaluate(batch)[0][0]]

@@ -25,6 +25,7 @@ from baca_gui.project.storage import load_project, save_project
 from baca_gui.rules.explanation import explain
 from baca_gui.rules.search import Search
 from baca_gui.rules.syntax import parse, parse_entries
+from baca_gui.rules.why_not import WhyNot
 from baca_gui.serving.classified import Classified
 from baca_gui.text.analyzer import Analyzer
 
@@ -133,6 +134,15 @@ def test_the_ledger_marks_words_patterns_and_text_columns(state):
     assert marked == ["Urgent", "stolen", f"ORD-{row}"]
     spans = Search(parsed(state, RULE), state.dataset.index).spans(row)
     assert [told.text[start:end] for start, end in spans] == marked
+
+
+def test_a_near_miss_names_the_column_that_failed(state):
+    state = jobs.refit(
+        write_rule(state, 'tier = gold AND subject: "very urgent" AND LIST(fraud)', "Refunds").state
+    )
+    row = wanted("Cards")[0]
+    told = explain(state.model, state.corpus.texts[row], state.dataset.columns_of(row))
+    assert WhyNot(told, "Refunds").near_misses().lacking == ['subject: "very urgent"']
 
 
 def test_a_rule_follows_its_list_in_the_model_and_in_its_twin(state):
