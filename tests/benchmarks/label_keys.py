@@ -23,11 +23,16 @@ KEYS, SECONDS_BETWEEN = 60, 0.25
 def press_keys(title, table, key):
     """Until the window is painted, while it learns again in the background."""
     times = []
+    table.window().activateWindow()
+    table.setFocus()
+    driving.wait_until(table.hasFocus)
     for _ in range(KEYS):
+        before = table.selected_keys().tolist()
         start, working = time.perf_counter(), time.thread_time()
         QTest.keyClicks(table, key())
         QApplication.processEvents()
         times.append((time.perf_counter() - start, time.thread_time() - working))
+        assert table.selected_keys().tolist() != before
         driving.wait_until(lambda start=start: time.perf_counter() > start + SECONDS_BETWEEN)
     print_times(title, times)
 

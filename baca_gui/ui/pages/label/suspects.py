@@ -192,6 +192,7 @@ class SuspectsMode(Page):
         following = keys[np.flatnonzero(keys == document)[0] + 1 :][:1]
         if len(following):
             self.table.select_key(following[0])
+            self.reader.viewport().repaint()
         self.session.apply(suspect_labels.correct, document, labels)
         self.enter()
 

@@ -214,10 +214,14 @@ class ScreeningMode(Page):
             return
         unread = self.choice.currentText() == UNREAD
         offered = unread and (document == self._offered or document in self.table.source.keys[:_TOP])
-        following = None if unread else self.table.following()
-        self.session.apply(judging.judge, document, judgement, reason, offered)
+        top = (int(each) for each in self.table.source.keys[:2] if each != document)
+        following = next(top, None) if unread else self.table.following()
         if following is not None:
+            # Shown first, so that it waits neither for the judgement nor for the work that follows.
+            self._offered = following if unread else None
             self.table.select_key(following)
+            self.reader.viewport().repaint()
+        self.session.apply(judging.judge, document, judgement, reason, offered)
         self.enter()
 
     def _exclude(self, place: int) -> None:
