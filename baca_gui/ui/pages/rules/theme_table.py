@@ -133,7 +133,11 @@ class ThemeTable(Table):
 
     def _marks(self, theme: Theme, document: int) -> list[Mark]:
         state = self._session.state
-        passage = Passage(state.corpus.texts[document][:_SEARCHED_CHARACTERS], state.analyzer)
+        passage = Passage(
+            state.corpus.texts[document][:_SEARCHED_CHARACTERS],
+            state.analyzer,
+            state.dataset.columns_of(document),
+        )
         return passage.marks(theme.rules.take(slice(TELLING_RULES)))
 
     def _show_documents(self, theme: Theme) -> None:

@@ -1,6 +1,17 @@
+from dataclasses import replace
+
 from tests.project.projects import support_desk
 from tests.ui.browsing import typing
-from tests.ui.driving import cells, click_cell, go_to, press_button, wait_until, wait_until_idle
+from tests.ui.driving import (
+    cells,
+    click_cell,
+    go_to,
+    open_corpus,
+    press_button,
+    train,
+    wait_until,
+    wait_until_idle,
+)
 from tests.ui.pages.rules.gestures import go_to_class, open_rules, steps, type_text, write_rule
 
 
@@ -73,3 +84,13 @@ def test_one_click_leaves_a_form_out_and_another_takes_it_in(window):
     click_cell(forms, 0, "On")
     wait_until_idle(window)
     assert page.table.current_rule().text(0) == "charge" and len(page.matches.list.shown_rows()) == matched
+
+
+def test_a_rule_on_a_column_has_a_theme_too(window):
+    corpus = support_desk().corpus
+    open_corpus(window, replace(corpus, carried={"desk": [labels[0] for labels in corpus.labels]}))
+    train(window)
+    write_rule(go_to(window, "Rules"), "desk = Billing", "Billing")
+    themes = go_to_class(window, "Billing").themes
+    themes.grab()
+    assert any("desk = Billing" in theme.rules.texts()[:12] for theme in themes.themes)
