@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from lxml import html
@@ -45,6 +47,15 @@ def test_each_subject_becomes_a_theme(start):
             theme.name[:5] in text for text in theme.rules.texts()
         )
         assert all(theme.name[:5] in start.corpus.texts[row] for row in theme.rows)
+
+
+def test_with_few_labels_the_themes_come_from_the_unlabelled_documents_too():
+    corpus = news()
+    corpus = replace(corpus, labels=[each if row % 12 == 0 else () for row, each in enumerate(corpus.labels)])
+    state = jobs.train(jobs.start(corpus), Settings(rules_per_class=0)).state
+    theme = theme_about(state, "rugby")
+    assert len(theme.rows) > 20 and all("rugby" in corpus.texts[row] for row in theme.rows)
+    assert commands.split_off(state, theme, "Rugby").state.corpus.class_sizes["Rugby"] == len(theme.rows)
 
 
 @pytest.mark.parametrize("method", SETTINGS)

@@ -51,9 +51,12 @@ def split_off(state: State, theme: Theme, name: str, progress: Progress = SILENT
     label, old = rule_commands.class_named(state, name), state.corpus.labels
     if label == theme.label:
         raise BacaError(f"The theme is already in {listed([label])}: type another name.")
-    rows = [row for row in theme.rows.tolist() if row < len(old) and theme.label in old[row]]
+    rows = [
+        row for row in theme.rows.tolist() if row < len(old) and theme.label in (old[row] or [theme.label])
+    ]
     labels = {
-        row: [*dict.fromkeys(label if each == theme.label else each for each in old[row])] for row in rows
+        row: [*dict.fromkeys(label if each == theme.label else each for each in old[row])] or [label]
+        for row in rows
     }
     state = relabel(state, labels, Origin.BULK).state
     rules = state.model.rules

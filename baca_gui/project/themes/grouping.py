@@ -39,7 +39,7 @@ def themes_of(state: State, label: str, progress: Progress = SILENT) -> list[The
     """The largest first. Each of the class's rules is in exactly one, as is each of its documents."""
     rules = state.model.rules
     rules = rules.take(rules.labels == rules.classes.index(label)).compacted()
-    rows, likeness, words = topics_of(state.dataset, label)
+    rows, likeness, words = topics_of(state, label)
     progress.check()
     topic_of_row = likeness.argmax(axis=1)
     hits = _hits(rules, state, rows, topic_of_row, likeness.shape[1], progress)

@@ -1,4 +1,4 @@
-"""What one class's documents are about, by factorising their TF-IDF rows. No rule plays a part."""
+"""What one class's documents are about, by factorising their TF-IDF rows."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,8 +7,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.index import TextIndex
 from baca_gui.learning.tfp.paragraphs import in_hash_order
 from baca_gui.project.dataset import Dataset
+from baca_gui.project.state import State
 from baca_gui.rules.edits import Edits
 
 # Six parts split a news section into its sports. A small class gets fewer: 3 for 100 documents.
@@ -18,6 +20,7 @@ _MAX_DOCUMENTS, _MAX_WORDS, _ROUNDS = 2_000, 3_000, 60
 # A word counts if it is this many times as common in the class as outside. Greetings and sign-offs are not.
 _MIN_RATIO = 1.5
 _NAMING_WORDS = 60
+_MIN_LABELLED, _MAX_UNLABELLED = 100, 10_000
 
 
 class Topics(NamedTuple):
@@ -32,24 +35,30 @@ class Topics(NamedTuple):
 _found: WeakKeyDictionary[Dataset, dict[str, Topics]] = WeakKeyDictionary()
 
 
-def topics_of(dataset: Dataset, label: str) -> Topics:
+def topics_of(state: State, label: str) -> Topics:
+    """A class with few labels also counts the unlabelled documents that the rules give it."""
+    dataset, number = state.dataset, state.classes.index(label)
+    own, learnt = dataset.examples.truth[:, number].copy(), dataset.training_rows
+    if own.sum() < _MIN_LABELLED and len(dataset.pool_rows):
+        pool = in_hash_order(dataset.index, dataset.pool_rows)[:_MAX_UNLABELLED]
+        own[pool] = state.model.classify(dataset.index.take(pool), reasons=False).chosen[:, number]
+        learnt = np.union1d(learnt, pool)
     known = _found.setdefault(dataset, {})
-    if label not in known:
-        known[label] = _factorised(dataset, label)
+    if label not in known or not np.array_equal(known[label].rows, np.flatnonzero(own)):
+        known[label] = _factorised(dataset.index, own, learnt)
     return known[label]
 
 
-def _factorised(dataset: Dataset, label: str) -> Topics:
+def _factorised(index: TextIndex, own: NDArray[np.bool_], learnt: NDArray[np.intp]) -> Topics:
     from sklearn.decomposition import NMF
     from sklearn.preprocessing import normalize
 
-    index, own = dataset.index, dataset.examples.truth[:, dataset.classes.index(label)]
     rows = np.flatnonzero(own)
-    sample = in_hash_order(index, dataset.training_rows[own[dataset.training_rows]])[:_MAX_DOCUMENTS]
+    sample = in_hash_order(index, learnt[own[learnt]])[:_MAX_DOCUMENTS]
     frequency = index.take(sample).document_frequency.copy()
     stop_terms = index.term_ids_of(tuple(sorted(Edits().banned_terms(index.analyzer)[None])))
     frequency[stop_terms[stop_terms >= 0]] = 0
-    others = in_hash_order(index, dataset.training_rows[~own[dataset.training_rows]])[: 2 * _MAX_DOCUMENTS]
+    others = in_hash_order(index, learnt[~own[learnt]])[: 2 * _MAX_DOCUMENTS]
     frequency[frequency * len(others) < _MIN_RATIO * len(sample) * index.take(others).document_frequency] = 0
     # Ties go by the word's hash, since term ids are arbitrary.
     terms = np.flatnonzero(frequency > 1)

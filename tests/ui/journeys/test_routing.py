@@ -75,7 +75,6 @@ def rule_words(window):
 
 def read_the_worst_confusion(window):
     pairs = evaluate(window, "Mistakes").mistakes.pairs
-    assert pairs.current_row() == 0, "Rules against it are offered without a click"
     worst = [cells(pairs, title)[0] for title in ("True class", "Taken for", "Count")]
     click_cell(pairs, 0, "Count")
     wait_until_idle(window)

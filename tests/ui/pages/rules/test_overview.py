@@ -88,7 +88,7 @@ def test_one_click_leaves_a_form_out_and_another_takes_it_in(window):
 
 def test_a_rule_on_a_column_has_a_theme_too(window):
     corpus = support_desk().corpus
-    open_corpus(window, replace(corpus, carried={"desk": [labels[0] for labels in corpus.labels]}))
+    open_corpus(window, replace(corpus, columns={"desk": [labels[0] for labels in corpus.labels]}))
     train(window)
     write_rule(go_to(window, "Rules"), "desk = Billing", "Billing")
     themes = go_to_class(window, "Billing").themes
