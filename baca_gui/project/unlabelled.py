@@ -14,7 +14,7 @@ from baca_gui.learning.unlabelled.pool import pool_of
 from baca_gui.learning.unlabelled.queue import worth_labelling
 from baca_gui.learning.unlabelled.seeds import seed_rules
 from baca_gui.learning.unlabelled.themes import Theme, find_themes
-from baca_gui.learning.unlabelled.use import NOT_TOPICS, learns_from_pool, seeds_among
+from baca_gui.learning.unlabelled.use import learns_from_pool, seeds_among
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.editing.rule_commands import class_named, recorded, with_written
 from baca_gui.project.state import Change, Due, State
@@ -86,7 +86,7 @@ def has_encoder(state: State) -> bool:
 def learnt_from(state: State) -> str:
     """The documents that the rules were learnt from, in words."""
     dataset = state.dataset
-    if not learns_from_pool(dataset.training, state.settings) or NOT_TOPICS in state.notices:
+    if not learns_from_pool(dataset.training, state.settings):
         return counted(len(dataset.training_rows), "document")
     unlabelled = counted(len(dataset.pool_rows), "unlabelled document")
     return (

@@ -1,18 +1,15 @@
 """The examples that the rules are learnt from: the labelled documents, and the pool with guessed labels."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from baca_gui.corpus.examples import Examples
 from baca_gui.errors import BacaError
 from baca_gui.learning.unlabelled.encoder_files import usable_encoder
-from baca_gui.learning.unlabelled.known import Known, evenly, usable_members
-from baca_gui.learning.unlabelled.pool import Pool, pool_of
-from baca_gui.learning.unlabelled.teacher import ENOUGH_LABELS, class_shares
-from baca_gui.learning.unlabelled.use import NOT_TOPICS
-from baca_gui.learning.unlabelled.vectors import unit
+from baca_gui.learning.unlabelled.known import Known, usable_members
+from baca_gui.learning.unlabelled.pool import pool_of
+from baca_gui.learning.unlabelled.teacher import class_shares
 from baca_gui.progress import Progress
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
@@ -22,8 +19,6 @@ from baca_gui.wording import counted, listed
 # class has `HALF_TRUSTED` labels, or three times as many beside an encoder, which knows more than they do.
 RULES_WEIGHT, HALF_TRUSTED = 0.4, 10
 RULES_WEIGHT_IF_MULTI_LABEL = 0.6
-# Documents of one class must be more alike than others by this many standard errors, given labels to tell.
-MIN_LIKENESS, MIN_LABELS_TO_TELL = 2.0, 24
 # Of several labels, a document is given each whose share is this much of the best's, if the rules are torn.
 FURTHER_LABEL = 0.45
 
@@ -39,8 +34,6 @@ def with_guesses(
     known = Known.of(pool, examples, seeds, progress)
     classes = known.classes
     notices += _unknown_classes(examples, classes.tolist(), seeds)
-    if _cut_across_topics(pool, known):
-        return replace(examples, unlabelled=None, given=examples), (*notices, NOT_TOPICS)
     usable = usable_members(pool, examples)
     shares = class_shares(pool, known.among_own_classes(), usable, examples.multi_label, progress)
 
@@ -61,18 +54,6 @@ def with_guesses(
     guesses[np.arange(len(members)), classes[scores.argmax(axis=1)]] = True
     truth = np.r_[examples.truth, guesses]
     return Examples(index, examples.classes, truth, examples.multi_label, given=examples), notices
-
-
-def _cut_across_topics(pool: Pool, known: Known) -> bool:
-    """Whether the labels show that the classes are not the pool's clusters. Guesses would then mislead."""
-    if known.is_seed.any() or len(known.truth) < max(MIN_LABELS_TO_TELL, ENOUGH_LABELS * len(known.classes)):
-        return False
-    rows = evenly(known.truth, 500)
-    vectors, truth = unit(known.links[rows] @ pool.vectors), known.truth[rows].astype(np.float32)
-    pairs = np.triu_indices(len(rows), 1)
-    cosines, same = (vectors @ vectors.T)[pairs], (truth @ truth.T)[pairs] > 0
-    lead = np.mean((cosines - cosines.mean()) * (same - same.mean()))
-    return bool(lead * np.sqrt(len(same)) < MIN_LIKENESS * cosines.std() * same.std())
 
 
 def _unknown_classes(examples: Examples, known: list[int], seeds: RuleSet) -> tuple[str, ...]:

@@ -15,10 +15,6 @@ from baca_gui.settings import Settings
 
 # A few blank cells in a labelled file have nothing to teach, and would make training several times slower.
 MIN_UNLABELLED_SHARE = 0.1
-NOT_TOPICS = (
-    "So far, documents of one class are no more alike than any others, so the unlabelled ones were not "
-    "learnt from: label more, or give seed words."
-)
 
 
 def learns_from_pool(examples: Examples, settings: Settings) -> bool:

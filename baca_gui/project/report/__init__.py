@@ -10,7 +10,7 @@ from baca_gui.evaluation.comparison import Comparison
 from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.evaluation.thresholds import ThresholdSearch
 from baca_gui.files import replacing
-from baca_gui.learning.unlabelled.use import NOT_TOPICS, learns_from_pool
+from baca_gui.learning.unlabelled.use import learns_from_pool
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.measuring.sampling import why_unscored
@@ -58,7 +58,7 @@ def project_report(
     parts = [f"{len(state.measured.dataset.training_rows):,} for training"]
     parts += [f"{len(dataset.held_back_rows):,} held back", f"{len(dataset.test_rows):,} in the test set"]
     several = "; a document can have several" if state.model.multi_label else ""
-    if learns_from_pool(dataset.training, state.settings) and NOT_TOPICS not in state.notices:
+    if learns_from_pool(dataset.training, state.settings):
         parts.append(f"{len(dataset.pool_rows):,} unlabelled and learnt from")
     facts = {
         "Documents": f"{len(corpus):,}, of which {int(dataset.examples.labelled.sum()):,} are labelled",

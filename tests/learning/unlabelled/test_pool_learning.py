@@ -48,13 +48,6 @@ def test_the_published_methods_leave_them_out_as_do_a_few_blank_labels(method, l
     assert weights(model).equals(weights(clone(model).fit(TEXTS[:labelled], LABELS[:labelled])))
 
 
-def test_classes_that_cut_across_the_topics_are_learnt_from_the_labels_alone():
-    labels = ["yes" if row % 2 else "no" for row in range(len(TEXTS))]
-    texts = [f"{text} {'kindly' if row % 2 else 'sadly'}" for row, text in enumerate(documents(own=9)[0])]
-    model = BacaClassifier().fit(texts, first(labels, 24))
-    assert "not learnt from" in model.notices_[0] and model.score(texts, labels) > 0.9
-
-
 def test_the_order_of_the_documents_changes_no_prediction():
     pairs = list(zip(TEXTS, first(LABELS, 9), strict=True))
     shuffled = random.Random(0).sample(pairs, len(pairs))
