@@ -77,3 +77,11 @@ def test_a_snippet_shows_words_that_lie_far_apart():
     line, moved = snippet(text, spans, 80)
     assert [line[mark.start : mark.end] for mark in moved] == ["bank", "rates"]
     assert moved[-1].end <= 80 and "\n" not in line
+
+
+def test_a_preview_skips_leading_blank_space():
+    text = "\r\n \u200f" * 200 + "my refund is late"
+    start = text.index("refund")
+    assert snippet(text, [], 40)[0] == "my refund is late"
+    line, (mark,) = snippet(text, [Highlight(start, start + 6)], 40)
+    assert (line, line[mark.start : mark.end]) == ("my refund is late", "refund")
