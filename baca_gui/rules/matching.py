@@ -1,6 +1,8 @@
 """The one matcher: which rules hold in which documents, and with what count."""
 
 from collections.abc import Callable
+from functools import cached_property
+from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -81,6 +83,9 @@ def _match_word_sets(table: Any, words: Any, counting: bool, first_rule: int, ou
         if words[rule, 0] < 0:
             continue
         word = unsigned(words[rule, 0])
+        # A few texts lack nearly every rule's first word.
+        if blocks == one and not bits[word, 0]:
+            continue
         for block in range(blocks):
             shared[block] = bits[word, block]
         length = 1
@@ -128,72 +133,90 @@ def phrase_matches(
     return _joined(parts), np.concatenate(firsts)
 
 
-def _numbered(terms: tuple[str, ...], index: TextIndex) -> NDArray[np.int32]:
-    """By term id: its place in `terms`, or their number. The spare last place takes those the index lacks."""
-    places = np.full(len(index.terms) + 1, len(terms), np.int32)
-    places[index.term_ids_of(terms)] = np.arange(len(terms))
-    return places
+class _Terms:
+    """The terms that some rules number."""
+
+    def __init__(self, terms: tuple[str, ...]) -> None:
+        self._terms, self.count = terms, len(terms)
+
+    def places(self, index: TextIndex) -> NDArray[np.int32]:
+        """The place here of each of the index's terms, or `count`. A spare last one takes those it lacks."""
+        # Whichever has fewer terms is looked up in the other.
+        if len(index.terms) < self.count:
+            return np.array([*map(self._place.get, index.terms, repeat(self.count)), self.count], np.int32)
+        places = np.full(len(index.terms) + 1, self.count, np.int32)
+        places[index.term_ids_of(self._terms)] = np.arange(self.count)
+        return places
+
+    @cached_property
+    def _place(self) -> dict[str, int]:
+        return dict(zip(self._terms, range(self.count), strict=True))
+
+
+class CompiledRules:
+    """What matching needs of the rules, whatever the documents. A model keeps it for every new text."""
+
+    def __init__(self, rules: RuleSet, rows: NDArray[np.intp] | None = None) -> None:
+        """With `rows`, only those are matched, and a match names a place in `rows`."""
+        rows = np.arange(len(rules)) if rows is None else rows
+        self.words = rules.words.take(rows, 0)
+        self.terms, self.phrase_terms = _Terms(rules.terms), _Terms(rules.phrases.terms)
+        symbols, is_written = rules.phrases.symbols.take(rows, 0), rules.has(Flag.WRITTEN)[rows]
+        is_phrase = (symbols[:, 0] > 0) & ~is_written
+        self.phrase_places = np.flatnonzero(is_phrase).astype(np.int32)
+        self.trie = Trie.of(symbols[is_phrase], self.phrase_terms.count) if is_phrase.any() else None
+        # The spare last place takes the rules that the finder does not have.
+        self.finder, numbers = rules.finder
+        self.found_places = np.full(numbers.max(initial=-1) + 2, -1, np.int32)
+        self.found_places[numbers[rows]] = np.arange(len(rows))
+        is_tree = (self.words[:, 0] < 0) & ~is_phrase & (numbers[rows] < 0)
+        places = np.flatnonzero(is_tree & ~rules.has(Flag.OTHERWISE)[rows])
+        self.trees = dict(zip(places.tolist(), rules.expressions[rows[places]], strict=True))
+        is_word_set = self.words[:, 0] >= 0
+        self.has_word_sets = bool(is_word_set.any())
+        written = (is_written & is_word_set)[:, None]
+        self.written_words = np.where(written, self.words, -1) if written.any() else None
+        self.mined_words = np.where(written, -1, self.words) if written.any() else self.words
 
 
 class Matcher:
     """Matches every rule but OTHERWISE, whatever its flags: the vote count decides which ones matter."""
 
-    def __init__(
-        self, rules: RuleSet, index: TextIndex, rows: NDArray[np.intp] | None = None, counting: bool = True
-    ) -> None:
-        """With `rows`, only those are matched, and a match names a place in `rows`.
-
-        Without `counting`, a word set's count is given as 1, which is quicker.
-        """
-        self._counting = counting
-        rows = np.arange(len(rules)) if rows is None else rows
-        self._index, self._words = index, rules.words.take(rows, 0)
-        self._word_count, self._word_of = len(rules.terms), _numbered(rules.terms, index)
-        symbols, is_written = rules.phrases.symbols.take(rows, 0), rules.has(Flag.WRITTEN)[rows]
-        is_phrase = (symbols[:, 0] > 0) & ~is_written
-        self._phrase_places = np.flatnonzero(is_phrase).astype(np.int32)
-        if len(self._phrase_places):
-            self._trie = Trie.of(symbols.take(self._phrase_places, 0), len(rules.phrases.terms))
-            self._phrase_word_of = _numbered(rules.phrases.terms, index)
-        # The spare last place takes the rules that the finder does not have.
-        self._finder, numbers = rules.finder
-        self._found_places = np.full(numbers.max(initial=-1) + 2, -1, np.int32)
-        self._found_places[numbers[rows]] = np.arange(len(rows))
-        is_tree = (self._words[:, 0] < 0) & ~is_phrase & (numbers[rows] < 0)
-        places = np.flatnonzero(is_tree & ~rules.has(Flag.OTHERWISE)[rows])
-        self._trees = dict(zip(places.tolist(), rules.expressions[rows[places]], strict=True))
+    def __init__(self, rules: RuleSet | CompiledRules, index: TextIndex, counting: bool = True) -> None:
+        """Without `counting`, a word set's count is given as 1, which is quicker."""
+        self._rules = compiled = CompiledRules(rules) if isinstance(rules, RuleSet) else rules
+        self._index, self._counting = index, counting
+        self._word_of, self._symbol_of = compiled.terms.places(index), compiled.phrase_terms.places(index)
         # Written word sets also see the words that nothing is learnt from.
-        self._passes = [(index, self._words)] if (self._words[:, 0] >= 0).any() else []
-        written = (is_written & (self._words[:, 0] >= 0))[:, None]
-        if written.any() and index.as_written is not index:
-            self._passes = [(index.as_written, np.where(written, self._words, -1))]
-            if not written.all():
-                self._passes.append((index, np.where(written, -1, self._words)))
+        self._passes = [(index, compiled.words)] if compiled.has_word_sets else []
+        if compiled.written_words is not None and index.as_written is not index:
+            self._passes = [(index.as_written, compiled.written_words), (index, compiled.mined_words)]
 
     def batch(self, start: int, stop: int) -> Matches:
         """Documents are numbered from `start`."""
+        rules = self._rules
         parts = [_NO_MATCHES] if not self._passes else []
         for index, words in self._passes:
             table = index.starts[start : stop + 1], index.term_ids, index.counts
-            bit_rows = _bit_rows(*table, self._word_of, self._word_count, self._counting)
+            bit_rows = _bit_rows(*table, self._word_of, rules.terms.count, self._counting)
             done, room = 0, _FIRST_ROOM * (stop - start + 1)
             while done < len(words) or not parts:
                 out = Matches(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.uint16))
                 done, found = _match_word_sets(bit_rows, words, self._counting, done, out)
                 parts.append(Matches._make(column[:found] for column in out))
                 room *= 2
-        if len(self._phrase_places):
-            matches, _ = phrase_matches(self._trie, self._index, self._phrase_word_of, start, stop)
-            parts.append(matches._replace(rule=self._phrase_places.take(matches.rule)))
-        if len(self._finder):
-            numbers, found_in, times = self._finder.find(self._index, start, stop, each_place=False)
+        if rules.trie is not None:
+            matches, _ = phrase_matches(rules.trie, self._index, self._symbol_of, start, stop)
+            parts.append(matches._replace(rule=rules.phrase_places.take(matches.rule)))
+        if len(rules.finder):
+            numbers, found_in, times = rules.finder.find(self._index, start, stop, each_place=False)
             clipped = np.minimum(times, MAX_COUNT).astype(np.uint16)
-            matches = Matches(found_in.astype(np.int32), self._found_places.take(numbers), clipped)
+            matches = Matches(found_in.astype(np.int32), rules.found_places.take(numbers), clipped)
             wanted = matches.rule >= 0
             parts.append(matches if wanted.all() else Matches._make(column[wanted] for column in matches))
-        if self._trees:
-            batch = Batch(self._trees.values(), self._index, start, stop)
-            for row, tree in self._trees.items():
+        if rules.trees:
+            batch = Batch(rules.trees.values(), self._index, start, stop)
+            for row, tree in rules.trees.items():
                 holds, counts = tree.evaluate(batch)
                 documents = np.flatnonzero(holds).astype(np.int32)
                 clipped = counts[documents].clip(1, MAX_COUNT).astype(np.uint16)

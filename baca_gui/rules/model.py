@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.column_table import Cells, ColumnTable
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
-from baca_gui.rules.matching import Matcher, Matches
+from baca_gui.rules.matching import CompiledRules, Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
 from baca_gui.rules.vote_table import VoteTable
@@ -148,7 +148,11 @@ class Model:
 
     def matcher(self, index: TextIndex, counting: bool = True) -> Matcher:
         """Its matches name the groups of the vote table."""
-        return Matcher(self.rules, index, self.vote_table.rows[self.vote_table.starts[:-1]], counting)
+        return Matcher(self._compiled, index, counting)
+
+    @cached_property
+    def _compiled(self) -> CompiledRules:
+        return CompiledRules(self.rules, self.vote_table.rows[self.vote_table.starts[:-1]])
 
     def count(self, matches: Matches, factor: NDArray[np.float64], reasons: bool = True) -> Predictions:
         several = "never" if not self.multi_label else "tied" if self.counts_votes else "above zero"
