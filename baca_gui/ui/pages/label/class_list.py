@@ -15,6 +15,7 @@ from baca_gui.ui.widgets.table import Table
 
 DIGITS = "123456789"
 KEYS = DIGITS + ascii_uppercase
+_BESIDE_NAME, _MAX_WINDOW_SHARE = 180, 0.36
 
 
 class ClassList(QWidget):
@@ -60,6 +61,10 @@ class ClassList(QWidget):
 
     def set_classes(self, classes: Sequence[str], sizes: Mapping[str, int]) -> None:
         """In a lasting order, so that no key changes its meaning."""
+        if list(classes) != self._classes:
+            # Long names often differ only at their ends.
+            longest = max(map(self.fontMetrics().horizontalAdvance, classes), default=0)
+            self.setMinimumWidth(min(longest + _BESIDE_NAME, int(_MAX_WINDOW_SHARE * self.window().width())))
         self._classes, self._sizes = list(classes), sizes
         self._show_hint()
         self.fill()
@@ -120,9 +125,9 @@ class ClassList(QWidget):
         if self._shown != (names, keys, sizes, ticks):
             self._shown, self._listed = (names, keys, sizes, ticks), names
             columns = [
-                Column("Key", keys, width=48),
-                *[Column("Has", ticks or [], Kind.CHECK, width=44)] * (ticks is not None),
-                Column("Class", names, Kind.CLASS, stretch=True),
+                Column("Key", keys, width=44),
+                *[Column("Has", ticks or [], Kind.CHECK, width=44, edit=_by_click)] * (ticks is not None),
+                Column("Class", names, Kind.CLASS, width=90, stretch=True),
                 Column("Labels", sizes, Kind.NUMBER, width=62, tip="Documents that a person gave this class"),
             ]
             self.table.set_columns(columns, np.array(names, object))
@@ -143,6 +148,10 @@ class ClassList(QWidget):
             self.chosen.emit(self._listed[place])
         elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self.table.select_rows([(place + (1 if key == Qt.Key.Key_Down else -1)) % len(self._listed)])
+
+
+def _by_click(_row: int, _ticked: bool) -> None:
+    """Only an editable column draws empty boxes. The click on the row does the ticking."""
 
 
 def _found(names: list[str], typed: str, naming: bool) -> list[str]:

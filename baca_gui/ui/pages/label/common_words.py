@@ -61,7 +61,8 @@ class CommonWordsPanel(Page):
         found = self.common.fresh
         for place, (table, title) in enumerate(zip(self._tables, ("Word", "Phrase"), strict=True)):
             table.empty = f"No {title.lower()} stands out." if found else "Counting…" * self.may_count
-            texts, documents = (found[place].texts, found[place].documents) if found else ([], [])
+            texts = found[place].texts if found else []
+            documents = found[place].documents.tolist() if found else []
             show = partial(self._show_documents, texts)
             shown = [text.strip('"') for text in texts]
             table.set_columns(

@@ -50,14 +50,16 @@ class LabellingMode(ClassesMode):
         self.several = QCheckBox("Several classes a document")
         set_tip(self.several, "Keys then tick classes, and Enter moves on")
         self.tally = ElidedLabel(role="muted")
-        self.back = Button("Back (Backspace)", self._go_back, icon="arrow-left")
+        self.back = Button(
+            "Back", self._go_back, icon="arrow-left", tip="Take back the last answer (Backspace)"
+        )
         self.skip = Button("Skip (0)", self._skip, tip="Leave it unlabelled")
-        self.new = Button("New class (+)", lambda: self.classes.ask(naming=True), icon="plus")
+        self.new = Button("New class (+)", lambda: self.classes.ask(naming=True))
         self.accept = Button(on_click=self._accept, primary=True)
         for button in (self.back, self.skip, self.new, self.accept):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        reading = column((self.pane, 1), row(self.back, self.skip, self.new, STRETCH, self.accept))
-        choosing = column((self.classes, 1), self.several)
+        reading = column((self.pane, 1), row(self.back, self.skip, STRETCH, self.accept))
+        choosing = column((self.classes, 1), self.several, self.new)
         self.set_content(
             row(self.kind, (self.tally, 1)),
             (Splitter("labelling", (reading, 50), (choosing, 26), (self.accuracy, 24)), 1),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QSpinBox
+from PySide6.QtWidgets import QLineEdit
 
 from baca_gui.project import unlabelled
 from baca_gui.project.labelling import answers, classes, overview
@@ -22,7 +22,8 @@ from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.marks import Highlight
 from baca_gui.ui.widgets.panels import Banner
-from baca_gui.ui.widgets.plain import Button, Label, Link, isolated, set_role, set_tip
+from baca_gui.ui.widgets.pickers import spin_box
+from baca_gui.ui.widgets.plain import Button, Label, Link, isolated, set_role
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted
 
@@ -55,9 +56,9 @@ class ThemesMode(ClassesMode):
         )
         self.next_step = Banner(closable=False)
         self.table = Table("Themes")
-        self.count = QSpinBox(minimum=0, maximum=MAX_THEMES, keyboardTracking=False, specialValueText="auto")
-        self.count.setAccessibleName("Number of themes")
-        set_tip(self.count, "Ask for more if a theme mixes two of your classes")
+        self.count = spin_box("Number of themes", "Ask for more if one mixes two classes", 0, MAX_THEMES, 0)
+        self.count.setKeyboardTracking(False)
+        self.count.setSpecialValueText("auto")
         self.name = QLineEdit()
         self.name.setAccessibleName("Class of the selected themes")
         self.give = Button("Name", self._name, tip="Themes with the same name are merged into one class")
@@ -99,7 +100,7 @@ class ThemesMode(ClassesMode):
         self._listed = themes
         seeds = unlabelled.seeds_of(state)
         names = [classes.class_of(each, seeds) for each in themes]
-        dropped = np.array([each.seeds in self._dropped for each in themes], bool) & np.equal(names, None)
+        dropped = [not name and each.seeds in self._dropped for each, name in zip(themes, names, strict=True)]
         self._say_why_empty()
         self.common.may_count = self.themes.fresh is not None
         self.common.invalidate()
@@ -117,7 +118,7 @@ class ThemesMode(ClassesMode):
                 ),
                 Column("Class", names, Kind.CLASS, width=150),
             ],
-            dimmed=dropped,
+            dimmed=np.array(dropped, bool),
         )
         if themes is not before:
             with QSignalBlocker(self.count):

@@ -188,6 +188,14 @@ def test_any_of_many_classes_is_a_few_keys_away(window, count):
     assert all(labels(window)[each.row] == (truth[each.row],) for each in offers)
 
 
+def test_space_scrolls_a_long_document(window):
+    mode = start(
+        window, replace(CORPUS, texts=[text.replace(" ", "\n\n\n") for text in CORPUS.texts]), labelled=6
+    )
+    press(window, " ")
+    assert mode.pane.reader.verticalScrollBar().value() > 0 and len(labels(window)) == 6
+
+
 def test_the_mouse_and_persian_digits_label_too_but_a_held_key_does_not(window):
     mode = start(window, labelled=6)
     first = mode.offer.row
