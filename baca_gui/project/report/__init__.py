@@ -18,7 +18,7 @@ from baca_gui.project.measuring.score_lines import caveats, guided_edits
 from baca_gui.project.measuring.splitting import describe_split
 from baca_gui.project.measuring.untouched import Untouched, untouched
 from baca_gui.project.state import State
-from baca_gui.project.themes.grouping import Theme, themes_of
+from baca_gui.project.themes.grouping import RuleTheme, themes_of
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.settings import Settings
@@ -45,7 +45,7 @@ class Report:
     guided_edits: int = 0
     untouched: Untouched | None = None
     definitions: Mapping[str, str] = field(default_factory=dict)
-    themes: Mapping[str, Sequence[Theme]] = field(default_factory=dict)
+    themes: Mapping[str, Sequence[RuleTheme]] = field(default_factory=dict)
     """By class, for the codebook."""
 
 
@@ -94,7 +94,7 @@ def project_report(
     )
 
 
-def _themes(state: State, progress: Progress) -> Iterator[tuple[str, list[Theme]]]:
+def _themes(state: State, progress: Progress) -> Iterator[tuple[str, list[RuleTheme]]]:
     for number, name in enumerate(state.classes):
         progress.report("Gathering the rules into themes", number / len(state.classes))
         yield name, themes_of(state, name, progress)

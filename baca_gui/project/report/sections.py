@@ -13,7 +13,7 @@ from baca_gui.evaluation.confusion import Confusion, none_name
 from baca_gui.evaluation.results import Evaluation
 from baca_gui.files import bundled
 from baca_gui.project.measuring.score_lines import score_lines, span
-from baca_gui.project.themes.grouping import Theme
+from baca_gui.project.themes.grouping import RuleTheme
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
 from baca_gui.settings import SETTINGS, Settings
@@ -82,17 +82,19 @@ def matrix_of(evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
-Part = tuple[Theme | None, Iterator[tuple[object, ...]]]
+_Listing = tuple[RuleTheme | None, Iterator[tuple[object, ...]]]
 
 
-def codebook(model: Model, themes: Mapping[str, Sequence[Theme]]) -> list[tuple[str, int, list[Part]]]:
+def codebook(
+    model: Model, themes: Mapping[str, Sequence[RuleTheme]]
+) -> list[tuple[str, int, list[_Listing]]]:
     """Each class's name, its number of rules, and their lines: theme by theme, if it has themes."""
     active = model.rules.take(~model.rules.has(INACTIVE))
     turns = {rule_id: turn for turn, rule_id in enumerate(active.ids[active.has(Flag.ALWAYS)].tolist(), 1)}
     rules = active.ranked()
 
-    def parts(name: str, own: RuleSet) -> list[Part]:
-        groups: list[tuple[Theme | None, RuleSet]] = [
+    def parts(name: str, own: RuleSet) -> list[_Listing]:
+        groups: list[tuple[RuleTheme | None, RuleSet]] = [
             (theme, own.take(own.among(theme.rules.ids))) for theme in themes.get(name, ())
         ]
         return [

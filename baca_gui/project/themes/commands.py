@@ -10,7 +10,7 @@ from baca_gui.project.editing import rule_commands
 from baca_gui.project.editing.commands import relabel
 from baca_gui.project.state import Change, State
 from baca_gui.project.themes.codebook import ThemeName
-from baca_gui.project.themes.grouping import Theme
+from baca_gui.project.themes.grouping import RuleTheme
 from baca_gui.rules.rule_set import EXPERTS
 from baca_gui.wording import listed
 
@@ -20,7 +20,7 @@ def set_definition(state: State, label: str, text: str) -> Change:
     return Change(f"Define {listed([label])}", replace(state, codebook=codebook))
 
 
-def rename_theme(state: State, theme: Theme, name: str) -> Change:
+def rename_theme(state: State, theme: RuleTheme, name: str) -> Change:
     """An empty name gives back the one made from its rules."""
     name = " ".join(name.split())
     new = ThemeName(theme.label, name, tuple(theme.rules.keys.tolist()))
@@ -29,12 +29,12 @@ def rename_theme(state: State, theme: Theme, name: str) -> Change:
     return Change(step, replace(state, codebook=codebook))
 
 
-def switch_theme(state: State, theme: Theme, on: bool) -> Change:
+def switch_theme(state: State, theme: RuleTheme, on: bool) -> Change:
     state = rule_commands.set_enabled(state, theme.rules.ids, on).state
     return Change(f"Switch {'on' if on else 'off'} the theme {listed([theme.name])}", state)
 
 
-def why_not_split(state: State, theme: Theme) -> str:
+def why_not_split(state: State, theme: RuleTheme) -> str:
     if state.settings.positive:
         return "A search has just two sides: stop searching before you split a class."
     if not len(theme.rows):
@@ -44,7 +44,7 @@ def why_not_split(state: State, theme: Theme) -> str:
     return ""
 
 
-def split_off(state: State, theme: Theme, name: str, progress: Progress = SILENT) -> Change:
+def split_off(state: State, theme: RuleTheme, name: str, progress: Progress = SILENT) -> Change:
     """Gives the theme's documents another class, in bulk, and trains. The expert's rules go along."""
     if reason := why_not_split(state, theme):
         raise BacaError(reason)

@@ -22,7 +22,7 @@ _CANDIDATES, TELLING_RULES = 30, 12
 _MAX_MATCHED = 4_000
 
 
-class Theme(NamedTuple):
+class RuleTheme(NamedTuple):
     label: str
     name: str
     named: bool
@@ -35,7 +35,7 @@ class Theme(NamedTuple):
     """Of the class's documents."""
 
 
-def themes_of(state: State, label: str, progress: Progress = SILENT) -> list[Theme]:
+def themes_of(state: State, label: str, progress: Progress = SILENT) -> list[RuleTheme]:
     """The largest first. Each of the class's rules is in exactly one, as is each of its documents."""
     rules = state.model.rules
     rules = rules.take(rules.labels == rules.classes.index(label)).compacted()
@@ -67,7 +67,9 @@ def themes_of(state: State, label: str, progress: Progress = SILENT) -> list[The
         documents = rows[typical_first[group_of_row[typical_first] == number]]
         share = len(documents) / max(1, len(rows))
         name = name or _name_from(words[number], members, spellings)
-        themes.append(Theme(label, name, named, members, _matching_first(documents, members, state), share))
+        themes.append(
+            RuleTheme(label, name, named, members, _matching_first(documents, members, state), share)
+        )
     return sorted(themes, key=lambda theme: (-theme.share, theme.name == AGAINST))
 
 

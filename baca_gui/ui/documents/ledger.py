@@ -88,6 +88,8 @@ class ClassScores(Table):
         elif shifts.any():
             tip = "Added so that the class misses no more than its target allows"
             columns.insert(2, Column("Catch more", shifts, Kind.NUMBER, format=shape, width=88, tip=tip))
+            # There is no room left for the bars.
+            columns.pop()
         elif explanation.model.counts_votes:
             del columns[1:3]
         self.set_columns(columns, np.array(classes, object))

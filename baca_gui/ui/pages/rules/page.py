@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget
 
 from baca_gui.project.editing.preview import Draft, RulePreview
-from baca_gui.project.themes.grouping import Theme
+from baca_gui.project.themes.grouping import RuleTheme
 from baca_gui.rules.entries import entries_among
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.ui.core.page import Page
@@ -217,10 +217,10 @@ class RulesPage(Page):
             self._only, self._only_title = None, ""
         self.list_class(label)
 
-    def _make_list(self, theme: Theme) -> None:
+    def _make_list(self, theme: RuleTheme) -> None:
         edit_words(self, self.session, theme.name, entries_among(theme.rules))
 
-    def _list_theme(self, theme: Theme) -> None:
+    def _list_theme(self, theme: RuleTheme) -> None:
         self._list_whole_class(theme.label)
         self._only, self._only_title = theme.rules.ids, f" in “{isolated(shortened(theme.name, 30))}”"
         self._filter_changed()

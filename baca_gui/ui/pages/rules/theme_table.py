@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 
 from baca_gui.project.state import State
 from baca_gui.project.themes import commands
-from baca_gui.project.themes.grouping import TELLING_RULES, Theme, themes_of
+from baca_gui.project.themes.grouping import TELLING_RULES, RuleTheme, themes_of
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.rule_set import INACTIVE
 from baca_gui.ui.core.measurement import Measurement
@@ -32,11 +32,11 @@ class ThemeTable(Table):
     def __init__(self, session: Session) -> None:
         super().__init__("Themes")
         self._session, self._label = session, ""
-        self.themes: list[Theme] = []
+        self.themes: list[RuleTheme] = []
         self.links = row(gap=2)
         """One for each action, for the owner to place."""
         self._links: list[Link] = []
-        self._found = Measurement[tuple[str, list[Theme]]](session, self, key=self._key)
+        self._found = Measurement[tuple[str, list[RuleTheme]]](session, self, key=self._key)
         self._found.changed.connect(self._fill)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.add_action("Show rules", self.opened.emit, "List the selected theme's rules in the table")
@@ -47,7 +47,7 @@ class ThemeTable(Table):
         self.row_activated.connect(lambda place: self.opened.emit(self.themes[place]))
         self.selection_changed.connect(self._enable)
 
-    def add_action(self, text: str, use: Callable[[Theme], object], tip: str = "") -> None:
+    def add_action(self, text: str, use: Callable[[RuleTheme], object], tip: str = "") -> None:
         """Offers `use(theme)` for the selected theme, as a link and in the context menu."""
 
         def run() -> None:
@@ -131,7 +131,7 @@ class ThemeTable(Table):
         for each in self._links:
             each.setEnabled(self.current_row() is not None)
 
-    def _marks(self, theme: Theme, document: int) -> list[Mark]:
+    def _marks(self, theme: RuleTheme, document: int) -> list[Mark]:
         state = self._session.state
         passage = Passage(
             state.corpus.texts[document][:_SEARCHED_CHARACTERS],
@@ -140,17 +140,17 @@ class ThemeTable(Table):
         )
         return passage.marks(theme.rules.take(slice(TELLING_RULES)))
 
-    def _show_documents(self, theme: Theme) -> None:
+    def _show_documents(self, theme: RuleTheme) -> None:
         title = on_screen(f"Documents of the theme “{theme.name}”")
         self._session.show_documents(title, theme.rows, lambda document: self._marks(theme, document))
 
-    def _ask_name(self, theme: Theme) -> None:
+    def _ask_name(self, theme: RuleTheme) -> None:
         prompt = "The theme's name. Leave it empty for one made from its rules."
         name = dialogs.ask_text(self, "Rename the theme", prompt, theme.name)
         if name is not None and (name.strip() or theme.named):
             self._session.apply(commands.rename_theme, theme, name)
 
-    def _split(self, theme: Theme) -> None:
+    def _split(self, theme: RuleTheme) -> None:
         if reason := commands.why_not_split(self._session.state, theme):
             self._session.failed.emit(reason)
             return
