@@ -26,7 +26,7 @@ def run(options: Namespace) -> None:
         print(f"Wrote {what} to {options.output}.")
         return
     columns = rule_columns(model)
-    for name in ("id", "exported", "importance", "other_baselines"):
+    for name in ("id", "exported", "importance", "other_baselines", "lists"):
         columns.pop(name, None)
     # On a screen, a column that says the same of every rule is only in the way.
     main = ("rule", "class", "weight", "support", "confidence")

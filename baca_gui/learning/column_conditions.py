@@ -1,6 +1,6 @@
 """Conditions on the ticked columns, for a learner to choose from, and warnings about them."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,8 +12,10 @@ from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
+from baca_gui.learning.person_columns import holds_persons
 from baca_gui.progress import Progress
 from baca_gui.rules.conditions import Compare
+from baca_gui.rules.edits import terms_of
 from baca_gui.rules.matching import match
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.wording import listed
@@ -25,13 +27,6 @@ QUANTILES = np.arange(1, 10) / 10
 MAX_ERRORS_MENDED = 0.75
 # or if one condition picks out a class with this precision and recall.
 MAX_PRECISION, MAX_RECALL, MIN_CLASS_SIZE = 0.98, 0.8, 20
-_PERSON = (
-    r"author|user|customer|client|agent|assignee|owner|sender|requester|reporter|contact|patient|employee"
-)
-_OF_PEOPLE = re.compile(
-    rf"(.* )?({_PERSON}|by)( ?(name|id))?|((first|last|full|sur) ?)?name|from|to|assigned to|"
-    r".*\b(e ?mail|phone|address|post ?code|zip|birth\w*|iban)\b.*"
-)
 
 
 class ColumnRules(NamedTuple):
@@ -41,7 +36,10 @@ class ColumnRules(NamedTuple):
     notices: tuple[str, ...]
 
 
-def column_rules(examples: Examples, names: tuple[str, ...], progress: Progress) -> ColumnRules:
+def column_rules(
+    examples: Examples, names: tuple[str, ...], banned: frozenset[str], progress: Progress
+) -> ColumnRules:
+    """No value that holds one of the `banned` stems is offered."""
     rules, notices = RuleSet.empty(("",)), []
     for name in names:
         progress.check()
@@ -49,13 +47,17 @@ def column_rules(examples: Examples, names: tuple[str, ...], progress: Progress)
             known = examples.index.columns.names
             choices = f"choose from {listed(known, 20)}" if known else "the documents have no other columns"
             raise BacaError(f"There is no column {listed([name])} to learn from: {choices}.")
-        conditions = list(_conditions(examples.index, column))
+        conditions = [
+            each
+            for each in _conditions(examples.index, column)
+            if not (banned and banned & terms_of(each.literals(), examples.index.analyzer))
+        ]
         own = RuleSet.from_expressions(("",), [0] * len(conditions), conditions)
         rules = rules.joined(own)
         if not conditions:
             notices.append(
                 f"Nothing is learnt from the column {listed([column])}: its values are all the same, "
-                "too rare, or private."
+                "too rare, or look private, as the names of persons do."
             )
         elif told := _gives_away(own, examples, progress):
             notices.append(
@@ -67,12 +69,16 @@ def column_rules(examples: Examples, names: tuple[str, ...], progress: Progress)
 
 def _conditions(index: TextIndex, name: str) -> Iterator[Compare]:
     table, hiding = index.columns, index.analyzer.strip_private
-    if hiding and _OF_PEOPLE.fullmatch(re.sub(r"[\W_]+", " ", name.lower()).strip()):
-        return
     cells = [cell for cell in map(str.strip, table.cells(name)) if cell]
     spellings: dict[str, list[str]] = {}
     for cell in cells:
         spellings.setdefault(cell.casefold(), []).append(cell)
+    commonest = sorted(spellings, key=lambda key: (-len(spellings[key]), key))[:MAX_VALUES]
+    values = {
+        key: " ".join(Counter(sorted(spellings[key])).most_common(1)[0][0].split()) for key in commonest
+    }
+    if hiding and holds_persons(index, name, list(values.values())):
+        return
     numbers = table.numbers(name)[np.isfinite(table.numbers(name))]
     is_numeric = len(numbers) > 0.9 * len(cells)
     if looks_like_dates(cells):
@@ -86,8 +92,7 @@ def _conditions(index: TextIndex, name: str) -> Iterator[Compare]:
         yield from _either_side(name, [np.format_float_positional(cut, trim="-") for cut in cuts])
     if looks_like_dates(cells) or (is_numeric and len(spellings) > len(cells) / (2 * MIN_DOCUMENTS)):
         return
-    for key in sorted(spellings, key=lambda key: (-len(spellings[key]), key))[:MAX_VALUES]:
-        value = " ".join(max(sorted(set(spellings[key])), key=spellings[key].count).split())
+    for key, value in values.items():
         usable = MIN_DOCUMENTS <= len(spellings[key]) < len(index) and len(value) <= MAX_VALUE_LENGTH
         if (
             usable

@@ -35,6 +35,8 @@ class TrainingInput:
     """Term ids that only the language's stop list keeps out of `allowed`, so a phrase may hold them."""
     freed_terms: tuple[int, ...] = ()
     """Term ids that the expert took off the stop list."""
+    banned: frozenset[str] = frozenset()
+    """The stems that the expert left out for all classes. A column can hold one that no document does."""
 
     @classmethod
     def of(cls, examples: Examples, settings: Settings, edits: Edits | None = None) -> "TrainingInput":
@@ -47,7 +49,8 @@ class TrainingInput:
         terms = edits.banned_terms(index.analyzer)
         banned = {label: ids(each) for label, each in terms.items()}
         chosen = [*edits.stop_words_added, *(ban.word for ban in edits.bans if ban.label is None)]
-        stop_terms = ids(terms[None] - terms_of(chosen, index.analyzer))
+        left_out = frozenset(terms_of(chosen, index.analyzer))
+        stop_terms = ids(terms[None] - left_out)
         freed = ids(terms_of(edits.stop_words_removed, index.analyzer))
         allowed = np.ones(len(index.terms), bool)
         allowed[list(banned[None])] = False
@@ -55,7 +58,8 @@ class TrainingInput:
             (term, number) for number, name in enumerate(examples.classes) for term in banned.get(name, ())
         )
         own = edits.rules.with_classes(examples.classes)
-        return cls(examples, settings, allowed, class_bans, own.take(own.voting), own.ids, stop_terms, freed)
+        kept = own.take(own.voting)
+        return cls(examples, settings, allowed, class_bans, kept, own.ids, stop_terms, freed, left_out)
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,7 +66,9 @@ def decisions(edits: Edits) -> dict[int, tuple[int, float]]:
 
 
 def word_limits(edits: Edits) -> tuple[object, ...]:
-    return edits.bans, edits.stop_words_added, edits.stop_words_removed, edits.ignored_lines
+    """With the entries of the lists in use: a rule keeps its id when they change."""
+    entries = [{entry.key() for entry in each.parts} for each in edits.rules.lists]
+    return edits.bans, edits.stop_words_added, edits.stop_words_removed, edits.ignored_lines, entries
 
 
 def _tuned(before: State, after: State) -> bool:

@@ -59,10 +59,15 @@ class Edits:
                 banned |= rules.holding(terms)
             elif label in rules.classes:
                 banned |= rules.holding(terms) & (rules.labels == rules.classes.index(label))
-        # The language's stop words may stand in a phrase.
-        for ban in [*self.bans, *map(Ban, self.stop_words_added)] if rules.phrases.symbols.any() else ():
+        # The language's stop words may stand in a phrase, or in the value of a column.
+        chosen = [*self.bans, *map(Ban, self.stop_words_added)]
+        values = {row: terms_of(each, analyzer) for row, each in rules.literals.items()} if chosen else {}
+        for ban in chosen if values or rules.phrases.symbols.any() else ():
             own = ban.label is None or np.array([name == ban.label for name in rules.classes])[rules.labels]
-            banned |= rules.phrases_holding(terms_of([ban.word], analyzer)) & own
+            terms = terms_of([ban.word], analyzer)
+            holding = rules.phrases_holding(terms)
+            holding[[row for row, held in values.items() if held & terms]] = True
+            banned |= holding & own
         return banned
 
     def without_mined(self, rules: RuleSet, unwanted: NDArray[np.bool_]) -> RuleSet:

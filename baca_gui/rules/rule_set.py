@@ -204,6 +204,17 @@ class RuleSet:
         trees = (tree for row, tree in self._typed_trees.items() if not inactive[row])
         return tuple(dict.fromkeys(name for tree in trees for name in tree.columns()))
 
+    @cached_property
+    def literals(self) -> dict[int, list[str]]:
+        """By row, for the rules that have any."""
+        return {row: found for row, tree in self._typed_trees.items() if (found := list(tree.literals()))}
+
+    @cached_property
+    def lists(self) -> tuple[WordList, ...]:
+        """Those that the rules use, switched on or not."""
+        found = {each.key(): each for tree in self._typed_trees.values() for each in tree.lists()}
+        return tuple(found[key] for key in sorted(found))
+
     def using_list(self, wanted: WordList) -> NDArray[np.bool_]:
         using = np.zeros(len(self), bool)
         for row, tree in self._typed_trees.items():

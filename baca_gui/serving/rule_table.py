@@ -10,9 +10,12 @@ import numpy as np
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.merge import RulesVersion
 from baca_gui.rules.model import Model
-from baca_gui.rules.rule_set import Flag
+from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.serving import export_record
 from baca_gui.serving.dictionary_files import is_dictionary, write_dictionary
+
+LISTS = "lists"
+MAX_ENTRIES_IN_CELL = 50  # While there are rows enough.
 
 
 def rule_columns(model: Model) -> dict[str, list[Any]]:
@@ -44,6 +47,7 @@ def rule_columns(model: Model) -> dict[str, list[Any]]:
         "id": [f"r{rule_id:016x}" for rule_id in rules.ids.tolist()],
         **({"labelled": rules.fires_on.tolist()} if rules.unlabelled.any() else {}),
         **_scoring_columns(model),
+        **({LISTS: _list_cells(rules)} if rules.lists else {}),
         export_record.COLUMN: export_record.record_cells(rules, version),
     }
 
@@ -71,6 +75,19 @@ def _dealt(pairs: Sequence[tuple[str, float]], rows: int) -> list[str]:
     step = max(1, -(-len(pairs) // max(1, rows)))
     parts = (pairs[row * step : (row + 1) * step] for row in range(rows))
     return [json.dumps(dict(part), ensure_ascii=False) if part else "" for part in parts]
+
+
+def _list_cells(rules: RuleSet) -> list[str]:
+    """The entries by list, dealt likewise."""
+    pairs = [(each.name, entry.written()) for each in rules.lists for entry in each.parts]
+    step = max(MAX_ENTRIES_IN_CELL, -(-len(pairs) // len(rules)))
+    cells = []
+    for row in range(len(rules)):
+        part = {each.name: list[str]() for each in rules.lists if not (row or each.parts)}
+        for name, entry in pairs[row * step : (row + 1) * step]:
+            part.setdefault(name, []).append(entry)
+        cells.append(json.dumps(part, ensure_ascii=False) if part else "")
+    return cells
 
 
 def write_rules(model: Model, path: str | os.PathLike[str], progress: Progress = SILENT) -> list[str]:

@@ -71,3 +71,41 @@ def test_the_flag_is_saved_with_the_model(tmp_path):
     stored = load_model_file(tmp_path / "p.baca")
     assert stored.settings.learn_columns == ("tier", "amount")
     assert any(text.startswith("tier = ") for text in stored.model.rules.texts())
+
+
+def with_column(name, values, signed=False):
+    table = tickets()[["text", "queue"]].copy()
+    rng, queues = random.Random(1), sorted(set(table["queue"]))
+    table[name] = [
+        values[queues.index(each)] if rng.random() < 0.7 else rng.choice(values) for each in table["queue"]
+    ]
+    if signed:
+        table["text"] += "\n\nKind regards,\n" + table[name]
+    model = BacaClassifier(learn_columns=[name], text_columns="text", language="en")
+    return model.fit(table.drop(columns="queue"), table["queue"]).rules_["rule"].str.contains(" = ").any()
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["Anna Müller", "Jan van Dijk", "Özlem Yılmaz", "Mark Money"],
+        ["MÜLLER, ANNA", "DIJK, JAN", "ROSSI, OLGA", "unknown"],
+        ["رضا احمدی", "مریم کریمی", "علی موسوی", "سارا رحیمی"],
+    ],
+)
+def test_a_column_of_persons_is_known_by_its_values(values):
+    assert not with_column("Feld 7", values)
+
+
+def test_single_names_are_known_by_the_header_or_by_signing():
+    names = ["Anna", "Olga", "Ivan", "Yuki"]
+    assert not with_column("Kunde", names) and not with_column("Prénom", names)
+    assert not with_column("Feld 7", names, signed=True)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [["Gold", "Silver", "Bronze", "Basic"], ["Credit Card", "Savings Account", "Mobile App", "Fixed Bond"]],
+)
+def test_capitalised_categories_are_still_learnt(values):
+    assert with_column("Feld 7", values)

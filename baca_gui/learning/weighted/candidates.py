@@ -85,7 +85,7 @@ class WeightedCandidates:
         words[: len(terms), 0], words[len(terms) :] = terms, sets.terms
         postings, occurrences = _postings(index, terms, supports, sets.terms, phrases, factor, progress)
 
-        conditions, notices = column_rules(examples, inputs.settings.learn_columns, progress)
+        conditions, notices = column_rules(examples, inputs.settings.learn_columns, inputs.banned, progress)
         postings = _followed_by(postings, conditions, index, factor, progress)
         tests = _informative_conditions(postings, len(conditions), classes, progress)
 

@@ -43,6 +43,8 @@ def _edited_rules(before: State, after: State) -> NDArray[np.int64] | None:
     ids |= set(np.setxor1d(before.edits.rules.ids, after.edits.rules.ids).tolist())
     if word_limits(before.edits) != word_limits(after.edits):
         ids |= set(np.setxor1d(old.ids, new.ids).tolist())
+    for each in set(new.lists).difference(old.lists):
+        ids |= set(new.ids[new.using_list(each)].tolist())
     # They are put back together, since their order decides.
     ids |= set(old.ids[old.has(Flag.ALWAYS)].tolist())
     return np.array(sorted(ids), old.ids.dtype)

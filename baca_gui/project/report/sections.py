@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,9 @@ def setting_rows(settings: Settings, model: Model) -> list[tuple[str, str]]:
     values = {name: getattr(settings, name) for name in SETTINGS}
     method = settings.chosen_method
     values |= {"method": method.title, "language": LANGUAGES.get(model.analyzer.language, "none")}
+    if PurePath(settings.encoder).is_absolute() or settings.encoder.startswith("~"):
+        # The folders above it may hold the user's name.
+        values["encoder"] = PurePath(settings.encoder).name
     rows = [
         (setting.label, _IN_WORDS.get(str(values[name]), str(values[name])))
         for name, setting in ({"method": SETTINGS["method"]} | SETTINGS).items()

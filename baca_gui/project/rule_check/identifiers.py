@@ -9,9 +9,10 @@ import numpy as np
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
-from baca_gui.rules.conditions import Condition, Term
+from baca_gui.rules.conditions import Compare, Condition, Term
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag
+from baca_gui.text.analyzer import Analyzer
 
 NUMBER, ADDRESS, NAME, RARE = "a number or code", "in an address", "a name", "very rare"
 # A name in more documents than this share, kept within these bounds, is taken for a topic.
@@ -48,7 +49,7 @@ def model_words(model: Model) -> dict[str, str]:
     terms = [term for term, _ in factor.importance or ()] if factor else []
     words = dict(zip(terms, factor.spellings or terms, strict=True)) if factor else {}
     for tree in rules.expressions[rules.lengths == 0]:
-        words |= {leaf.term: leaf.spelling for leaf in tree.words() if isinstance(leaf, Term)}
+        words |= words_in(tree, model.analyzer)
     return words | dict(zip(rules.terms, rules.spellings, strict=True))
 
 
@@ -58,23 +59,27 @@ def find_identifiers(
     """The likeliest first. Without the documents, it has only the words' spellings to go by."""
     words = model_words(model)
     own = np.flatnonzero(model.rules.has(Flag.WRITTEN)).tolist()
-    written = {term for row in own for term in terms_in(model.rules.expression(row))}
+    written = {term for row in own for term in words_in(model.rules.expression(row), model.analyzer)}
     stop_words = set(model.analyzer.stop_words)
     capitals = model.analyzer.language not in _LANGUAGES_WITH_CAPITAL_NOUNS
     holders = index.matrix().tocsc() if index is not None else None
     limit = sorted((*_BOUNDS, MAX_SHARE * len(texts)))[1]
     rare = min(MAX_RARE_DOCUMENTS, MAX_RARE_SHARE * len(texts))
+    cells = _cells_by_term(model, index)
     found = []
     for done, (term, spelling) in enumerate(words.items()):
         progress.report("Looking for names", done / len(words))
         if spelling.lower() in stop_words or _NO_NAME.fullmatch(spelling):
             continue
         count, kind, example = None, NAME if capitals and _is_capitalised(spelling) else "", ""
-        if index is not None and holders is not None and (number := index.term_id(term)) >= 0:
-            rows = holders.indices[holders.indptr[number] : holders.indptr[number + 1]]
-            count = len(rows)
+        rows = np.empty(0, np.intp)
+        if index is not None and holders is not None:
+            if (number := index.term_id(term)) >= 0:
+                rows = holders.indices[holders.indptr[number] : holders.indptr[number + 1]]
+            count, example = max((len(rows), ""), cells.get(term, (0, "")))
             if count > limit and not _CODE.search(spelling):
                 continue
+        if len(rows):
             sample = [texts[row] for row in rows[:: max(1, count // _DOCUMENTS_READ)][:_DOCUMENTS_READ]]
             kind, example = _judged(spelling, sample, count <= rare, capitals)
         if kind := NUMBER if _CODE.search(spelling) else kind:
@@ -83,8 +88,30 @@ def find_identifiers(
     return sorted(found, key=lambda each: (order.index(each.kind), each.documents or 0, each.spelling))
 
 
-def terms_in(expression: Condition) -> set[str]:
-    return {leaf.term for leaf in expression.words() if isinstance(leaf, Term)}
+def words_in(condition: Condition, analyzer: Analyzer) -> dict[str, str]:
+    """By stem, every word that it spells out: also in an exact form, a wildcard, a value or a pattern."""
+    leaves = list(condition.words())
+    text = "\n".join(
+        [*condition.literals(), *(each.spelling for each in leaves if not isinstance(each, Term))]
+    )
+    others = {word.term: text[word.start : word.end] for word in analyzer.typed_words(text)} if text else {}
+    return others | {leaf.term: leaf.spelling for leaf in leaves if isinstance(leaf, Term)}
+
+
+def _cells_by_term(model: Model, index: TextIndex | None) -> dict[str, tuple[int, str]]:
+    """For the words of rules such as `tier = Gold`: how many documents have that value, and the rule."""
+    found = {}
+    for row in model.rules.literals:
+        for test in _comparisons(model.rules.expression(row)):
+            if index is not None and index.columns.find(test.column):
+                count = int(index.columns.equal_to(test.column, test.value).sum())
+                found |= dict.fromkeys(words_in(test, model.analyzer), (count, test.written()))
+    return found
+
+
+def _comparisons(condition: Condition) -> list[Compare]:
+    inner = [test for part in condition.parts for test in _comparisons(part)]
+    return [condition] if isinstance(condition, Compare) else inner
 
 
 def _is_capitalised(word: str) -> bool:

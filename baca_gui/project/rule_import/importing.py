@@ -14,12 +14,15 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project.dictionaries.formats import READERS
 from baca_gui.project.dictionaries.reading import Dictionary
 from baca_gui.project.dictionaries.sheets import holds_documents
+from baca_gui.project.editing.list_commands import set_lists
 from baca_gui.project.rule_import.dictionary_rules import additions
 from baca_gui.project.rule_import.renamed_classes import follow_renames
 from baca_gui.project.rule_import.rule_changes import applied
 from baca_gui.project.rule_import.rule_rows import RowError, identify, table_rows
 from baca_gui.project.rule_import.rule_sheet import Sheet
+from baca_gui.project.rule_import.sheet_lists import lists_in
 from baca_gui.project.state import Change, State
+from baca_gui.rules.conditions import WordList
 from baca_gui.rules.merge import Aspect, Difference, RulesVersion, merge
 from baca_gui.wording import counted, listed
 
@@ -37,6 +40,8 @@ class ImportPlan:
     errors: tuple[RowError, ...]
     notices: tuple[str, ...]
     dictionary: Dictionary | None = None
+    lists: tuple[WordList, ...] = ()
+    """Those that the table carries and the project lacks."""
 
     def sentences(self) -> list[str]:
         if self.dictionary:
@@ -79,6 +84,8 @@ def plan_import(
     state = state.ready_for_rules()
     ours = RulesVersion.of(state.model.rules)
     rows = list(table_rows(source))
+    lists, about_lists = lists_in(rows, state)
+    state = _with_lists(state, lists)
     id_shifts = follow_renames(rows, state.model.rules)
     identify(rows, state, ours, progress)
     sheet = Sheet(rows, state, ours, id_shifts, carry_edits)
@@ -90,10 +97,9 @@ def plan_import(
             each
         )
     errors = tuple(RowError(row.place, row.cells["rule"], row.error) for row in rows if row.error)
-    notices = (*sheet.notices, *_new_classes(state, changes))
-    return ImportPlan(
-        Path(path).name, len(rows), tuple(changes), tuple(conflicts), tuple(missing), errors, notices
-    )
+    notices = (*sheet.notices, *about_lists, *_new_classes(state, changes))
+    differences = tuple(changes), tuple(conflicts), tuple(missing)
+    return ImportPlan(Path(path).name, len(rows), *differences, errors, notices, lists=lists)
 
 
 def plan_dictionary(state: State, dictionary: Dictionary, progress: Progress = SILENT) -> ImportPlan:
@@ -109,7 +115,12 @@ def apply_import(
     state: State, plan: ImportPlan, chosen: Sequence[Difference], progress: Progress = SILENT
 ) -> Change:
     """`chosen` are differences of a plan that was made for this state."""
-    return Change(f"Import rules from {plan.name}", applied(state.ready_for_rules(), chosen, progress))
+    state = _with_lists(state.ready_for_rules(), plan.lists if chosen else ())
+    return Change(f"Import rules from {plan.name}", applied(state, chosen, progress))
+
+
+def _with_lists(state: State, lists: Sequence[WordList]) -> State:
+    return set_lists(state, lists).state if lists else state
 
 
 def read_source(path: Path, progress: Progress) -> PlainTable | Dictionary:

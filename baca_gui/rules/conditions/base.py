@@ -71,6 +71,11 @@ class Condition(ABC):
         for part in self.parts:
             yield from part.columns()
 
+    def literals(self) -> Iterator[str]:
+        """What it spells out that is no word: a cell's value, or the plain parts of a pattern."""
+        for part in self.parts:
+            yield from part.literals()
+
     def lists(self) -> Iterator["WordList"]:
         for part in self.parts:
             yield from part.lists()

@@ -73,6 +73,10 @@ class Compare(Leaf, Placeless):
     def columns(self) -> Iterator[str]:
         yield self.column
 
+    def literals(self) -> Iterator[str]:
+        if self.operator == "=":
+            yield self.value
+
     def evaluate(self, batch: Batch) -> Outcome:
         table, compare, date, number = batch.columns, OPERATORS[self.operator], self.date, self.number
         if date is not None:
@@ -144,6 +148,9 @@ class Regex(Leaf, Placeless):
         return f"/{self.pattern}/{'i' if self.ignores_case else ''}"
 
     key = written
+
+    def literals(self) -> Iterator[str]:
+        yield re.sub(r"\\[pPx]\{.*?\}|\\.|\[.*?\]|\{.*?\}|\(\?\w*", " ", self.pattern)
 
     def fault(self) -> str:
         """Why RE2 refuses it, if it does."""
