@@ -1,5 +1,6 @@
 """Rules that another rule of their class makes needless."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -53,7 +54,16 @@ def wider_rules(rules: RuleSet, method: Method, progress: Progress) -> Rows:
         offer(narrow, wide)
     trees = np.flatnonzero(rules.lengths == 0).tolist()
     needs = {row: _needed(rules.expressions[row]) for row in trees}
-    term_names = [Term(term, term).key() for term in rules.terms] if trees else []
+    term_numbers = {Term(term, term).key(): at for at, term in enumerate(rules.terms)} if trees else {}
+    # Looked up by what they need, since a dictionary can bring thousands.
+    needing: dict[tuple[int, str], list[int]] = defaultdict(list)
+    for row in trees:
+        for key in needs[row]:
+            needing[rules.labels[row], key].append(row)
+    word_sets = {
+        label: np.flatnonzero((rules.labels == label) & (rules.lengths > 0))
+        for label in set(rules.labels[trees])
+    }
     # One of a needless pair is the expert's, so of thousands of mined phrases few need a look.
     their_terms = {
         leaf.term
@@ -66,15 +76,14 @@ def wider_rules(rules: RuleSet, method: Method, progress: Progress) -> Rows:
         progress.check()
         if method.weights != "votes" and apart[row]:
             continue
-        peers = (rules.labels == rules.labels[row]) & (rules.lengths > 0)
-        needed = np.array([*(name in needs[row] for name in term_names), True])
-        parts = {part.key() for part in rules.expressions[row].conjuncts()}
-        implying = np.flatnonzero(peers & _implying(rules, rules.expressions[row])).tolist()
-        implying += [
-            each for each in trees if rules.labels[each] == rules.labels[row] and parts <= needs[each]
-        ]
+        tree, peers = rules.expression(row), word_sets[rules.labels[row]]
+        needed = np.zeros(len(rules.terms) + 1, bool)
+        needed[[-1, *(term_numbers[key] for key in needs[row] if key in term_numbers)]] = True
+        parts = {part.key() for part in tree.conjuncts()}
+        implying = peers[_implying(rules, tree)[peers]].tolist()
+        implying += [each for each in needing[rules.labels[row], min(parts)] if parts <= needs[each]]
         offer(np.array(implying, np.intp), np.full(len(implying), row))
-        wide = np.flatnonzero(peers & needed[rules.words].all(axis=1))
+        wide = peers[needed[rules.words[peers]].all(axis=1)]
         offer(np.full(len(wide), row), wide)
     return wider
 

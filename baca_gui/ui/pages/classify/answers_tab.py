@@ -94,7 +94,7 @@ class AnswersTab(DocumentBrowser):
     def explain(self, document: int) -> None:
         classified = self._results.classified
         self.session.explain(
-            self.texts[document], classified and classified.columns.take([document]).or_blank()
+            self.texts[document], classified.columns.take([document]).or_blank() if classified else None
         )
 
     def _take_back(self) -> None:
