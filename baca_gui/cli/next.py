@@ -10,6 +10,7 @@ from baca_gui.cli.encoder import install_encoder
 from baca_gui.cli.outputs import work_in
 from baca_gui.cli.terminal import notify, progress_bar, read_options
 from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.origins import CHOSEN_BY, QUEUE_CELL
 from baca_gui.corpus.reading import read_corpus, read_table
 from baca_gui.corpus.writing import write_table
 from baca_gui.errors import BacaError
@@ -59,7 +60,7 @@ def _project(options: Namespace, progress: Progress) -> State:
 
 
 def _columns(corpus: Corpus, rows: Sequence[int]) -> dict[str, list[Any]]:
-    """The document's number from 1, an empty label, its text, and the file's other columns."""
+    """The document's number from 1, an empty label, its text, the file's other columns, and `chosen_by`."""
     text = corpus.text_columns[0] if len(corpus.text_columns) == 1 else "text"
     own: dict[str, list[Any]] = {corpus.label_column or "label": [""] * len(rows)}
     own[text] = [corpus.texts[row] for row in rows]
@@ -67,7 +68,7 @@ def _columns(corpus: Corpus, rows: Sequence[int]) -> dict[str, list[Any]]:
     number = "document"
     while number in own or number in others:
         number += "_number"
-    return {number: [row + 1 for row in rows]} | own | others
+    return {number: [row + 1 for row in rows]} | own | others | {CHOSEN_BY: [QUEUE_CELL] * len(rows)}
 
 
 def _check_output(options: Namespace, label_column: str) -> None:

@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.fingerprints import fingerprints, scrambled
 from baca_gui.corpus.index import TextIndex
 
@@ -14,6 +15,8 @@ Mask = NDArray[np.bool_]
 MIN_SAMPLE = 30  # By judgement: the smallest random sample that gives a figure.
 # Leaving out this share of the documents moves a figure by half a point at most.
 MAX_OVERWRITTEN_SHARE = 0.005
+# The column and cell by which a table of `baca next` says that its documents are no random sample.
+CHOSEN_BY, QUEUE_CELL = "chosen_by", "baca next"
 
 
 class Origin(IntEnum):
@@ -39,6 +42,14 @@ DESCRIPTIONS = {
     Origin.QUEUE: "ranked by the rules",
     Origin.CLASSIFIED: "corrected in Classify",
 }
+
+
+def origins_in_file(corpus: Corpus) -> Origins:
+    origins = np.zeros(len(corpus), np.uint8)
+    if cells := corpus.columns.get(CHOSEN_BY):
+        pairs = zip(cells, corpus.labels, strict=True)
+        origins[[cell == QUEUE_CELL and bool(labels) for cell, labels in pairs]] = Origin.QUEUE
+    return origins
 
 
 def drawn(origins: Origins, labelled: Mask) -> Mask:

@@ -12,7 +12,15 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples, Unlabelled, opposite
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import with_near_duplicates
-from baca_gui.corpus.origins import MIN_SAMPLE, Origin, Origins, after_labelling, drawn, scorable
+from baca_gui.corpus.origins import (
+    MIN_SAMPLE,
+    Origin,
+    Origins,
+    after_labelling,
+    drawn,
+    origins_in_file,
+    scorable,
+)
 from baca_gui.corpus.splits import Part, Split
 from baca_gui.evaluation.cross_validation import obstacle
 
@@ -37,8 +45,8 @@ class Dataset:
     """Shared with those made from this one, so that a new label does not copy each part's words again."""
 
     def __post_init__(self) -> None:
-        if (missing := len(self.corpus) - len(self.origins)) > 0:
-            object.__setattr__(self, "origins", np.pad(self.origins, (0, missing)))
+        if (known := len(self.origins)) < len(self.corpus):
+            object.__setattr__(self, "origins", np.append(self.origins, origins_in_file(self.corpus)[known:]))
 
     @cached_property
     def examples(self) -> Examples:

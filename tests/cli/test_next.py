@@ -37,6 +37,15 @@ def test_from_no_labels_to_a_model_and_the_next_documents(baca, table, tmp_path)
     assert len(more) > 200 and not more & set(listed.text)
 
 
+def test_the_labels_of_a_queue_teach_but_never_score(baca, refusal, table, tmp_path):
+    queue, project = tmp_path / "next.csv", tmp_path / "p.baca"
+    baca("next", table(0), "-n", 60, "-o", queue)
+    listed = pd.read_csv(queue)
+    listed.assign(label=[LABELS[number - 1] for number in listed.document]).to_csv(queue, index=False)
+    baca("train", queue, "--pool", table(0), "-o", project)
+    assert "Only a random sample" in refusal("evaluate", project)
+
+
 def test_next_loses_no_work_and_refuses_what_it_cannot_do(baca, refusal, table, tmp_path):
     source, queue = table(9), tmp_path / "next.csv"
     for _ in range(2):

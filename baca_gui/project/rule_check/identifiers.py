@@ -80,8 +80,8 @@ def find_identifiers(
             if count > limit and not _CODE.search(spelling):
                 continue
         if len(rows):
-            sample = [texts[row] for row in rows[:: max(1, count // _DOCUMENTS_READ)][:_DOCUMENTS_READ]]
-            kind, example = _judged(spelling, sample, count <= rare, capitals)
+            sample = [texts[row] for row in rows[:: max(1, len(rows) // _DOCUMENTS_READ)][:_DOCUMENTS_READ]]
+            kind, example = _judged(spelling, sample, len(rows) <= rare, capitals)
         if kind := NUMBER if _CODE.search(spelling) else kind:
             found.append(Identifier(term, spelling, kind, count, example, term in written))
     order = (NUMBER, ADDRESS, NAME, RARE)
@@ -100,7 +100,7 @@ def words_in(condition: Condition, analyzer: Analyzer) -> dict[str, str]:
 
 def _cells_by_term(model: Model, index: TextIndex | None) -> dict[str, tuple[int, str]]:
     """For the words of rules such as `tier = Gold`: how many documents have that value, and the rule."""
-    found = {}
+    found: dict[str, tuple[int, str]] = {}
     for row in model.rules.literals:
         for test in _comparisons(model.rules.expression(row)):
             if index is not None and index.columns.find(test.column):

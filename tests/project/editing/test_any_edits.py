@@ -13,10 +13,11 @@ from baca_gui import BacaError, read_corpus
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.project import jobs, storage
-from baca_gui.project.editing import commands, rule_commands
+from baca_gui.project.editing import commands, list_commands, rule_commands
 from baca_gui.project.history import History
 from baca_gui.project.state import Due
 from baca_gui.rules.rule_set import Flag
+from baca_gui.rules.syntax import parse_entries
 from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import Settings, SupportRange
 
@@ -74,6 +75,13 @@ class Editing(RuleBasedStateMachine):
     @rule(text=texts, label=any_labels, always=st.booleans())
     def write(self, text, label, always):
         self.apply(rule_commands.write_rule, text, label, always)
+
+    @rule(entries=st.lists(st.sampled_from(["refund", "my parcel", "charg*"]), max_size=2), label=any_labels)
+    def edit_a_list(self, entries, label):
+        self.apply(list_commands.set_list, "mine", parse_entries(entries, self.history.state.analyzer))
+        self.apply(rule_commands.write_rule, "LIST(mine)", label)
+        state = self.history.state
+        assert state.model.rules.lists == state.measured.model.rules.lists == state.edits.lists
 
     @rule(rows=places, text=texts)
     def rewrite(self, rows, text):
