@@ -2,7 +2,9 @@
 
 import csv
 import gzip
+import random
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -83,6 +85,21 @@ def test_a_name_leaves_written_and_pinned_rules_too_and_no_other_rule_comes(corp
     storage.save_model(after, tmp_path / "m.baca")
     assert not names_in(content(tmp_path / "m.baca")) and not identifiers_in(after)
     assert after.model.rules.among(state.model.rules.ids).all()
+
+
+def test_a_full_name_is_listed_though_each_of_its_words_is_common():
+    corpus, rng = read_corpus(SAMPLES[0].path), random.Random(0)
+    things = ["tea", "dog", "ladder", "fence", "rain", "kettle", "window", "chair", "lamp", "door", "wall"]
+    people = {"Zorba Quill": "Legal", "Zorba Vonk": "Billing", "Ilka Quill": "Billing", "Ilka Vonk": "Legal"}
+    names = [*people] * 9
+    texts = ["{} {} {name} {} {}".format(*rng.choices(things, k=4), name=name) for name in names]
+    corpus = corpus.extended(
+        replace(corpus.take(range(len(names))), texts=texts, labels=[(people[name],) for name in names])
+    )
+    state = jobs.finish(jobs.start(corpus, Settings(rules_per_class=300))).state
+    assert '"Zorba Quill"' in state.model.rules.texts()
+    state = jobs.refit(remove_identifiers(state, identifiers_in(state)).state)
+    assert not any(word in " ".join(state.model.rules.texts()) for word in ("Zorba", "Quill", "Ilka", "Vonk"))
 
 
 def test_a_report_prints_no_banned_or_stopped_word(corpus, tmp_path):

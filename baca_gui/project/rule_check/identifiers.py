@@ -9,7 +9,7 @@ import numpy as np
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
-from baca_gui.rules.conditions import Compare, Condition, Term
+from baca_gui.rules.conditions import Compare, Condition, Phrase, Term
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag
 from baca_gui.text.analyzer import Analyzer
@@ -66,6 +66,7 @@ def find_identifiers(
     limit = sorted((*_BOUNDS, MAX_SHARE * len(texts)))[1]
     rare = min(MAX_RARE_DOCUMENTS, MAX_RARE_SHARE * len(texts))
     cells = _cells_by_term(model, index)
+    in_rare_names = _terms_of_full_names(model, limit)
     found = []
     for done, (term, spelling) in enumerate(words.items()):
         progress.report("Looking for names", done / len(words))
@@ -77,7 +78,7 @@ def find_identifiers(
             if (number := index.term_id(term)) >= 0:
                 rows = holders.indices[holders.indptr[number] : holders.indptr[number + 1]]
             count, example = max((len(rows), ""), cells.get(term, (0, "")))
-            if count > limit and not _CODE.search(spelling):
+            if count > limit and term not in in_rare_names and not _CODE.search(spelling):
                 continue
         if len(rows):
             sample = [texts[row] for row in rows[:: max(1, len(rows) // _DOCUMENTS_READ)][:_DOCUMENTS_READ]]
@@ -96,6 +97,19 @@ def words_in(condition: Condition, analyzer: Analyzer) -> dict[str, str]:
     )
     others = {word.term: text[word.start : word.end] for word in analyzer.typed_words(text)} if text else {}
     return others | {leaf.term: leaf.spelling for leaf in leaves if isinstance(leaf, Term)}
+
+
+def _terms_of_full_names(model: Model, limit: float) -> set[str]:
+    """A common first name and a common surname can be one person: the phrase's own rarity counts."""
+    rules = model.rules
+    return {
+        word.text
+        for tree in rules.expressions[(rules.lengths == 0) & (rules.support <= limit)]
+        if isinstance(tree, Phrase)
+        and len(words := list(tree.words())) > 1
+        and all(_is_capitalised(each.spelling) for each in words)
+        for word in words
+    }
 
 
 def _cells_by_term(model: Model, index: TextIndex | None) -> dict[str, tuple[int, str]]:
