@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 
 MAX_THREADS = 8
 # Kept, because starting a thread takes as long as classifying a few thousand short texts.
@@ -53,3 +54,10 @@ def map_threads(function: Callable[[Item], Result], items: Sequence[Item]) -> li
     for helper in begun:
         helper.result()
     return results
+
+
+def side_by_side(first: Callable[[], Result], second: Callable[[], Other]) -> tuple[Result, Other]:
+    """The results of two jobs. With one thread they run in this order."""
+    jobs: list[Callable[[], Any]] = [first, second]
+    one, other = map_threads(lambda job: job(), jobs)
+    return one, other

@@ -28,7 +28,7 @@ from baca_gui.threads import map_threads
 Groups = NDArray[np.uint64]
 
 _NUMBER_OR_PREFIX = re.compile(r"(?:\d+|re|fwd?|aw|wg|sv|rv|rt|(?:\D*\d){3}.*)$")
-_TEXTS_AT_ONCE = 20_000
+_TEXTS_AT_ONCE = 2_000
 _known: WeakKeyDictionary[TextIndex, Groups] = WeakKeyDictionary()
 _numbered: WeakKeyDictionary[TextIndex, NDArray[np.intp]] = WeakKeyDictionary()
 
@@ -72,7 +72,10 @@ def _computed(index: TextIndex) -> Groups:
     terms, form_terms = index.terms, index.form_terms
     used = np.flatnonzero(index.document_frequency)
     skipped = np.zeros(len(terms), bool)
-    skipped[used] = [_NUMBER_OR_PREFIX.match(terms[term]) is not None for term in used.tolist()]
+    skipped[used] = [
+        (len(term) < 4 or not term.isalpha()) and _NUMBER_OR_PREFIX.match(term) is not None
+        for term in map(terms.__getitem__, used.tolist())
+    ]
     # In the order that the kernels take them.
     words = *index.plain_tokens(), term_hashes(index)[form_terms], skipped[form_terms]
     keys, orders, lengths = shingles.text_keys(words)
@@ -87,10 +90,11 @@ def _computed(index: TextIndex) -> Groups:
     anchors = np.zeros(_table_size(2 * shingles.ANCHORS * len(rows)), np.uint64)
     holders = np.zeros(len(anchors), np.int32)
     own = shingles.file_anchors(words, rows, counts, most, anchors, holders)
+    filed = anchors, holders, shingles.sieve_of(anchors)
 
     def links_from(start: int) -> NDArray[np.int64]:
         stop = min(start + _TEXTS_AT_ONCE, len(rows))
-        return np.asarray(shingles.links(words, rows, counts, most, anchors, holders, own, start, stop))
+        return np.asarray(shingles.links(words, rows, counts, most, filed, own, start, stop))
 
     links = np.concatenate(
         [np.empty((0, 3), np.int64), *map_threads(links_from, range(0, len(rows), _TEXTS_AT_ONCE))]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from baca_gui.kernels import kernel
+from baca_gui.kernels import kernel, unsigned
 
 # Set by judgement. docs/development/benchmarks.md has their effect on real corpora.
 WIDTH = 4  # Words in a shingle.
@@ -24,16 +24,17 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 def _word_hashes(words: Any, row: int) -> Any:
     """Numbers are skipped, unless they are most of what the document says."""
     tokens, starts, hashes, skipped = words
-    forms = tokens[starts[row] : starts[row + 1]]
-    found, size = np.empty(len(forms), np.uint64), 0
-    for form in forms:
-        found[size] = hashes[form]
+    start, length = unsigned(starts[row]), starts[row + 1] - starts[row]
+    found, size = np.empty(length, np.uint64), 0
+    for place in range(unsigned(length)):
+        form = np.uint32(tokens[start + place])
+        found[unsigned(size)] = hashes[form]
         size += not skipped[form]
-    if size >= MIN_WORDS_BESIDE_NUMBERS and 3 * size >= len(forms):
-        return found[:size]
-    for place in range(len(forms)):
-        found[place] = hashes[forms[place]]
-    return found
+    if size < MIN_WORDS_BESIDE_NUMBERS or 3 * size < length:
+        size = length
+        for place in range(unsigned(length)):
+            found[place] = hashes[tokens[start + place]]
+    return found[:size]
 
 
 @kernel
@@ -41,10 +42,10 @@ def _shingles(words: Any, row: int) -> Any:
     """No hash is 0, since that marks an empty slot."""
     found = _word_hashes(words, row)
     size = max(0, len(found) - WIDTH + 1)
-    for place in range(size):
+    for place in range(unsigned(size)):
         mixed = found[place]
         for step in range(1, WIDTH):
-            mixed = mixed * _MIX + found[place + step]
+            mixed = mixed * _MIX + found[place + unsigned(step)]
         found[place] = mixed | np.uint64(1)
     return found[:size]
 
@@ -61,6 +62,21 @@ def _slot(shingle: Any, table: Any) -> Any:
     while table[slot] != 0 and table[slot] != shingle:
         slot = (slot + np.uint64(1)) & np.uint64(len(table) - 1)
     return slot
+
+
+@kernel
+def _bit(shingle: Any) -> Any:
+    return np.uint16(1 << ((shingle >> np.uint64(20)) & np.uint64(15)))
+
+
+@kernel
+def sieve_of(anchors: Any) -> Any:
+    """A bit for each anchor at its home. Few shingles are anchors, and this turns the rest away quickly."""
+    sieve = np.zeros(len(anchors), np.uint16)
+    for shingle in anchors:
+        if shingle:
+            sieve[_home(shingle, sieve)] |= _bit(shingle)
+    return sieve
 
 
 @kernel
@@ -126,19 +142,22 @@ def _matched(inner: Any, outer: Any, counts: Any, most: int) -> int:
             matched += 1
         else:
             unmatched += 1
+            if len(inner) + WIDTH - 1 - 3 * unmatched < MIN_LEAD:
+                return 0
     return matched if matched - 2 * unmatched >= MIN_LEAD else 0
 
 
 @kernel
-def links(
-    words: Any, rows: Any, counts: Any, most: int, anchors: Any, holders: Any, own: Any, start: int, stop: int
-) -> Any:
+def links(words: Any, rows: Any, counts: Any, most: int, filed: Any, own: Any, start: int, stop: int) -> Any:
     """Rows of (text, a text that mostly stands in it, matched words), for the texts from start to stop."""
+    anchors, holders, sieve = filed
     found, size = np.empty(((stop - start) * MAX_CANDIDATES, 3), np.int64), 0
     candidates = np.empty(MAX_CANDIDATES, np.int64)
     for text in range(start, stop):
         shingles, number = _shingles(words, rows[text]), 0
         for shingle in shingles:
+            if not sieve[_home(shingle, sieve)] & _bit(shingle):
+                continue
             slot = _slot(shingle, anchors)
             if anchors[slot] == 0 or number == MAX_CANDIDATES:
                 continue
@@ -152,7 +171,7 @@ def links(
         if not number:
             continue
         room = 16
-        while room < 2 * len(shingles):
+        while room < 4 * len(shingles):
             room *= 2
         table = np.zeros(room, np.uint64)
         for shingle in shingles:

@@ -23,7 +23,7 @@ from baca_gui.text.kinds import Kinds, KindSets, WordKind
 from baca_gui.text.lexicon import LexiconMemory
 from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Numbering
-from baca_gui.text.repeats import DigestCounts, Passages, repeated
+from baca_gui.text.repeats import DigestCounts, Passages, boilerplate, repeated
 from baca_gui.text.scanner import Hashes, Scan, scan, scan_lines
 from baca_gui.text.shapes import mark_shapes
 from baca_gui.text.stemming import stems
@@ -207,7 +207,8 @@ class Analyzer:
         texts = sample(texts, MAX_BOILERPLATE_SAMPLE)
         # In a long document it stands at either end.
         texts = [text if len(text) <= 2 * _END else f"{text[:_END]}\n{text[-_END:]}" for text in texts]
-        return self.passages(texts).boilerplate(len(texts))
+        chunks = [texts[first:last] for first, last in chunk_bounds(joined_offsets(texts))]
+        return boilerplate(map_threads(self.passages, chunks), len(texts))
 
     def repeated_lines(self, texts: Sequence[str], progress: Progress = SILENT) -> frozenset[str]:
         """The digests of the lines and closing phrases that many different texts share."""

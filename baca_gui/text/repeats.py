@@ -5,18 +5,19 @@ letter case, punctuation and spacing make no difference, and a model holds no li
 words are left out first, so a footer is the same whatever its ticket number.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.kernels import kernel
+from baca_gui.kernels import kernel, unsigned
 from baca_gui.text.characters import LETTER, LINE_BREAK, SENTENCE_END, character_kinds, decode, encode
 from baca_gui.text.cleaning import GLUE
 from baca_gui.text.numbering import Numbering
 from baca_gui.text.scanner import Hashes, Scan, mixed
+from baca_gui.threads import map_threads
 
 Mask = NDArray[np.bool_]
 
@@ -53,11 +54,7 @@ class Passages:
     def __init__(self, words: Scan, document_ends: NDArray[np.int64], forms: Hashes) -> None:
         self._forms = forms
         self._words, count = words, len(words.starts)
-        kinds = character_kinds().take(words.codes)
-        self._opens_line = _words_after(words, kinds == LINE_BREAK)
-        self._opens_line[:1] = True
-        # The dot of "3.5" or "example.com" ends no sentence.
-        opens_sentence = _words_after(words, (kinds[:-1] == SENTENCE_END) & (kinds[1:] != LETTER))
+        self._opens_line, opens_sentence = _openings(words.codes, words.starts, character_kinds())
         self._lines = np.cumsum(self._opens_line) - 1
         self.ends = np.append(np.flatnonzero(self._opens_line)[1:], count)[self._lines]
         self._sizes = self.ends - np.arange(count)
@@ -84,31 +81,25 @@ class Passages:
             self.digests[self._whole],
         )
 
-    def boilerplate(self, documents: int) -> frozenset[str]:
-        """The repeated passages that come with all sorts of other text, and so are not the message."""
-        digests = repeated([self.tally()], documents)
-        firsts, outside = self.first_words(digests), self.outside(digests)
+    def surroundings(self, digests: frozenset[str]) -> tuple[Hashes, Hashes, Mask]:
+        """For each passage with one of these digests: which, a hash of the rest of its document (0 unless it
+        stands apart from three words or more), and whether it is a whole line."""
+        firsts, outside = self.first_words(digests), np.flatnonzero(self.outside(digests))
         # A template stays the same message whatever number is put into it.
-        outside &= ~np.isin(self._words.codes[self._words.starts], _DIGITS)
-        others = np.zeros(documents, np.uint64)
-        np.add.at(others, self.documents[outside], self._forms[outside])
-        others[np.bincount(self.documents[outside], minlength=documents) < 3] = 0
-        opens = np.diff(self.documents, prepend=-1)[firsts] > 0
-        closes = np.append(self.documents, -1)[self.ends[firsts]] != self.documents[firsts]
+        outside = outside[~np.isin(self._words.codes[self._words.starts[outside]], _DIGITS)]
+        own = self.documents[firsts]
+        starts, ends = (self.documents.searchsorted(own, side) for side in ("left", "right"))
+        low, high = outside.searchsorted(starts), outside.searchsorted(ends)
+        sums = np.append(np.uint64(0), self._forms[outside].cumsum())
+        closes = self.ends[firsts] == ends
         least_words = np.where(
-            opens, MIN_OPENING_BOILERPLATE_WORDS, np.where(closes, 0, MIN_BOILERPLATE_WORDS)
+            firsts == starts, MIN_OPENING_BOILERPLATE_WORDS, np.where(closes, 0, MIN_BOILERPLATE_WORDS)
         )
         stands_apart = (self._opens_line | self._closing_sentence)[firsts] & (
             self._sizes[firsts] >= least_words
         )
-        beside = np.where(stands_apart, others[self.documents[firsts]], 0)
-        distinct, numbers, holders = np.unique(self.digests[firsts], return_inverse=True, return_counts=True)
-        _, unlike = np.unique(beside + self.digests[firsts], return_index=True)
-        varied = np.bincount(numbers[unlike[beside[unlike] > 0]], minlength=len(distinct))
-        is_line = np.bincount(numbers, self._opens_line[firsts], len(distinct)) * 2 >= holders
-        share = np.where(is_line, BOILERPLATE_LINE_SHARE, BOILERPLATE_ENDING_SHARE)
-        needed = np.maximum(np.maximum(share * documents, holders / 2), _min_documents(documents))
-        return as_text(distinct[varied >= needed])
+        beside = np.where(stands_apart & (high - low >= 3), sums[high] - sums[low], 0)
+        return self.digests[firsts], beside, self._opens_line[firsts]
 
     def line_digests(self) -> frozenset[str]:
         return as_text(self.digests[self._opens_line])
@@ -153,6 +144,22 @@ def repeated(tallies: Iterable[DigestCounts], documents: int) -> frozenset[str]:
     return frozenset(found)
 
 
+def boilerplate(parts: Sequence[Passages], documents: int) -> frozenset[str]:
+    """The repeated passages that come with all sorts of other text, and so are not the message."""
+    candidates = repeated(map_threads(Passages.tally, parts), documents)
+    if not candidates:
+        return candidates
+    found = map_threads(lambda part: part.surroundings(candidates), parts)
+    digests, beside, opens_line = map(np.concatenate, zip(*found, strict=True))
+    distinct, numbers, holders = np.unique(digests, return_inverse=True, return_counts=True)
+    _, unlike = np.unique(beside + digests, return_index=True)
+    varied = np.bincount(numbers[unlike[beside[unlike] > 0]], minlength=len(distinct))
+    is_line = np.bincount(numbers, opens_line, len(distinct)) * 2 >= holders
+    share = np.where(is_line, BOILERPLATE_LINE_SHARE, BOILERPLATE_ENDING_SHARE)
+    needed = np.maximum(np.maximum(share * documents, holders / 2), _min_documents(documents))
+    return as_text(distinct[varied >= needed])
+
+
 def _min_documents(documents: int) -> int:
     return min(max(documents // 10, 3), 5)
 
@@ -166,10 +173,20 @@ def as_numbers(digests: frozenset[str]) -> Hashes:
     return np.array(sorted(int(digest, 16) for digest in digests), np.uint64)
 
 
-def _words_after(words: Scan, characters: Mask) -> Mask:
-    after = np.zeros(len(words.starts) + 1, bool)
-    after[np.searchsorted(words.starts, np.flatnonzero(characters), "right")] = True
-    return after[:-1]
+@kernel
+def _openings(codes: Any, starts: Any, characters: Any) -> tuple[Mask, Mask]:
+    """The words that open a line, and those that follow the end of a sentence."""
+    lines, sentences = np.zeros(len(starts), np.bool_), np.zeros(len(starts), np.bool_)
+    before = unsigned(0)
+    for word in range(len(starts)):
+        line, sentence = word == 0, False
+        for at in range(before, unsigned(starts[word])):
+            kind = characters[codes[at]]
+            line |= kind == LINE_BREAK
+            # The dot of "3.5" or "example.com" ends no sentence.
+            sentence |= kind == SENTENCE_END and characters[codes[at + unsigned(1)]] != LETTER
+        lines[word], sentences[word], before = line, sentence, unsigned(starts[word])
+    return lines, sentences
 
 
 @kernel

@@ -23,7 +23,7 @@ from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.settings import Settings
 from baca_gui.settings.weighted import AUTO, Size
-from baca_gui.threads import map_threads
+from baca_gui.threads import side_by_side
 
 
 class Selection(NamedTuple):
@@ -83,15 +83,18 @@ def mine(inputs: TrainingInput, progress: Progress = SILENT) -> Pruner:
     if inputs.settings.rules_per_class != AUTO:
         return Pruner(WeightedCandidates.of(inputs, progress), inputs)
 
+    chosen: list[int] = []
+
     def prepared() -> Pruner:
         pruner = Pruner(WeightedCandidates.of(inputs, progress), inputs)
-        list(pruner.descent(inputs, progress).rungs(progress, READABLE_SIZE))
+        for size, _ in pruner.descent(inputs, progress).rungs(progress, READABLE_SIZE):
+            if chosen and (not chosen[0] or 0 < size <= chosen[0]):
+                break
         return pruner
 
     # The trial that chooses the size is as much work as the training itself, so they run side by side.
-    pruner, size = map_threads(lambda job: job(), [prepared, lambda: chosen_size(inputs, progress.quiet())])
-    assert isinstance(pruner, Pruner) and isinstance(size, int)
-    pruner.size = size
+    _, pruner = side_by_side(lambda: chosen.append(chosen_size(inputs, progress.quiet())), prepared)
+    (pruner.size,) = chosen
     return pruner
 
 

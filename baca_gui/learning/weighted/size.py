@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from baca_gui.learning.weighted.postings import Postings
 from baca_gui.learning.weighted.pruning import Descent
 from baca_gui.progress import Progress
 from baca_gui.rules.rule_set import RuleSet
+from baca_gui.threads import map_threads, side_by_side, thread_count
 
 TOLERANCE = 0.005
 # Rules a class that a person can still read. More are taken only if they are better beyond chance.
@@ -47,10 +49,8 @@ def chosen_size(inputs: TrainingInput, progress: Progress) -> int:
     # By their words, so that near-duplicates stay together and the order of the rows does not matter.
     parts = scrambled(groups(inputs.examples.index), inputs.settings.seed) % np.uint64(PARTS)
     curves: list[Curve] = []
-    for part in range(PARTS):
-        if not 0 < np.mean(parts == part) < 0.5:
-            continue
-        curves.append(dict(_curve(inputs, parts == part, progress)))
+    for curve in _curves(inputs, parts, progress):
+        curves.append(curve)
         losses = _losses(curves)
         close = [size for size, (loss, _) in losses.items() if loss <= TOLERANCE][-1]
         # All the documents hold more to learn than the trial's did, so the size grows with them.
@@ -86,6 +86,14 @@ def _losses(curves: list[Curve]) -> dict[int, tuple[float, float]]:
     return dict(zip(sizes, zip(behind.mean(axis=1).tolist(), errors.tolist(), strict=True), strict=True))
 
 
+def _curves(inputs: TrainingInput, parts: NDArray[np.uint64], progress: Progress) -> Iterator[Curve]:
+    """The first part is usually enough. Further ones are tried as many at a time as there are cores."""
+    waiting, at_once = [parts == part for part in range(PARTS) if 0 < np.mean(parts == part) < 0.5], 1
+    while waiting:
+        yield from map_threads(lambda tested: dict(_curve(inputs, tested, progress)), waiting[:at_once])
+        waiting, at_once = waiting[at_once:], thread_count()
+
+
 def _curve(
     inputs: TrainingInput, tested: NDArray[np.bool_], progress: Progress
 ) -> Iterator[tuple[int, NDArray[np.bool_]]]:
@@ -94,10 +102,20 @@ def _curve(
     # The expert's rules play no part, so that an edit never changes the size.
     inputs = replace(inputs, examples=examples, kept=RuleSet.empty(), barred=inputs.barred[:0])
     candidates = WeightedCandidates.of(inputs, progress)
-    postings, truth = candidates.postings_in(test.index, progress), np.ascontiguousarray(test.truth.T)
-    best, most_known, own_truth = 0.0, 0.0, np.ascontiguousarray(examples.truth.T)
-    for size, fit in Descent(candidates, inputs, progress).rungs(progress):
-        right, known = _right(fit, postings, truth), _right(fit, fit.postings, own_truth).mean()
+    descent, postings = side_by_side(
+        partial(Descent, candidates, inputs, progress), partial(candidates.postings_in, test.index, progress)
+    )
+    truth, own_truth = np.ascontiguousarray(test.truth.T), np.ascontiguousarray(examples.truth.T)
+
+    def scored(fit: Fit) -> tuple[NDArray[np.bool_], float]:
+        otherwise = fit.otherwise().label
+        return _right(fit, otherwise, postings, truth), _right(fit, otherwise, fit.postings, own_truth).mean()
+
+    best, most_known, rungs = 0.0, 0.0, descent.rungs(progress)
+    rung = next(rungs, None)
+    while rung:
+        size, fit = rung
+        rung, (right, known) = side_by_side(lambda: next(rungs, None), partial(scored, fit))
         most_known = max(most_known, known)
         if size < READABLE_SIZE and known < most_known - MAX_FORGOTTEN_WHEN_SMALL:
             return
@@ -108,11 +126,11 @@ def _curve(
             return
 
 
-def _right(fit: Fit, postings: Postings, truth: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _right(fit: Fit, otherwise: int, postings: Postings, truth: NDArray[np.bool_]) -> NDArray[np.bool_]:
     rules, classes = fit.fit_rows, fit.classes
     starts = np.searchsorted(rules.labels, np.arange(len(classes) + 1))
     model = starts, rules.columns, fit.weights.astype(np.float32), fit.baselines.astype(np.float32)
-    return np.asarray(_decide(tuple(postings), model, fit.otherwise().label, classes.rivals, truth))
+    return np.asarray(_decide(tuple(postings), model, otherwise, classes.rivals, truth))
 
 
 @kernel
