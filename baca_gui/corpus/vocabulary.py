@@ -1,7 +1,8 @@
 """The words of an index: looking them up, and how to show them to people."""
 
-from collections import Counter
+from collections import defaultdict
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +58,15 @@ class Vocabulary:
             self._shown[term, form] = self._commonest_spelling(term, form)
         return self._shown[term, form]
 
+    def spellings(self, terms: NDArray[Any], forms: NDArray[Any] | None = None) -> list[str]:
+        """`spelling` of each. Most terms have a spelling of their own, and those are looked up at once."""
+        usual, strings = self._majority_spellings[terms], self.lexicon.spellings.strings
+        found = list(map(presentable, map(strings.__getitem__, usual.tolist())))
+        others = usual < 0 if forms is None else (usual < 0) | (self._spelling_forms[usual] != forms)
+        for row in np.flatnonzero(others).tolist():
+            found[row] = self.spelling(terms.item(row), -1 if forms is None else forms.item(row))
+        return found
+
     def _commonest_spelling(self, term: int, form: int) -> str:
         usual = self._majority_spellings.item(term)
         if usual >= 0 and (form < 0 or form == self._spelling_forms.item(usual)):
@@ -67,8 +77,8 @@ class Vocabulary:
             ids = [each for each in ids if self._spelling_forms.item(each) == form]
         if len(ids) == 1:
             return presentable(self.lexicon.spellings.strings[ids[0]])
-        written: Counter[str] = Counter()
-        in_any_case: Counter[str] = Counter()
+        written: dict[str, int] = defaultdict(int)
+        in_any_case: dict[str, int] = defaultdict(int)
         for each in ids:
             spelling, count = presentable(self.lexicon.spellings.strings[each]), self._occurrences.item(each)
             written[spelling] += count

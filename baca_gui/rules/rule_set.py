@@ -120,7 +120,8 @@ class RuleSet:
         position[used] = np.arange(len(used))
         words = np.sort(position[word_sets], axis=1)
         words[words == len(used)] = -1
-        terms, spellings = [index.terms[each] for each in used], [index.spelling(each) for each in used]
+        terms = list(map(index.terms.__getitem__, used))
+        spellings = index.vocabulary.spellings(np.array(used, np.intp))
         return cls.from_terms(classes, terms, spellings, words, labels=labels, **columns)
 
     @classmethod

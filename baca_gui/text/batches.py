@@ -30,7 +30,7 @@ def chunk_bounds(offsets: Starts) -> list[tuple[int, int]]:
 
 def sample(texts: Sequence[str], size: int) -> list[str]:
     """Distinct texts, chosen by their content: the order of the rows makes no difference."""
-    keys = np.fromiter((crc32(text[-24:].encode(errors="replace"), len(text)) for text in texts), np.uint32)
+    keys = np.fromiter((crc32(text[-24:].encode("utf-8", "replace"), len(text)) for text in texts), np.uint32)
     ordered = np.sort(keys)  # `np.unique` would hold the GIL for long.
     distinct = ordered[np.diff(ordered, prepend=-1) > 0]
     rows: Iterable[int] = range(len(texts))

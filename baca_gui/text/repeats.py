@@ -32,7 +32,9 @@ BOILERPLATE_ENDING_SHARE = 0.05
 # Shorter lines may be subjects or the fields of a form, unless they close the document.
 MIN_BOILERPLATE_WORDS = 4
 MIN_OPENING_BOILERPLATE_WORDS = 8
-_DIGITS = encode("0123456789۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩")
+_IS_DIGIT = np.isin(np.arange(0x700), encode("0123456789۰۱۲۳۴۵۶۷۸۹٠١٢٣٤٥٦٧٨٩"))
+# What a word starts. The whole is a document of one line.
+_LINE, _CLOSING_SENTENCE, _CLOSING_PHRASE, _WHOLE = 1, 2, 4, 8
 
 
 class DigestCounts(NamedTuple):
@@ -52,65 +54,59 @@ class Passages:
     """For each word of some documents, the passage from there to the end of its line."""
 
     def __init__(self, words: Scan, document_ends: NDArray[np.int64], forms: Hashes) -> None:
-        self._forms = forms
-        self._words, count = words, len(words.starts)
-        self._opens_line, opens_sentence = _openings(words.codes, words.starts, character_kinds())
-        self._lines = np.cumsum(self._opens_line) - 1
-        self.ends = np.append(np.flatnonzero(self._opens_line)[1:], count)[self._lines]
-        self._sizes = self.ends - np.arange(count)
-        self.documents = np.repeat(np.arange(len(document_ends)), np.diff(document_ends, prepend=0))
-        closes = self.ends == document_ends[self.documents]
-        self._closing_sentence = closes & opens_sentence
-        self._closing_phrase = closes & (self._sizes > 1) & (self._sizes <= MAX_PHRASE_LENGTH)
-        self._whole = closes & (np.diff(self.documents, prepend=-1) > 0)
-        self.digests = np.empty(count, np.uint64)
-        _digest_to_line_ends(forms, self.ends, self.digests)
+        self._words, self._forms, self._document_ends = words, forms, document_ends
+        text = words.codes, words.starts, words.ends, character_kinds()
+        self.digests, self.ends, self.documents, self._marks = _passages(*text, document_ends, forms)
+        self._possible = np.flatnonzero(self._marks > 0)
+
+    def _marked(self, wanted: int, unwanted: int = 0) -> NDArray[np.intp]:
+        marks = self._marks[self._possible]
+        return self._possible[(marks & wanted > 0) & (marks & unwanted == 0)]
 
     def tally(self) -> DigestCounts:
-        def once_a_document(chosen: Mask) -> Hashes:
+        def once_a_document(chosen: NDArray[np.intp]) -> Hashes:
             digests = self.digests[chosen]
             _, firsts = Numbering().add(digests + self.documents[chosen].astype(np.uint64))
             return digests[firsts]
 
-        phrases = np.flatnonzero(self._closing_phrase & ~self._whole)
+        lines, phrases = self._marked(_LINE, _WHOLE), self._marked(_CLOSING_PHRASE, _WHOLE)
         return DigestCounts(
-            once_a_document(self._opens_line & (self._sizes > 1) & ~self._whole),
-            once_a_document((self._opens_line | self._closing_sentence) & ~self._whole),
+            once_a_document(lines[self.ends[lines] - lines > 1]),
+            once_a_document(self._marked(_LINE | _CLOSING_SENTENCE, _WHOLE)),
             self.digests[phrases],
-            np.where(self._opens_line[phrases], 0, self.digests[phrases - 1]),
-            self.digests[self._whole],
+            np.where(self._marks[phrases] & _LINE, 0, self.digests[phrases - 1]),
+            self.digests[self._marked(_WHOLE)],
         )
 
     def surroundings(self, digests: frozenset[str]) -> tuple[Hashes, Hashes, Mask]:
         """For each passage with one of these digests: which, a hash of the rest of its document (0 unless it
         stands apart from three words or more), and whether it is a whole line."""
-        firsts, outside = self.first_words(digests), np.flatnonzero(self.outside(digests))
+        firsts, bounds = self.first_words(digests), np.append(0, self._document_ends)
+        own, ends, marks = self.documents[firsts], self.ends[firsts], self._marks[firsts]
         # A template stays the same message whatever number is put into it.
-        outside = outside[~np.isin(self._words.codes[self._words.starts[outside]], _DIGITS)]
-        own = self.documents[firsts]
-        starts, ends = (self.documents.searchsorted(own, side) for side in ("left", "right"))
-        low, high = outside.searchsorted(starts), outside.searchsorted(ends)
-        sums = np.append(np.uint64(0), self._forms[outside].cumsum())
-        closes = self.ends[firsts] == ends
-        least_words = np.where(
-            firsts == starts, MIN_OPENING_BOILERPLATE_WORDS, np.where(closes, 0, MIN_BOILERPLATE_WORDS)
-        )
-        stands_apart = (self._opens_line | self._closing_sentence)[firsts] & (
-            self._sizes[firsts] >= least_words
-        )
-        beside = np.where(stands_apart & (high - low >= 3), sums[high] - sums[low], 0)
-        return self.digests[firsts], beside, self._opens_line[firsts]
+        counted = ~_IS_DIGIT.take(self._words.codes.take(self._words.starts), mode="clip")
+
+        def outside(values: NDArray[Any]) -> NDArray[np.uint64]:
+            sums = np.zeros(len(values) + 1, np.uint64)
+            np.cumsum(values, out=sums[1:])
+            by_document = np.diff(sums[bounds])
+            np.subtract.at(by_document, own, sums[ends] - sums[firsts])
+            return by_document[own]
+
+        inner_words = np.where(ends == bounds[own + 1], 0, MIN_BOILERPLATE_WORDS)
+        least_words = np.where(firsts == bounds[own], MIN_OPENING_BOILERPLATE_WORDS, inner_words)
+        stands_apart = (marks & (_LINE | _CLOSING_SENTENCE) > 0) & (ends - firsts >= least_words)
+        beside = np.where(stands_apart & (outside(counted) >= 3), outside(self._forms * counted), 0)
+        return self.digests[firsts], beside, marks & _LINE > 0
 
     def line_digests(self) -> frozenset[str]:
-        return as_text(self.digests[self._opens_line])
+        return as_text(self.digests[self._marked(_LINE)])
 
     def first_words(self, digests: frozenset[str]) -> NDArray[np.intp]:
         """Where the passages with these digests start; in a line that has several, the longest."""
-        possible = np.flatnonzero(self._opens_line | self._closing_sentence | self._closing_phrase)
-        known = as_numbers(digests)
-        places = np.searchsorted(known, self.digests[possible])
-        found = possible[np.searchsorted(known, self.digests[possible], "right") > places]
-        return found[np.diff(self._lines[found], prepend=-1) > 0]
+        known, possible = as_numbers(digests), self.digests[self._possible]
+        found = self._possible[known.searchsorted(possible, "right") > known.searchsorted(possible)]
+        return found[np.diff(self.ends[found], prepend=-1) > 0]
 
     def span(self, first: int) -> tuple[int, int]:
         """Of the passage that starts at this word."""
@@ -174,22 +170,26 @@ def as_numbers(digests: frozenset[str]) -> Hashes:
 
 
 @kernel
-def _openings(codes: Any, starts: Any, characters: Any) -> tuple[Mask, Mask]:
-    """The words that open a line, and those that follow the end of a sentence."""
-    lines, sentences = np.zeros(len(starts), np.bool_), np.zeros(len(starts), np.bool_)
-    before = unsigned(0)
-    for word in range(len(starts)):
-        line, sentence = word == 0, False
-        for at in range(before, unsigned(starts[word])):
-            kind = characters[codes[at]]
-            line |= kind == LINE_BREAK
-            # The dot of "3.5" or "example.com" ends no sentence.
-            sentence |= kind == SENTENCE_END and characters[codes[at + unsigned(1)]] != LETTER
-        lines[word], sentences[word], before = line, sentence, unsigned(starts[word])
-    return lines, sentences
-
-
-@kernel
-def _digest_to_line_ends(words: Hashes, ends: NDArray[np.int64], digests: Hashes) -> None:
-    for at in range(len(words) - 1, -1, -1):
-        digests[at] = mixed(digests[at + 1] if at + 1 < ends[at] else np.uint64(1), words[at])
+def _passages(codes: Any, starts: Any, ends: Any, characters: Any, document_ends: Any, forms: Hashes) -> Any:
+    """For each word: its passage's digest and end, its document, and what it starts."""
+    digests, marks = np.empty(len(starts), np.uint64), np.empty(len(starts), np.uint8)
+    line_ends, documents = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32)
+    opening, one = 0, unsigned(1)
+    for document in range(len(document_ends)):
+        end, digest = document_ends[document], one
+        for place in range(end - 1, opening - 1, -1):
+            word, mark = unsigned(place), _LINE * (place == opening)
+            for at in range(unsigned(ends[word - one] if place else starts[0]), unsigned(starts[word])):
+                mark |= _LINE * (characters[codes[at]] == LINE_BREAK)
+            if end == document_ends[document]:
+                mark |= _CLOSING_PHRASE * (1 < end - place <= MAX_PHRASE_LENGTH) | _WHOLE * (place == opening)
+                for at in range(unsigned(starts[word - one] if place else 0), unsigned(starts[word])):
+                    # The dot of "3.5" or "example.com" ends no sentence.
+                    if characters[codes[at]] == SENTENCE_END and characters[codes[at + one]] != LETTER:
+                        mark |= _CLOSING_SENTENCE
+            digest = mixed(digest, forms[word])
+            digests[word], line_ends[word], documents[word], marks[word] = digest, end, document, mark
+            if mark & _LINE:
+                end, digest = place, one
+        opening = document_ends[document]
+    return digests, line_ends, documents, marks

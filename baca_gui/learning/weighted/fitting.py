@@ -224,11 +224,12 @@ class Fit:
             rules.centre[rows] = np.where(rules.against[rows], -wanted, wanted)
 
     def otherwise(self) -> Unmatched:
-        classes = self.classes
-        unmatched = self.postings.without(self.fit_rows.columns[self.fit_rows.weight > 0], classes.documents)
+        classes, voting = self.classes, self.fit_rows.columns[self.fit_rows.weight > 0]
+        least = max(2, MANY_UNMATCHED * classes.documents)
+        unmatched = self.postings.without(voting, classes.documents, least)
         support = int(np.count_nonzero(unmatched))
         hits = np.diff(np.concatenate(([0], np.cumsum(unmatched[classes.members])))[classes.member_starts])
-        wanted = support >= max(2, MANY_UNMATCHED * classes.documents) and 2 * hits.max() > support
+        wanted = support >= least and 2 * hits.max() > support
         return Unmatched(int(hits.argmax()) if wanted else -1, support, int(hits.max()))
 
 

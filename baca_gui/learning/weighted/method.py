@@ -71,12 +71,17 @@ class Pruner:
             self.size = chosen_size(inputs, progress.quiet())
         return self.size
 
-    def model(self, size: int, inputs: TrainingInput, progress: Progress) -> Model:
+    def selection(self, size: int, inputs: TrainingInput, progress: Progress) -> Selection:
         descent, last = self.descent(inputs, progress), self._selection
         progress.report(STAGE)
         if last is None or last[0] is not descent or last[1].size != size:
             last = self._selection = descent, _selected(descent, size, inputs, progress)
-        return _supported(last[1], descent.first_kept, inputs, progress)
+        return last[1]
+
+    def model(self, size: int, inputs: TrainingInput, progress: Progress) -> Model:
+        return _supported(
+            self.selection(size, inputs, progress), len(self.candidates.appeal), inputs, progress
+        )
 
 
 def mine(inputs: TrainingInput, progress: Progress = SILENT) -> Pruner:
@@ -89,7 +94,10 @@ def mine(inputs: TrainingInput, progress: Progress = SILENT) -> Pruner:
         pruner = Pruner(WeightedCandidates.of(inputs, progress), inputs)
         for size, _ in pruner.descent(inputs, progress).rungs(progress, READABLE_SIZE):
             if chosen and (not chosen[0] or 0 < size <= chosen[0]):
-                break
+                return pruner
+        # The likeliest size, made ready while the trial is still running.
+        if chosen in ([], [READABLE_SIZE]):
+            pruner.selection(READABLE_SIZE, inputs, progress)
         return pruner
 
     # The trial that chooses the size is as much work as the training itself, so they run side by side.

@@ -1,6 +1,7 @@
 """Mined phrases, shapes and negated words: their documents, and the rules that they become."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ class PhraseColumns:
         symbols = self.symbols[columns]
         term_ids = np.append(np.full(FIRST_WORD, -1), self.terms)[symbols].tolist()
         spellings = self._spellings(columns, index, occurrences) if occurrences else {}
-        terms, found = index.terms, list[Condition]()
+        terms, found, word = index.terms, list[Condition](), cache(Term)
         for column, (first, second), (one, other) in zip(
             columns.tolist(), symbols.tolist(), term_ids, strict=True
         ):
@@ -69,8 +70,8 @@ class PhraseColumns:
             else:
                 left, right = spellings.get(column, ("", ""))
                 parts = (
-                    Term(terms[one], left) if one >= 0 else Shape(SHAPES[first - 1]),
-                    Term(terms[other], right) if other >= 0 else Shape(SHAPES[second - 1]),
+                    word(terms[one], left) if one >= 0 else Shape(SHAPES[first - 1]),
+                    word(terms[other], right) if other >= 0 else Shape(SHAPES[second - 1]),
                 )
                 found.append(Phrase(parts, f"{left} {right}"))
         return found
@@ -97,10 +98,10 @@ class PhraseColumns:
         np.maximum.at(most, owners, counts)
         commonest = counts == most[owners]
         left, right = (each.tolist() for each in np.divmod(keys[commonest], size))
-        shown = {
-            each: f"<{SHAPES[each - 1]}>" if each < FIRST_WORD else index.form_spelling(each - FIRST_WORD)
-            for each in {*left, *right}
-        }
+        used = np.array([each for each in {*left, *right} if each >= FIRST_WORD], np.intp) - FIRST_WORD
+        spellings = index.vocabulary.spellings(index.form_terms[used], used)
+        shown = dict(zip((FIRST_WORD + used).tolist(), spellings, strict=True))
+        shown |= {symbol: f"<{name}>" for symbol, name in enumerate(SHAPES, 1)}
         # Of equally common spellings the same one stays, whatever the order of the documents.
         spelt = zip(map(shown.__getitem__, left), map(shown.__getitem__, right), strict=True)
         return dict(sorted(zip(owners[commonest].tolist(), spelt, strict=True), reverse=True))

@@ -77,10 +77,10 @@ class Postings(NamedTuple):
         spans = map(slice, self.starts[columns].tolist(), self.starts[columns + 1].tolist())
         return np.concatenate([self.documents[span] for span in spans])
 
-    def without(self, columns: NDArray[np.int64], documents: int) -> NDArray[np.bool_]:
-        """Which documents are in none of these columns."""
+    def without(self, columns: NDArray[np.int64], documents: int, least: float) -> NDArray[np.bool_]:
+        """Which documents are in none of these columns; none, if they are fewer than `least`."""
         unmarked = np.ones(documents, bool)
-        _unmark(self.starts, self.documents, np.flatnonzero(np.bincount(columns)), unmarked)
+        _unmark(self.starts, self.documents, np.flatnonzero(np.bincount(columns)), unmarked, float(least))
         return unmarked
 
     def joined(self, other: "Postings") -> "Postings":
@@ -137,7 +137,12 @@ def _deal(
 
 
 @kernel
-def _unmark(starts: Any, documents: Any, columns: Any, marks: Any) -> None:
+def _unmark(starts: Any, documents: Any, columns: Any, marks: Any, least: float) -> None:
+    left = len(marks)
     for column in columns:
         for entry in range(unsigned(starts[column]), unsigned(starts[column + 1])):
+            left -= marks[documents[entry]]
             marks[documents[entry]] = False
+        if left < least:
+            marks[:] = False
+            return

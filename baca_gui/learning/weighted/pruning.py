@@ -65,6 +65,8 @@ class Descent:
         fit = Fit.fresh(postings, fit_rows, candidates.classes).keeping(np.arange(len(fit_rows.labels)))
         fit.improve(progress, FIRST_SWEEPS)
         self._fits = {0: fit}
+        # By size, for each of that fit's rows.
+        self._stability = {0: stability(fit_rows, postings.supports[fit_rows.columns], fit.classes)}
 
     def _admitted(self, barred_ids: NDArray[np.uint64]) -> FitRows:
         """The candidates that the expert has not touched."""
@@ -79,8 +81,8 @@ class Descent:
 
     def rungs(self, progress: Progress, above: int = 0) -> Iterator[tuple[int, Fit]]:
         """Roughly weighed fits, from that of all the candidates (size 0) down. They must not be changed."""
-        fit = self._fits[0]
-        yield 0, fit
+        last, fit = 0, self._fits[0]
+        yield last, fit
         for number, size in enumerate(SIZE_STEPS):
             if size <= above:
                 return
@@ -88,16 +90,18 @@ class Descent:
                 continue
             if size not in self._fits:
                 progress.report(STAGE, (number + 2) / (len(SIZE_STEPS) + 3))
-                smaller = self._pruned(fit, size * len(fit.classes))
+                rows = self._staying(last, size * len(fit.classes))
+                smaller = fit.keeping(rows)
                 smaller.improve(progress, RUNG_SWEEPS, self._prices(smaller.fit_rows))
-                self._fits[size] = smaller
-            fit = self._fits[size]
+                self._stability[size], self._fits[size] = self._stability[last][rows], smaller
+            last, fit = size, self._fits[size]
             yield size, fit
 
     def fitted(self, size: int, progress: Progress, spare: int = 0) -> Fit:
         """Fully weighed, with at most `size` mined rules a class, less `spare` in all. 0 means no limit."""
-        *_, (_, fit) = self.rungs(progress, size or SIZE_STEPS[0])
-        fit = self._pruned(fit, size * len(fit.classes) - spare if size else len(fit.fit_rows.labels))
+        *_, (last, fit) = self.rungs(progress, size or SIZE_STEPS[0])
+        budget = size * len(fit.classes) - spare if size else len(fit.fit_rows.labels)
+        fit = fit.keeping(self._staying(last, budget))
         fit.improve(progress)
         rules = fit.fit_rows
         felt = (np.abs(rules.weight) >= MIN_WEIGHT) | (rules.columns >= self.first_kept)
@@ -112,15 +116,16 @@ class Descent:
         weakest = int(WEAKEST_SHARE * len(worth))
         return np.asarray(PRICE * np.partition(worth, weakest)[weakest] * scale)
 
-    def _pruned(self, fit: Fit, budget: int) -> Fit:
-        """With the expert's rules and at most `budget` others: those whose loss would cost most."""
+    def _staying(self, size: int, budget: int) -> NDArray[np.intp]:
+        """Of this size's rows, the expert's and at most `budget` others: those whose loss would cost most."""
+        fit = self._fits[size]
         own = fit.fit_rows.columns >= self.first_kept
         # A rule of no weight may yet gain some when others go, so it stays while there is room.
         rows = np.flatnonzero(~own)
         if len(rows) > budget:
             rules = fit.fit_rows.take(rows) if own.any() else fit.fit_rows
             worth = rules.weight**2 * rules.curvature * self.candidates.appeal[rules.columns]
-            worth *= stability(rules, fit.postings.supports[rules.columns], fit.classes)
+            worth *= self._stability[size][rows]
             favouring = worth * ~rules.against
             best = np.zeros(len(fit.classes))
             np.maximum.at(best, rules.labels, favouring)
@@ -128,7 +133,7 @@ class Descent:
             worth[(favouring == best[rules.labels]) & (favouring > 0)] += worth.max()
             rows = rows[_greatest(worth, budget)]
         own[rows] = True
-        return fit.keeping(np.flatnonzero(own))
+        return np.flatnonzero(own)
 
 
 def _greatest(values: NDArray[np.float64], count: int) -> NDArray[np.intp]:

@@ -118,10 +118,11 @@ def _inside_own_class(items: WordCounts, postings: Postings, classes: Classes, p
 def _best_of_parts(keys: NDArray[np.int64], bits: NDArray[np.int64], evidence: Floats) -> Floats:
     """For each set, the greatest evidence among its subsets, which are all there too; at least 0."""
     order = np.argsort(keys)
-    sorted_keys, lengths = keys[order], (bits > 0).sum(axis=1)
+    sorted_keys, lengths = keys[order], (bits > 0).sum(axis=1)[order]
     best = np.zeros(len(keys))
     for length in range(2, bits.shape[1] + 1):
-        rows = np.flatnonzero(lengths == length)
+        # In the keys' order, in which their parts are found much sooner.
+        rows = order[lengths == length]
         for place in range(length):
             parts = order[np.searchsorted(sorted_keys, keys[rows] - bits[rows, place])]
             best[rows] = np.maximum(best[rows], np.maximum(best[parts], evidence[parts]))
