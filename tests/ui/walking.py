@@ -261,7 +261,8 @@ class Walk:
         else:
             window.opener.open_sample(self.chance.choice([SAMPLES[0], SAMPLES[3], *SAMPLES]))
         wait_until_idle(window)
-        window.train()
+        if window.session.history:
+            window.train()
 
     def _close(self, window):
         window.train()
