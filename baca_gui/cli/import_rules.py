@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from baca_gui.errors import BacaError, BacaWarning
 from baca_gui.progress import Progress
-from baca_gui.project.dictionaries.reading import Dictionary, as_lists
+from baca_gui.project.dictionaries.reading import DictionaryFile, as_lists
 from baca_gui.project.editing.list_commands import extend_lists
 from baca_gui.project.rule_import.importing import apply_import, plan_import, summary
 from baca_gui.project.rule_import.rule_changes import our_side, their_side
@@ -58,7 +58,7 @@ def with_lists(state: State, options: Namespace, progress: Progress) -> State:
     """The state with the lists of `--import-lists`, if that is given."""
     if not options.import_lists:
         return state
-    lists, problems = as_lists(Dictionary.read(options.import_lists, progress), state.analyzer, progress)
+    lists, problems = as_lists(DictionaryFile.read(options.import_lists, progress), state.analyzer, progress)
     for problem in problems:
         warnings.warn(problem, BacaWarning, stacklevel=1)
     return extend_lists(state, [replace(each, name=as_list_name(each.name)) for each in lists]).state

@@ -80,7 +80,7 @@ def _check_output(options: Namespace, label_column: str) -> None:
         if not (work := work_in(options.output, None)):
             table = read_table(options.output)
             places = [place for place, name in enumerate(table.header) if name == label_column]
-            work = "labels" * any(row[place] for row in table.rows for place in places)
+            work = "labels" if any(row[place] for row in table.rows for place in places) else ""
     if work:
         raise BacaError(
             f"{options.output} holds {work} that would be lost: choose another name, or add --force."

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from baca_gui.corpus.column_table import Cells, ColumnTable
 from baca_gui.corpus.indexing import Indexer, all_terms
-from baca_gui.corpus.source import Source
+from baca_gui.corpus.source import DocumentSource
 from baca_gui.corpus.vocabulary import Vocabulary
 from baca_gui.kernels import kernel
 from baca_gui.progress import SILENT, Progress
@@ -48,7 +48,7 @@ class TextIndex:
     """The shapes and negations among `tokens`."""
     ignored: KindSets
     """For each document, the kinds of text that were ignored in it."""
-    source: Source
+    source: DocumentSource
     columns: ColumnTable
 
     @classmethod
@@ -72,7 +72,7 @@ class TextIndex:
             np.frombuffer(indexer.kinds, np.uint8),
             np.frombuffer(indexer.tags, np.uint8),
             indexer.ignored,
-            Source(texts, np.arange(len(texts)), {}),
+            DocumentSource(texts, np.arange(len(texts)), {}),
             columns if isinstance(columns, ColumnTable) else ColumnTable(columns, len(texts)),
         )
 

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 _MAX_REMEMBERED = 64  # Tests, of a byte a document each.
 
 
-class Source(NamedTuple):
+class DocumentSource(NamedTuple):
     """Some `rows` of a list that is shared, so that taking a part copies no text."""
 
     texts: Sequence[str]
     rows: NDArray[np.intp]
     results: dict[Hashable, NDArray[np.int8]]
 
-    def take(self, rows: NDArray[Any] | slice) -> "Source":
+    def take(self, rows: NDArray[Any] | slice) -> "DocumentSource":
         return self._replace(rows=self.rows[rows])
 
     def copied(self) -> list[str]:

@@ -29,6 +29,8 @@ _COLLECTIONS = (tuple, list, set, frozenset, np.ndarray)
 
 
 class Documents(NamedTuple):
+    """An estimator's input, as texts and their other columns."""
+
     texts: list[str]
     columns: dict[str, Sequence[str]]
     text_columns: tuple[str, ...]

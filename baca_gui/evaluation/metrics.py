@@ -38,6 +38,8 @@ def kappa(truth: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> float:
 
 
 class Average(NamedTuple):
+    """Scores averaged over the classes."""
+
     precision: float
     recall: float
     f1: float

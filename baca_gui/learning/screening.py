@@ -83,6 +83,8 @@ class Ranker:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    """A fitted ranker, with its score for every document."""
+
     ranker: Ranker
     word_weights: NDArray[np.float32]
     scores: NDArray[np.float32]

@@ -103,6 +103,8 @@ def _digest(archive: zipfile.ZipFile) -> str:
 
 
 class Reader:
+    """Reads the members of an archive."""
+
     def __init__(self, archive: zipfile.ZipFile, header: dict[str, Any], progress: Progress) -> None:
         self._archive = archive
         self._progress = progress
@@ -157,6 +159,8 @@ class Reader:
 
 
 class Writer:
+    """Writes the members of an archive."""
+
     def __init__(self, archive: zipfile.ZipFile, progress: Progress) -> None:
         self._archive = archive
         self._progress = progress

@@ -13,6 +13,8 @@ MIN_RELEASED_WORDS = 50_000
 
 @dataclass(eq=False)
 class Step:
+    """One undo step."""
+
     label: str
     state: State
 

@@ -17,6 +17,8 @@ _FAINTLY_AGAINST = -1e-3
 
 
 class Ban(NamedTuple):
+    """A word that mined rules may not use."""
+
     word: str
     label: str | None = None
     """None bans the word from every class."""

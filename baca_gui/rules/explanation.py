@@ -16,7 +16,7 @@ from baca_gui.rules.strength import STRENGTH
 from baca_gui.rules.vote_table import POINTS
 from baca_gui.rules.votes import DecisionKind, Predictions, rule_points
 from baca_gui.settings import MAX_MARGIN
-from baca_gui.text.analyzer import Word
+from baca_gui.text.analyzer import TextWord
 from baca_gui.text.ignored import ignored_spans
 from baca_gui.text.kinds import DESCRIPTIONS, WordKind
 from baca_gui.wording import listed
@@ -97,7 +97,7 @@ class Explanation:
         return self.passage.marks(self.rules, worth)
 
     @cached_property
-    def dropped(self) -> list[Word]:
+    def dropped(self) -> list[TextWord]:
         """The words that a TFP model's projection onto its dictionary left out."""
         factor = self.model.length_factor
         if factor is None or factor.importance is None:

@@ -10,7 +10,7 @@ from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.corpus.index import TextIndex
 from baca_gui.rules.conditions import Batch
 from baca_gui.rules.rule_set import Flag, RuleSet
-from baca_gui.text.analyzer import Analyzer, Word
+from baca_gui.text.analyzer import Analyzer, TextWord
 from baca_gui.text.kinds import WordKind
 
 
@@ -32,7 +32,7 @@ class Passage:
         self.index = TextIndex.build([text], analyzer, columns=columns or ColumnTable(size=1).or_blank())
 
     @cached_property
-    def words(self) -> list[Word]:
+    def words(self) -> list[TextWord]:
         return self.index.analyzer.words(self.text)
 
     def marks(self, rules: RuleSet, worth: NDArray[np.floating] | None = None) -> list[Mark]:

@@ -30,6 +30,8 @@ _FIRST_ROOM = 128
 
 
 class Matches(NamedTuple):
+    """An item for each document and rule that holds in it."""
+
     document: NDArray[np.int32]
     rule: NDArray[np.int32]
     counts: NDArray[np.uint16]

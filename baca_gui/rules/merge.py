@@ -19,6 +19,8 @@ UNKNOWN: Any = object()
 
 
 class Wording(NamedTuple):
+    """A rule's condition as it is written, and its class."""
+
     text: str
     label: str
 

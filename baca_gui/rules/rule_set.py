@@ -23,6 +23,8 @@ Rows = NDArray[np.integer] | NDArray[np.bool_] | Sequence[int] | slice
 
 
 class Flag(IntFlag):
+    """What the expert has done to a rule."""
+
     OFF = 1
     DELETED = 2
     PINNED = 4

@@ -12,7 +12,7 @@ from baca_gui.access import Access, limited_to
 from baca_gui.corpus.cells import arrow, cell_texts, unique_names
 from baca_gui.corpus.column_table import Cells, ColumnTable, check_columns
 from baca_gui.corpus.labels import Labels, spelling_key
-from baca_gui.corpus.reading import Batch, ReadOptions, open_batches
+from baca_gui.corpus.reading import FileBatch, ReadOptions, open_batches
 from baca_gui.corpus.reading.batches import Batches
 from baca_gui.corpus.writing import table_writer
 from baca_gui.errors import BacaError
@@ -60,14 +60,14 @@ def answers_for(
 
 def answered(
     model: Model, batches: Batches, progress: Progress = SILENT
-) -> Iterator[tuple[Batch, list[Answer]]]:
+) -> Iterator[tuple[FileBatch, list[Answer]]]:
     for batch in batches:
         progress.report("Classifying", batch.fraction)
         columns = ColumnTable(_needed_cells(model, batches, batch), len(batch.texts))
         yield batch, answers_for(model, batch.texts, progress.quiet(), columns)
 
 
-def _needed_cells(model: Model, batches: Batches, batch: Batch) -> Cells:
+def _needed_cells(model: Model, batches: Batches, batch: FileBatch) -> Cells:
     names = [*batches.columns, *(name for name in batch.text_parts if name not in batches.columns)]
     check_columns(model.rules.columns, names, batches.name)
     needed = set(map(spelling_key, model.rules.columns))

@@ -37,7 +37,9 @@ VERSION = 2
 _END = 2_000  # Characters at each end of a long document.
 
 
-class Word(NamedTuple):
+class TextWord(NamedTuple):
+    """A word at its place in a text."""
+
     term: str
     """The stem of the form."""
     form: str
@@ -140,13 +142,13 @@ class Analyzer:
     def stop_words(self) -> tuple[str, ...]:
         return languages.stop_words(self.language)
 
-    def words(self, text: str) -> list[Word]:
+    def words(self, text: str) -> list[TextWord]:
         """The words of a document that an index holds, with their offsets in code points."""
         reading = self.read([text])
         reading = reading.only(reading.kinds < WordKind.BOILERPLATE)
         return self._described(reading.words, reading.kinds.tolist())
 
-    def typed_words(self, text: str) -> list[Word]:
+    def typed_words(self, text: str) -> list[TextWord]:
         """The words that a person typed in a rule: nothing is cleaned away."""
         words = scan(text, self.language, self.version)
         # The characters of the last word add nothing: without them, one typed word is one term.
@@ -234,8 +236,10 @@ class Analyzer:
         reading = replace(self, ignored_lines=frozenset()).read(texts)
         return reading.only(reading.kinds == WordKind.PLAIN).passages()
 
-    def _described(self, words: Scan, kinds: Iterable[int] = repeat(WordKind.PLAIN)) -> list[Word]:
+    def _described(self, words: Scan, kinds: Iterable[int] = repeat(WordKind.PLAIN)) -> list[TextWord]:
         forms = normalised(words.spellings(), self.language)
         terms = stems(forms, self.language, self.version).splitlines()
         spans = words.take(words.wholes())
-        return list(map(Word, terms, forms.splitlines(), spans.starts.tolist(), spans.ends.tolist(), kinds))
+        return list(
+            map(TextWord, terms, forms.splitlines(), spans.starts.tolist(), spans.ends.tolist(), kinds)
+        )

@@ -12,6 +12,8 @@ from baca_gui.text.kinds import WordKind
 
 
 class Ignored(NamedTuple):
+    """A stretch of text that is ignored, and why."""
+
     start: int
     end: int
     kind: WordKind

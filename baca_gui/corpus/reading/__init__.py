@@ -1,6 +1,6 @@
 """Reading documents from files and folders. A format's library is imported when a file needs it."""
 
-from baca_gui.corpus.reading.batches import Batch, Batches, open_batches
+from baca_gui.corpus.reading.batches import Batches, FileBatch, open_batches
 from baca_gui.corpus.reading.options import READABLE_SUFFIXES, AmbiguousInput, ReadOptions
 from baca_gui.corpus.reading.previewing import Preview, preview
 from baca_gui.corpus.reading.whole import PlainTable, read_corpus, read_table
@@ -8,8 +8,8 @@ from baca_gui.corpus.reading.whole import PlainTable, read_corpus, read_table
 __all__ = [
     "READABLE_SUFFIXES",
     "AmbiguousInput",
-    "Batch",
     "Batches",
+    "FileBatch",
     "PlainTable",
     "Preview",
     "ReadOptions",

@@ -18,7 +18,7 @@ _BATCH_ROWS = 10_000
 _BATCH_CHARACTERS = 8_000_000
 
 
-class Batch(NamedTuple):
+class FileBatch(NamedTuple):
     # One list of values a row, in the order of `Batches.columns` and with the types that the file gave them.
     rows: list[list[Any]]
     texts: list[str]
@@ -49,7 +49,7 @@ class Batches:
         self.types = table.types
         table.notes += columns.notes
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[FileBatch]:
         table = self._table
         positions = {name: self.columns.index(self._sources.get(name, name)) for name in self.text_columns}
         while rows := self._waiting + table.take(_BATCH_ROWS, _BATCH_CHARACTERS, self._progress):
@@ -58,7 +58,7 @@ class Batches:
             parts = {name: [cells[position] for cells in values] for name, position in positions.items()}
             for name in parts.keys() & self._sources.keys():
                 parts[name] = list(PathColumn(name, self._sources[name], parts[name], {}))
-            yield Batch(values, joined_texts(parts, self.text_columns), table.share_read(), parts)
+            yield FileBatch(values, joined_texts(parts, self.text_columns), table.share_read(), parts)
 
     def notices(self) -> list[str]:
         """Sentences on whatever was left out or guessed. Complete after the last batch."""

@@ -21,6 +21,8 @@ class Unreadable(Exception):
 
 
 class Decoder:
+    """Decodes the files and names of one folder or zip."""
+
     def __init__(self, stated: str | None, contents: Callable[[], Iterable[bytes]]) -> None:
         """`contents` gives the start of each text file."""
         if stated:

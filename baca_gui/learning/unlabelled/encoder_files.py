@@ -28,6 +28,8 @@ class EncoderFiles(NamedTuple):
 
 @dataclass(frozen=True)
 class Download:
+    """What would be fetched for an encoder, and from where."""
+
     name: str
     files: tuple[str, ...]
     size: int

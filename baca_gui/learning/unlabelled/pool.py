@@ -30,6 +30,8 @@ UNSMOOTHED_ENCODING = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
+    """An encoder's vectors of the pool's documents."""
+
     encoder: str
     mean: Vectors
     vectors: Vectors

@@ -23,6 +23,8 @@ _MOVES = 12
 
 @dataclass(frozen=True, eq=False)
 class Theme:
+    """A cluster of documents, and the words that name it."""
+
     words: tuple[str, ...]
     """Those that best tell it from the other themes, the best first. They can serve as a class's seeds."""
     share: float

@@ -22,7 +22,7 @@ _CHUNK = 2_000
 
 
 @dataclass(frozen=True, eq=False)
-class Dictionary:
+class DictionaryFile:
     """A file's entries, and the choices of how to read them."""
 
     path: Path
@@ -35,7 +35,7 @@ class Dictionary:
     layout: SheetLayout | None = None
 
     @classmethod
-    def read(cls, path: Path, progress: Progress, table: PlainTable | None = None) -> "Dictionary":
+    def read(cls, path: Path, progress: Progress, table: PlainTable | None = None) -> "DictionaryFile":
         """`table` is the file's, if it has been read already."""
         if path.suffix.lower() in READERS:
             # That is what a word means in the programs that keep these files.
@@ -45,7 +45,7 @@ class Dictionary:
         # Whoever writes wildcards has said which words may vary.
         return replace(sheet, exact=any("*" in entry.word for entry in sheet.entries))
 
-    def laid_out(self, layout: SheetLayout) -> "Dictionary":
+    def laid_out(self, layout: SheetLayout) -> "DictionaryFile":
         assert self.table is not None
         entries = list(sheet_entries(self.table, layout, corpus_name(self.path)))
         if {entry.weight for entry in entries} <= {1, None}:
@@ -57,7 +57,7 @@ class Dictionary:
     def nested(self) -> bool:
         return any(len(entry.category) > 1 for entry in self.entries)
 
-    def suited_to(self, classes: Sequence[str]) -> "Dictionary":
+    def suited_to(self, classes: Sequence[str]) -> "DictionaryFile":
         """At the level whose categories name more of these classes."""
         known = set(map(spelling_key, classes))
         tops, lowest = (
@@ -98,14 +98,14 @@ class Dictionary:
 
 def read_dictionary(path: str | os.PathLike[str]) -> dict[str, list[str]]:
     """Each category's entries, written as rules. One that cannot be is left out, with a warning."""
-    lists, problems = as_lists(Dictionary.read(Path(path), SILENT), Analyzer(), SILENT)
+    lists, problems = as_lists(DictionaryFile.read(Path(path), SILENT), Analyzer(), SILENT)
     for problem in problems:
         warnings.warn(problem, BacaWarning, stacklevel=2)
     return {each.name: [entry.written() for entry in each.parts] for each in lists}
 
 
 def as_lists(
-    dictionary: Dictionary, analyzer: Analyzer, progress: Progress
+    dictionary: DictionaryFile, analyzer: Analyzer, progress: Progress
 ) -> tuple[list[WordList], list[str]]:
     """A list for each category, and a sentence on each entry that is left out."""
     names, problems = dictionary.names(), []

@@ -27,14 +27,14 @@ _COLUMN = regex.compile(r"(?r)\[(?P<name>[^\]]*)\Z")
 _WORD = regex.compile(r"(?r)\w{2,}\Z")
 
 
-class Offer(NamedTuple):
+class Completion(NamedTuple):
     text: str
     detail: str
     start: int
     """It replaces what was typed from this code point on."""
 
 
-def offers(state: State, typed: str) -> list[Offer]:
+def offers(state: State, typed: str) -> list[Completion]:
     """For the text before the cursor. None once what was typed is itself the first offer."""
     found = list(islice(_offers(state, typed), MAX_OFFERS))
     return [] if found and found[0].text.casefold() == typed[found[0].start :].casefold() else found
@@ -56,12 +56,12 @@ def _starts(name: str, typed: str) -> bool:
     return spelling_key(name).startswith(spelling_key(typed))
 
 
-def _offers(state: State, typed: str) -> Iterator[Offer]:
+def _offers(state: State, typed: str) -> Iterator[Completion]:
     columns = state.dataset.index.columns
     if (found := _VALUE.search(typed)) and (name := columns.find(found["name"])):
         for value, share in column_values(state, name):
             if _starts(value, found["typed"].lstrip('"')):
-                yield Offer(written_value(value), f"{share:.1%} of the documents", found.start("typed"))
+                yield Completion(written_value(value), f"{share:.1%} of the documents", found.start("typed"))
     elif found := _LIST.search(typed):
         yield from _lists(state, found["name"], found.start())
     elif found := _SHAPE.search(typed):
@@ -70,7 +70,7 @@ def _offers(state: State, typed: str) -> Iterator[Offer]:
         if found["name"] or not (before.endswith("]") or columns.find(before.rpartition(" ")[2])):
             for shape, meaning in SHAPE_NAMES.items():
                 if _starts(shape, found["name"]):
-                    yield Offer(f"<{shape}>", meaning, found.start())
+                    yield Completion(f"<{shape}>", meaning, found.start())
     elif (found := _COLUMN.search(typed)) and not typed.count("/") % 2:
         yield from _columns(state, found["name"], found.start())
     elif found := _WORD.search(typed):
@@ -82,22 +82,22 @@ def _offers(state: State, typed: str) -> Iterator[Offer]:
             yield from _lists(state, "" if "LIST".startswith(word) else word, found.start())
         for spelling, documents in _words(state, word):
             text = spelling if in_phrase else written_word(spelling)
-            yield Offer(text, counted(documents, "document"), found.start())
+            yield Completion(text, counted(documents, "document"), found.start())
 
 
-def _lists(state: State, typed: str, start: int) -> Iterator[Offer]:
+def _lists(state: State, typed: str, start: int) -> Iterator[Completion]:
     for each in state.edits.lists:
         if _starts(each.name, typed):
-            yield Offer(each.written(), counted(len(each.parts), "entry", "entries"), start)
+            yield Completion(each.written(), counted(len(each.parts), "entry", "entries"), start)
 
 
-def _columns(state: State, typed: str, start: int) -> Iterator[Offer]:
+def _columns(state: State, typed: str, start: int) -> Iterator[Completion]:
     """With the sign that suits the column. One that is the whole text adds nothing to a plain word."""
     columns = state.dataset.index.columns
     for name in columns.names:
         if _starts(name, typed) and (name,) != state.corpus.text_columns:
             sign = {"text": ": ", "category": " = "}.get(column_kind(columns, name), " >= ")
-            yield Offer(written_column(name) + sign, "column", start)
+            yield Completion(written_column(name) + sign, "column", start)
 
 
 def _words(state: State, typed: str) -> Iterator[tuple[str, int]]:

@@ -17,6 +17,8 @@ from baca_gui.rules.rule_set import RuleSet
 
 
 class Form(NamedTuple):
+    """One form of a word, and the documents in which the rule matches it."""
+
     word: Exact
     documents: int
     """Those in which the rule matches this form, or would if it were not left out."""

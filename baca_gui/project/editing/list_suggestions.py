@@ -29,6 +29,8 @@ MIN_LIKENESS = 0.1
 
 
 class Suggestion(NamedTuple):
+    """A word that might belong in a list."""
+
     word: str
     documents: int
     why: str

@@ -25,7 +25,7 @@ SHAPE_NAMES = {
 _SAMPLE = 200
 
 
-class Test(Enum):
+class Criterion(Enum):
     """Each value is its wording. A test that starts with NOT_ is the opposite of its namesake."""
 
     IS = "is"
@@ -44,19 +44,25 @@ class Test(Enum):
     RULE = "meets the rule"
 
 
-SIGNS = {Test.IS: "=", Test.MORE: ">", Test.AT_LEAST: ">=", Test.LESS: "<", Test.AT_MOST: "<="}
+SIGNS = {
+    Criterion.IS: "=",
+    Criterion.MORE: ">",
+    Criterion.AT_LEAST: ">=",
+    Criterion.LESS: "<",
+    Criterion.AT_MOST: "<=",
+}
 DATE_WORDING = {
-    Test.MORE: "is after",
-    Test.AT_LEAST: "is on or after",
-    Test.LESS: "is before",
-    Test.AT_MOST: "is on or before",
+    Criterion.MORE: "is after",
+    Criterion.AT_LEAST: "is on or after",
+    Criterion.LESS: "is before",
+    Criterion.AT_MOST: "is on or before",
 }
 
 
-class Row(NamedTuple):
+class BuilderRow(NamedTuple):
     column: str = ""
     """Empty for the document's text."""
-    test: Test = Test.WORDS
+    test: Criterion = Criterion.WORDS
     value: str = ""
 
 
@@ -72,62 +78,74 @@ def column_kind(columns: ColumnTable, name: str) -> str:
     return "category" if sum(map(len, cells)) <= 20 * len(cells) else "text"
 
 
-def tests_for(kind: str) -> list[Test]:
+def tests_for(kind: str) -> list[Criterion]:
     """The likeliest first. An empty `kind` is the document's text."""
-    ordered = [Test.MORE, Test.AT_LEAST, Test.LESS, Test.AT_MOST]
-    equal = [Test.IS, Test.NOT_IS]
-    wordy = [Test.WORDS, Test.NOT_WORDS, Test.LIST, Test.NOT_LIST, Test.SHAPE, Test.NOT_SHAPE, Test.PATTERN]
+    ordered = [Criterion.MORE, Criterion.AT_LEAST, Criterion.LESS, Criterion.AT_MOST]
+    equal = [Criterion.IS, Criterion.NOT_IS]
+    wordy = [
+        Criterion.WORDS,
+        Criterion.NOT_WORDS,
+        Criterion.LIST,
+        Criterion.NOT_LIST,
+        Criterion.SHAPE,
+        Criterion.NOT_SHAPE,
+        Criterion.PATTERN,
+    ]
     if kind in ("number", "date"):
         return [*ordered, *equal]
-    return {"category": [*equal, *wordy], "text": [*wordy, *equal]}.get(kind, [*wordy, Test.RULE])
+    return {"category": [*equal, *wordy], "text": [*wordy, *equal]}.get(kind, [*wordy, Criterion.RULE])
 
 
-def rule_text(rows: Sequence[Row], any_row: bool) -> str:
+def rule_text(rows: Sequence[BuilderRow], any_row: bool) -> str:
     """Rows without a value are left out."""
     parts = [f"({_row_text(row)})" for row in rows if row.value.strip(f" {COMMAS}")]
     return (" OR " if any_row else " AND ").join(parts)
 
 
-def rows_of(condition: Condition) -> tuple[list[Row], bool]:
+def rows_of(condition: Condition) -> tuple[list[BuilderRow], bool]:
     """The rows, and whether any one of them is enough. What no other test can say stays a rule."""
     row = _row_of(condition)
-    if row.test is Test.RULE and isinstance(condition, conditions.And | conditions.Or):
+    if row.test is Criterion.RULE and isinstance(condition, conditions.And | conditions.Or):
         return list(map(_row_of, condition.parts)), isinstance(condition, conditions.Or)
     return [row], False
 
 
-def _row_text(row: Row) -> str:
+def _row_text(row: BuilderRow) -> str:
     if row.test.name.startswith("NOT_"):
-        return f"NOT ({_row_text(row._replace(test=Test[row.test.name.removeprefix('NOT_')]))})"
+        return f"NOT ({_row_text(row._replace(test=Criterion[row.test.name.removeprefix('NOT_')]))})"
     value = row.value.strip()
     if row.test in SIGNS:
         return f"{written_column(row.column)} {SIGNS[row.test]} {written_value(value)}"
     entries = filter(None, (entry.strip(f" {QUOTES}") for entry in re.split(f"[{COMMAS}]", value)))
     text = {
-        Test.WORDS: " OR ".join(f'"{entry}"' for entry in entries),
-        Test.LIST: f"LIST({value})",
-        Test.SHAPE: f"<{value}>",
-        Test.PATTERN: "/{}/".format(re.sub(r"(\\.)|/", lambda found: found[1] or r"\/", value)),
+        Criterion.WORDS: " OR ".join(f'"{entry}"' for entry in entries),
+        Criterion.LIST: f"LIST({value})",
+        Criterion.SHAPE: f"<{value}>",
+        Criterion.PATTERN: "/{}/".format(re.sub(r"(\\.)|/", lambda found: found[1] or r"\/", value)),
     }.get(row.test, value)
     return f"{written_column(row.column)}: ({text})" if row.column else text
 
 
-def _row_of(node: Condition) -> Row:
+def _row_of(node: Condition) -> BuilderRow:
     match node:
-        case conditions.Not(part) if (opposite := f"NOT_{_row_of(part).test.name}") in Test.__members__:
-            return _row_of(part)._replace(test=Test[opposite])
-        case conditions.Within(part, column) if _row_of(part).test is not Test.RULE:
+        case conditions.Not(part) if (opposite := f"NOT_{_row_of(part).test.name}") in Criterion.__members__:
+            return _row_of(part)._replace(test=Criterion[opposite])
+        case conditions.Within(part, column) if _row_of(part).test is not Criterion.RULE:
             return _row_of(part)._replace(column=column)
         case conditions.Compare(column, sign, value) if value:
-            return Row(column, next(test for test in SIGNS if SIGNS[test] == sign), value)
+            return BuilderRow(column, next(test for test in SIGNS if SIGNS[test] == sign), value)
         case conditions.WordList(name):
-            return Row("", Test.LIST, name)
+            return BuilderRow("", Criterion.LIST, name)
         case conditions.Shape(name):
-            return Row("", Test.SHAPE, name)
+            return BuilderRow("", Criterion.SHAPE, name)
         case conditions.Regex(pattern, False) if pattern == pattern.strip():
-            return Row("", Test.PATTERN, pattern)
+            return BuilderRow("", Criterion.PATTERN, pattern)
     entries = list(map(_entry, node.parts if isinstance(node, conditions.Or) else [node]))
-    return Row("", Test.WORDS, ", ".join(entries)) if all(entries) else Row("", Test.RULE, node.written())
+    return (
+        BuilderRow("", Criterion.WORDS, ", ".join(entries))
+        if all(entries)
+        else BuilderRow("", Criterion.RULE, node.written())
+    )
 
 
 def _entry(node: Condition) -> str:

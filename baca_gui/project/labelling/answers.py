@@ -19,6 +19,8 @@ MAX_COMPARED_COPIES = 5000
 
 
 class Offer(NamedTuple):
+    """A document that the user is asked to label."""
+
     row: int
     check: bool = False
     """Drawn at random: its guess is hidden, and its label scores the rules."""

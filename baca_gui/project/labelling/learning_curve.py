@@ -24,6 +24,8 @@ MAX_SHARE_OF_LABELS = 0.75
 
 
 class Point(NamedTuple):
+    """The accuracy, with its interval, at one number of labels."""
+
     labels: int
     accuracy: float
     low: float
@@ -52,7 +54,7 @@ class Curve(NamedTuple):
         more = f"The last {now.labels - before.labels:,} labels"
         if gain <= 0:
             return f"{more} gained nothing on these documents."
-        return f"{more} gained {gain} point{'s' * (gain > 1)} on these documents."
+        return f"{more} gained {gain} point{'s' if gain > 1 else ''} on these documents."
 
 
 def learning_curve(state: State, known: Curve | None = None, progress: Progress = SILENT) -> Curve:

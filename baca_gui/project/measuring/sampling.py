@@ -90,7 +90,7 @@ def advice(dataset: Dataset) -> str:
     """Why it would be worth labelling a sample although there are figures, if it would."""
     sampled = np.count_nonzero(dataset.origins == Origin.SAMPLE)
     more = f"You have labelled {counted(int(sampled), 'random document')}. More would narrow the interval."
-    return _checking_advice(dataset) or more * bool(sampled and len(candidates(dataset)))
+    return _checking_advice(dataset) or (more if sampled and len(candidates(dataset)) else "")
 
 
 def _checking_advice(dataset: Dataset) -> str:

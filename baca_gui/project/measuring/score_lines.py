@@ -38,7 +38,7 @@ def guided_edits(state: State, source: Source) -> int:
 def guided_caveat(state: State, source: Source) -> str:
     edits = guided_edits(state, source)
     text = f"Results on these documents have guided {counted(edits, 'edit')}, so the figures may be too high."
-    return text * bool(edits)
+    return text if edits else ""
 
 
 def margin_facts(settings: Settings, model: Model) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cache, partial
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
-from baca_gui.project.dictionaries.reading import Dictionary
+from baca_gui.project.dictionaries.reading import DictionaryFile
 from baca_gui.project.editing.rule_commands import check_weight, class_named, parsed
 from baca_gui.project.rule_import.rule_rows import RowError
 from baca_gui.project.state import State
@@ -15,7 +15,7 @@ from baca_gui.wording import counted
 
 
 def additions(
-    state: State, dictionary: Dictionary, progress: Progress
+    state: State, dictionary: DictionaryFile, progress: Progress
 ) -> tuple[list[Difference], list[RowError], list[str]]:
     """The rules to add, the entries that cannot be expressed, and notices."""
     names, errors = dictionary.names(), []

@@ -12,7 +12,7 @@ from baca_gui.corpus.writing.workbook import SHEET_ROWS
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.dictionaries.formats import READERS
-from baca_gui.project.dictionaries.reading import Dictionary
+from baca_gui.project.dictionaries.reading import DictionaryFile
 from baca_gui.project.dictionaries.sheets import holds_documents
 from baca_gui.project.editing.list_commands import set_lists
 from baca_gui.project.rule_import.dictionary_rules import additions
@@ -39,7 +39,7 @@ class ImportPlan:
     """Deletions that nobody may have meant, as of the rules that a filtered copy lacks."""
     errors: tuple[RowError, ...]
     notices: tuple[str, ...]
-    dictionary: Dictionary | None = None
+    dictionary: DictionaryFile | None = None
     lists: tuple[WordList, ...] = ()
     """Those that the table carries and the project lacks."""
 
@@ -79,7 +79,7 @@ def plan_import(
 ) -> ImportPlan:
     """`carry_edits` is for a new project, which is to get the edits that the table was exported with too."""
     source = read_source(Path(path), progress)
-    if isinstance(source, Dictionary):
+    if isinstance(source, DictionaryFile):
         return plan_dictionary(state, source.suited_to(state.classes), progress)
     state = state.ready_for_rules()
     ours = RulesVersion.of(state.model.rules)
@@ -102,7 +102,7 @@ def plan_import(
     return ImportPlan(Path(path).name, len(rows), *differences, errors, notices, lists=lists)
 
 
-def plan_dictionary(state: State, dictionary: Dictionary, progress: Progress = SILENT) -> ImportPlan:
+def plan_dictionary(state: State, dictionary: DictionaryFile, progress: Progress = SILENT) -> ImportPlan:
     added, errors, notices = additions(state, dictionary, progress)
     notices += _new_classes(state, added)
     size = len(dictionary.entries)
@@ -123,10 +123,10 @@ def _with_lists(state: State, lists: Sequence[WordList]) -> State:
     return set_lists(state, lists).state if lists else state
 
 
-def read_source(path: Path, progress: Progress) -> PlainTable | Dictionary:
+def read_source(path: Path, progress: Progress) -> PlainTable | DictionaryFile:
     """A rule table is a table with a column called "rule". Any other file is a dictionary."""
     if path.suffix.lower() in READERS:
-        return Dictionary.read(path, progress)
+        return DictionaryFile.read(path, progress)
     table = read_table(path, progress)
     names = set(map(spelling_key, table.header))
     if "rule" not in names and not names >= {"class", "support", "confidence"}:
@@ -135,7 +135,7 @@ def read_source(path: Path, progress: Progress) -> PlainTable | Dictionary:
                 f'{path.name} seems to hold documents, and has no column "rule" or "word": choose another '
                 "file, or give the column of words that name."
             )
-        return Dictionary.read(path, progress, table)
+        return DictionaryFile.read(path, progress, table)
     if lacking := [name for name in ("rule", "class") if name not in names]:
         raise BacaError(
             f'{path.name} has no column {listed(lacking)}: a rule table needs "rule" and "class".'

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from baca_gui.project.rule_import.rule_rows import Row
+from baca_gui.project.rule_import.rule_rows import SheetRow
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.serving.export_record import checksum
 
 ID_RANGE = 2**64
 
 
-def follow_renames(rows: list[Row], rules: RuleSet) -> dict[str, int]:
+def follow_renames(rows: list[SheetRow], rules: RuleSet) -> dict[str, int]:
     """Puts the new names and ids in the rows. Gives, by new name, what that has added to the class's ids."""
     named = {row.cells["class"] for row in rows}
     shifts: dict[str, int] = {}

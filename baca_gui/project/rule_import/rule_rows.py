@@ -24,7 +24,7 @@ class RowError(NamedTuple):
 
 
 @dataclass(slots=True)
-class Row:
+class SheetRow:
     place: Place
     cells: dict[str, str]
     record: ExportRecord | None
@@ -38,7 +38,7 @@ class Row:
     error: str = ""
 
 
-def identify(rows: list[Row], state: State, ours: RulesVersion, progress: Progress) -> None:
+def identify(rows: list[SheetRow], state: State, ours: RulesVersion, progress: Progress) -> None:
     """Fills in each row's rule and values, or its error."""
     finder = _RuleFinder(state, ours, rows)
     places: dict[int, Place] = {}
@@ -54,12 +54,12 @@ def identify(rows: list[Row], state: State, ours: RulesVersion, progress: Progre
             row.error = str(error)
 
 
-def table_rows(table: PlainTable) -> Iterator[Row]:
+def table_rows(table: PlainTable) -> Iterator[SheetRow]:
     header = list(map(spelling_key, table.header))
     for place, values in zip(table.numbers, table.rows, strict=True):
         cells = dict(zip(header, values, strict=True))
         record = record_in(cells.get(COLUMN, ""))
-        yield Row(place, cells, record, record.rule_id if record else id_in(cells.get("id", "")))
+        yield SheetRow(place, cells, record, record.rule_id if record else id_in(cells.get("id", "")))
 
 
 def _stated(cells: Mapping[str, str]) -> dict[str, Any]:
@@ -81,7 +81,7 @@ def _stated(cells: Mapping[str, str]) -> dict[str, Any]:
 class _RuleFinder:
     """Finds a row's rule by its text before parsing it, since a mined word may stem differently if typed."""
 
-    def __init__(self, state: State, ours: RulesVersion, rows: list[Row]) -> None:
+    def __init__(self, state: State, ours: RulesVersion, rows: list[SheetRow]) -> None:
         self._state = state
         deleted = RulesVersion.of(state.edits.rules.take(state.edits.rules.has(Flag.DELETED)))
         self._wordings = {each: rule.wording for each, rule in {**deleted.rules, **ours.rules}.items()}
@@ -89,7 +89,7 @@ class _RuleFinder:
         self._by_text: dict[str | float, list[int]] = {}
         self._new_classes: dict[str, str] = {}
 
-    def rule_of(self, row: Row) -> tuple[int, Wording]:
+    def rule_of(self, row: SheetRow) -> tuple[int, Wording]:
         text, label = row.cells["rule"], self._class_in(row.cells["class"])
         known = self._wordings.get(row.source or 0)
         if known and is_rendering_of(known.text, text):

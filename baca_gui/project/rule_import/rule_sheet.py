@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from baca_gui.project.rule_import.renamed_classes import ID_RANGE
-from baca_gui.project.rule_import.rule_rows import Row
+from baca_gui.project.rule_import.rule_rows import SheetRow
 from baca_gui.project.rule_import.sheet_weights import SheetWeights
 from baca_gui.project.state import State
 from baca_gui.rules.merge import UNKNOWN, RuleState, RulesVersion
@@ -22,7 +22,12 @@ class Sheet:
     """Reads a table's rows into `base`, the rules as exported, and `theirs`, the rules as edited."""
 
     def __init__(
-        self, rows: list[Row], state: State, ours: RulesVersion, id_shifts: dict[str, int], carry_edits: bool
+        self,
+        rows: list[SheetRow],
+        state: State,
+        ours: RulesVersion,
+        id_shifts: dict[str, int],
+        carry_edits: bool,
     ) -> None:
         """With `carry_edits`, the edits that the table held at its export count as made in it."""
         self.notices: list[str] = []
@@ -63,9 +68,9 @@ class Sheet:
         self.base = RulesVersion(self._base, self._exported_order())
         self.theirs = RulesVersion(self._theirs, self._stated_order())
 
-    def _by_key(self) -> dict[int, Row]:
+    def _by_key(self) -> dict[int, SheetRow]:
         """A row whose rule or class was changed goes by the rule that it replaces."""
-        keyed: dict[int, Row] = {}
+        keyed: dict[int, SheetRow] = {}
         for row in self._rows:
             if row.rule_id is None or row.error:
                 continue
@@ -74,7 +79,7 @@ class Sheet:
             keyed[row.source if replaces and row.source else row.rule_id] = row
         return keyed
 
-    def _is_added(self, key: int, row: Row, is_export: bool, is_marked: bool) -> bool:
+    def _is_added(self, key: int, row: SheetRow, is_export: bool, is_marked: bool) -> bool:
         """Whether somebody wrote the row, rather than an export."""
         if key in self._records or key == row.source:
             return False
@@ -82,7 +87,7 @@ class Sheet:
             return not (is_export and key in self._ours)
         return bool(row.source) or row.cells.get("origin") not in ("mined", "written")
 
-    def _read(self, key: int, row: Row, record: ExportRecord | None) -> None:
+    def _read(self, key: int, row: SheetRow, record: ExportRecord | None) -> None:
         ours = self._ours.get(key)
         wording = row.wording if key == row.rule_id else ours.wording if ours else UNKNOWN
         untouched = RuleState(wording)
@@ -117,7 +122,7 @@ class Sheet:
             never_had = was.written and not ours and key not in self._deleted
             self._base[key] = untouched if never_had else was
 
-    def _as_stated(self, key: int, row: Row, base: RuleState, has_record: bool) -> RuleState:
+    def _as_stated(self, key: int, row: SheetRow, base: RuleState, has_record: bool) -> RuleState:
         """A column that is missing changes nothing. Nor, without a record, does an empty cell."""
         cells, stated, ours = row.cells, row.stated, self._ours.get(key)
         changes = {name: stated[name] for name in _SWITCHES if name in stated}

@@ -3,7 +3,7 @@
 import json
 
 from baca_gui.errors import BacaError
-from baca_gui.project.rule_import.rule_rows import Row
+from baca_gui.project.rule_import.rule_rows import SheetRow
 from baca_gui.project.state import State
 from baca_gui.rules.conditions import Condition, WordList
 from baca_gui.rules.syntax import parse_entries
@@ -11,7 +11,7 @@ from baca_gui.serving.rule_table import LISTS
 from baca_gui.wording import listed
 
 
-def lists_in(rows: list[Row], state: State) -> tuple[tuple[WordList, ...], list[str]]:
+def lists_in(rows: list[SheetRow], state: State) -> tuple[tuple[WordList, ...], list[str]]:
     """The lists that the project lacks, and notices. Its own stay as they are."""
     entries: dict[str, list[str]] = {}
     for row in rows:
@@ -34,7 +34,7 @@ def lists_in(rows: list[Row], state: State) -> tuple[tuple[WordList, ...], list[
     return tuple(new), notices
 
 
-def _cell(row: Row) -> dict[str, list[str]]:
+def _cell(row: SheetRow) -> dict[str, list[str]]:
     """A column of this name in a table that was typed from scratch is somebody's own."""
     if not (row.record and (cell := row.cells.get(LISTS, "").strip())):
         return {}

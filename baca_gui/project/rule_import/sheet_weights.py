@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baca_gui.project.rule_import.rule_rows import Row
+from baca_gui.project.rule_import.rule_rows import SheetRow
 from baca_gui.project.state import State
 from baca_gui.rules.rule_set import Flag
 from baca_gui.serving.export_record import ExportRecord
@@ -39,7 +39,7 @@ class SheetWeights:
     """Finds the typed weights. `rows` and `records` go by rule id; `added` are rows that no export wrote."""
 
     def __init__(
-        self, rows: Mapping[int, Row], records: Mapping[int, ExportRecord], added: set[int], state: State
+        self, rows: Mapping[int, SheetRow], records: Mapping[int, ExportRecord], added: set[int], state: State
     ) -> None:
         self.notices: list[str] = []
         self._state, rules = state, state.model.rules
@@ -74,7 +74,7 @@ class SheetWeights:
         self._fixed.update(key for key, record in records.items() if record.flags & Flag.FIXED.value)
         self.typed = self._without_derived({key: cells[key] for key, typed in predictions.items() if typed})
 
-    def _agrees_with_model(self, rows: Mapping[int, Row]) -> bool:
+    def _agrees_with_model(self, rows: Mapping[int, SheetRow]) -> bool:
         """The published method's weights never move, so the supports must agree too."""
         rules = self._state.model.rules
         if not self._state.model.counts_votes and self._decimals < 2:
@@ -87,7 +87,7 @@ class SheetWeights:
         )
         return agreeing > 0 and agreeing >= _MIN_AGREEING * len(self._pairs)
 
-    def _is_typed(self, key: int, row: Row, is_added: bool) -> bool | None:
+    def _is_typed(self, key: int, row: SheetRow, is_added: bool) -> bool | None:
         """For a row without a record. None if it cannot be told."""
         cell, pair = row.stated["weight"], self._pairs.get(key)
         is_same = pair is not None and key not in self._edited

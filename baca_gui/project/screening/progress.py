@@ -17,6 +17,8 @@ NO_REASON = "no reason given"
 
 @dataclass(frozen=True, eq=False)
 class Standing:
+    """How far screening has come."""
+
     curve: NDArray[np.intp]
     """The relevant documents found after each that was read in ranked order."""
     read: int

@@ -142,11 +142,15 @@ def _stored_types(kind: Any) -> dict[str, Any]:
 
 
 class Leaf(Condition):
+    """A condition with no other inside it."""
+
     parts = ()
 
 
 @dataclass(frozen=True)
 class Unary(Condition):
+    """A condition with exactly one other inside it."""
+
     part: Condition
 
     @property

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from baca_gui.rules.conditions import Condition, Exact, Fuzzy, Phrase, Prefix, Shape, Term, Wildcard
 from baca_gui.rules.conditions.words import MAX_FUZZY_LETTERS, MIN_FUZZY_LETTERS
 from baca_gui.rules.syntax.errors import RuleSyntaxError
-from baca_gui.text.analyzer import Analyzer, Word
+from baca_gui.text.analyzer import Analyzer, TextWord
 from baca_gui.text.characters import APOSTROPHE, INVISIBLE, MARK, SIGN, scanning_kinds
 from baca_gui.text.tags import SHAPES
 
@@ -25,17 +25,17 @@ class _Leaf(NamedTuple):
     condition: Condition
     start: int
     end: int
-    characters: Sequence[Word] = ()
+    characters: Sequence[TextWord] = ()
     """The Han characters that follow its word in the index."""
 
 
-def typed_words(text: str, start: int, end: int, analyzer: Analyzer) -> list[Word]:
+def typed_words(text: str, start: int, end: int, analyzer: Analyzer) -> list[TextWord]:
     found = analyzer.typed_words(text[start:end])
-    return [Word(word.term, word.form, word.start + start, word.end + start) for word in found]
+    return [TextWord(word.term, word.form, word.start + start, word.end + start) for word in found]
 
 
 def in_a_row(
-    text: str, start: int, end: int, words: Sequence[Word], quoted: bool, exact: bool = False
+    text: str, start: int, end: int, words: Sequence[TextWord], quoted: bool, exact: bool = False
 ) -> Condition:
     """`words` are those from `start` to `end`. In quotes, punctuation is ignored as it is in documents."""
     if len(words) == 1 and (words[0].start, words[0].end) == (start, end) and not exact:
@@ -61,10 +61,12 @@ def in_a_row(
     )
 
 
-def _leaves(text: str, start: int, end: int, words: Sequence[Word], quoted: bool, exact: bool) -> list[_Leaf]:
+def _leaves(
+    text: str, start: int, end: int, words: Sequence[TextWord], quoted: bool, exact: bool
+) -> list[_Leaf]:
     # Pieces that only wildcards part are one word.
-    groups: list[list[Word]] = []
-    characters: list[list[Word]] = []
+    groups: list[list[TextWord]] = []
+    characters: list[list[TextWord]] = []
     for _, (word, *others) in groupby(words, lambda word: word.start):
         if groups and (gap := text[groups[-1][-1].end : word.start]) and not gap.strip("*?"):
             groups[-1].append(word)
@@ -89,7 +91,7 @@ def _leaves(text: str, start: int, end: int, words: Sequence[Word], quoted: bool
     return leaves
 
 
-def _leaf(text: str, start: int, end: int, pieces: Sequence[Word], asks: bool) -> _Leaf:
+def _leaf(text: str, start: int, end: int, pieces: Sequence[TextWord], asks: bool) -> _Leaf:
     word, first, last = pieces[0], pieces[0].start, pieces[-1].end
     spelling = text[first:last]
     before = text[max(start, first - MAX_FUZZY_LETTERS) : first]

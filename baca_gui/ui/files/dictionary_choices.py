@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from baca_gui.project.dictionaries.reading import Dictionary
+from baca_gui.project.dictionaries.reading import DictionaryFile
 from baca_gui.project.dictionaries.sheets import EVERY_COLUMN, TICKED_COLUMNS, SheetLayout
 from baca_gui.ui.widgets.layout import STRETCH, column, row
 from baca_gui.ui.widgets.pickers import Choice
@@ -16,7 +16,7 @@ class DictionaryChoices(QWidget):
     changed = Signal(object)
     """Gives a function, slow enough for the worker, that returns the dictionary as it is now chosen."""
 
-    def __init__(self, dictionary: Dictionary) -> None:
+    def __init__(self, dictionary: DictionaryFile) -> None:
         super().__init__()
         self._dictionary = dictionary
         names = {name: shortened(name, 30) for name in (dictionary.table.header if dictionary.table else ())}

@@ -14,7 +14,7 @@ from baca_gui.ui.widgets import dialogs
 from baca_gui.wording import counted
 
 if TYPE_CHECKING:
-    from baca_gui.project.dictionaries.reading import Dictionary
+    from baca_gui.project.dictionaries.reading import DictionaryFile
     from baca_gui.project.rule_import.importing import ImportPlan
     from baca_gui.project.state import Change
     from baca_gui.rules.model import Model
@@ -113,7 +113,7 @@ def _import(parent: QWidget, session: Session, path: Path) -> None:
                 return
             dialog = RuleImportDialog(parent, plan)
 
-            def read_again(chosen: Callable[[], Dictionary]) -> None:
+            def read_again(chosen: Callable[[], DictionaryFile]) -> None:
                 dialog.await_plan()
                 session.worker.start(
                     "import rules",

@@ -17,6 +17,8 @@ _SORTED_CHARACTERS = 100
 
 
 class Kind(Enum):
+    """What a column's cells hold."""
+
     TEXT = auto()
     NUMBER = auto()
     """Right-aligned; None and NaN show as a dash."""

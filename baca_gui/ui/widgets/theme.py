@@ -120,7 +120,7 @@ def class_colour(name: str | None) -> QColor:
     if number < len(_CLASS_COLOURS):
         return QColor(_CLASS_COLOURS[number][is_dark()])
     # Neighbours in the list differ in lightness as well as in hue.
-    lightness = (0.36, 0.48, 0.6)[number % 3] + 0.1 * is_dark()
+    lightness = (0.36, 0.48, 0.6)[number % 3] + (0.1 if is_dark() else 0)
     return QColor.fromHslF(number * _GOLDEN_TURN % 1, 0.6, lightness)
 
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from baca_gui.project.editing import rule_builder
 from baca_gui.project.editing.completion import offers
-from baca_gui.project.editing.rule_builder import Row, rows_of, rule_text
+from baca_gui.project.editing.rule_builder import BuilderRow, rows_of, rule_text
 from baca_gui.project.editing.rule_commands import parsed
 from tests.project.projects import tickets
 
-T = rule_builder.Test
+T = rule_builder.Criterion
 state = cache(tickets)
 parts = st.sampled_from(
     [
@@ -56,11 +56,11 @@ def test_any_rule_comes_back_from_its_rows(text):
 
 def test_a_value_is_never_taken_for_syntax():
     rows = [
-        Row("", T.NOT_WORDS, "not working, or,"),
-        Row("tier", T.IS, 'a "b" OR c'),
-        Row("", T.PATTERN, "a/b"),
+        BuilderRow("", T.NOT_WORDS, "not working, or,"),
+        BuilderRow("tier", T.IS, 'a "b" OR c'),
+        BuilderRow("", T.PATTERN, "a/b"),
     ]
-    written = parsed(state(), rule_text([*rows, Row()], False)).written()
+    written = parsed(state(), rule_text([*rows, BuilderRow()], False)).written()
     assert written == r'NOT ("not working" OR "or") AND tier = "a ""b"" OR c" AND /a\/b/'
 
 

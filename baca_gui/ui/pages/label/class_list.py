@@ -126,7 +126,7 @@ class ClassList(QWidget):
             self._shown, self._listed = (names, keys, sizes, ticks), names
             columns = [
                 Column("Key", keys, width=44),
-                *[Column("Has", ticks or [], Kind.CHECK, width=44, edit=_by_click)] * (ticks is not None),
+                *([] if ticks is None else [Column("Has", ticks, Kind.CHECK, width=44, edit=_by_click)]),
                 Column("Class", names, Kind.CLASS, width=90, stretch=True),
                 Column("Labels", sizes, Kind.NUMBER, width=62, tip="Documents that a person gave this class"),
             ]

@@ -60,7 +60,8 @@ class CommonWordsPanel(Page):
             self.common.keep_up(overview.common_words, before_refit=True)
         found = self.common.fresh
         for place, (table, title) in enumerate(zip(self._tables, ("Word", "Phrase"), strict=True)):
-            table.empty = f"No {title.lower()} stands out." if found else "Counting…" * self.may_count
+            waiting = "Counting…" if self.may_count else ""
+            table.empty = f"No {title.lower()} stands out." if found else waiting
             texts = found[place].texts if found else []
             documents = found[place].documents.tolist() if found else []
             show = partial(self._show_documents, texts)

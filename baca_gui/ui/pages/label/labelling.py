@@ -113,7 +113,7 @@ class LabellingMode(ClassesMode):
             self.pane.catch_up()
         self.back.setEnabled(self._can_go_back())
         labelled = int(np.count_nonzero(state.dataset.examples.labelled))
-        skipped = f", {len(state.unsure):,} skipped" * bool(state.unsure)
+        skipped = f", {len(state.unsure):,} skipped" if state.unsure else ""
         self.tally.setText(f"{labelled:,} of {counted(len(state.corpus), 'document')} labelled{skipped}")
         self.accuracy.refresh()
 

@@ -58,8 +58,8 @@ class OfferPane(QWidget):
             return
         state = self._session.state
         others = len(copies(state.dataset, offer.row)) - 1
-        self.number.setText(f"Document {offer.row + 1:,}" + f" and {others:,} like it" * bool(others))
-        set_tip(self.number, "Its exact copies get the same label." * bool(others))
+        self.number.setText(f"Document {offer.row + 1:,}" + (f" and {others:,} like it" if others else ""))
+        set_tip(self.number, "Its exact copies get the same label." if others else "")
         self.reader.show_text(state.corpus.texts[offer.row])
         if offer.check:
             self._head(
@@ -98,7 +98,7 @@ class OfferPane(QWidget):
             words = ", ".join(rules.text(line) for line in own[:_MAX_REASONS])
             self._head(
                 f"Guess: {', '.join(map(isolated, self.guess))}",
-                f"Because of {isolated(words)}" * bool(words),
+                f"Because of {isolated(words)}" if words else "",
             )
         else:
             self._head("No guess: which class is it?", "No rule speaks for a class.")

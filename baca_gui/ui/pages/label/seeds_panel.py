@@ -27,9 +27,8 @@ _MAX_SHOWN = 100
 
 
 def _written(seeds: Sequence[str]) -> str:
-    return ", ".join(seeds[:_MAX_SHOWN]) + f" and {len(seeds) - _MAX_SHOWN:,} more" * (
-        len(seeds) > _MAX_SHOWN
-    )
+    shown, more = ", ".join(seeds[:_MAX_SHOWN]), len(seeds) - _MAX_SHOWN
+    return f"{shown} and {more:,} more" if more > 0 else shown
 
 
 class SeedsDialog(QDialog):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from baca_gui.errors import BacaError
 from baca_gui.project.editing import rule_builder
 from baca_gui.project.editing.completion import column_values
-from baca_gui.project.editing.rule_builder import DATE_WORDING, SHAPE_NAMES, Row, Test
+from baca_gui.project.editing.rule_builder import DATE_WORDING, SHAPE_NAMES, BuilderRow, Criterion
 from baca_gui.project.editing.rule_commands import parsed
 from baca_gui.project.state import State
 from baca_gui.ui.core.session import Session
@@ -34,7 +34,7 @@ class RowEditor(QWidget):
     changed = Signal()
     removed = Signal()
 
-    def __init__(self, state: State, shown: Row) -> None:
+    def __init__(self, state: State, shown: BuilderRow) -> None:
         super().__init__()
         self._state, self._kind, self._offered = state, "", ""
         columns = state.dataset.index.columns
@@ -60,9 +60,9 @@ class RowEditor(QWidget):
         self.value.currentTextChanged.connect(self.changed)
 
     @property
-    def row(self) -> Row:
+    def row(self) -> BuilderRow:
         value = self.value.currentText() if self.value.isEditable() else self.value.currentData()
-        return Row(self.column.currentData(), Test[self.test.currentData()], value or "")
+        return BuilderRow(self.column.currentData(), Criterion[self.test.currentData()], value or "")
 
     def _column_picked(self) -> None:
         self._list_tests(None)
@@ -74,7 +74,7 @@ class RowEditor(QWidget):
         self.value.setFocus()
         self.changed.emit()
 
-    def _list_tests(self, chosen: Test | None) -> None:
+    def _list_tests(self, chosen: Criterion | None) -> None:
         name = self.column.currentData()
         self._kind = rule_builder.column_kind(self._state.dataset.index.columns, name) if name else ""
         wording = DATE_WORDING if self._kind == "date" else {}
@@ -86,7 +86,7 @@ class RowEditor(QWidget):
     def _list_values(self) -> None:
         """What was typed stays while the kind of value does."""
         name, test = self.column.currentData(), self.test.currentData().removeprefix("NOT_")
-        compares = Test[test] in rule_builder.SIGNS
+        compares = Criterion[test] in rule_builder.SIGNS
         offered = f"of {name}" if compares else test
         if offered == self._offered:
             return
@@ -131,14 +131,14 @@ class RuleBuilder(QWidget):
         except BacaError:
             rows, any_row = [], False
         if not 0 < len(rows) <= MAX_ROWS:
-            rows, any_row = [Row("", Test.RULE, text) if text.strip() else Row()], False
+            rows, any_row = [BuilderRow("", Criterion.RULE, text) if text.strip() else BuilderRow()], False
         for editor in list(self.rows):
             self._drop(editor)
         for each in rows:
             self._append(each)
         self.joined.setCurrentIndex(int(any_row))
 
-    def _append(self, shown: Row) -> RowEditor:
+    def _append(self, shown: BuilderRow) -> RowEditor:
         editor = RowEditor(self._session.state, shown)
         editor.changed.connect(self._write)
         editor.removed.connect(partial(self._remove, editor))
@@ -156,12 +156,12 @@ class RuleBuilder(QWidget):
         self.add.setEnabled(True)
 
     def _add_empty(self) -> None:
-        self._append(Row()).column.setFocus()
+        self._append(BuilderRow()).column.setFocus()
         self._write()
 
     def _remove(self, editor: RowEditor) -> None:
         self._drop(editor)
-        (self.rows[-1] if self.rows else self._append(Row())).value.setFocus()
+        (self.rows[-1] if self.rows else self._append(BuilderRow())).value.setFocus()
         self._write()
 
     def _write(self) -> None:

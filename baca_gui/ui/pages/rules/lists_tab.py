@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
-from baca_gui.project.dictionaries.reading import Dictionary, as_lists
+from baca_gui.project.dictionaries.reading import DictionaryFile, as_lists
 from baca_gui.project.editing import list_commands
 from baca_gui.project.editing.list_suggestions import Suggestion, entry_counts, suggest_entries
 from baca_gui.project.state import Change, State
@@ -157,7 +157,7 @@ class ListsTab(QWidget):
 
         def read(progress: Progress) -> tuple[list[WordList], list[str]]:
             assert path is not None
-            return as_lists(Dictionary.read(path, progress), analyzer, progress)
+            return as_lists(DictionaryFile.read(path, progress), analyzer, progress)
 
         def add(result: tuple[list[WordList], list[str]]) -> None:
             lists, problems = result

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from baca_gui.learning.tfp.tree import ROOT, Tree
-from baca_gui.ui.pages.tree.selection import Selection
+from baca_gui.ui.pages.tree.selection import TreeSelection
 from baca_gui.ui.pages.tree.text_metrics import MAX_WORD_LENGTH, ROOT_TEXT
 from baca_gui.ui.widgets.layout import STRETCH, as_widget, clear, row
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Handler, Label, Link, set_tip, shortened
@@ -32,7 +32,7 @@ class Breadcrumb(QWidget):
         words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setLayout(row((words, 1), self.documents, self.conditional, self.rule))
 
-    def describe(self, tree: Tree | None, selection: Selection | None, trained: bool) -> None:
+    def describe(self, tree: Tree | None, selection: TreeSelection | None, trained: bool) -> None:
         clear(self._crumbs)
         self.summary.setText(selection.summary if selection else "")
         self.documents.setText(counted(len(selection.rows), "document") if selection else "")

@@ -8,7 +8,7 @@ from baca_gui.learning.tfp.paragraphs import Numbers
 from baca_gui.learning.tfp.tree import ROOT, Tree
 from baca_gui.ui.pages.tree.building import BuiltTree
 from baca_gui.ui.pages.tree.layout import BoxKind, Floats, Layout, Mask, below
-from baca_gui.ui.pages.tree.results import Results
+from baca_gui.ui.pages.tree.results import Outcomes
 from baca_gui.ui.pages.tree.text_metrics import PADDING, TextMetrics
 
 BRANCHES_AT_ONCE = 4
@@ -34,7 +34,7 @@ class TreeDrawing:
         """A node. If it is folded away, its fold is selected."""
         self.step: int | None = None
         """How many documents are in, while stepping through the construction."""
-        self.results: Results | None = None
+        self.results: Outcomes | None = None
         self._right_and_judged: list[Floats] = []
         self._opened = np.zeros(len(built.tree), bool)
         # What is picked comes out, and may push other branches aside, only until the next pick.
@@ -55,7 +55,7 @@ class TreeDrawing:
     def selected_box(self) -> int | None:
         return None if self.selected is None else int(self.layout.box_of[self.selected])
 
-    def colour_by(self, results: Results | None) -> None:
+    def colour_by(self, results: Outcomes | None) -> None:
         if results is not self.results:
             self.results = results
             self._right_and_judged = (

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
-from baca_gui.text.analyzer import Word
+from baca_gui.text.analyzer import TextWord
 from baca_gui.ui.pages.tree.building import BuiltTree
 from baca_gui.ui.pages.tree.layout import Mask
 from baca_gui.ui.pages.tree.sides import Mode
@@ -13,7 +13,7 @@ from baca_gui.ui.widgets.plain import isolated
 from baca_gui.ui.widgets.table import Table
 
 
-def found_terms(built: BuiltTree, typed: list[Word]) -> tuple[int, ...]:
+def found_terms(built: BuiltTree, typed: list[TextWord]) -> tuple[int, ...]:
     """Each typed word's own term, or else the commonest that starts so. Nothing unless all are found."""
     header, index = built.tree.header_terms, built.tree.paragraph.index
     terms = []
@@ -26,7 +26,7 @@ def found_terms(built: BuiltTree, typed: list[Word]) -> tuple[int, ...]:
     return tuple(dict.fromkeys(terms))
 
 
-def _starting(built: BuiltTree, word: Word) -> Mask:
+def _starting(built: BuiltTree, word: TextWord) -> Mask:
     index = built.tree.paragraph.index
     return np.isin(built.tree.header_terms, index.form_terms[index.forms_with_prefix(word.form)])
 
@@ -52,7 +52,7 @@ class Lists(QTabWidget):
         self.patterns.selection_changed.connect(self._pattern_picked)
         self.words.selection_changed.connect(self._word_picked)
 
-    def fill(self, built: BuiltTree | None, typed: list[Word]) -> None:
+    def fill(self, built: BuiltTree | None, typed: list[TextWord]) -> None:
         """With typed words, only what holds them is listed."""
         if built is not self.built:
             self.forget_selection()
@@ -71,7 +71,7 @@ class Lists(QTabWidget):
         self.patterns.clearSelection()
         self.words.clearSelection()
 
-    def _fill_patterns(self, built: BuiltTree, typed: list[Word]) -> None:
+    def _fill_patterns(self, built: BuiltTree, typed: list[TextWord]) -> None:
         spelling, patterns, wanted = (
             built.tree.paragraph.index.spelling,
             built.patterns,
@@ -107,7 +107,7 @@ class Lists(QTabWidget):
         )
         self.patterns.set_columns(columns, shown=shown)
 
-    def _fill_words(self, built: BuiltTree, typed: list[Word]) -> None:
+    def _fill_words(self, built: BuiltTree, typed: list[TextWord]) -> None:
         tree = built.tree
         nodes = np.bincount(tree.word[1:], minlength=len(built.words))
         columns = [

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
-from baca_gui.text.analyzer import Word
+from baca_gui.text.analyzer import TextWord
 from baca_gui.ui.core.measurement import Measurement, key_without_margin
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
@@ -18,8 +18,8 @@ from baca_gui.ui.pages.tree.lists import Lists, found_terms
 from baca_gui.ui.pages.tree.pane import Pane
 from baca_gui.ui.pages.tree.panes import Panes
 from baca_gui.ui.pages.tree.picture_export import TreePicture
-from baca_gui.ui.pages.tree.results import Results
-from baca_gui.ui.pages.tree.selection import Selection
+from baca_gui.ui.pages.tree.results import Outcomes
+from baca_gui.ui.pages.tree.selection import TreeSelection
 from baca_gui.ui.pages.tree.sides import Mode
 from baca_gui.ui.pages.tree.stepper import Stepper
 from baca_gui.ui.pages.tree.tree_cache import TreeCache, TreeRequest
@@ -39,7 +39,7 @@ class TreePage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._cache = TreeCache(session, self)
-        self._results = Measurement[Results](session, self, _STAGE, key_without_margin, shows_errors=True)
+        self._results = Measurement[Outcomes](session, self, _STAGE, key_without_margin, shows_errors=True)
         self.legend = Legend()
         self._given: tuple[int, ...] = ()
         self._subject: object = None
@@ -71,8 +71,8 @@ class TreePage(Page):
         return self.panes.active
 
     @property
-    def selection(self) -> Selection | None:
-        return Selection.of(self.pane.canvas.drawing) if self.pane.canvas.drawing else None
+    def selection(self) -> TreeSelection | None:
+        return TreeSelection.of(self.pane.canvas.drawing) if self.pane.canvas.drawing else None
 
     def reset(self) -> None:
         self._cache.forget()
@@ -110,11 +110,11 @@ class TreePage(Page):
             controls.describe([drawing.built for drawing in drawings])
             self.panes.update()
 
-    def _follow_model(self, mode: Mode) -> Results | None:
+    def _follow_model(self, mode: Mode) -> Outcomes | None:
         """How the model does, if that is wanted and known yet."""
         wanted = self.session.trained and bool(self.session.state.corpus.classes) and mode != Mode.PARAGRAPHS
         if wanted:
-            self._results.keep_up(Results.of)
+            self._results.keep_up(Outcomes.of)
         results = self._results.fresh if wanted else None
         self.stepper.setVisible(mode == Mode.PARAGRAPHS)
         self.legend.setVisible(mode != Mode.PARAGRAPHS)
@@ -249,7 +249,7 @@ class TreePage(Page):
         self.pane.canvas.setFocus()
         self.invalidate()
 
-    def _typed(self) -> list[Word]:
+    def _typed(self) -> list[TextWord]:
         return self.session.state.analyzer.typed_words(self.search.text()) if self.search.text() else []
 
     def _clear_search(self) -> None:

@@ -27,7 +27,7 @@ BANDS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class Outcomes:
     """By corpus row. The model itself gets nearly all that it has learnt from right, which would flatter."""
 
     judged: Mask
@@ -35,7 +35,7 @@ class Results:
     chosen: Mask
 
     @classmethod
-    def of(cls, state: State, progress: Progress) -> "Results":
+    def of(cls, state: State, progress: Progress) -> "Outcomes":
         """By cross-validation inside the training documents, so the held-back ones remain a fair test."""
         dataset, settings = state.dataset, state.settings.without_margins()
         if dataset.has_pool:

@@ -16,7 +16,7 @@ _TITLE_WORDS = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
+class TreeSelection:
     terms: tuple[int, ...]
     """With the given words of a conditional tree."""
     words: tuple[str, ...]
@@ -30,7 +30,7 @@ class Selection:
     """For the list of its documents."""
 
     @classmethod
-    def of(cls, drawing: TreeDrawing) -> "Selection":
+    def of(cls, drawing: TreeDrawing) -> "TreeSelection":
         tree, title = drawing.tree, isolated(drawing.built.side.title)
         path, terms, term, rows, summary = None, drawing.terms, None, tree.rows, HINT
         if drawing.selected is not None:

@@ -18,7 +18,7 @@ from baca_gui.project.state import State
 from baca_gui.settings.tfp import MAX_PARAGRAPH_LENGTH
 from baca_gui.text.languages import number_words
 from baca_gui.ui.pages.tree.layout import Mask
-from baca_gui.ui.pages.tree.results import Results
+from baca_gui.ui.pages.tree.results import Outcomes
 
 POSITIVE, NEGATIVE = 0, 1
 INFORMATIVE_RATIO, DISTINCTIVE_RATIO = 2, 5
@@ -65,7 +65,7 @@ def inputs_of(state: State) -> tuple[object, ...]:
 
 
 def find_sides(
-    state: State, name: str, against: str | None, mode: Mode, results: Results | None, progress: Progress
+    state: State, name: str, against: str | None, mode: Mode, results: Outcomes | None, progress: Progress
 ) -> tuple[Side, Side]:
     """Only the mistakes need `results`."""
     inputs = TrainingInput.of(state.dataset.examples, state.settings, state.edits)

@@ -9,7 +9,7 @@ from baca_gui.progress import Progress
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.tree.building import STAGE, BuiltTree, ParagraphChoice, build_tree
 from baca_gui.ui.pages.tree.drawing import TreeDrawing
-from baca_gui.ui.pages.tree.results import Results
+from baca_gui.ui.pages.tree.results import Outcomes
 from baca_gui.ui.pages.tree.sides import Mode, Side, find_sides, inputs_of
 
 _LANE = "tree"
@@ -21,7 +21,7 @@ class TreeRequest(NamedTuple):
     name: str
     against: str | None
     mode: Mode
-    results: Results | None
+    results: Outcomes | None
     """For a tree of mistakes."""
     choice: ParagraphChoice
     sides: tuple[int, ...]
