@@ -4,7 +4,6 @@ import pytest
 from lxml import html
 
 from baca_gui.project import jobs, storage
-from baca_gui.project.editing import commands
 from baca_gui.project.editing.rule_commands import set_note
 from tests.evaluation.corpora import topics, trained
 
@@ -54,7 +53,10 @@ def test_a_class_to_find_is_scored_against_the_rest(baca, saved):
 
 
 def test_the_min_margin_is_obeyed(baca, saved):
-    paths = saved(commands.set_min_margin(trained(topics()), 2.5).state, topics(60, seed=1))
+    state = trained(topics())
+    paths = saved(
+        jobs.change_settings(state, state.settings.changed(min_margin=2.5)).state, topics(60, seed=1)
+    )
     scores = json.loads(baca("evaluate", *paths, "--json"))
     assert 0 < scores["too_close_to_call"] == round(60 * (1 - scores["decided_share"])) < 60
     assert f"decides on {scores['decided_share']:.1%}" in baca("evaluate", *paths)

@@ -132,7 +132,7 @@ def test_only_steps_that_a_figure_can_guide_are_counted():
     other = "alpha" if history.state.corpus.labels[row] != ("alpha",) else "beta"
     for command, arguments, count in [
         (rules.set_note, (first, "why"), 0),
-        (commands.set_min_margin, (1.0,), 0),
+        (commands.decide_on_all, (), 0),
         (jobs.map_classes, ({"gamma": "g"},), 0),
         (commands.set_rules_per_class, (5,), 1),
         (commands.ban_words, (["alpha2"],), 2),

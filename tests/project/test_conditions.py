@@ -22,6 +22,7 @@ from baca_gui.project.editing.preview import Draft, preview
 from baca_gui.project.editing.rule_commands import parsed, write_rule
 from baca_gui.project.rule_check.checks import check_rules
 from baca_gui.project.storage import load_project, save_project
+from baca_gui.rules.conditions import WordList
 from baca_gui.rules.explanation import explain
 from baca_gui.rules.search import Search
 from baca_gui.rules.syntax import parse, parse_entries
@@ -76,7 +77,9 @@ def tickets():
 
 
 def with_list(state, *entries):
-    return list_commands.set_list(state, "fraud", parse_entries(entries, state.analyzer)).state
+    return list_commands.set_lists(
+        state, [WordList("fraud", tuple(parse_entries(entries, state.analyzer)))]
+    ).state
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ import pytest
 from baca_gui import BacaError
 from baca_gui.project import jobs
 from baca_gui.project.editing.effects import effect_of
-from baca_gui.project.editing.list_commands import set_list
+from baca_gui.project.editing.list_commands import set_lists
 from baca_gui.project.editing.rule_commands import write_rule
 from baca_gui.project.history import History
 from baca_gui.project.measuring.untouched import untouched
@@ -15,6 +15,7 @@ from baca_gui.project.report import project_report, write_report
 from baca_gui.project.rule_check.identifier_removal import identifiers_in, remove_identifiers
 from baca_gui.project.rule_import.importing import apply_import, plan_import
 from baca_gui.project.state import Change
+from baca_gui.rules.conditions import WordList
 from baca_gui.rules.syntax import parse_entries
 from baca_gui.serving.rule_table import write_rules
 from baca_gui.settings import Settings
@@ -22,7 +23,9 @@ from tests.project.projects import support_desk, tickets
 
 
 def listing(state, *entries):
-    return jobs.refit(set_list(state, "mine", parse_entries(entries, state.analyzer)).state)
+    return jobs.refit(
+        set_lists(state, [WordList("mine", tuple(parse_entries(entries, state.analyzer)))]).state
+    )
 
 
 def deciding_by(*entries):

@@ -3,7 +3,6 @@
 Columns are ordered by a hash of the words, so nothing depends on term ids.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +13,6 @@ from scipy.sparse import csr_matrix
 from baca_gui.corpus.fingerprints import scrambled, term_hashes
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel
-from baca_gui.learning.unlabelled.encoder import encode
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.edits import Edits
 
@@ -29,15 +27,6 @@ MAX_TOKENS_FOR_PAIRS = 400
 STOP_WORD_WEIGHT = 0.5
 # Beside an encoder's vector, that of the words has this length.
 WORDS_BESIDE_ENCODER = 0.6
-
-
-def document_vectors(
-    index: TextIndex, texts: Sequence[str] = (), encoder: str = "", progress: Progress = SILENT
-) -> Vectors:
-    """A centred unit vector for each document. `texts` are needed only with an encoder."""
-    _, words = TfIdf.fitted(index, pairs=False)
-    vectors = centred(words @ svd_basis(words, progress))
-    return beside(centred(encode(encoder, texts, progress)), vectors) if encoder else vectors
 
 
 def beside(encoded: Vectors, of_words: Vectors) -> Vectors:

@@ -50,11 +50,6 @@ def set_rules_per_class(state: State, size: int | str, fitted: Model | None = No
     return Change(f"Rules per class: {size or 'all'}", state.edited(due, settings=settings, working=working))
 
 
-def set_min_margin(state: State, margin: float) -> Change:
-    label = f"Decide only with a margin of {margin:g}" if margin else "Decide on every document"
-    return Change(label, _with_margin_settings(state, state.settings.changed(min_margin=margin)))
-
-
 def set_target_precision(state: State, target: float | None, label: str | None = None) -> Change:
     """For one class, or for the rest. None takes the target away."""
     scope = f" for {listed([label])}" if label else ""

@@ -12,12 +12,8 @@ from baca_gui.rules.rule_set import Flag
 from baca_gui.wording import counted, listed
 
 
-def set_list(state: State, name: str, entries: Sequence[Condition]) -> Change:
-    """Makes the list, or replaces its entries. They come from `syntax.parse_entries`."""
-    return set_lists(state, [WordList(name, tuple(entries))])
-
-
 def set_lists(state: State, lists: Sequence[WordList]) -> Change:
+    """Makes each list, or replaces its entries. They come from `syntax.parse_entries`."""
     known = {each.key(): each for each in state.edits.lists}
     for each in lists:
         name = known[each.key()].name if each.key() in known else _checked(each.name)

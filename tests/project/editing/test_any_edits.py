@@ -16,6 +16,7 @@ from baca_gui.project import jobs, storage
 from baca_gui.project.editing import commands, list_commands, rule_commands
 from baca_gui.project.history import History
 from baca_gui.project.state import Due
+from baca_gui.rules.conditions import WordList
 from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.syntax import parse_entries
 from baca_gui.serving.rule_table import rule_columns
@@ -78,7 +79,8 @@ class Editing(RuleBasedStateMachine):
 
     @rule(entries=st.lists(st.sampled_from(["refund", "my parcel", "charg*"]), max_size=2), label=any_labels)
     def edit_a_list(self, entries, label):
-        self.apply(list_commands.set_list, "mine", parse_entries(entries, self.history.state.analyzer))
+        parsed = parse_entries(entries, self.history.state.analyzer)
+        self.apply(list_commands.set_lists, [WordList("mine", tuple(parsed))])
         self.apply(rule_commands.write_rule, "LIST(mine)", label)
         state = self.history.state
         assert state.model.rules.lists == state.measured.model.rules.lists == state.edits.lists

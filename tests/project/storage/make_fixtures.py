@@ -53,7 +53,7 @@ def worked_on():
         state = rule_commands.write_rule(state, text, label, always).state
     lawyer = state.model.rules.ids[row_of(state.model.rules, "lawyer")]
     state = rule_commands.move_always(state, lawyer, -1).state
-    state = commands.set_min_margin(state, 0.0).state
+    state = commands.decide_on_all(state).state
     origins = state.dataset.origins.copy()
     origins[[2, 3]] = Origin.QUEUE
     dataset = replace(state.dataset, origins=origins)

@@ -175,7 +175,7 @@ def test_finish_replaces_the_table_lists_what_changed_and_can_be_undone(window):
 def test_settings_show_the_chosen_method_and_change_only_what_was_touched(window):
     open_sample(window)
     window.session.apply(commands.set_support, "Legal", SupportRange(4, 4))
-    window.session.apply(commands.set_min_margin, 0.12345)
+    window.session.apply(jobs.change_settings, window.session.state.settings.changed(min_margin=0.12345))
     before = window.session.state.settings
 
     def fill(dialog):

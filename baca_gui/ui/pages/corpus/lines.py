@@ -53,10 +53,8 @@ class LinesTab(Page):
         self.quotes = Banner(closable=False)
         self.table = Table("Repeated lines")
         self.table.row_activated.connect(self._show_documents)
-        self._actions = [
+        for text, ignored in (("Ignore", True), ("Stop ignoring", False)):
             action(self.table, text, partial(self._ignore_selected, ignored))
-            for text, ignored in (("Ignore", True), ("Stop ignoring", False))
-        ]
         self.set_content(
             row(Label("Ignore", "strong"), *self.switches.values(), STRETCH),
             Label(_ADVICE, "muted", wrap=True),

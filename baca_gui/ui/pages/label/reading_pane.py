@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QScrollBar, QWidget
 
+from baca_gui.project.browsing import word_marks as marking
+from baca_gui.rules.marks import Mark
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.plain import Button, Handler, action
-
-_MAX_MARKED_CHARACTERS = 20_000
 
 
 def key_button(owner: QWidget, text: str, key: str, handler: Handler, icon: str = "") -> Button:
@@ -25,10 +25,7 @@ def scroll_by_space(reader: MarkedText, *targets: QWidget) -> None:
         action(target, "Read back", partial(turn, way.SliderPageStepSub), shortcut="Shift+Space")
 
 
-def word_marks(
-    text: str, words: Collection[str], label: str, analyzer: Analyzer
-) -> list[tuple[int, int, str]]:
+def word_marks(text: str, words: Collection[str], label: str, analyzer: Analyzer) -> list[Mark]:
     """Where the text has these words, in any of their forms."""
     terms = {word.term for word in analyzer.typed_words(" ".join(words))}
-    found = analyzer.words(text[:_MAX_MARKED_CHARACTERS])
-    return sorted({(word.start, word.end, label) for word in found if word.term in terms and not word.kind})
+    return sorted(set(marking.word_marks(text, analyzer, terms, label)))
