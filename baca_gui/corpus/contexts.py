@@ -9,6 +9,7 @@ from scipy.sparse import coo_matrix, csr_matrix, diags
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import Progress
 
+# Set by judgement, except where a source is named.
 WINDOW = 4
 MAX_TOKENS = 2_000_000
 MIN_DOCUMENTS = 3

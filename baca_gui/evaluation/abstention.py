@@ -15,7 +15,7 @@ from baca_gui.rules.votes import Predictions
 from baca_gui.settings import MAX_MARGIN
 
 # A precision measured on fewer decided documents says next to nothing.
-MIN_DECIDED = 20
+MIN_DECIDED = 20  # By judgement.
 _MAX_POINTS = 500
 # Each end of a 90% interval is a 95% bound.
 ONE_SIDED = 0.9

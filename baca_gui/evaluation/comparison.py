@@ -25,6 +25,7 @@ from baca_gui.rules.rule_set import INACTIVE
 from baca_gui.settings import METHODS, Settings
 from baca_gui.wording import counted
 
+# All set by judgement.
 # Nearest neighbours take time by the square of the documents, so a larger corpus is sampled.
 MAX_DOCUMENTS = 20_000
 # Texts count as short with fewer repeated words than this in a document, on average.

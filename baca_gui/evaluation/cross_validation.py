@@ -12,6 +12,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import Predictions
 
+# All set by judgement.
 FOLDS = 4
 MIN_SCORED = 20
 # A fold takes a quarter of a class away. With fewer documents than this, that costs tens of points: of

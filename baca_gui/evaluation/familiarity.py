@@ -8,6 +8,7 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.evaluation.baselines import counts_of, ltc
 from baca_gui.progress import Progress
 
+# All set by judgement.
 _MAX_COMPARED = 20_000
 _SIMILARITIES_AT_ONCE = 4_000_000
 # Lighter and commoner words hardly decide which document is nearest, and would take most of the time.

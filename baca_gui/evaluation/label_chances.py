@@ -16,6 +16,7 @@ from scipy.special import expit, softmax
 Floats = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
+# These were chosen along with the constants of suspects.py.
 MAX_CALIBRATED_CELLS = 500_000
 # Of a small class's labels, at most this share is taken to have strayed in from other classes.
 MAX_STRAYED = 0.7

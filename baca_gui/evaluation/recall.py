@@ -14,7 +14,7 @@ from baca_gui.learning.tfp.sides import MIN_POSITIVES, Sides
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 
-FOLDS = 5
+FOLDS = 5  # By judgement.
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import hypergeom
 
+# The paper's own target and confidence.
 RECALL = 0.95
 CONFIDENCE = 0.95
 

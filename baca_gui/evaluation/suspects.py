@@ -20,6 +20,8 @@ from baca_gui.learning.ngrams import MAX_TOKENS, Block, Grams, hashed, scaled, s
 from baca_gui.progress import SILENT, Progress
 from baca_gui.threads import map_threads
 
+# The limits are judgements. The rest were chosen on the training files of tests/benchmarks/suspects.py, with
+# other draws of wrong labels than it scores.
 # A small corpus misses each fold more, and is quick to learn from, so it gets twice as many.
 FOLDS, MAX_ENTRIES_OF_SMALL = 5, 1_000_000
 MIN_DOCUMENTS = 10

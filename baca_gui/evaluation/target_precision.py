@@ -19,6 +19,7 @@ from baca_gui.rules.model import Margins, Model, Shift, shifts_by_class
 from baca_gui.settings import MAX_MARGIN, Settings
 from baca_gui.wording import listed
 
+# All set by judgement.
 # A small corpus misses each fold more, and is quick to learn from, so it gets more folds.
 _MAX_SMALL_CORPUS = 2_000
 _FOLDS_OF_SMALL_CORPUS = 10

@@ -22,7 +22,7 @@ from baca_gui.threads import map_threads
 
 _PAPER_RANGES = ("3:2", "4:3", "5:4", "6:5", "8:6")
 # Once the folds so far judge this many documents, the rest would add time and little certainty.
-_ENOUGH_JUDGED = 5_000
+_ENOUGH_JUDGED = 5_000  # By judgement.
 
 
 class Trial(NamedTuple):

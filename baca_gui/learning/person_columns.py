@@ -21,7 +21,7 @@ _OF_PEOPLE = re.compile(
     rf"({'|'.join(_NAME.split())})|from|to|assigned to|"
     r".*\b(e ?mail|phone|address|post ?code|zip|birth\w*|iban)\b.*"
 )
-_MAX_NAME_WORDS = 5
+_MAX_NAME_WORDS = 5  # By judgement.
 _LANGUAGES_WITH_CAPITAL_NOUNS = ("de",)
 
 

@@ -17,6 +17,7 @@ from baca_gui.text.tags import INSIDE, SHAPE
 
 Mask = NDArray[np.bool_]
 
+# Set by judgement, except where tuning is mentioned.
 MIN_HITS = 3
 # A word must be this much commoner in the class than outside it, or it would read as an accident.
 MIN_LIFT = 2.0

@@ -19,6 +19,7 @@ from baca_gui.progress import SILENT, Progress
 
 Mask = NDArray[np.bool_]
 
+# Chosen on the four reviews that tests/benchmarks/screening.py lists in `TUNED_ON`.
 # Each kind of feature's share of the similarity of two documents.
 WORDS_AND_PAIRS, PREFIXES, OPENING, ENCODED = 0.8, 0.15, 0.07, 0.05
 PREFIX_LETTERS = 5

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Numbers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
+# All set by judgement.
 # A fit cannot be cancelled, and holds the GIL while it copies its input, so none gets more entries than this.
 MAX_ENTRIES = 1_500_000
 TOLERANCE = 0.01

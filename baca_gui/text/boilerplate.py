@@ -14,7 +14,7 @@ from baca_gui.text.repeats import MAX_PHRASE_LENGTH, as_numbers
 from baca_gui.text.scanner import Hashes, Scan, mixed
 
 # A line of up to this many words may be a subject such as "Urgent", which written rules must still see.
-MAX_SHORT_LINE = 6
+MAX_SHORT_LINE = 6  # By judgement.
 
 
 def mark_boilerplate(

@@ -30,7 +30,7 @@ from baca_gui.text.cues import (
 )
 from baca_gui.text.kinds import Kinds, WordKind
 
-MAX_NAME_WORDS = 4
+MAX_NAME_WORDS = 4  # By judgement.
 CLOSING = SIGN_OFF | WEAK_SIGN_OFF
 
 _EMAIL, _PHONE, _NAME, _SIGNATURE = (

@@ -22,6 +22,7 @@ from baca_gui.text.cues import (
 )
 from baca_gui.text.kinds import Kinds, WordKind
 
+# Set by judgement, except where a source is named.
 # Shorter numbers are years, amounts, models and error codes, which can tell a topic.
 MIN_DIGITS = 5
 MIN_GROUPED_DIGITS = 7  # A local phone number.

@@ -37,7 +37,7 @@ _EMAIL, _NUMBER, _DATE, _URL, _MONEY = WordKind.EMAIL.value, WordKind.NUMBER.val
 
 # The bits of a tag. A shape's first word has its number, and each further word has `INSIDE`.
 SHAPE, INSIDE, NEGATED = 7, 8, 16
-NEGATION_REACH = 3  # Words, unless punctuation ends the clause sooner.
+NEGATION_REACH = 3  # By judgement. Words, unless punctuation ends the clause sooner.
 
 
 def shape_number(name: str) -> int:

@@ -18,7 +18,7 @@ from baca_gui.wording import listed
 
 _LABEL_ROLES = (Role.LABEL, Role.CATEGORY, Role.GROUPING)
 # So few rows cannot show whether a column's values recur.
-_FEW_ROWS = 8
+_FEW_ROWS = 8  # By judgement.
 # Annotation tools call a list or an object of labels so.
 _LABEL_LISTS = ("cats", "accept")
 _OF_A_REFERENCE = re.compile(r"(?i)\b(doi|issn|pmid|journal|publisher|publication|copyright|authors)\b")

@@ -9,7 +9,7 @@ from baca_gui.corpus.reading import encodings
 from baca_gui.corpus.reading.encodings import codec_named, detected_encoding, is_utf8, non_ascii_bytes
 
 # A file with this many bytes beyond ASCII shows its own encoding.
-_ENOUGH_ALONE = 400
+_ENOUGH_ALONE = 400  # By judgement.
 # Windows writes a zip's names in the DOS code page that goes with the one it writes text in.
 _DOS_PAGES = {"cp1250": "cp852", "cp1251": "cp866", "cp1252": "cp850", "cp1253": "cp737", "cp1254": "cp857"}
 _DOS_PAGES |= {"cp1255": "cp862", "cp1256": "cp720", "cp1257": "cp775"}

@@ -19,6 +19,7 @@ from baca_gui.errors import BacaError
 from baca_gui.wording import counted
 
 GridRow = tuple[int, list[Any]]
+# All set by judgement.
 _HEAD_ROWS = 200
 # A header may follow a few lines such as "Exported,2024-05-01".
 _HEADER_CANDIDATES = 8

@@ -6,6 +6,7 @@ from baca_gui.corpus.reading.names import is_usual_name
 from baca_gui.corpus.reading.options import ReadOptions
 from baca_gui.corpus.reading.profiles import is_code
 
+# All set by judgement.
 _MAX_FURTHER_ROWS = 3
 _MIN_ROWS_BELOW = 2
 _TYPE_OR_ROLE = re.compile(

@@ -36,7 +36,7 @@ _CHUNK = 20_000
 # So few that their lists are gone before the garbage collector, which stalls the window, would start.
 _ROWS_AT_ONCE = 128
 # Fewer documents than this may really be one example of each class.
-_SURELY_IDS = 20
+_SURELY_IDS = 20  # By judgement.
 # Far more ways of combining labels than any corpus has.
 _MAX_LABEL_CELLS = 200_000
 

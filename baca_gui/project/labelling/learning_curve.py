@@ -18,6 +18,7 @@ from baca_gui.project.state import State
 from baca_gui.rules.model import Margins, Model
 
 SIZES = (0, *(10 * 2**step for step in range(14)))
+# All set by judgement.
 MAX_EARLIER_POINTS = 4
 # A point that is nearly the last would only show noise.
 MAX_SHARE_OF_LABELS = 0.75

@@ -21,6 +21,7 @@ from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.matching import match
 from baca_gui.rules.rule_set import RuleSet
 
+# All set by judgement.
 MAX_COMMON, MAX_CANDIDATES = 100, 600
 MIN_DIVERGENCE, MIN_IN_PHRASE = 0.2, 0.08
 MAX_DOCUMENTS_FOR_PHRASES = 5000

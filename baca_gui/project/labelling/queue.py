@@ -9,6 +9,7 @@ from baca_gui.project.labelling.answers import Offer, copies
 from baca_gui.project.measuring import sampling
 from baca_gui.project.state import State
 
+# All set by judgement.
 AHEAD = 24
 # Every other document is a check until there is a figure, and then every fourth.
 USEFUL_BEFORE_FIGURE, USEFUL_AFTER_FIGURE = 1, 3

@@ -19,6 +19,7 @@ from baca_gui.settings.weighted import AUTO, Size
 
 # By the kind of support. A point of a range needs no fit, and its rules die out early along the scale.
 SUPPORT_POINTS = {"number": 12, "range": 24}
+# All set by judgement.
 MIN_REACH = 10
 SIZES = (2, 5, 10, 15, 25, 40, 60, 100, 150, 240, 400)
 

@@ -16,7 +16,7 @@ from baca_gui.project.dataset import Dataset
 from baca_gui.project.state import Change, Due, State
 from baca_gui.wording import counted
 
-SAMPLE_SIZE = 50
+SAMPLE_SIZE = 50  # By judgement.
 OFFER = "Label a random sample"
 
 

@@ -15,6 +15,7 @@ from baca_gui.rules.rule_set import Flag
 from baca_gui.text.analyzer import Analyzer
 
 NUMBER, ADDRESS, NAME, RARE = "a number or code", "in an address", "a name", "very rare"
+# All set by judgement.
 # A name in more documents than this share, kept within these bounds, is taken for a topic.
 MAX_SHARE, _BOUNDS = 0.01, (10, 50)
 # Where letter case says nothing, only rarity is left to go by. In a small corpus most words are rare.

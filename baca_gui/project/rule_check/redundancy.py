@@ -13,7 +13,7 @@ from baca_gui.rules.rule_set import EXPERTS, Flag, RuleSet
 from baca_gui.settings.methods import Method
 
 # Rare words share a few documents by chance.
-MIN_DOCUMENTS = 5
+MIN_DOCUMENTS = 5  # By judgement.
 OWN = Flag.WRITTEN | Flag.FIXED | Flag.ALWAYS
 Rows = NDArray[np.intp]
 

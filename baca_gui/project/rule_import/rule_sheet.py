@@ -15,7 +15,7 @@ from baca_gui.wording import counted, listed
 
 _SWITCHES = ("on", "always", "pinned")
 # More rules than this that an export has and the project lacks were hardly chosen one by one.
-_MAX_UNKNOWN = 20
+_MAX_UNKNOWN = 20  # By judgement.
 
 
 class Sheet:

@@ -14,6 +14,7 @@ from baca_gui.serving.export_record import ExportRecord
 from baca_gui.serving.rule_cells import number_in
 from baca_gui.wording import counted
 
+# All set by judgement.
 # Nobody types a weight with more decimals.
 MAX_TYPED_DECIMALS = 4
 # Nobody retypes this many weights so that they still follow the fitted ones.

@@ -15,6 +15,7 @@ from baca_gui.rules.matching import Matcher, Matches, match
 from baca_gui.rules.rule_set import Flag, RuleSet
 
 AGAINST, OTHER = "Votes against", "Other rules"
+# All set by judgement.
 _WORDS_IN_NAME = 3
 # The typical document is sought among so many, and must match one of so many rules.
 _CANDIDATES, TELLING_RULES = 30, 12

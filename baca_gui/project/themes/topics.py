@@ -13,6 +13,7 @@ from baca_gui.project.dataset import Dataset
 from baca_gui.project.state import State
 from baca_gui.rules.edits import Edits
 
+# All set by judgement.
 # Six parts split a news section into its sports. A small class gets fewer: 3 for 100 documents.
 MAX_TOPICS = 6
 # More documents, words or rounds than these only cost time.
