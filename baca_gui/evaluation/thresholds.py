@@ -112,11 +112,11 @@ def _moves(scores: Scores) -> Iterator[NDArray[np.intp]]:
     """Steps along the grid, the likeliest first. A class that is given too often has too many rules."""
     excess = scores.predicted - scores.actual * scores.predicted.sum() / max(1, scores.actual.sum())
     direction = np.where(excess > 0, 1, -1)
-    yield direction * (np.abs(excess) > np.sqrt(scores.actual))
+    yield np.where(np.abs(excess) > np.sqrt(scores.actual), direction, 0)
     for factors in ((1, 2), (-1,), (3, 5)):
         for label in np.argsort(-np.abs(excess), kind="stable"):
             for factor in factors:
-                yield factor * direction * (np.arange(len(excess)) == label)
+                yield np.where(np.arange(len(excess)) == label, factor * direction, 0)
 
 
 class _TrialRunner:

@@ -226,7 +226,9 @@ def _mine(
 
 def _room(size: int, with_inside: bool) -> Found:
     last_words, supports = np.empty((2, size), np.int32)
-    return Found(np.empty(size, np.uint8), last_words, supports, np.empty(size * with_inside, np.int32))
+    return Found(
+        np.empty(size, np.uint8), last_words, supports, np.empty(size if with_inside else 0, np.int32)
+    )
 
 
 def _pieces(

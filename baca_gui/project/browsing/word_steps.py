@@ -17,7 +17,7 @@ from baca_gui.rules.edits import terms_of
 EVERY_CLASS = -1
 
 
-class WordCounts(NamedTuple):
+class CorpusWords(NamedTuple):
     """A row is a word, or a word and a class; commonest first."""
 
     terms: NDArray[np.integer]
@@ -39,10 +39,10 @@ class WordSteps:
     """The corpus row of each example."""
     tables: dict[int, BitTable]
     """By repetition."""
-    vocabulary: WordCounts
-    frequent: WordCounts
-    class_words: WordCounts
-    stop_words: WordCounts
+    vocabulary: CorpusWords
+    frequent: CorpusWords
+    class_words: CorpusWords
+    stop_words: CorpusWords
     counted_for: NDArray[np.int32]
     """By term: the documents of any class that repeat it often enough."""
     classes_of: NDArray[np.intp]
@@ -52,7 +52,7 @@ class WordSteps:
     too_short: bool
     """Most documents repeat no word often enough, so a repetition of 1 would suit them better."""
 
-    def documents_of(self, words: WordCounts, row: int) -> NDArray[np.intp]:
+    def documents_of(self, words: CorpusWords, row: int) -> NDArray[np.intp]:
         """The corpus rows behind a count."""
         documents = self.tables[words.repetition].documents(words.terms[row])
         if words.labels[row] != EVERY_CLASS:
@@ -73,11 +73,11 @@ def word_steps(state: State, repetition: int, progress: Progress = SILENT) -> Wo
 
     def ranked(
         terms: NDArray[np.integer], labels: object, documents: NDArray[np.integer], least: int
-    ) -> WordCounts:
+    ) -> CorpusWords:
         order = np.argsort(-documents, kind="stable")
-        return WordCounts(terms[order], np.full(len(terms), labels)[order], documents[order], least)
+        return CorpusWords(terms[order], np.full(len(terms), labels)[order], documents[order], least)
 
-    def in_all_classes(terms: NDArray[np.intp], least: int) -> WordCounts:
+    def in_all_classes(terms: NDArray[np.intp], least: int) -> CorpusWords:
         return ranked(
             terms, EVERY_CLASS, (index.document_frequency if least == 1 else counted_for)[terms], least
         )

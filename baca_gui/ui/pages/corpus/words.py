@@ -5,7 +5,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QButtonGroup, QMenu
 
 from baca_gui.project.browsing.word_marks import word_marks
-from baca_gui.project.browsing.word_steps import EVERY_CLASS, WordCounts, WordSteps, word_steps
+from baca_gui.project.browsing.word_steps import EVERY_CLASS, CorpusWords, WordSteps, word_steps
 from baca_gui.project.editing import commands
 from baca_gui.project.state import State
 from baca_gui.rules.conditions.words import written_word
@@ -145,7 +145,7 @@ class WordsTab(Page):
             self.invalidate()
 
     @property
-    def _words(self) -> WordCounts:
+    def _words(self) -> CorpusWords:
         return getattr(self._steps, self._step)
 
     def _show_steps(self) -> None:
@@ -193,7 +193,7 @@ class WordsTab(Page):
             sentence += " Only “BACA as published” keeps to these steps."
         return sentence
 
-    def _columns(self, steps: WordSteps, words: WordCounts) -> list[Column]:
+    def _columns(self, steps: WordSteps, words: CorpusWords) -> list[Column]:
         classes, terms = steps.examples.classes, words.terms
         word = Column("Word", lambda place: steps.spellings[terms[place]])
         documents = Column(
