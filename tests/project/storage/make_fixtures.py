@@ -10,7 +10,10 @@ from pathlib import Path
 
 from baca_gui.corpus.origins import Origin
 from baca_gui.project import jobs, storage
-from baca_gui.project.editing import commands, rule_commands
+from baca_gui.project.editing import commands, list_commands, rule_commands
+from baca_gui.project.themes.commands import set_definition
+from baca_gui.rules.conditions import WordList
+from baca_gui.rules.syntax import parse_entries
 from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import SupportRange
 from tests.project.projects import SIGNATURE, row_of, support_desk
@@ -61,8 +64,20 @@ def worked_on():
     return jobs.finish(jobs.refit(reviewed)).state
 
 
+def with_every_condition(state):
+    fraud = WordList("fraud", tuple(parse_entries(["stolen", "scam*", "not me"], state.analyzer)))
+    state = list_commands.set_lists(state, [fraud]).state
+    for text in [
+        "LIST(fraud) AND id > 1002",
+        r"id: 1003 OR /ORD-\d+/ OR <MONEY> OR NEGATED(log)",
+        "EXACT(charged) OR pass?ord OR courier~ OR account EXCEPT(accounts)",
+    ]:
+        state = rule_commands.write_rule(state, text, "Billing").state
+    return jobs.refit(set_definition(state, "Billing", "Money in or out.").state)
+
+
 def behaviour(model):
-    predictions = model.classify_texts(TEXTS)
+    predictions = model.classify_texts(TEXTS, columns={"id": [str(1000 + row) for row in range(len(TEXTS))]})
     columns = rule_columns(model)
     return {
         "labels": [list(names) for names in model.label_names(predictions)],
@@ -73,7 +88,7 @@ def behaviour(model):
 
 
 if __name__ == "__main__":
-    state, stem = worked_on(), f"version-{storage.VERSION}"
+    state, stem = with_every_condition(worked_on()), f"version-{storage.VERSION}"
     storage.save_project(state, FOLDER / f"{stem}-project.baca")
     storage.save_model(state, FOLDER / f"{stem}-model.baca")
     expected = {"working": behaviour(state.twin.model), "final": behaviour(state.model)}
