@@ -2,6 +2,7 @@
 
 Only one class's scores exist at any moment, so memory does not grow with documents times classes. Sums over
 documents are in whole numbers, so they come out the same in any order and the compiler may vectorise them.
+Work on 32-bit numbers has loops of its own: one 64-bit number in a loop halves the width of its vectors.
 """
 
 from typing import Any
@@ -14,6 +15,8 @@ from baca_gui.kernels import is_set, kernel
 
 UNIT = 2.0**24
 BASELINE_RIDGE = 0.1
+# Chances are worked out in whole vectors of this many, so the scratch rows are this much longer.
+LANES = 16
 
 
 @kernel
@@ -49,6 +52,12 @@ def _log(value: Any) -> Any:
 @kernel
 def _chance(logit: Any) -> Any:
     return single(1) / (single(1) + _exp(-logit))
+
+
+@kernel
+def _moments(chance: Any, value: Any) -> Any:
+    """The mean and variance, in `UNIT`s, of a value that counts with this chance."""
+    return _whole(chance * value), _whole(chance * value * (single(1) - chance) * value)
 
 
 @kernel
@@ -101,8 +110,8 @@ def sweep(
     starts, documents, values = postings
     columns, weight, pull, reach, ridge, centre, lowest, highest, curvature = rules
     rule_starts, member_starts, members, baselines = classes
-    size = scratch.shape[1]
-    logit, offset, ahead, behind = scratch[0], scratch[1], totals[0], totals[1]
+    size = totals.shape[1]
+    logit, offset, spare, ahead, behind = scratch[0], scratch[1], scratch[2], totals[0], totals[1]
     gain = 0.0
     for document in range(size):
         behind[document] = 0
@@ -122,20 +131,33 @@ def sweep(
         if moving:
             if rivals:
                 for document in range(size):
+                    spare[document] = _exp(logit[document])
+                for document in range(size):
                     # The floor hides rounding where this class held nearly all; `behind` starts afresh.
-                    ahead[document] = max(ahead[document] - _exp(logit[document]), ahead[document] * 1e-7)
-                    offset[document] = _log(single(ahead[document] + behind[document] + 1e-30))
+                    ahead[document] = max(ahead[document] - spare[document], ahead[document] * 1e-7)
+                    offset[document] = ahead[document] + behind[document] + 1e-30
+                for document in range(size):
+                    offset[document] = _log(offset[document])
                     logit[document] -= offset[document]
 
             for rule in own:
                 if is_set(cancel):
                     return 0.0
                 expected, spread = 0, 0
-                for entry in range(unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])):
-                    chance = _chance(logit[documents[entry]])
-                    share = chance * values[entry]
-                    expected += _whole(share)
-                    spread += _whole(share * (single(1) - chance) * values[entry])
+                start = unsigned(starts[columns[rule]])
+                support = starts[columns[rule] + 1] - starts[columns[rule]]
+                if 2 * support < LANES:
+                    for entry in range(start, start + unsigned(support)):
+                        mean, variance = _moments(_chance(logit[documents[entry]]), values[entry])
+                        expected, spread = expected + mean, spread + variance
+                else:
+                    for place in range(support):
+                        spare[place] = logit[documents[start + unsigned(place)]]
+                    for place in range((support + LANES - 1) // LANES * LANES):
+                        spare[place] = _chance(spare[place])
+                    for place in range(support):
+                        mean, variance = _moments(spare[place], values[start + unsigned(place)])
+                        expected, spread = expected + mean, spread + variance
                 slope = pull[rule] - expected / UNIT - ridge[rule] * (weight[rule] - centre[rule])
                 curvature[rule] = spread / UNIT + ridge[rule]
                 wanted = weight[rule] + _damped(slope / curvature[rule], reach[rule])
@@ -147,9 +169,10 @@ def sweep(
 
             expected, spread = 0, 0
             for document in range(size):
-                chance = _chance(logit[document])
-                expected += _whole(chance)
-                spread += _whole(chance * (single(1) - chance))
+                spare[document] = _chance(logit[document])
+            for document in range(size):
+                mean, variance = _moments(spare[document], single(1))
+                expected, spread = expected + mean, spread + variance
             slope = member_starts[label + 1] - member_starts[label] - expected / UNIT
             slope -= BASELINE_RIDGE * baselines[label]
             baselines[label] += _damped(slope / (spread / UNIT + BASELINE_RIDGE), 1.0)
@@ -158,7 +181,9 @@ def sweep(
         if rivals:
             change = single(baselines[label]) - baseline
             for document in range(size):
-                behind[document] += _exp(logit[document] + offset[document] + change)
+                spare[document] = _exp(logit[document] + offset[document] + change)
+            for document in range(size):
+                behind[document] += spare[document]
     for document in range(size):
         ahead[document] = behind[document]
     return gain

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.learning.weighted.descent import sweep, tally
+from baca_gui.learning.weighted.descent import LANES, sweep, tally
 from baca_gui.learning.weighted.evidence import NEGATED_RIDGE, Classes, boost, prior
 from baca_gui.learning.weighted.postings import Floats, Postings
 from baca_gui.progress import Progress
@@ -198,7 +198,7 @@ class Fit:
             classes.rivals,
             MARGIN,
         )
-        room = np.zeros((2, classes.documents)), np.zeros((2, classes.documents), np.float32)
+        room = np.zeros((2, classes.documents)), np.zeros((3, classes.documents + LANES), np.float32)
         weight, written = self.fit_rows.weight, np.flatnonzero(self.fit_rows.written)
         for moving in [False] * classes.rivals + [True] * sweeps:
             before = weight[written]

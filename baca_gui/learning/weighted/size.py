@@ -138,7 +138,8 @@ def _decide(postings: Any, model: Any, otherwise: int, rivals: bool, truth: Any)
     """As the vote count does, but one class at a time: only a class with a vote, or `otherwise`, can win."""
     starts, columns, weights, baselines = model
     size = truth.shape[1]
-    votes, against, best = np.empty(size, np.float32), np.empty(size, np.float32), np.full(size, -np.inf)
+    votes, against = np.empty(size, np.float32), np.empty(size, np.float32)
+    best = np.full(size, -np.inf, np.float32)
     winner_right, wrong = np.zeros(size, np.bool_), np.zeros(size, np.int32)
     winner_missed = np.zeros(size, np.bool_)
     for label in range(len(baselines)):
@@ -147,11 +148,14 @@ def _decide(postings: Any, model: Any, otherwise: int, rivals: bool, truth: Any)
             if weights[rule] != 0:
                 vote(postings, columns[rule], weights[rule], votes if weights[rule] > 0 else against)
         for document in range(size):
-            may_win, true = votes[document] > 0 or label == otherwise, truth[label, document]
+            may_win, true = (votes[document] > 0) | (label == otherwise), truth[label, document]
             score = baselines[label] + votes[document] + against[document]
-            given = may_win and score > 0
+            given = may_win & (score > 0)
             wrong[document] += given != true
-            if may_win and score > best[document]:
-                best[document], winner_right[document], winner_missed[document] = score, true, not given
+            # Without a branch, so that it is vectorised.
+            wins = may_win & (score > best[document])
+            best[document] = score if wins else best[document]
+            winner_right[document] = (wins & true) | (~wins & winner_right[document])
+            winner_missed[document] = (wins & ~given) | (~wins & winner_missed[document])
     # With several labels, the best class is given even below 0.
     return winner_right if rivals else winner_right & (wrong == winner_missed)
