@@ -147,6 +147,11 @@ class TextIndex:
             frequency += np.bincount(self.term_ids[start : start + _COUNTING_STEP], minlength=len(frequency))
         return frequency
 
+    @cached_property
+    def derived(self) -> dict[type, Any]:
+        """What other code keeps about these documents, by its type. It is released with them."""
+        return {}
+
     def plain_tokens(self) -> tuple[Ids, Starts]:
         """`tokens` and `token_starts` without the ignored words."""
         ignored = np.flatnonzero(self.kinds)

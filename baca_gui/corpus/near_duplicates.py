@@ -87,14 +87,15 @@ def _computed(index: TextIndex) -> Groups:
 
     counts = np.zeros(_table_size(min(64 * sizes.sum() // most, 8 * sizes.sum())), np.int32)
     shingles.count(words, rows, counts)
+    common = np.packbits(counts > most, bitorder="little")
     anchors = np.zeros(_table_size(2 * shingles.ANCHORS * len(rows)), np.uint64)
     holders = np.zeros(len(anchors), np.int32)
-    own = shingles.file_anchors(words, rows, counts, most, anchors, holders)
+    own = shingles.file_anchors(words, rows, common, anchors, holders)
     filed = anchors, holders, shingles.sieve_of(anchors)
 
     def links_from(start: int) -> NDArray[np.int64]:
         stop = min(start + _TEXTS_AT_ONCE, len(rows))
-        return np.asarray(shingles.links(words, rows, counts, most, filed, own, start, stop))
+        return np.asarray(shingles.links(words, rows, common, filed, own, start, stop))
 
     links = np.concatenate(
         [np.empty((0, 3), np.int64), *map_threads(links_from, range(0, len(rows), _TEXTS_AT_ONCE))]

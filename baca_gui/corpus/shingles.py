@@ -1,7 +1,8 @@
 """The kernels that find near-duplicates.
 
 `words` is (tokens, token starts, each form's hash, whether each form is skipped). `rows` has the document
-that stands for each different text. `counts` is a hashed table of how often each shingle occurs.
+that stands for each different text. `counts` is a hashed table of how often each shingle occurs, and
+`common` has a bit for each of its slots: whether that is so often as to be boilerplate.
 """
 
 from typing import Any
@@ -56,6 +57,12 @@ def _home(shingle: Any, table: Any) -> Any:
 
 
 @kernel
+def _is_common(shingle: Any, common: Any) -> Any:
+    slot = (shingle >> np.uint64(24)) & np.uint64(8 * len(common) - 1)
+    return (common[slot >> np.uint64(3)] >> (slot & np.uint64(7))) & np.uint64(1)
+
+
+@kernel
 def _slot(shingle: Any, table: Any) -> Any:
     """Where the shingle is, or where it would go."""
     slot = _home(shingle, table)
@@ -101,7 +108,7 @@ def count(words: Any, rows: Any, counts: Any) -> None:
 
 
 @kernel
-def file_anchors(words: Any, rows: Any, counts: Any, most: int, anchors: Any, holders: Any) -> Any:
+def file_anchors(words: Any, rows: Any, common: Any, anchors: Any, holders: Any) -> Any:
     """Anchors are a text's lowest shingles outside boilerplate. Gives each text's number of such shingles.
 
     Of the texts that file one anchor, the shortest holds it: the others are likeliest to contain that one.
@@ -109,7 +116,7 @@ def file_anchors(words: Any, rows: Any, counts: Any, most: int, anchors: Any, ho
     own, lowest = np.zeros(len(rows), np.int64), np.empty(ANCHORS, np.uint64)
     for text in range(len(rows)):
         for shingle in _shingles(words, rows[text]):
-            if counts[_home(shingle, counts)] > most:
+            if _is_common(shingle, common):
                 continue
             place = min(own[text], ANCHORS)
             own[text] += 1
@@ -127,12 +134,12 @@ def file_anchors(words: Any, rows: Any, counts: Any, most: int, anchors: Any, ho
 
 
 @kernel
-def _matched(inner: Any, outer: Any, counts: Any, most: int) -> int:
+def _matched(inner: Any, outer: Any, common: Any) -> int:
     """The number of words in the `inner` shingles that the `outer` table has, or 0 if that is too few."""
     matched = unmatched = matched_until = common_until = 0
     for place in range(len(inner) + WIDTH - 1):
         if place < len(inner):
-            if counts[_home(inner[place], counts)] > most:
+            if _is_common(inner[place], common):
                 common_until = place + WIDTH
             elif outer[_slot(inner[place], outer)] != 0:
                 matched_until = place + WIDTH
@@ -148,7 +155,7 @@ def _matched(inner: Any, outer: Any, counts: Any, most: int) -> int:
 
 
 @kernel
-def links(words: Any, rows: Any, counts: Any, most: int, filed: Any, own: Any, start: int, stop: int) -> Any:
+def links(words: Any, rows: Any, common: Any, filed: Any, own: Any, start: int, stop: int) -> Any:
     """Rows of (text, a text that mostly stands in it, matched words), for the texts from start to stop."""
     anchors, holders, sieve = filed
     found, size = np.empty(((stop - start) * MAX_CANDIDATES, 3), np.int64), 0
@@ -177,7 +184,7 @@ def links(words: Any, rows: Any, counts: Any, most: int, filed: Any, own: Any, s
         for shingle in shingles:
             table[_slot(shingle, table)] = shingle
         for other in candidates[:number]:
-            matched = _matched(_shingles(words, rows[other]), table, counts, most)
+            matched = _matched(_shingles(words, rows[other]), table, common)
             if matched:
                 found[size, 0], found[size, 1], found[size, 2] = text, other, matched
                 size += 1

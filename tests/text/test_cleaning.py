@@ -100,6 +100,13 @@ def test_a_sign_off_learnt_as_a_line_also_goes_at_the_end_of_one():
     assert kept(analyzer, "The end of message is near") == "the end of message is near"
 
 
+def test_boilerplate_is_the_same_however_the_texts_are_cut_into_chunks(monkeypatch):
+    texts = [f"{body}\nAcme Support" for body in BODIES]
+    whole = Analyzer.for_texts(texts, REPEATED).ignored_lines
+    monkeypatch.setattr("baca_gui.text.batches.CHUNK_CHARACTERS", 50)
+    assert len(whole) == 1 and Analyzer.for_texts(texts, REPEATED).ignored_lines == whole
+
+
 def test_copies_of_a_document_are_not_repeated_lines():
     assert not Analyzer.for_texts(["Lost card\nPlease help"] * 20 + BODIES, REPEATED).ignored_lines
 

@@ -141,12 +141,14 @@ class FitRows(NamedTuple):
 
 def _negated_columns(rules: RuleSet, columns: NDArray[np.intp]) -> NDArray[np.int64]:
     terms, symbols = rules.phrases
+    mined = (symbols[:, 0] == NEGATION) & (np.count_nonzero(symbols, axis=1) == 2) & ~rules.has(Flag.WRITTEN)
+    if not mined.any():
+        return np.full(len(rules), -1)
     column_of, lone = np.full(FIRST_WORD + len(terms), -1), rules.lengths == 1
     by_term = dict(
         zip(map(rules.terms.__getitem__, rules.words[lone, 0].tolist()), columns[lone], strict=True)
     )
     column_of[FIRST_WORD:] = [by_term.get(term, -1) for term in terms]
-    mined = (symbols[:, 0] == NEGATION) & (np.count_nonzero(symbols, axis=1) == 2) & ~rules.has(Flag.WRITTEN)
     return np.where(mined, column_of[symbols[:, :2][:, -1]], -1)
 
 

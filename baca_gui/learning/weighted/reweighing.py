@@ -11,7 +11,8 @@ from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.candidates import LENGTH_FACTOR
 from baca_gui.learning.weighted.evidence import Classes, boost, prior
 from baca_gui.learning.weighted.fitting import MARGIN, Fit, FitRows, line
-from baca_gui.learning.weighted.postings import Floats, Postings
+from baca_gui.learning.weighted.known_postings import postings_of
+from baca_gui.learning.weighted.postings import Floats
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.matching import match
 from baca_gui.rules.model import Model
@@ -33,10 +34,7 @@ def reweigh(model: Model, inputs: TrainingInput, progress: Progress = SILENT) ->
     index, classes = inputs.examples.index, Classes.of(inputs.examples)
     rows = np.flatnonzero(model.rules.voting)
     rules = model.rules.take(rows)
-    # A written rule sees words that the same rule, mined, does not.
-    keys = rules.keys + rules.has(Flag.WRITTEN)
-    _, distinct, columns = np.unique(keys, return_index=True, return_inverse=True)
-    postings = Postings.of_rules(rules.take(distinct), index, model.length_factors(index), progress)
+    postings, columns = postings_of(rules, model, index, progress)
     fit_rows, order = FitRows.of_rules(rules, postings, columns, classes, progress)
     fit = Fit(postings, fit_rows, classes, model.baselines.copy())
     fit.improve(progress)

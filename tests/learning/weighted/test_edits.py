@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 
 from baca_gui.learning import weighted
+from baca_gui.rules.conditions import Term, WordList
 from baca_gui.rules.edits import Ban, Edits
-from baca_gui.rules.rule_set import Flag
+from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.settings import SupportRange, Thresholds
 from tests.learning.weighted.corpora import (
+    described,
     examples_of,
     inputs_of,
     learn,
@@ -71,6 +73,22 @@ def test_reweighing_a_fresh_model_changes_next_to_nothing(max_labels):
     assert after.rules.ids.tolist() == before.rules.ids.tolist()
     assert after.rules.weight == pytest.approx(before.rules.weight, abs=0.1)
     assert after.baselines == pytest.approx(before.baselines, abs=0.1)
+
+
+def test_a_refit_does_not_depend_on_the_refits_before_it(model):
+    def listed(*words):
+        entries = WordList("mine", tuple(Term(word, word) for word in words))
+        return RuleSet.from_expressions(EXAMPLES.classes, [0], [entries], flags=Flag.WRITTEN)
+
+    rules = model.rules
+    own = [written(EXAMPLES, "sea", text) for text in ("sea0", '"sea0 sea1"', "sea4*")]
+    versions = [rules.joined(each) for each in (listed("art1"), *own, listed("art2", "art3"))]
+    for version in *versions, rules.take(slice(0, None, 2)), learn(EXAMPLES, rules_per_class=40).model.rules:
+        after, afresh = (
+            described(weighted.reweigh(model.with_rules(version), inputs_of(examples)))
+            for examples in (EXAMPLES, examples_of(*topical(600)))
+        )
+        assert after == afresh
 
 
 def test_reweighing_finds_the_same_weights_from_afar(model):
