@@ -87,11 +87,11 @@ def _losses(curves: list[Curve]) -> dict[int, tuple[float, float]]:
 
 
 def _curves(inputs: TrainingInput, parts: NDArray[np.uint64], progress: Progress) -> Iterator[Curve]:
-    """The first part is usually enough. Further ones are tried as many at a time as there are cores."""
+    """The first part is usually enough. Further ones are tried two at a time: more would cost memory."""
     waiting, at_once = [parts == part for part in range(PARTS) if 0 < np.mean(parts == part) < 0.5], 1
     while waiting:
         yield from map_threads(lambda tested: dict(_curve(inputs, tested, progress)), waiting[:at_once])
-        waiting, at_once = waiting[at_once:], thread_count()
+        waiting, at_once = waiting[at_once:], min(2, thread_count())
 
 
 def _curve(
@@ -115,7 +115,8 @@ def _curve(
     rung = next(rungs, None)
     while rung:
         size, fit = rung
-        rung, (right, known) = side_by_side(lambda: next(rungs, None), partial(scored, fit))
+        rung, scores = side_by_side(lambda: next(rungs, None), partial(scored, fit))
+        right, known = scores
         most_known = max(most_known, known)
         if size < READABLE_SIZE and known < most_known - MAX_FORGOTTEN_WHEN_SMALL:
             return
