@@ -96,5 +96,9 @@ class Page(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self._stale:
-            self.invalidate()
+        try:
+            if self._stale:
+                self.invalidate()
+        except Exception:
+            # PySide 6.12 crashes on an error from C code that no handler has turned into an object.
+            raise

@@ -52,6 +52,9 @@ def test_the_first_rule_names_the_first_class(window):
     page = go_to(window, "Rules")
     press_button(window, page, "Write a rule", write)
     assert cells(page.table, "Rule") == ["refund"]
+    page.show_table()
+    page.side_tabs.setCurrentWidget(page.explanation)
+    assert page.explanation.text.text() == window.session.state.corpus.texts[0]
     for name in PAGES:
         go_to(window, name)
 

@@ -34,6 +34,8 @@ class ExplanationPanel(Page):
         if isinstance(document, str) or (document is not None and document < len(state.corpus)):
             return document
         evaluation = state.evaluation
+        if not len(evaluation.rows):
+            return 0 if len(state.corpus) else ""
         self.session.open_document = int(evaluation.rows[evaluation.right.argmin()])
         return self.session.open_document
 
