@@ -202,6 +202,9 @@ class RuleEditor(QFrame):
                 Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter
             )
             name.setCursorPosition(0)
+            if self.picker.hasFocus():
+                # A guess can arrive just as the user starts to type over the class.
+                name.selectAll()
 
     def _saved(self, state: State, draft: Draft) -> Change:
         """The preview has usually done the work already."""
@@ -231,7 +234,7 @@ class RuleEditor(QFrame):
     def _show(self, state: State, draft: Draft, shown: RulePreview) -> None:
         self._measured = state, draft, shown.change
         rule = shown.rule
-        if draft.label != self.picker.currentText():
+        if self._guessing and draft.label != self.picker.currentText():
             self._show_class(draft.label)
         self.matches.setText(f"Matches {counted(len(shown.matches), 'document')}")
         self.matches.setEnabled(bool(len(shown.matches)))

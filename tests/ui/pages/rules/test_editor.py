@@ -109,6 +109,18 @@ def test_dead_and_stopped_words_are_pointed_out_and_a_useless_rule_is_marked(win
     assert cell(page, "the AND parcel AND NOT qwxz", "Status") == "no effect"
 
 
+def test_typing_replaces_a_class_that_was_guessed_meanwhile(window):
+    page = open_rules(window)
+    window.session.propose_rule("parcel")
+    page.editor.picker.setFocus()
+    page.editor.picker.lineEdit().selectAll()
+    wait_until_idle(window)
+    assert page.editor.draft.label == "Delivery"
+    type_text("Post")
+    wait_until_idle(window)
+    assert page.editor.draft.label == "Post"
+
+
 def test_a_typed_class_becomes_a_new_one(window):
     page = open_rules(window)
     window.session.propose_rule("solicitor")
