@@ -125,11 +125,11 @@ def test_a_typed_class_becomes_a_new_one(window):
     page = open_rules(window)
     window.session.propose_rule("solicitor")
     page.editor.picker.setFocus()
-    type_text("Legal", replacing=True)
+    type_text("Courts", replacing=True)
     click(page.editor.always)
     click(button(page.editor, "Save"))
     wait_until_idle(window)
-    assert cell(page, "solicitor", "Class") == "Legal" and page.class_filter.findText("Legal") > 0
+    assert cell(page, "solicitor", "Class") == "Courts" and page.class_filter.findText("Courts") > 0
 
 
 def test_a_word_selected_in_a_document_makes_a_rule(window):
