@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +13,7 @@ from baca_gui.progress import Progress
 from baca_gui.ui.core.session import Session
 
 if TYPE_CHECKING:
+    from baca_gui.project.dataset import Dataset
     from baca_gui.project.state import State
 
 Value = TypeVar("Value")
@@ -28,7 +30,7 @@ def key_without_margin(state: State) -> object:
 
 
 class _Outcome(NamedTuple):
-    texts: list[str]
+    dataset: Dataset
     key: object
     value: Any = None
     error: str = ""
@@ -38,7 +40,8 @@ class Measurement(QObject, Generic[Value]):
     """One kind of result: call `keep_up` on every refresh, and show `value` then and on `changed`.
 
     `key` gives what the result depends on, and `stage` names the job in the status bar. Bad input is
-    reported in a message, unless the owner `shows_errors` itself.
+    reported in a message, unless the owner `shows_errors` itself. With `if_cancelled`, the user's Cancel
+    becomes that `error`, so that the next refresh does not start the job again.
     """
 
     changed = Signal()
@@ -50,9 +53,11 @@ class Measurement(QObject, Generic[Value]):
         stage: str = "",
         key: Key = model_key,
         shows_errors: bool = False,
+        if_cancelled: str = "",
     ) -> None:
         super().__init__(owner)
-        self._session, self._stage, self._key, self._shows_errors = session, stage, key, shows_errors
+        self._session, self.stage, self._key = session, stage, key
+        self._shows_errors, self._if_cancelled = shows_errors, if_cancelled
         self._lane = f"measure {id(self)}"
         self._outcome: _Outcome | None = None
         self._running_key: object = None
@@ -65,8 +70,13 @@ class Measurement(QObject, Generic[Value]):
     @property
     def _usable(self) -> _Outcome | None:
         """Rows mean nothing once documents have come or gone."""
-        outcome = self._outcome
-        return outcome if outcome and outcome.texts is self._session.state.corpus.texts else None
+        outcome, texts = self._outcome, self._session.state.corpus.texts
+        return outcome if outcome and outcome.dataset.corpus.texts is texts else None
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """The documents and labels that `value` was computed from."""
+        return self._usable.dataset if self._usable else None
 
     @property
     def value(self) -> Value | None:
@@ -87,7 +97,7 @@ class Measurement(QObject, Generic[Value]):
 
     def run(self, job: Measure[Value]) -> None:
         state = self._session.state
-        begun = _Outcome(state.corpus.texts, self._key(state))
+        begun = _Outcome(state.dataset, self._key(state))
         self._running_key = begun.key
 
         def end(outcome: _Outcome) -> None:
@@ -99,12 +109,14 @@ class Measurement(QObject, Generic[Value]):
             if not self._shows_errors:
                 self._session.failed.emit(str(error))
 
+        self.cancel()
         self._session.worker.start(
             self._lane,
             lambda progress: job(state, progress),
             lambda value: end(begun._replace(value=value)),
-            self._stage,
+            self.stage,
             failed,
+            partial(end, begun._replace(error=self._if_cancelled)) if self._if_cancelled else None,
         )
 
     def keep_up(self, job: Measure[Value], before_refit: bool = False) -> None:
@@ -120,11 +132,11 @@ class Measurement(QObject, Generic[Value]):
     def put(self, value: Value) -> None:
         """Takes a result that was computed elsewhere."""
         self.cancel()
-        self._outcome = _Outcome(self._session.state.corpus.texts, self._key(self._session.state), value)
+        self._outcome = _Outcome(self._session.state.dataset, self._key(self._session.state), value)
         self.changed.emit()
 
     def cancel(self) -> None:
-        self._session.worker.cancel(self._lane)
+        self._session.worker.cancel(self._lane, tell=False)
 
     def forget(self) -> None:
         self.cancel()

@@ -1,7 +1,5 @@
 """The labels that are most likely wrong, to keep or correct by one key."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtGui import QShowEvent
 
@@ -12,7 +10,7 @@ from baca_gui.evaluation.suspects import Suspects
 from baca_gui.project.editing import suspect_labels
 from baca_gui.project.editing.suspect_labels import ProjectSuspects
 from baca_gui.project.original_columns import id_column
-from baca_gui.project.state import State
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.label_dialog import LabelDialog
@@ -26,7 +24,6 @@ from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, isolated
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted, listed
 
-_LANE = "suspect labels"
 _RECHECK = (
     "You label held-back documents afresh, in random order and with no guess in view. From then on the "
     "figures come from those alone: there is none until you have labelled 30, and each further one narrows "
@@ -39,9 +36,16 @@ class SuspectsMode(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._asked: State | None = None
-        self._found: ProjectSuspects | None = None
-        self._problem = ""
+        # Not by the labels: while the user works down the list, it keeps its order.
+        self._found: Measurement[ProjectSuspects] = Measurement(
+            session,
+            self,
+            "Checking the labels",
+            key=lambda state: (state.dataset.index, state.dataset.split),
+            shows_errors=True,
+            if_cancelled="The check was cancelled.",
+        )
+        self._found.changed.connect(self._arrived)
         self._shown: Suspects | None = None
         self._checked: frozenset[int] = frozenset()
         self._id_column: str | None = None
@@ -66,35 +70,33 @@ class SuspectsMode(Page):
     def document(self) -> int | None:
         return next(map(int, self.table.selected_keys()), None)
 
-    def reset(self) -> None:
-        self._asked, self._found, self._shown, self._problem = None, None, None, ""
-
     def enter(self) -> None:
         self.table.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        # While the user works down the list it keeps its order. Coming back to it looks again.
-        if not event.spontaneous() and self._asked and self._asked.corpus is not self.session.state.corpus:
-            self.reset()
+        checked = self._found.dataset
+        if not event.spontaneous() and checked and checked.corpus is not self.session.state.corpus:
+            self._found.forget()
             self._stale = True
         super().showEvent(event)
 
     def obstacle(self) -> Advice | None:
         if advice := super().obstacle():
             return advice
-        state = self.session.state
-        if self._asked is None or not _same_documents(self._asked, state):
-            self._start(state)
-        if self._problem:
-            return Advice("The labels are not checked", self._problem, "Check the labels", self._look_again)
-        if self._found is None:
+        checked, corpus = self._found.dataset, self.session.state.corpus
+        if checked and not set(checked.corpus.classes) <= set(corpus.classes):
+            self._found.forget()
+        self._found.keep_up(suspect_labels.suspects_of, before_refit=True)
+        if problem := self._found.error:
+            return Advice("The labels are not checked", problem, "Check the labels", self._look_again)
+        if self._found.fresh is None:
             return Advice("Checking the labels…", "Each is compared with what all the others suggest.")
         return None
 
     def refresh(self) -> None:
-        assert self._found and self._asked
-        state, found = self.session.state, self._found.listed
-        labels, before = state.corpus.labels, self._asked.corpus.labels
+        state, result, checked = self.session.state, self._found.value, self._found.dataset
+        assert result and checked
+        found, labels, before = result.listed, state.corpus.labels, checked.corpus.labels
         unchanged = np.array([labels[each] == before[each] for each in found.rows.tolist()], bool)
         shown = self._shown = suspect_labels.unchecked(state, found.take(unchanged))
         self.table.set_columns(self._columns(shown), shown.rows)
@@ -102,36 +104,22 @@ class SuspectsMode(Page):
             f"{counted(len(shown), 'label')} to check, of which about {shown.scores.sum():,.0f} look wrong. "
             f"{len(state.checked_labels):,} checked."
         )
-        worth_it = round(self._found.wrong_among_scoring) and state.dataset.holds_back
+        worth_it = round(result.wrong_among_scoring) and state.dataset.holds_back
         offer = "Check those at random…" if worth_it else ""
-        self.banner.say(self._found.scoring_notice, offer, self._recheck)
+        self.banner.say(result.scoring_notice, offer, self._recheck)
         undone, self._checked = self._checked - state.checked_labels, state.checked_labels
         if not (len(undone) == 1 and self.table.select_key(*undone)) and self.document is None:
             self.table.select_rows(self.table.shown_rows()[:1])
         self._read()
 
-    def _start(self, state: State) -> None:
-        def done(found: ProjectSuspects | None, problem: str = "") -> None:
-            if self._asked is state:
-                self._found, self._problem = found, problem
-                self.invalidate()
-                if self.table.isVisible():
-                    self.enter()
-
-        self.reset()
-        self._asked, self._id_column = state, id_column(state.corpus)
-        self.session.worker.cancel(_LANE, tell=False)
-        self.session.worker.start(
-            _LANE,
-            partial(suspect_labels.suspects_of, state),
-            done,
-            "Checking the labels",
-            failed=lambda error: done(None, str(error)),
-            cancelled=lambda: done(None, "The check was cancelled."),
-        )
+    def _arrived(self) -> None:
+        self._id_column = id_column(self.session.state.corpus)
+        self.invalidate()
+        if self.table.isVisible():
+            self.enter()
 
     def _look_again(self) -> None:
-        self.reset()
+        self._found.forget()
         self.invalidate()
 
     def _columns(self, shown: Suspects) -> list[Column]:
@@ -215,10 +203,3 @@ class SuspectsMode(Page):
                 lambda notices: self.said.emit(" ".join([wrote, *notices])),
                 "Exporting",
             )
-
-
-def _same_documents(one: State, other: State) -> bool:
-    """Whether a list that was made for one still serves the other."""
-    first, second = one.dataset, other.dataset
-    same_classes = set(one.corpus.classes) <= set(other.corpus.classes)
-    return first.index is second.index and first.split is second.split and same_classes

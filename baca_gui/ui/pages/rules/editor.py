@@ -11,6 +11,7 @@ from baca_gui.project.editing.rule_commands import typed_rule
 from baca_gui.project.state import Change, State
 from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.syntax import RuleSyntaxError
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.effect_links import EffectLinks
 from baca_gui.ui.pages.rules.builder import RuleBuilder
@@ -22,7 +23,6 @@ from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import Button, Label, Link, set_role, set_tip
 from baca_gui.wording import counted
 
-_LANE = "rule preview"
 _HINT = 'Join words with AND, OR and NOT. Also: "a phrase", cancel* and late NEAR/5 parcel.'
 _CLASS_TIP = (
     "The class that the rule stands for. Until you choose one, a new rule takes that of most of its "
@@ -45,7 +45,10 @@ class RuleEditor(QFrame):
         self._session = session
         self._begun = Draft("", "")
         self._top = 0
-        self._measured: tuple[State, Draft, Change] | None = None
+        self._preview: Measurement[tuple[Draft, RulePreview]] = Measurement(
+            session, self, key=lambda state: state, shows_errors=True
+        )
+        self._preview.changed.connect(self._show)
         self.active = self._guessing = False
         self.setProperty("role", "drop-active")
         self.setStyleSheet("RuleEditor { border-style: solid; border-width: 1px; border-radius: 6px; }")
@@ -137,14 +140,14 @@ class RuleEditor(QFrame):
             self.finish()
         elif self._is_valid(draft):
             # Enter may come before the preview has named the class.
-            if self._guessing and not (self._measured and self._measured[1] == draft):
+            if self._guessing and not self._preview.fresh:
                 draft = _with_likely_class(self._session.state, draft)
             if self._session.apply(self._saved, draft):
                 self.finish(int(typed_rule(self._session.state, draft.text, draft.label).ids[0]))
 
     def finish(self, saved: int | None = None) -> None:
-        was_active, self.active, self._measured = self.active, False, None
-        self._session.worker.cancel(_LANE)
+        was_active, self.active = self.active, False
+        self._preview.forget()
         self.field.popup.hide()
         self.hide()
         if was_active:
@@ -153,19 +156,17 @@ class RuleEditor(QFrame):
     def refresh(self) -> None:
         if not self.active:
             return
-        self._session.worker.cancel(_LANE)
-        state, draft, guessing = self._session.state, self.draft, self._guessing
+        self._preview.forget()
+        draft, guessing = self.draft, self._guessing
 
-        def job(_: Progress) -> tuple[Draft, RulePreview]:
+        def job(state: State, _: Progress) -> tuple[Draft, RulePreview]:
             measured = _with_likely_class(state, draft) if guessing else draft
             return measured, preview(state, measured)
 
         valid = self._is_valid(draft)
         self.save_button.setEnabled(valid)
         if valid:
-            self._session.worker.start(
-                _LANE, job, lambda result: self._show(state, *result), failed=self._refuse
-            )
+            self._preview.run(job)
 
     def place(self) -> None:
         """Spans the table's width, and stays inside it."""
@@ -208,8 +209,8 @@ class RuleEditor(QFrame):
 
     def _saved(self, state: State, draft: Draft) -> Change:
         """The preview has usually done the work already."""
-        if self._measured and self._measured[:2] == (state, draft):
-            return self._measured[2]
+        if (measured := self._preview.fresh) and measured[0] == draft:
+            return measured[1].change
         return save_draft(state, draft)
 
     def _is_valid(self, draft: Draft) -> bool:
@@ -231,8 +232,11 @@ class RuleEditor(QFrame):
         self._consequences.hide()
         self._say(str(error), "bad")
 
-    def _show(self, state: State, draft: Draft, shown: RulePreview) -> None:
-        self._measured = state, draft, shown.change
+    def _show(self) -> None:
+        if self._preview.value is None:
+            self._refuse(BacaError(self._preview.error))
+            return
+        draft, shown = self._preview.value
         rule = shown.rule
         if self._guessing and draft.label != self.picker.currentText():
             self._show_class(draft.label)

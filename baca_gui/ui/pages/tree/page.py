@@ -75,7 +75,6 @@ class TreePage(Page):
         return TreeSelection.of(self.pane.canvas.drawing) if self.pane.canvas.drawing else None
 
     def reset(self) -> None:
-        self._cache.forget()
         self._subject = None
         self.controls.reset()
         self._clear_search()
@@ -109,6 +108,8 @@ class TreePage(Page):
             self.stepper.restart(max(len(drawing.tree.rows) for drawing in drawings), step)
             controls.describe([drawing.built for drawing in drawings])
             self.panes.update()
+        elif self._cache.error:
+            self._say("The tree was not grown", self._cache.error, "Try again", self._try_again)
 
     def _follow_model(self, mode: Mode) -> Outcomes | None:
         """How the model does, if that is wanted and known yet."""
@@ -204,8 +205,7 @@ class TreePage(Page):
 
     def _connect(self) -> None:
         self._results.changed.connect(self.invalidate)
-        self._cache.built.connect(self.invalidate)
-        self._cache.stopped.connect(self._stopped)
+        self._cache.changed.connect(self.invalidate)
         self.controls.changed.connect(self.invalidate)
         self.stepper.stepped.connect(self._step)
         self.search.searched.connect(self._find)
@@ -234,8 +234,9 @@ class TreePage(Page):
         self.breadcrumb.describe(drawing.tree if drawing else None, selection, self.session.trained)
         self.pane.canvas.setAccessibleDescription(selection.title if selection else "")
 
-    def _stopped(self, sentence: str) -> None:
-        self._say("The tree was not grown", sentence, "Try again", self.invalidate)
+    def _try_again(self) -> None:
+        self._cache.forget()
+        self.invalidate()
 
     def _say(self, *advice: Any) -> None:
         self.panes.clear()

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
-from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
+from baca_gui.project.state import State
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.tree.building import STAGE, BuiltTree, ParagraphChoice, build_tree
 from baca_gui.ui.pages.tree.drawing import TreeDrawing
 from baca_gui.ui.pages.tree.results import Outcomes
 from baca_gui.ui.pages.tree.sides import Mode, Side, find_sides, inputs_of
 
-_LANE = "tree"
 _Place = tuple[int, tuple[int, ...]]
 """A side, and the given terms."""
 
@@ -32,74 +32,60 @@ class TreeRequest(NamedTuple):
         return [(side, self.given) for side in self.sides]
 
 
-class TreeCache(QObject):
-    built = Signal()
-    stopped = Signal(str)
-    """By Cancel, or with a sentence about what went wrong."""
+class _Built(NamedTuple):
+    """Trees that share their sides and their paragraph."""
 
-    def __init__(self, session: Session, parent: QObject) -> None:
-        super().__init__(parent)
-        self._session = session
-        self.forget()
+    source: object
+    choice: ParagraphChoice
+    sides: tuple[Side, Side]
+    trees: dict[_Place, BuiltTree]
+
+
+class TreeCache(Measurement[_Built]):
+    def __init__(self, session: Session, owner: QObject) -> None:
+        super().__init__(
+            session, owner, STAGE, lambda state: (inputs_of(state), self._request), True, "It was cancelled."
+        )
+        self._request: TreeRequest | None = None
+        self._drawings: dict[_Place, TreeDrawing] = {}
 
     def forget(self) -> None:
-        self._source: object = None
-        self._choice: ParagraphChoice | None = None
-        self._sides: tuple[Side, Side] | None = None
-        self._drawings: dict[_Place, TreeDrawing] = {}
-        self._true: set[_Place] = set()
-        self._building: object = None
+        super().forget()
+        self._drawings = {}
 
     def drawings(self, request: TreeRequest) -> list[TreeDrawing] | None:
-        """One for each side that is requested; or None, and then `built` or `stopped` will follow."""
-        state = self._session.state
-        source = inputs_of(state), request.name, request.against, request.mode, request.results
-        if self._building == (source, request):
-            return None
-        self.cancel()
-        true = self._true if (source, request.choice) == (self._source, self._choice) else set()
-        if not (missing := [place for place in request.places if place not in true]):
-            return [self._drawings[place] for place in request.places]
-        known = self._sides if source == self._source else None
+        """One for each side that is requested; or None, and then `changed` will follow."""
+        self._request, last = request, self.value
+        source = inputs_of(self._session.state), request.name, request.against, request.mode, request.results
+        sides = last.sides if last and last.source == source else None
+        known = last.trees if last and sides and last.choice == request.choice else {}
+        if known.keys() >= set(request.places):
+            self.cancel()
+            self._drawings = {place: drawing for place, drawing in self._drawings.items() if place in known}
+            return [self._drawing(place, known[place]) for place in request.places]
 
-        def job(progress: Progress) -> tuple[tuple[Side, Side], list[BuiltTree]]:
-            sides = known or find_sides(
+        def job(state: State, progress: Progress) -> _Built:
+            found = sides or find_sides(
                 state, request.name, request.against, request.mode, request.results, progress
             )
-            return sides, [
-                build_tree(state, sides[side], request.mode, request.choice, given, progress)
-                for side, given in missing
-            ]
-
-        def done(result: tuple[tuple[Side, Side], list[BuiltTree]]) -> None:
-            self._source, self._choice, self._sides, self._building = source, request.choice, result[0], None
-            for place, built in zip(missing, result[1], strict=True):
-                self._keep(place, built)
             # Only the trees that Back leads to are worth their memory.
-            self._drawings = {
-                place: drawing
-                for place, drawing in self._drawings.items()
-                if request.given[: len(place[1])] == place[1]
+            trees = {
+                place: tree for place, tree in known.items() if request.given[: len(place[1])] == place[1]
             }
-            self._true = (true | set(missing)) & set(self._drawings)
-            self.built.emit()
+            for side, given in set(request.places) - set(trees):
+                trees[side, given] = build_tree(
+                    state, found[side], request.mode, request.choice, given, progress
+                )
+            return _Built(source, request.choice, found, trees)
 
-        self._session.worker.start(_LANE, job, done, STAGE, self._stop, self._stop)
-        self._building = source, request
+        self.keep_up(job, before_refit=True)
         return None
 
-    def cancel(self) -> None:
-        self._building = None
-        self._session.worker.cancel(_LANE)
-
-    def _keep(self, place: _Place, built: BuiltTree) -> None:
+    def _drawing(self, place: _Place, built: BuiltTree) -> TreeDrawing:
         """An edit that left the tree as it was leaves it as the user arranged it, too."""
-        if place in self._drawings and self._drawings[place].built.draws_like(built):
-            self._drawings[place].built = built
+        drawing = self._drawings.get(place)
+        if drawing and (drawing.built is built or drawing.built.draws_like(built)):
+            drawing.built = built
         else:
-            self._drawings[place] = TreeDrawing(built)
-
-    def _stop(self, error: BacaError | None = None) -> None:
-        if self._building:
-            self._building = None
-            self.stopped.emit(str(error or ""))
+            drawing = self._drawings[place] = TreeDrawing(built)
+        return drawing

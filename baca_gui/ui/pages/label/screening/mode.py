@@ -14,6 +14,7 @@ from baca_gui.project.screening.export import write_screening
 from baca_gui.project.screening.judging import Judgement
 from baca_gui.project.screening.progress import Standing, standing
 from baca_gui.project.state import State
+from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import change_settings
@@ -28,7 +29,6 @@ from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, Link, action, isolated, shortened
 
-_LANE = "screening"
 _MARKED_WORDS = 8
 _REASON_KEYS = 9
 # A document that the user picks from this near the top is as good as the first.
@@ -40,9 +40,10 @@ class ScreeningMode(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.ranking: Ranking | None = None
-        self._ranked: State | None = None
-        self._problem = ""
+        self._ranked: Measurement[tuple[Ranking, Standing]] = Measurement(
+            session, self, key=_judgements, shows_errors=True, if_cancelled="The ranking was cancelled."
+        )
+        self._ranked.changed.connect(self._arrived)
         self._offered: int | None = None
         self._read_rows: tuple[int, ...] = ()
         self.setup = Setup(session)
@@ -88,12 +89,15 @@ class ScreeningMode(Page):
     def document(self) -> int | None:
         return self.table.document
 
+    @property
+    def ranking(self) -> Ranking | None:
+        return self._ranked.value[0] if self._ranked.value else None
+
     def enter(self) -> None:
         if self.table.isVisible():
             self.table.setFocus()
 
     def reset(self) -> None:
-        self._forget_ranking()
         self._read_rows = ()
         self.setup.forget()
         self.choice.setCurrentIndex(0)
@@ -107,20 +111,21 @@ class ScreeningMode(Page):
         host.hold_notices(False)
 
     def obstacle(self) -> Advice | None:
-        if self._problem and self._ranked and _same_judgements(self._ranked, self.session.state):
-            return Advice("The documents are not ranked", self._problem, "Rank them", self._try_again)
+        if problem := self._ranked.error:
+            return Advice("The documents are not ranked", problem, "Rank them", self._try_again)
         return super().obstacle()
 
     def refresh(self) -> None:
-        state, old = self.session.state, self._ranked
+        state, old = self.session.state, self._ranked.dataset
         ready = judging.is_screening(state) and judging.can_rank(state)
         self._views.setCurrentIndex(ready)
-        if old and not (ready and old.dataset.index is state.dataset.index and old.classes == state.classes):
-            self._forget_ranking()
+        if not ready or (old and (old.index, old.classes) != (state.dataset.index, state.classes)):
+            self._ranked.forget()
         if not ready:
             self.setup.refresh()
             return
         self._rank_if_due()
+        self.card.show_standing(self._ranked.value[1] if self._ranked.value else None)
         self._stop_link.setVisible(len(state.corpus.classes) > 1)
         self._steps_link.setVisible(state.working is not None and state.dataset.has_pool)
         names = judging.log_of(state).reason_names[:_REASON_KEYS]
@@ -136,43 +141,24 @@ class ScreeningMode(Page):
             self._list()
             self.table.select_key(before[-1])
 
-    def _forget_ranking(self) -> None:
-        self.session.worker.cancel(_LANE, tell=False)
-        self.ranking, self._ranked, self._problem = None, None, ""
-        self.card.show_standing(None)
-
     def _try_again(self) -> None:
-        self._forget_ranking()
+        self._ranked.forget()
         self.invalidate()
 
     def _rank_if_due(self) -> None:
         """One ranking at a time, so that quick keys cannot keep every one from finishing."""
-        state, ranker = self.session.state, self.ranking.ranker if self.ranking else None
-        if self.session.worker.busy(_LANE) or (self._ranked and _same_judgements(self._ranked, state)):
-            return
+        ranker = self.ranking.ranker if self.ranking else None
 
-        def job(progress: Progress) -> tuple[Ranking, Standing]:
+        def job(state: State, progress: Progress) -> tuple[Ranking, Standing]:
             return judging.rank(state, ranker, progress), standing(state)
 
-        def stopped(problem: str) -> None:
-            self._problem = problem
-            self.invalidate()
+        if not self._ranked.running:
+            slow = ranker is None or ranker.encoder != self.session.state.settings.encoder
+            self._ranked.stage = "Ranking the documents" if slow else ""
+            self._ranked.keep_up(job, before_refit=True)
 
-        slow = ranker is None or not self._ranked or self._ranked.settings.encoder != state.settings.encoder
-        self._ranked, self._problem = state, ""
-        self.session.worker.start(
-            _LANE,
-            job,
-            self._take,
-            "Ranking the documents" if slow else "",
-            failed=lambda error: stopped(str(error)),
-            cancelled=lambda: stopped("The ranking was cancelled."),
-        )
-
-    def _take(self, result: tuple[Ranking, Standing]) -> None:
-        first = self.ranking is None
-        self.ranking = result[0]
-        self.card.show_standing(result[1])
+    def _arrived(self) -> None:
+        first = self.document is None
         self.invalidate()
         if first:
             self.enter()
@@ -248,6 +234,5 @@ class ScreeningMode(Page):
             )
 
 
-def _same_judgements(one: State, other: State) -> bool:
-    same_input = one.corpus is other.corpus and one.settings.encoder == other.settings.encoder
-    return same_input and one.unsure == other.unsure and one.screening is other.screening
+def _judgements(state: State) -> object:
+    return state.dataset, state.settings.encoder, state.unsure, state.screening
