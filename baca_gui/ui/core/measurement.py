@@ -70,8 +70,9 @@ class Measurement(QObject, Generic[Value]):
     @property
     def _usable(self) -> _Outcome | None:
         """Rows mean nothing once documents have come or gone."""
-        outcome, texts = self._outcome, self._session.state.corpus.texts
-        return outcome if outcome and outcome.dataset.corpus.texts is texts else None
+        outcome = self._outcome
+        same_texts = outcome and outcome.dataset.corpus.texts is self._session.state.corpus.texts
+        return outcome if same_texts else None
 
     @property
     def dataset(self) -> Dataset | None:
