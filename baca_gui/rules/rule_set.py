@@ -262,16 +262,19 @@ class RuleSet:
 
     def among(self, ids: ArrayLike) -> NDArray[np.bool_]:
         wanted = np.asarray(ids, np.uint64)
-        # Sieved by their low bits first, since `isin` sorts.
+        # Sieved by their low bits first, since most questions are about a few rules.
         sieve = np.zeros(2**16, bool)
         sieve[wanted.astype(np.uint16)] = True
         found = sieve.take(self.ids.astype(np.uint16))
-        found[found] = np.isin(self.ids[found], wanted)
+        ordered, likely = np.sort(wanted, axis=None), self.ids[found]
+        found[found] = ordered.take(np.searchsorted(ordered, likely), mode="clip") == likely
         return found
 
     def rows_of(self, ids: ArrayLike) -> NDArray[np.intp]:
         """The row of each id, or -1."""
         wanted = np.asarray(ids, np.uint64)
+        if np.array_equal(wanted, self.ids):
+            return np.arange(len(self))
         rows = np.flatnonzero(self.among(wanted))
         if not len(rows):
             return np.full(len(wanted), -1)

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.evaluation.results import Effect
 from baca_gui.project.guidance import decisions, word_limits
-from baca_gui.project.state import State
+from baca_gui.project.state import Due, State
 from baca_gui.rules.rule_set import Flag
 
 
@@ -14,7 +14,8 @@ def effect_of(before: State, after: State) -> Effect:
     """A change counts as the edit's if taking the edited rules back, and nothing else, would undo it."""
     whole = after.checked.since(before.checked)
     changed = np.concatenate([whole.fixes, whole.breaks])
-    edited = _edited_rules(before, after) if len(changed) else None
+    refitted = after.measured.due < Due.WEIGHTS
+    edited = _edited_rules(before, after) if refitted and len(changed) else None
     if edited is None:
         return whole
     model = after.measured.model

@@ -47,7 +47,11 @@ def _holding(rules: RuleSet, piece: str, analyzer: Analyzer) -> NDArray[np.bool_
         for term, spelling in zip(rules.terms, rules.spellings, strict=True)
         if term == stem or form in term or piece in spelling.casefold()
     )
-    for row in np.flatnonzero(rules.has(EXPERTS) | (rules.words[:, 0] < 0)).tolist():
+    holds |= rules.phrases_holding([stem or ""])
+    # Mined phrases are many, and have no note.
+    phrases = np.flatnonzero(rules.words[:, 0] < 0)
+    holds[phrases] |= np.array([piece in text.casefold() for text in rules.typed[phrases].tolist()], bool)
+    for row in np.flatnonzero(rules.has(EXPERTS)).tolist():
         tree = rules.expressions[row]
         inflected = tree and any(isinstance(leaf, Term) and leaf.term == stem for leaf in tree.words())
         holds[row] |= inflected or piece in f"{rules.typed[row]}\n{rules.notes[row]}".casefold()

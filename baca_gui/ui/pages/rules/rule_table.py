@@ -77,7 +77,7 @@ class RuleTable(Table):
         self.rules, self.editable = rules, editable
         # A refit stirs every weight: while the rules are the same, rows stay where the mouse expects them.
         stirred = not self._session.state.model.counts_votes
-        if not (stirred and len(rules) == len(self._sorted_as) and rules.among(self._sorted_as.ids).all()):
+        if not (stirred and np.array_equal(np.sort(rules.ids), np.sort(self._sorted_as.ids))):
             self._sorted_as = rules
         columns = self._columns(rules)
         if earlier is not None:
