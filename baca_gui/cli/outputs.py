@@ -39,7 +39,8 @@ def work_in(path: Path, label_column: str | None) -> str:
     if is_dictionary(path):
         return "a dictionary"
     columns = set(map(spelling_key, preview(path).columns))
-    if columns >= set(ADDED_COLUMNS):
+    # Earlier versions wrote no confidence.
+    if columns >= set(ADDED_COLUMNS) - {"confidence"}:
         return "corrections" if _is_corrected(path) else ""
     if columns >= {"rule", "class"}:
         return "edited rules" if _is_edited(path) else ""

@@ -45,7 +45,7 @@ _PROJECT_1: Stored = {
 _SCREENING_1: Stored = {"positive": "", "words": "", "since": 0, "documents": 0}
 _PROJECT_1["screening"] = _SCREENING_1 | {"order": [], "reason_names": [], "reasons": []}
 _PROJECT_1 |= {"checked_labels": [], "class_order": []}
-_MODEL_1: Stored = {"class_margins": [], "shifts": []}
+_MODEL_1: Stored = {"class_margins": [], "shifts": [], "calibration": None}
 _EDITS_1: Stored = {}
 _IMPORT_REPORT_1: Stored = {}
 

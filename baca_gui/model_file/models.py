@@ -1,9 +1,13 @@
 """Rule sets and models in an archive. Kernels check no bounds, so every number is checked on the way in."""
 
+from dataclasses import asdict
+from typing import Any
+
 import numpy as np
 
 from baca_gui.model_file import migrations
 from baca_gui.model_file.archive import Reader, Writer, checked, require, strings
+from baca_gui.rules.calibration import FEATURES, Calibration
 from baca_gui.rules.conditions import Condition
 from baca_gui.rules.model import Model, Shift
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -86,6 +90,7 @@ def write_model(writer: Writer, name: str, model: Model) -> None:
         "min_margin": model.min_margin,
         "class_margins": model.class_margins,
         "shifts": model.shifts,
+        "calibration": model.calibration and asdict(model.calibration),
     }
     writer.json(f"{name}/about", about)
     if factor and factor.importance is not None:
@@ -119,6 +124,22 @@ def read_model(reader: Reader, name: str, shared: Analyzer | None = None) -> Mod
         float(about["min_margin"]),
         tuple((checked(name, str), float(margin)) for name, margin in about["class_margins"]),
         tuple(Shift(checked(name, str), float(by), checked(met, bool)) for name, by, met in about["shifts"]),
+        about["calibration"] and _calibration(about["calibration"]),
     )
     require(all(np.isfinite(each.amount) for each in model.shifts))
     return reader.stems.model(model)
+
+
+def _calibration(stored: dict[str, Any]) -> Calibration:
+    weights, label_weights, correction = (
+        tuple(map(float, stored[name])) for name in ("weights", "label_weights", "correction")
+    )
+    by_class, always = (
+        tuple((checked(label, str), float(value)) for label, value in stored[name])
+        for name in ("by_class", "always")
+    )
+    documents, sharpness = checked(stored["documents"], int), float(stored["sharpness"])
+    require(len(weights) == FEATURES and {len(label_weights), len(correction)} <= {0, FEATURES})
+    numbers = [sharpness, *weights, *label_weights, *correction, *(value for _, value in by_class + always)]
+    require(documents >= 0 and np.isfinite(numbers).all())
+    return Calibration(documents, sharpness, weights, label_weights, by_class, always, correction)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.errors import BacaError
 from baca_gui.evaluation import label_noise
+from baca_gui.evaluation.calibration import Sample, fit_calibration
 from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.learning import training
 from baca_gui.learning.training import Mined
@@ -126,6 +127,17 @@ class State:
         dataset = self.dataset
         return Evaluation(Source.CROSS_VALIDATION, dataset.checking_rows, dataset.checking, self.validated)
 
+    @cached_property
+    def calibrated(self) -> Model:
+        """The model with its confidence fitted to the live figures: the one to save, explain and export."""
+        model = self.model
+        if self.measured.due == Due.RULES or (self.pending and not self.evaluation.fair):
+            return model
+        if not self.evaluation.fair:
+            return model.with_calibration(None)
+        sample = Sample.of(self.evaluation, model)
+        return model.with_calibration(fit_calibration(sample, model, model.calibration))
+
     def edited(self, due: Due, **changes: Any) -> "State":
         """With these fields changed, the rest made to agree with them, and at least `due` left to do."""
         state = replace(self, earlier_order=self.class_order, **changes)
@@ -174,7 +186,7 @@ class State:
         return replace(self, due=Due.NOTHING)
 
     def forget_evaluation(self) -> None:
-        for name in ("checked", "evaluation"):
+        for name in ("checked", "evaluation", "calibrated"):
             vars(self).pop(name, None)
         if self.twin is not None:
             self.twin.forget_evaluation()

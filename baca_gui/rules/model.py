@@ -1,6 +1,7 @@
 """A trained model. Every method gives one of these, so all classify and explain in the same way."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.column_table import Cells, ColumnTable
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
+from baca_gui.rules.calibration import Calibration, Standing
 from baca_gui.rules.matching import CompiledRules, Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
@@ -63,6 +65,8 @@ class Model:
     class_margins: tuple[tuple[str, float], ...] = ()
     """For these classes, in place of `min_margin`."""
     shifts: tuple[Shift, ...] = ()
+    calibration: Calibration | None = None
+    """None where there was nothing fair to fit it on. A project's current one is in `State.calibrated`."""
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -80,6 +84,20 @@ class Model:
 
     def with_rules(self, rules: RuleSet) -> "Model":
         return replace(self, rules=rules)
+
+    def with_calibration(self, calibration: Calibration | None) -> "Model":
+        """It shares the tables that this model has prepared."""
+        if calibration == self.calibration:
+            return self
+        model = copy(self)
+        object.__setattr__(model, "calibration", calibration)
+        return model
+
+    def decides_like(self, other: "Model | None") -> bool:
+        """Whether it is that model, but for its calibration."""
+        if other is None or self.margins != other.margins:
+            return False
+        return self.rules is other.rules and self.baselines is other.baselines
 
     def without_importance(self, terms: set[str]) -> "Model":
         """With no trace of these terms in its length factor, unless a rule still uses them."""
@@ -176,6 +194,13 @@ class Model:
     @cached_property
     def vote_table(self) -> VoteTable:
         return VoteTable.of(self.rules, self.shifted_baselines, by_strength=not self.counts_votes)
+
+    def confidence(self, predictions: Predictions) -> NDArray[np.float64]:
+        """The chance that each document's labels are right, to three decimals. NaN without a label."""
+        if self.calibration is None:
+            return np.full(len(predictions), np.nan)
+        chances = self.calibration.of_leaders(Standing.of(predictions, self.counts_votes), self.classes)
+        return np.where(predictions.label < 0, np.nan, chances.round(3))
 
     def label_names(self, predictions: Predictions) -> list[tuple[str, ...]]:
         """Each document's labels, the best first."""

@@ -20,7 +20,7 @@ from baca_gui.files import same_file
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 
-ADDED_COLUMNS = ("predicted", "margin", "reason")
+ADDED_COLUMNS = ("predicted", "margin", "reason", "confidence")
 _FORMATS_WITH_LISTS = (".json", ".jsonl", ".parquet")
 FilePath = str | os.PathLike[str]
 
@@ -32,6 +32,8 @@ class Answer(NamedTuple):
     margin: float | None
     """None under an "always" rule."""
     reason: str
+    confidence: float | None = None
+    """The chance that the labels are right. None without a label, or where it is not known."""
 
 
 @dataclass
@@ -55,7 +57,9 @@ def answers_for(
 ) -> list[Answer]:
     predictions = model.classify_texts(texts, progress, columns=columns)
     margins = [margin if margin < math.inf else None for margin in predictions.margin.tolist()]
-    return list(map(Answer, model.label_names(predictions), margins, model.reason_texts(predictions)))
+    chances = [None if math.isnan(each) else each for each in model.confidence(predictions).tolist()]
+    labels, reasons = model.label_names(predictions), model.reason_texts(predictions)
+    return list(map(Answer, labels, margins, reasons, chances))
 
 
 def answered(
@@ -114,7 +118,7 @@ def write_answers(
     if Path(target).suffix.lower() == ".parquet":
         # Stated, since a file in which no document gets a label would not show them.
         pa = arrow()
-        kinds = pa.list_(pa.string()) if as_lists else pa.string(), pa.float64(), pa.string()
+        kinds = pa.list_(pa.string()) if as_lists else pa.string(), pa.float64(), pa.string(), pa.float64()
         added = unique_names([*columns, *ADDED_COLUMNS])[len(columns) :]
         types = dict(types or {}) | dict(zip(added, kinds, strict=True))
     outcome = Outcome()
@@ -124,8 +128,8 @@ def write_answers(
     ):
         for rows, answers in pieces:
             writer.write(
-                [*row, list(labels) if as_lists else "; ".join(labels) or None, margin, reason]
-                for row, (labels, margin, reason) in zip(rows, answers, strict=True)
+                [*row, list(labels) if as_lists else "; ".join(labels) or None, *rest]
+                for row, (labels, *rest) in zip(rows, answers, strict=True)
             )
             by_class = Counter(label for answer in answers for label in answer.labels)
             outcome.add(Outcome(len(answers), sum(not answer.labels for answer in answers), by_class))

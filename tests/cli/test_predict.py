@@ -33,7 +33,16 @@ def test_every_row_and_column_comes_out_with_label_margin_and_reason(baca, suppo
     source = saved(tmp_path / "in.csv", [["id", "notes", "TEXT", "predicted"], *rows])
     baca("predict", support_model, source, "-o", tmp_path / f"out{suffix}")
     table = READERS[suffix](tmp_path / f"out{suffix}").fillna("")
-    assert list(table) == ["id", "notes", "TEXT", "predicted", "predicted (2)", "margin", "reason"]
+    assert list(table) == [
+        "id",
+        "notes",
+        "TEXT",
+        "predicted",
+        "predicted (2)",
+        "margin",
+        "reason",
+        "confidence",
+    ]
     assert table.iloc[:, :4].to_numpy().tolist() == rows
     assert table["predicted (2)"].tolist() == ["Delivery", "", "", "Billing"]
     assert table.margin[0] == load_model(support_model).explain(texts[0]).margin

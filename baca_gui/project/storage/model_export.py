@@ -14,7 +14,7 @@ from baca_gui.project.storage.project_file import Stamp, refuse_if_changed
 
 def save_model(state: State, path: FilePath, progress: Progress = SILENT, stamp: Stamp | None = None) -> None:
     """Writes the model that the table shows, and none of the documents. `stamp` is as for projects."""
-    model, corpus = jobs.refit(state, progress).model, state.corpus
+    model, corpus = jobs.refit(state, progress).calibrated, state.corpus
     # The model needs no encoder, and a folder's name may hold the user's.
     settings = state.settings.changed(encoder="")
     progress.report("Saving the model")

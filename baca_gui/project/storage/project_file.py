@@ -162,7 +162,8 @@ def _packed_contents(stamp: Stamp, progress: Progress) -> Iterator[tuple[str, by
 def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     corpus, dataset, edits = state.corpus, state.dataset, state.edits
     # "final" has learnt from the held-back documents, and "working" has not.
-    models = {"working": state.measured.working, "final": state.working if state.twin else None}
+    models = {"working": state.measured.working, "final": None}
+    models["final" if state.twin else "working"] = state.working and state.calibrated
     folders = {role: role for role, model in models.items() if model is not None}
     for role, model in models.items():
         if model is not None:

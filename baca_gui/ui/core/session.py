@@ -370,6 +370,6 @@ class Session(QObject):
         waiting, self._awaiting_model = self._awaiting_model, []
         for use in waiting:
             try:
-                use(state.model)
+                use(state.calibrated)
             except BacaError as error:
                 self._report(error)

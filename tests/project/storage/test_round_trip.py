@@ -47,6 +47,7 @@ def described(value):
 
 
 def assert_same(one, other):
+    one = replace(one, working=one.working and one.calibrated)
     for name in {each.name for each in fields(one)} - {
         "dataset",
         "validated",
@@ -80,7 +81,7 @@ def test_each_method_comes_back_from_both_kinds_of_file(tmp_path, method):
     storage.save_model(state, tmp_path / "m.baca")
     for name in ("m.baca", "p.baca"):
         stored = load_model_file(tmp_path / name)
-        assert described(stored.model) == described(state.model)
+        assert described(stored.model) == described(state.calibrated)
         assert stored[1:] == (state.settings, state.corpus.text_columns, state.corpus.label_column)
 
 

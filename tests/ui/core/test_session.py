@@ -106,7 +106,7 @@ def test_jobs_behind_one_that_ends_badly_still_run(qtbot, session, ending):
         session.worker.cancel(session.worker.shown.lane)
     gate.set()
     wait(qtbot, session)
-    assert steps(session) == ["Open", "Train: Weighted rules"] and models == [session.state.model]
+    assert steps(session) == ["Open", "Train: Weighted rules"] and models == [session.state.calibrated]
     expected = {"cancelled": [], "failed": ["No good."], "out of memory": [NO_MEMORY]}
     assert said == expected[ending]
 

@@ -132,7 +132,7 @@ def test_routing_complaints(new_window, export, tmp_path):
 
     new = export("new.xlsx", NEW, labelled=False)
     routed = route(window, new, tmp_path / "routed.xlsx")
-    assert routed.header == [*HEADER[:-1], "predicted", "margin", "reason"]
+    assert routed.header == [*HEADER[:-1], "predicted", "margin", "reason", "confidence"]
     assert [row[:4] for row in routed.rows] == read_table(new).rows
 
     page = go_to(window, "Evaluate")

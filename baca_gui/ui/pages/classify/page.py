@@ -62,7 +62,7 @@ class ClassifyPage(Page):
         export = Button("Export…", self._export, icon="tray-arrow-down", primary=True)
         set_tip(
             export,
-            "Every row and column, whatever the filters, with label, margin, reason and your corrections",
+            "Every row and column, whatever the filters, with label, confidence, reason and your corrections",
         )
         self.stale = Banner(closable=False)
         self.notices = Banner()
@@ -86,7 +86,7 @@ class ClassifyPage(Page):
         words = EmptyState("tray-arrow-up")
         words.say(
             "Label new documents",
-            "Drop a file or a folder here. Every row gets a label, a margin and a reason, "
+            "Drop a file or a folder here. Every row gets a label, a confidence and a reason, "
             "which you can check, correct, count and export.",
             "Choose a file…",
             self._choose_file,
@@ -130,9 +130,8 @@ class ClassifyPage(Page):
         changed = (
             "The model has changed since these documents were classified. Your corrections will be kept."
         )
-        self.stale.say(
-            "" if state.working is classified.model else changed, "Classify again", self._again, warning=True
-        )
+        current = classified.model.decides_like(state.working)
+        self.stale.say("" if current else changed, "Classify again", self._again, warning=True)
 
     def classify(self, source: Path, options: ReadOptions | None = None, then: Handler | None = None) -> None:
         """Until the new results are there, the old ones stay."""

@@ -95,7 +95,7 @@ def test_every_row_and_column_is_shown_with_the_final_models_answer(window, page
     tab = page.documents
     assert cells(tab.table, "Predicted")[:2] == ["Billing", "Account"]
     assert cells(tab.table, MARKUP) == [row[1] for row in NEW[1:]]
-    assert page.results.classified.model is window.session.state.model
+    assert page.results.classified.model is window.session.state.calibrated
     search(window, tab.search, f'[{MARKUP}] = "{NEW[4][1]}"')
     assert tab.table.shown_rows().tolist() == [3]
     click(button(page, "1 with no label"))
@@ -112,7 +112,7 @@ def test_the_export_is_what_the_command_line_writes(window, page, source, tmp_pa
     search(window, page.documents.search, "password")
     exported = export(window, page, tmp_path / f"window{suffix}", "OK")
     assert 'the new one is "predicted (2)"' in messages[-1]
-    classify_file(window.session.state.model, source, tmp_path / f"command{suffix}", trained_on=["text"])
+    classify_file(window.session.state.calibrated, source, tmp_path / f"command{suffix}", trained_on=["text"])
     assert read_table(exported) == read_table(tmp_path / f"command{suffix}")
 
 
