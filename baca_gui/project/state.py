@@ -17,6 +17,7 @@ from baca_gui.learning import training
 from baca_gui.learning.training import Mined
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import Guidance
+from baca_gui.project.merging.provenance import Provenance
 from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.project.themes.codebook import Codebook
 from baca_gui.rules.edits import Edits
@@ -65,6 +66,7 @@ class State:
     """By cross-validation, where nothing is held back. Derived, as is `mined`: neither is stored."""
     mined: Mined | None = None
     guidance: Guidance = field(default_factory=Guidance)
+    provenance: Provenance = field(default_factory=Provenance)
     codebook: Codebook = field(default_factory=Codebook)
     below_support: RuleSet | None = None
     """The mined rules that their class's support keeps out of the model. None if they are not known."""

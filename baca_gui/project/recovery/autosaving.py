@@ -96,7 +96,7 @@ class Autosave:
                         scratch.write_text(json.dumps(about), "ascii")
                     self._about = about
             self._stamp = save_project(
-                state, folder / _PROJECT, progress, self._stamp or original, overwrite=True
+                state, folder / _PROJECT, progress, self._stamp or original, overwrite=True, private=True
             )
 
     def adopt(self, abandoned: AbandonedAutosave) -> None:

@@ -7,7 +7,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.state import State
 from baca_gui.rules.merge import Aspect, Difference, RuleState
-from baca_gui.rules.rule_set import Flag
+from baca_gui.rules.rule_set import Flag, RuleSet
 
 _SWITCHES = {
     Aspect.ON: ("switched off", "switched on"),
@@ -58,8 +58,16 @@ def _beyond_default(rule: RuleState) -> dict[Aspect, Any]:
     return {each: value for each, value in values.items() if value != RuleState._field_defaults[each.value]}
 
 
-def applied(state: State, differences: Sequence[Difference], progress: Progress = SILENT) -> State:
-    """Each kind of change is one command for all its rules, and the one refit is left due."""
+def applied(
+    state: State,
+    differences: Sequence[Difference],
+    progress: Progress = SILENT,
+    source: RuleSet | None = None,
+) -> State:
+    """Each kind of change is one command for all its rules, and the one refit is left due.
+
+    Rules that are added come from `source`, if there is one, and are otherwise parsed from their wording.
+    """
     progress.report("Changing the rules")
     wanted: dict[Aspect, dict[int, Any]] = {aspect: {} for aspect in Aspect}
     for difference in differences:
@@ -69,7 +77,7 @@ def applied(state: State, differences: Sequence[Difference], progress: Progress 
             wanted[aspect][rule_id] = value
 
     new_ids: dict[int, int] = {}
-    if adopted := list(wanted[Aspect.WRITTEN]):
+    if adopted := [each for each, written in wanted[Aspect.WRITTEN].items() if written]:
         rules = state.model.rules
         state = rule_commands.with_written(state, rules.take(rules.among(adopted)))
     if wanted[Aspect.DELETED]:
@@ -78,13 +86,18 @@ def applied(state: State, differences: Sequence[Difference], progress: Progress 
         rules = rule_commands.typed_rules(state, list(reworded.values()))
         new_ids.update(zip(reworded, rules.ids.tolist(), strict=True))
         state = rule_commands.with_rewritten(state, list(reworded), rules)
-    if added := wanted[Aspect.ADDED]:
+    if (added := wanted[Aspect.ADDED]) and source is not None:
+        state = rule_commands.with_written(state, source.take(source.among(list(added))))
+    elif added:
         rules = rule_commands.typed_rules(state, [rule.wording for rule in added.values()])
         new_ids.update(zip(added, rules.ids.tolist(), strict=True))
         state = rule_commands.with_written(state, rules.distinct())
     progress.check()
     wanted = {aspect: {new_ids.get(k, k): v for k, v in each.items()} for aspect, each in wanted.items()}
     state = _with_decisions(state, wanted)
+    if disowned := [each for each, written in wanted[Aspect.WRITTEN].items() if not written]:
+        rules = state.model.rules
+        state = rule_commands.recorded(state, rules.take(rules.among(disowned)).flagged(remove=Flag.WRITTEN))
     for order in wanted[Aspect.ORDER].values():
         state = _in_order(state, [new_ids.get(each, each) for each in order])
     return state

@@ -36,6 +36,7 @@ from baca_gui.project.jobs import refit
 from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import stored_corpus as stored_documents
+from baca_gui.project.storage.stored_provenance import StoredProvenance, write_provenance
 from baca_gui.project.themes.codebook import Codebook
 from baca_gui.rules.conditions import Condition, WordList
 from baca_gui.rules.edits import Ban, Edits
@@ -66,12 +67,14 @@ def save_project(
     stamp: Stamp | None = None,
     overwrite: bool = False,
     reproducible: bool = False,
+    private: bool = False,
 ) -> Stamp:
     """Give the `stamp` of the last open or save, and keep the new one.
 
     With it, documents are copied from that file without being packed again. If that file is `path` and has
     changed since, `FileChanged` is raised, unless the user has chosen to `overwrite` it.
     `reproducible` says that only `baca train` has worked on it, so that training again loses nothing.
+    `private` says that nobody else will get this file, so that no merge need know of it.
     """
     progress.report("Saving the project")
     target = Path(path).resolve()
@@ -89,6 +92,7 @@ def save_project(
         same_readers,
     ) as writer:
         _write_state(writer, state, reproducible)
+        write_provenance(writer, state, private)
         _write_contents(writer, state.corpus, stamp, progress)
     return Stamp(target, writer.digest, state.corpus)
 
@@ -110,7 +114,8 @@ def open_project(path: FilePath, progress: Progress = SILENT) -> tuple[State, St
             "came from, or classify with it through baca predict."
         )
     notices = reader.stems.notices(Path(path).name)
-    return parts.state(progress), Stamp(Path(path).resolve(), reader.digest, parts.corpus, notices)
+    state = parts.provenance.attached_to(parts.state(progress))
+    return state, Stamp(Path(path).resolve(), reader.digest, parts.corpus, notices)
 
 
 def holds_work(path: FilePath) -> bool:
@@ -241,6 +246,7 @@ class _Stored:
         }
         self.codebook = Codebook.from_json(about["codebook"])
         self.corpus = stored_documents.read_corpus(reader, about["name"], summary)
+        self.provenance = StoredProvenance(reader, len(self.corpus))
         self.split = Split(by_field_name(SplitPlan, about["split"]), reader.array("split", np.uint8))
         self.rule_classes = tuple(strings(about["rule_classes"]))
         self.class_order = tuple(strings(about["class_order"]))

@@ -1,0 +1,1 @@
+"""Merging a colleague's copy of a project into this one."""
