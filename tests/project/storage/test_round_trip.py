@@ -17,6 +17,7 @@ from baca_gui.corpus.splits import Split, SplitPlan
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.guidance import Guidance
+from baca_gui.project.merging.provenance import Provenance, Revision
 from baca_gui.project.saved_model import load_model_file
 from baca_gui.rules.conditions import Term
 from baca_gui.rules.edits import Edits
@@ -41,7 +42,7 @@ def described(value):
         skipped = ("terms", "spellings", "words")
         columns = {f.name: list(getattr(value, f.name)) for f in fields(value) if f.name not in skipped}
         return columns, [value.expression(row) for row in range(len(value))]
-    if isinstance(value, Model | Edits | Split | Guidance):
+    if isinstance(value, Model | Edits | Split | Guidance | Provenance | Revision):
         return {each.name: described(getattr(value, each.name)) for each in fields(value)}
     return value.tolist() if isinstance(value, np.ndarray) else value
 
