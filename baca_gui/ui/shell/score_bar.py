@@ -47,7 +47,7 @@ class ScoreBar(QWidget):
         self._links = (self.accuracy, self.source, self.rules)
         self.setLayout(row(STRETCH, self.pending, evaluation, theme.GAP, self.rules))
         # Or the toolbar would grow with the first training.
-        self.setMinimumHeight(self.accuracy.sizeHint().height() + self.source.sizeHint().height())
+        self.setMinimumHeight(theme.link_height(self.accuracy) + theme.link_height(self.source))
         session.changed.connect(self._refresh)
         session.worker.changed.connect(self._show_pending)
         self._refresh()

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from baca_gui.ui.core.worker import Worker
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, as_widget, row
 from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
 
@@ -26,7 +27,7 @@ class StatusBar(QStatusBar):
         self._forget.timeout.connect(self.message.clear)
         # Cancel comes first, so that it stays under the pointer while the stage's words change.
         line = as_widget(row(4, self.bar, self.cancel, self.stage, self.message, STRETCH, self.note, 8))
-        line.setMinimumHeight(self.cancel.sizeHint().height())
+        line.setMinimumHeight(theme.link_height(self.cancel))
         self.addWidget(line, 1)
         self.setSizeGripEnabled(False)
         worker.changed.connect(self._show_job)

@@ -47,6 +47,7 @@ _MAX_KNOWN_WITHOUT_LABEL = 200
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        theme.apply_to(self)
         session = self.session = Session(self)
         # First, so that the classes have their colours before anything is drawn.
         session.changed.connect(self._changed)

@@ -11,6 +11,7 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox, QWidget
 
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import column
 from baca_gui.ui.widgets.plain import Label, as_caption, set_role
 from baca_gui.ui.widgets.theme import MARGIN
@@ -70,6 +71,8 @@ def close_button(dialog: QDialog) -> QDialogButtonBox:
 def ask(parent: QWidget | None, title: str, text: str, choices: Sequence[str], details: str = "") -> str:
     """The choice that was pressed. The first is the default; Escape gives the harmless last one."""
     box = QMessageBox(parent)
+    if parent is None:
+        theme.apply_to(box)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setWindowTitle(title)
     box.setText(text)

@@ -13,7 +13,7 @@ from typing import cast
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from baca_gui.files import bundled
 
@@ -78,6 +78,8 @@ _CLASS_COLOURS = (
     ("#1a1450", "#fbf6e4"),
 )
 _GOLDEN_TURN = 0.381966  # The golden angle, which keeps successive hues far apart.
+_AROUND_LINK = 4  # Its padding and border in style.qss.
+_THEMED = "themed"
 
 
 class _Events(QObject):
@@ -160,22 +162,40 @@ def restore() -> None:
 
 
 def apply(mode: str) -> None:
-    """Dress the application in one of `MODES`."""
+    """Give the application one of `MODES`."""
     application = cast(QApplication, QApplication.instance())
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     dark = mode == "dark" or (mode != "light" and system_is_dark)
-    if not application.styleSheet():
+    if not application.property(_THEMED):
+        application.setProperty(_THEMED, True)
         application.setStyle("Fusion")
     elif dark == is_dark():
         return
     for name, shades in _LIGHT_AND_DARK.items():
         getattr(_colours, name).setRgb(QColor(shades[dark]).rgb())
     application.setPalette(_palette())
+    for window in application.topLevelWidgets():
+        if window.property(_THEMED):
+            apply_to(window)
+    events.changed.emit()
+
+
+def apply_to(window: QWidget) -> None:
+    """Styles a widget that has no parent, and so all that comes to lie in it.
+
+    With the application's own style sheet, Qt would style each widget again for every holder that it is
+    put in, which doubles the time to build a page.
+    """
     resources = bundled("resources")
     names = {each.name: getattr(_colours, each.name).name() for each in fields(Colours)}
     sheet = Template((resources / "style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(names, resources=resources.as_posix()))
-    events.changed.emit()
+    window.setProperty(_THEMED, True)
+    window.setStyleSheet(sheet.substitute(names, resources=resources.as_posix()))
+
+
+def link_height(link: QWidget) -> int:
+    """Known before the link lies in a window, which its size hint is not."""
+    return link.fontMetrics().height() + _AROUND_LINK
 
 
 def _palette() -> QPalette:

@@ -25,6 +25,7 @@ from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.pickers import spin_box
 from baca_gui.ui.widgets.plain import Button, Label, Link, isolated, set_role
 from baca_gui.ui.widgets.table import Table
+from baca_gui.ui.widgets.theme import GAP, link_height
 from baca_gui.wording import counted
 
 MAX_THEMES = 200
@@ -71,7 +72,7 @@ class ThemesMode(ClassesMode):
             row(Label("Themes", "heading"), self.count, (self.name, 1), self.give, self.drop), (self.table, 1)
         )
         heading = row(Label("Typical documents", "heading"), STRETCH, self.all)
-        heading.addStrut(self.give.sizeHint().height())
+        heading.addStrut(link_height(self.give) + GAP)
         above = row((themes, 3), (column(heading, (self.reader, 1)), 2), gap=12)
         below = row((self.seeds, 3), (self.common, 2), gap=12)
         self.set_content(

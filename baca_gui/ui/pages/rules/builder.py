@@ -13,6 +13,7 @@ from baca_gui.project.editing.rule_builder import DATE_WORDING, SHAPE_NAMES, Bui
 from baca_gui.project.editing.rule_commands import parsed
 from baca_gui.project.state import State
 from baca_gui.ui.core.session import Session
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, column, row
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import IconButton, Label, Link, shortened
@@ -105,6 +106,8 @@ class RowEditor(QWidget):
             if completer := self.value.completer():
                 completer.setFilterMode(Qt.MatchFlag.MatchContains)
                 completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
+                if popup := completer.popup():
+                    theme.apply_to(popup)
         else:
             self.value.setPlaceholderText(example)
             self.value.setCurrentIndex(0)

@@ -14,6 +14,7 @@ from baca_gui.ui.documents.effect_links import EffectLinks
 from baca_gui.ui.pages.rules.background import after_a_pause
 from baca_gui.ui.pages.rules.listing import Show
 from baca_gui.ui.pages.rules.sentences import on_screen
+from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
 from baca_gui.wording import counted
@@ -45,7 +46,7 @@ class LastStep(QWidget):
             row(self._heading, self.effect, links, (self.step, 100), STRETCH, self.pending, self.resume)
         )
         session.worker.changed.connect(self._show_pending)
-        self.setFixedHeight(self.effect.sizeHint().height())
+        self.setFixedHeight(theme.link_height(self.resume))
 
     def comparison(self) -> RuleDiff:
         if self._compared.stale:

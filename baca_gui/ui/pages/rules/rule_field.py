@@ -42,6 +42,7 @@ class RuleField(QTextEdit):
         self._completer.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
         popup = self._completer.popup()
         assert popup is not None
+        theme.apply_to(popup)
         self.popup = popup
 
     def set_text(self, text: str) -> None:
