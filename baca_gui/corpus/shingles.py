@@ -30,7 +30,7 @@ def _word_hashes(words: Any, row: int) -> Any:
     for place in range(unsigned(length)):
         form = np.uint32(tokens[start + place])
         found[unsigned(size)] = hashes[form]
-        size += not skipped[form]
+        size += 0 if skipped[form] else 1
     if size < MIN_WORDS_BESIDE_NUMBERS or 3 * size < length:
         size = length
         for place in range(unsigned(length)):

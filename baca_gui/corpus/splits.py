@@ -111,7 +111,7 @@ def _by_date(plan: SplitPlan, moments: Moments, labelled: NDArray[np.bool_]) -> 
     older = (np.searchsorted(ordered, times, "left") + np.searchsorted(ordered, times, "right")) / 2
     parts = plan.parts_at(np.maximum(1 - older / max(1, len(ordered)), 1e-12))
     parts[np.isnat(moments)] = Part.TRAINING
-    if len(np.unique(parts[labelled])) < 2 + bool(plan.test_share):
+    if len(np.unique(parts[labelled])) < (3 if plan.test_share else 2):
         raise BacaError(
             f'The labelled documents have too few different dates in "{plan.date_column}" for these shares: '
             "change the shares, or split at random."

@@ -16,7 +16,7 @@ from baca_gui.corpus.fingerprints import scrambled
 
 Keys = NDArray[np.uint64]
 
-MAX_TOKENS = 2_000
+MAX_TOKENS = 2_000  # Of a document. By judgement: it bounds the time.
 
 
 def hashed(words: Iterable[str]) -> Keys:

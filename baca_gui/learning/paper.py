@@ -31,7 +31,7 @@ MINING_SETTINGS = (
     "most_word_sets",
 )
 # How many budgets' worth of sets are counted, so that a slider can move far before mining is needed again.
-SURPLUS = 4
+SURPLUS = 4  # By judgement.
 
 
 @dataclass(frozen=True, eq=False)

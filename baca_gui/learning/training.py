@@ -27,7 +27,7 @@ from baca_gui.settings.weighted import Size
 from baca_gui.wording import counted, listed
 
 NO_EDITS = Edits()
-# Past this many new rules at once, their weights wait for the refit.
+# Past this many new rules at once, their weights wait for the refit. By judgement.
 MAX_FITTED_AT_ONCE = 5
 
 

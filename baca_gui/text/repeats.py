@@ -96,7 +96,7 @@ class Passages:
         inner_words = np.where(ends == bounds[own + 1], 0, MIN_BOILERPLATE_WORDS)
         least_words = np.where(firsts == bounds[own], MIN_OPENING_BOILERPLATE_WORDS, inner_words)
         stands_apart = (marks & (_LINE | _CLOSING_SENTENCE) > 0) & (ends - firsts >= least_words)
-        beside = np.where(stands_apart & (outside(counted) >= 3), outside(self._forms * counted), 0)
+        beside = np.where(stands_apart & (outside(counted) >= 3), outside(np.where(counted, self._forms, 0)), 0)
         return self.digests[firsts], beside, marks & _LINE > 0
 
     def line_digests(self) -> frozenset[str]:
@@ -178,11 +178,12 @@ def _passages(codes: Any, starts: Any, ends: Any, characters: Any, document_ends
     for document in range(len(document_ends)):
         end, digest = document_ends[document], one
         for place in range(end - 1, opening - 1, -1):
-            word, mark = unsigned(place), _LINE * (place == opening)
+            word, mark = unsigned(place), _LINE if place == opening else 0
             for at in range(unsigned(ends[word - one] if place else starts[0]), unsigned(starts[word])):
-                mark |= _LINE * (characters[codes[at]] == LINE_BREAK)
+                mark |= _LINE if characters[codes[at]] == LINE_BREAK else 0
             if end == document_ends[document]:
-                mark |= _CLOSING_PHRASE * (1 < end - place <= MAX_PHRASE_LENGTH) | _WHOLE * (place == opening)
+                mark |= _CLOSING_PHRASE if 1 < end - place <= MAX_PHRASE_LENGTH else 0
+                mark |= _WHOLE if place == opening else 0
                 for at in range(unsigned(starts[word - one] if place else 0), unsigned(starts[word])):
                     # The dot of "3.5" or "example.com" ends no sentence.
                     if characters[codes[at]] == SENTENCE_END and characters[codes[at + one]] != LETTER:

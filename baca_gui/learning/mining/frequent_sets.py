@@ -19,6 +19,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.threads import map_threads
 from baca_gui.wording import counted
 
+# All set by judgement. They bound time and memory, and change no set that is found.
 MAX_SETS = 25_000_000
 # Sets found between two looks at the budget.
 PIECE = 1 << 16

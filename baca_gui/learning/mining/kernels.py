@@ -97,7 +97,7 @@ def _project(
         while words[entry] != root:
             word = unsigned(words[entry])
             picked[unsigned(met)] = word
-            met += tally[word] == 0
+            met += 1 if tally[word] == 0 else 0
             tally[word] += 1
             entry += unsigned(1)
 
@@ -199,7 +199,7 @@ def search(
         kept = unsigned(0)
         for other in range(earlier):
             picked[kept] = other
-            kept += unsigned(shared[other] >= min_support)
+            kept += unsigned(1 if shared[other] >= min_support else 0)
         if count_inside:
             frequent, kept = kept, unsigned(0)
             for each in range(frequent):
@@ -212,7 +212,7 @@ def search(
                     )
                 picked[kept] = other
                 insides[below, kept] = total
-                kept += unsigned(total > 0)
+                kept += unsigned(1 if total > 0 else 0)
 
         if level + 2 == longest:
             # Most sets are of the greatest length. They grow no further, so they need no bits.

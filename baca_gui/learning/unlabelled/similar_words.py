@@ -17,7 +17,7 @@ def similar_words(
     index: TextIndex, words: Sequence[str], encoder: str, count: int = 20, progress: Progress = SILENT
 ) -> list[str]:
     """The closest first, from the corpus's commonest words."""
-    frequency = index.document_frequency * ~is_stop_word(index)
+    frequency = np.where(is_stop_word(index), 0, index.document_frequency)
     given = terms_of(words, index.analyzer)
     common = np.argsort(-frequency, kind="stable")[: min(MAX_WORDS, np.count_nonzero(frequency))].tolist()
     spellings = [index.spelling(term) for term in common if index.terms[term] not in given]

@@ -98,7 +98,7 @@ def _self_trained(
         progress.report("Learning from the unlabelled documents", number / ROUNDS)
         guesses = (1 - held) * (shares if multi_label else _shares(shares**3)) + anchors
         best, sureness = guesses.argmax(axis=1), guesses.max(axis=1)
-        importance = GUESS_WEIGHT * sureness**2 * usable
+        importance = np.where(usable, GUESS_WEIGHT * sureness**2, 0)
         sizes = np.bincount(best, importance, classes) + 1e-9
         importance = np.maximum(importance * (sizes.mean() / sizes[best]) ** BALANCE, held[:, 0])
         if multi_label:

@@ -60,7 +60,7 @@ def find_themes(pool: Pool, index: TextIndex, count: int = 0, progress: Progress
     for number in np.unique(cluster).tolist():
         progress.check()
         inside = cluster == number
-        hits = np.bincount(table[inside].indices, minlength=len(readable)) * readable
+        hits = np.where(readable, np.bincount(table[inside].indices, minlength=len(readable)), 0)
         words = _telling_words(own, hits, inside.mean())
         its = rows[inside[pool.member_of[rows]]]
         themes.append(

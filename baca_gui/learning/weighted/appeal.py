@@ -56,7 +56,7 @@ def _repeats(starts: Any, documents: Any, values: Any, factor: Any) -> Any:
     repeats = np.zeros(len(starts) - 1, np.int64)
     for column in range(len(repeats)):
         for entry in range(unsigned(starts[column]), unsigned(starts[column + 1])):
-            repeats[column] += values[entry] > 1.5 * factor[documents[entry]]
+            repeats[column] += 1 if values[entry] > 1.5 * factor[documents[entry]] else 0
     return repeats
 
 

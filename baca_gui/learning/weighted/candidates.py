@@ -14,7 +14,7 @@ from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.appeal import readability, topicality
 from baca_gui.learning.weighted.evidence import Classes
 from baca_gui.learning.weighted.fitting import FitRows
-from baca_gui.learning.weighted.phrase_columns import Occurrences, PhraseColumns
+from baca_gui.learning.weighted.phrase_columns import PhraseColumns, PhrasePositions
 from baca_gui.learning.weighted.phrases import ClassPhrases, informative_phrases
 from baca_gui.learning.weighted.postings import Floats, Postings
 from baca_gui.learning.weighted.usable import Usable
@@ -60,7 +60,7 @@ class WeightedCandidates:
     words: NDArray[np.int32]
     """The term ids of each word and word set, padded with -1."""
     phrases: PhraseColumns
-    occurrences: Occurrences
+    positions: PhrasePositions
     conditions: RuleSet
     appeal: Floats
     """By column: what it is worth to a reader, beside a plain word that does as much."""
@@ -83,7 +83,7 @@ class WeightedCandidates:
         factor, phrases = LENGTH_FACTOR.of(index), found.phrases
         words = np.full((len(terms) + len(sets.labels), sets.terms.shape[1]), -1, np.int32)
         words[: len(terms), 0], words[len(terms) :] = terms, sets.terms
-        postings, occurrences = _postings(index, terms, supports, sets.terms, phrases, factor, progress)
+        postings, positions = _postings(index, terms, supports, sets.terms, phrases, factor, progress)
 
         conditions, notices = column_rules(examples, inputs.settings.learn_columns, inputs.banned, progress)
         postings = _followed_by(postings, conditions, index, factor, progress)
@@ -115,7 +115,7 @@ class WeightedCandidates:
             classes,
             words,
             phrases,
-            occurrences,
+            positions,
             conditions,
             appeal,
             postings,
@@ -145,7 +145,7 @@ class WeightedCandidates:
         kinds = np.searchsorted([len(self.words), len(self.words) + len(self.phrases)], columns, "right")
         plain, rest, last = (np.flatnonzero(kinds == kind) for kind in range(3))
         sets = RuleSet.from_word_sets(self.index, self.names, labels[plain], self.words[columns[plain]])
-        trees = self.phrases.expressions(columns[rest] - len(self.words), self.index, self.occurrences)
+        trees = self.phrases.expressions(columns[rest] - len(self.words), self.index, self.positions)
         trees = [*trees, *self.conditions.expressions[columns[last] - len(self.words) - len(self.phrases)]]
         rest = np.append(rest, last)
         both = sets.joined(RuleSet.from_expressions(self.names, labels[rest], trees))
@@ -207,7 +207,7 @@ def _postings(
     phrases: PhraseColumns,
     factor: Floats,
     progress: Progress,
-) -> tuple[Postings, Occurrences]:
-    of_phrases, occurrences = phrases.postings(index, factor, progress)
+) -> tuple[Postings, PhrasePositions]:
+    of_phrases, positions = phrases.postings(index, factor, progress)
     longer = Postings.of_rules(_unspelled(index, sets), index, factor, progress).joined(of_phrases)
-    return Postings.of_words(index, terms, supports, factor, progress, followed_by=longer), occurrences
+    return Postings.of_words(index, terms, supports, factor, progress, followed_by=longer), positions

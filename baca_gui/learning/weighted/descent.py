@@ -76,8 +76,8 @@ def tally(postings: Any, columns: Any, inside: Any, hits: Any, pull: Any, reach:
         count, own, total, squares = 0, 0, 1, 0
         for entry in range(unsigned(starts[columns[rule]]), unsigned(starts[columns[rule] + 1])):
             value, member = _whole(values[entry]), inside[documents[entry]]
-            count += member
-            own += member * value
+            count += 1 if member else 0
+            own += value if member else 0
             total += value
             squares += _whole(values[entry] * values[entry])
         hits[rule], pull[rule], reach[rule] = count, own / UNIT, squares / total

@@ -89,12 +89,12 @@ def prior(
 
     `lengths` counts the words of a word set, and is 0 for a phrase.
     """
-    vouched = VOUCHED_DOCUMENTS * written
+    vouched = np.where(written, VOUCHED_DOCUMENTS, 0)
     evidence = classes.evidence(labels, hits + vouched, supports + vouched)
-    doubt = 1 + (evidence > 0) * FEW_HITS / np.maximum(hits + vouched, 1)
+    doubt = np.where(evidence > 0, 1 + FEW_HITS / np.maximum(hits + vouched, 1), 1)
     rivals = max(2, int(np.count_nonzero(classes.sizes))) if classes.rivals else 2
     trusted = np.abs(evidence).clip(max=MAX_EVIDENCE * rivals**MAX_EVIDENCE_POWER)
     by_form = np.where(lengths, RIDGE_PER_WORD ** (lengths - 1.0), PHRASE_RIDGE)
     ridge = classes.ridge * doubt / (0.2 + trusted**2) * np.where(written, 1, by_form)
-    share = np.where(written, VOUCHED_SHARE, MINED_SHARE * (lengths == 1))
+    share = np.where(written, VOUCHED_SHARE, np.where(lengths == 1, MINED_SHARE, 0))
     return evidence, ridge, share * np.maximum(evidence, 0)

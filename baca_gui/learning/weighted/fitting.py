@@ -202,7 +202,7 @@ class Fit:
         )
         room = np.zeros((2, classes.documents)), np.zeros((3, classes.documents + LANES), np.float32)
         weight, written = self.fit_rows.weight, np.flatnonzero(self.fit_rows.written)
-        for moving in [False] * classes.rivals + [True] * sweeps:
+        for moving in ([False] if classes.rivals else []) + [True] * sweeps:
             before = weight[written]
             self._tie_negated_words()
             gain = sweep(*problem, moving, *room, progress.cancel_flag)

@@ -105,12 +105,12 @@ def _count_pairs(
         start, end = unsigned(starts[first]), unsigned(starts[first + 1])
         for entry in range(start, end):
             second, member = entries[entry, 0], entries[entry, 1]
-            tallies[second, 0] += once[member] * (tallies[second, 2] != member + 1)
+            tallies[second, 0] += once[member] if tallies[second, 2] != member + 1 else 0
             tallies[second, 2] = member + 1
         opening = start
         for entry in range(start, end):
             second, member = entries[entry, 0], entries[entry, 1]
-            tallies[second, 1] += tallies[second, 2] != -1 - np.int64(member)
+            tallies[second, 1] += 1 if tallies[second, 2] != -1 - np.int64(member) else 0
             tallies[second, 2] = -1 - np.int64(member)
             label, following = labels[member], entry + unsigned(1)
             if following < end and labels[entries[following, 1]] == label:

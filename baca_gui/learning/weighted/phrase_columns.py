@@ -23,7 +23,7 @@ def word_numbers(index: TextIndex, terms: NDArray[np.intp]) -> NDArray[np.int32]
     return numbers
 
 
-class Occurrences(NamedTuple):
+class PhrasePositions(NamedTuple):
     """For each column and document that meet: the token at which the first match starts."""
 
     columns: NDArray[np.int32]
@@ -40,25 +40,25 @@ class PhraseColumns:
     def __len__(self) -> int:
         return len(self.symbols)
 
-    def postings(self, index: TextIndex, factor: Floats, progress: Progress) -> tuple[Postings, Occurrences]:
+    def postings(self, index: TextIndex, factor: Floats, progress: Progress) -> tuple[Postings, PhrasePositions]:
         trie, word_of = Trie.of(self.symbols, len(self.terms)), word_numbers(index, self.terms)
 
         def matched(start: int, stop: int) -> tuple[int, Matches, NDArray[np.int64]]:
             return start, *phrase_matches(trie, index, word_of, start, stop)
 
         starts, matches, tokens = zip(*map_batches(matched, len(index), progress), strict=True)
-        occurrences = Occurrences(np.concatenate([each.rule for each in matches]), np.concatenate(tokens))
+        positions = PhrasePositions(np.concatenate([each.rule for each in matches]), np.concatenate(tokens))
         return Postings.of_matches(
             list(zip(starts, matches, strict=True)), len(self), factor, progress
-        ), occurrences
+        ), positions
 
     def expressions(
-        self, columns: NDArray[np.integer], index: TextIndex, occurrences: Occurrences | None = None
+        self, columns: NDArray[np.integer], index: TextIndex, positions: PhrasePositions | None = None
     ) -> list[Condition]:
-        """With `occurrences`, each is spelled as it most often stands: "not received", not "not receive"."""
+        """With `positions`, each is spelled as it most often stands: "not received", not "not receive"."""
         symbols = self.symbols[columns]
         term_ids = np.append(np.full(FIRST_WORD, -1), self.terms)[symbols].tolist()
-        spellings = self._spellings(columns, index, occurrences) if occurrences else {}
+        spellings = self._spellings(columns, index, positions) if positions else {}
         terms, found, word = index.terms, list[Condition](), cache(Term)
         for column, (first, second), (one, other) in zip(
             columns.tolist(), symbols.tolist(), term_ids, strict=True
@@ -66,7 +66,7 @@ class PhraseColumns:
             if second == PADDING:
                 found.append(Shape(SHAPES[first - 1]))
             elif first == NEGATION:
-                found.append(Negated(Term(terms[other], index.spelling(other) if occurrences else "")))
+                found.append(Negated(Term(terms[other], index.spelling(other) if positions else "")))
             else:
                 left, right = spellings.get(column, ("", ""))
                 parts = (
@@ -77,13 +77,13 @@ class PhraseColumns:
         return found
 
     def _spellings(
-        self, columns: NDArray[np.integer], index: TextIndex, occurrences: Occurrences
+        self, columns: NDArray[np.integer], index: TextIndex, positions: PhrasePositions
     ) -> dict[int, tuple[str, str]]:
         wanted = np.zeros(len(self), bool)
         wanted[columns] = True
         wanted &= (self.symbols[:, 0] != NEGATION) & (self.symbols[:, 1] != PADDING)
-        rows = np.flatnonzero(wanted.take(occurrences.columns))
-        owners, first = occurrences.columns[rows].astype(np.int64), occurrences.tokens[rows]
+        rows = np.flatnonzero(wanted.take(positions.columns))
+        owners, first = positions.columns[rows].astype(np.int64), positions.tokens[rows]
         symbols, second = self.symbols[owners], first + 1
         inside = np.flatnonzero(symbols[:, 0] < FIRST_WORD)
         while len(inside := inside[index.tags[second[inside]] & INSIDE > 0]):

@@ -141,7 +141,7 @@ def _unmark(starts: Any, documents: Any, columns: Any, marks: Any, least: float)
     left = len(marks)
     for column in columns:
         for entry in range(unsigned(starts[column]), unsigned(starts[column + 1])):
-            left -= marks[documents[entry]]
+            left -= 1 if marks[documents[entry]] else 0
             marks[documents[entry]] = False
         if left < least:
             marks[:] = False

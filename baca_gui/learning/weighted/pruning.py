@@ -111,7 +111,7 @@ class Descent:
         return fit
 
     def _prices(self, rules: FitRows) -> Floats:
-        scale = np.sqrt(rules.curvature) * (rules.columns < self.first_kept)
+        scale = np.where(rules.columns < self.first_kept, np.sqrt(rules.curvature), 0)
         worth = (np.abs(rules.weight) * scale)[rules.columns < self.first_kept]
         weakest = int(WEAKEST_SHARE * len(worth))
         return np.asarray(PRICE * np.partition(worth, weakest)[weakest] * scale)
@@ -126,7 +126,7 @@ class Descent:
             rules = fit.fit_rows.take(rows) if own.any() else fit.fit_rows
             worth = rules.weight**2 * rules.curvature * self.candidates.appeal[rules.columns]
             worth *= self._stability[size][rows]
-            favouring = worth * ~rules.against
+            favouring = np.where(rules.against, 0, worth)
             best = np.zeros(len(fit.classes))
             np.maximum.at(best, rules.labels, favouring)
             # Every class keeps its best rule, however small the class is.

@@ -152,7 +152,7 @@ def _decide(postings: Any, model: Any, otherwise: int, rivals: bool, truth: Any)
             may_win, true = (votes[document] > 0) | (label == otherwise), truth[label, document]
             score = baselines[label] + votes[document] + against[document]
             given = may_win & (score > 0)
-            wrong[document] += given != true
+            wrong[document] += 1 if given != true else 0
             # Without a branch, so that it is vectorised.
             wins = may_win & (score > best[document])
             best[document] = score if wins else best[document]

@@ -63,4 +63,4 @@ def _function_terms(index: TextIndex) -> list[int]:
 def _count_shaped(tokens: Any, kinds: Any, tags: Any, form_terms: Any, balance: Any) -> None:
     for token in range(unsigned(len(tokens))):
         change = 1 if tags[token] & (SHAPE | INSIDE) else -1
-        balance[np.uint32(form_terms[np.uint32(tokens[token])])] += change * (kinds[token] == 0)
+        balance[np.uint32(form_terms[np.uint32(tokens[token])])] += 0 if kinds[token] else change
