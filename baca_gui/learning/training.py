@@ -135,7 +135,7 @@ def fit(mined: Mined, settings: Settings, edits: Edits, progress: Progress = SIL
     model = _with_edits(result.model, mined, settings, edits)
     if settings.chosen_method.weights == "frozen":
         model = reweigh(model, inputs.examples, settings, progress)
-    return TrainingResult(model, mined.notices + result.notices)
+    return replace(result, model=model, notices=mined.notices + result.notices)
 
 
 def fit_sizes(

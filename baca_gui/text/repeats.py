@@ -96,7 +96,9 @@ class Passages:
         inner_words = np.where(ends == bounds[own + 1], 0, MIN_BOILERPLATE_WORDS)
         least_words = np.where(firsts == bounds[own], MIN_OPENING_BOILERPLATE_WORDS, inner_words)
         stands_apart = (marks & (_LINE | _CLOSING_SENTENCE) > 0) & (ends - firsts >= least_words)
-        beside = np.where(stands_apart & (outside(counted) >= 3), outside(np.where(counted, self._forms, 0)), 0)
+        beside = np.where(
+            stands_apart & (outside(counted) >= 3), outside(np.where(counted, self._forms, 0)), 0
+        )
         return self.digests[firsts], beside, marks & _LINE > 0
 
     def line_digests(self) -> frozenset[str]:

@@ -16,7 +16,7 @@ from baca_gui.learning.weighted.candidates import (
 )
 from baca_gui.learning.weighted.fitting import Fit
 from baca_gui.learning.weighted.pruning import STAGE, Descent
-from baca_gui.learning.weighted.size import READABLE_SIZE, chosen_size
+from baca_gui.learning.weighted.size import READABLE_SIZE, Trial, trial
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.conditions import Otherwise
 from baca_gui.rules.model import Model
@@ -41,7 +41,7 @@ class Pruner:
 
     def __init__(self, candidates: WeightedCandidates, inputs: TrainingInput) -> None:
         self.candidates, self._limits = candidates, self._limits_of(inputs.settings, candidates)
-        self.size: int | None = None
+        self.trial: Trial | None = None
         self._descent: tuple[Hashable, Descent] | None = None
         self._selection: tuple[Descent, Selection] | None = None
 
@@ -66,10 +66,10 @@ class Pruner:
     def resolved(self, size: Size, inputs: TrainingInput, progress: Progress) -> int:
         if size != AUTO:
             return int(size)
-        if self.size is None:
+        if self.trial is None:
             progress.report("Choosing the number of rules")
-            self.size = chosen_size(inputs, progress.quiet())
-        return self.size
+            self.trial = trial(inputs, progress.quiet())
+        return self.trial.size
 
     def selection(self, size: int, inputs: TrainingInput, progress: Progress) -> Selection:
         descent, last = self.descent(inputs, progress), self._selection
@@ -88,21 +88,21 @@ def mine(inputs: TrainingInput, progress: Progress = SILENT) -> Pruner:
     if inputs.settings.rules_per_class != AUTO:
         return Pruner(WeightedCandidates.of(inputs, progress), inputs)
 
-    chosen: list[int] = []
+    chosen: list[Trial] = []
 
     def prepared() -> Pruner:
         pruner = Pruner(WeightedCandidates.of(inputs, progress), inputs)
         for size, _ in pruner.descent(inputs, progress).rungs(progress, READABLE_SIZE):
-            if chosen and (not chosen[0] or 0 < size <= chosen[0]):
+            if chosen and 0 < size <= chosen[0].size:
                 return pruner
         # The likeliest size, made ready while the trial is still running.
-        if chosen in ([], [READABLE_SIZE]):
+        if not chosen or chosen[0].size == READABLE_SIZE:
             pruner.selection(READABLE_SIZE, inputs, progress)
         return pruner
 
-    # The trial that chooses the size is as much work as the training itself, so they run side by side.
-    _, pruner = side_by_side(lambda: chosen.append(chosen_size(inputs, progress.quiet())), prepared)
-    (pruner.size,) = chosen
+    # The trial that chooses the size can be as much work as the training, so they run side by side.
+    _, pruner = side_by_side(lambda: chosen.append(trial(inputs, progress.quiet())), prepared)
+    (pruner.trial,) = chosen
     return pruner
 
 
@@ -118,7 +118,13 @@ def fit(pruner: Pruner, inputs: TrainingInput, progress: Progress = SILENT) -> T
         )
     if not model.rules.voting.any():
         notices += ("No word tells the classes apart: lower the minimum support, or label more documents.",)
-    return TrainingResult(model, notices)
+    tried = pruner.trial if inputs.settings.rules_per_class == AUTO else None
+    if tried and tried.capped and 2 * len(mined) > tried.size * len(model.classes):
+        notices += (
+            f"The automatic size stops at {tried.size:,} rules a class, and more may be more accurate: "
+            "for no limit, set the rules per class to 0.",
+        )
+    return TrainingResult(model, notices, tried.held_out if tried else None)
 
 
 def fit_sizes(

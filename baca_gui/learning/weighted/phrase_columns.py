@@ -40,7 +40,9 @@ class PhraseColumns:
     def __len__(self) -> int:
         return len(self.symbols)
 
-    def postings(self, index: TextIndex, factor: Floats, progress: Progress) -> tuple[Postings, PhrasePositions]:
+    def postings(
+        self, index: TextIndex, factor: Floats, progress: Progress
+    ) -> tuple[Postings, PhrasePositions]:
         trie, word_of = Trie.of(self.symbols, len(self.terms)), word_numbers(index, self.terms)
 
         def matched(start: int, stop: int) -> tuple[int, Matches, NDArray[np.int64]]:

@@ -1,22 +1,22 @@
 """Choosing the number of rules, by learning from part of the training documents and testing on the rest."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.corpus.fingerprints import scrambled
+from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.fingerprints import fingerprints, scrambled
 from baca_gui.corpus.near_duplicates import groups
-from baca_gui.kernels import kernel
-from baca_gui.learning.method import TrainingInput
+from baca_gui.learning.method import HeldOut, TrainingInput
 from baca_gui.learning.weighted.candidates import WeightedCandidates
-from baca_gui.learning.weighted.descent import vote
 from baca_gui.learning.weighted.fitting import Fit
 from baca_gui.learning.weighted.postings import Postings
 from baca_gui.learning.weighted.pruning import Descent
+from baca_gui.learning.weighted.scoring import Weights, rightly_decided
 from baca_gui.progress import Progress
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.threads import map_threads, side_by_side, thread_count
@@ -36,40 +36,101 @@ MIN_DOCUMENTS = 100
 # A trial on guessed labels would measure how well the teacher's mistakes are copied. More gain nothing.
 SIZE_FOR_GUESSES = 250
 
-Curve = dict[int, NDArray[np.bool_]]
-"""For each size, the largest first: which of the tested documents it got right."""
+# These bound time and memory, and are judgements. More rules than this could not be reviewed or edited.
+MAX_RULES = 50_000
+# The trial is made on a sample of at most this many different documents, or this many for each class.
+MAX_DOCUMENTS, DOCUMENTS_PER_CLASS, MAX_WORDS = 25_000, 100, 8_000_000
+MAX_HELD_OUT = 5_000
 
 
-def chosen_size(inputs: TrainingInput, progress: Progress) -> int:
-    """The smallest size within `TOLERANCE` of the most accurate. 0 means no limit."""
+class Trial(NamedTuple):
+    size: int
+    held_out: HeldOut | None = None
+    capped: bool = False
+    """Whether the documents asked for more than `MAX_RULES`."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """Some tested documents, and the models that were learnt from the others."""
+
+    postings: Postings
+    truth: NDArray[np.bool_]
+    """Classes by documents."""
+    models: dict[int, Weights]
+    right: dict[int, NDArray[np.bool_]]
+    """For each size, the largest first: which of the documents it got right."""
+
+    def held_out(self, size: int) -> HeldOut:
+        def rules(rung: int) -> int:
+            return rung or len(self.models[0].columns) // len(self.truth) + 1
+
+        nearest = min(self.models, key=lambda rung: abs(np.log(rules(rung) / (size or rules(0)))))
+        scores, may_win = np.empty(self.truth.shape, np.float32), np.empty_like(self.truth)
+        rightly_decided(self.models[nearest], self.postings, self.truth, scores, may_win)
+        return HeldOut(self.truth.T, scores.T, may_win.T)
+
+
+def trial(inputs: TrainingInput, progress: Progress, size: int | None = None) -> Trial:
+    """The smallest size within `TOLERANCE` of the most accurate, unless a `size` is given."""
     if inputs.examples.given is not None:
-        return SIZE_FOR_GUESSES
-    if len(inputs.examples) < MIN_DOCUMENTS:
-        return READABLE_SIZE
-    # By their words, so that near-duplicates stay together and the order of the rows does not matter.
-    parts = scrambled(groups(inputs.examples.index), inputs.settings.seed) % np.uint64(PARTS)
-    curves: list[Curve] = []
-    for curve in _curves(inputs, parts, progress):
-        curves.append(curve)
-        losses = _losses(curves)
-        close = [size for size, (loss, _) in losses.items() if loss <= TOLERANCE][-1]
-        # All the documents hold more to learn than the trial's did, so the size grows with them.
-        size = close * PARTS // (PARTS - 1)
-        if READABLE_SIZE not in losses:
-            # Either all candidates are fewer than that, or the trial ended above it.
-            return size if min(losses.keys() - {0}, default=0) > READABLE_SIZE else READABLE_SIZE
-        loss, error = losses[READABLE_SIZE]
-        if loss > TOLERANCE + STANDARD_ERRORS * error:
-            return size
-        if loss + error <= MAX_UNNOTICED_LOSS:
-            surely_close = [
-                size for size, each in losses.items() if size >= MIN_SIZE and sum(each) <= TOLERANCE
-            ]
-            return min([READABLE_SIZE, *surely_close])
-    return READABLE_SIZE
+        return Trial(SIZE_FOR_GUESSES if size is None else size)
+    sample = _sample(inputs.examples, inputs.settings.seed)
+    tested: list[_Part] = []
+    wanted = size
+    for part in _parts(replace(inputs, examples=sample), progress) if len(sample) >= MIN_DOCUMENTS else ():
+        tested.append(part)
+        if wanted is None:
+            wanted = _clear_size(_losses([each.right for each in tested]), len(inputs.examples) / len(sample))
+        if wanted is not None:
+            break
+    most, capped = max(READABLE_SIZE, MAX_RULES // len(sample.classes)), False
+    if size is None:
+        capped = wanted is not None and not 0 < wanted <= most
+        size = most if capped else wanted or READABLE_SIZE
+    if not tested:
+        return Trial(size)
+    scored = zip(*(part.held_out(size) for part in tested), strict=True)
+    held_out = HeldOut._make(map(np.concatenate, scored))
+    return Trial(size, held_out if len(held_out.truth) <= MAX_HELD_OUT else _thinned(held_out), capped)
 
 
-def _losses(curves: list[Curve]) -> dict[int, tuple[float, float]]:
+def _thinned(held_out: HeldOut) -> HeldOut:
+    """Evenly, in the order of the best scores, which is the same for any order of the rows."""
+    order = np.lexsort((held_out.truth.argmax(axis=1), held_out.scores.max(axis=1)))
+    rows = order[np.arange(MAX_HELD_OUT) * len(order) // MAX_HELD_OUT]
+    return HeldOut._make(table[rows] for table in held_out)
+
+
+def _sample(examples: Examples, seed: int) -> Examples:
+    """Chosen by their words, so that the order of the rows does not matter."""
+    most = max(MAX_DOCUMENTS, DOCUMENTS_PER_CLASS * len(examples.classes))
+    most = min(most, MAX_WORDS * len(examples) // max(1, len(examples.index.tokens)))
+    if len(examples) <= most:
+        return examples
+    keys = scrambled(fingerprints(examples.index), seed)
+    distinct = np.unique(keys)
+    return examples if len(distinct) <= most else examples.take(np.flatnonzero(keys < distinct[most]))
+
+
+def _clear_size(losses: dict[int, tuple[float, float]], growth: float) -> int | None:
+    """None while more must be tested, and 0 for no limit. The sample is one in `growth` of the documents."""
+    close = [size for size, (loss, _) in losses.items() if loss <= TOLERANCE][-1]
+    # All the documents hold more to learn than the trial's did, so the size grows with them.
+    size = int(close * growth * PARTS) // (PARTS - 1)
+    if READABLE_SIZE not in losses:
+        # Either all candidates are fewer than that, or the trial ended above it.
+        return size if min(losses.keys() - {0}, default=0) > READABLE_SIZE else READABLE_SIZE
+    loss, error = losses[READABLE_SIZE]
+    if loss > TOLERANCE + STANDARD_ERRORS * error:
+        return size
+    if loss + error > MAX_UNNOTICED_LOSS:
+        return None
+    surely_close = [size for size, each in losses.items() if size >= MIN_SIZE and sum(each) <= TOLERANCE]
+    return min([READABLE_SIZE, *surely_close])
+
+
+def _losses(curves: list[dict[int, NDArray[np.bool_]]]) -> dict[int, tuple[float, float]]:
     """For each size, the largest first: how far it is behind the best, and the standard error of that."""
     smallest = max(next(reversed(curve)) for curve in curves)
     sizes = [
@@ -86,17 +147,17 @@ def _losses(curves: list[Curve]) -> dict[int, tuple[float, float]]:
     return dict(zip(sizes, zip(behind.mean(axis=1).tolist(), errors.tolist(), strict=True), strict=True))
 
 
-def _curves(inputs: TrainingInput, parts: NDArray[np.uint64], progress: Progress) -> Iterator[Curve]:
+def _parts(inputs: TrainingInput, progress: Progress) -> Iterator[_Part]:
     """The first part is usually enough. Further ones are tried two at a time: more would cost memory."""
+    # By their words, so that near-duplicates stay together and the order of the rows does not matter.
+    parts = scrambled(groups(inputs.examples.index), inputs.settings.seed) % np.uint64(PARTS)
     waiting, at_once = [parts == part for part in range(PARTS) if 0 < np.mean(parts == part) < 0.5], 1
     while waiting:
-        yield from map_threads(lambda tested: dict(_curve(inputs, tested, progress)), waiting[:at_once])
+        yield from map_threads(lambda tested: _part(inputs, tested, progress), waiting[:at_once])
         waiting, at_once = waiting[at_once:], min(2, thread_count())
 
 
-def _curve(
-    inputs: TrainingInput, tested: NDArray[np.bool_], progress: Progress
-) -> Iterator[tuple[int, NDArray[np.bool_]]]:
+def _part(inputs: TrainingInput, tested: NDArray[np.bool_], progress: Progress) -> _Part:
     """It ends once the sizes have fallen clearly behind."""
     examples, test = (inputs.examples.take(np.flatnonzero(mask)) for mask in (~tested, tested))
     # The expert's rules play no part, so that an edit never changes the size.
@@ -105,58 +166,27 @@ def _curve(
     descent, postings = side_by_side(
         partial(Descent, candidates, inputs, progress), partial(candidates.postings_in, test.index, progress)
     )
-    truth, own_truth = np.ascontiguousarray(test.truth.T), np.ascontiguousarray(examples.truth.T)
+    part, own_truth = _Part(postings, test.truth.T.copy(), {}, {}), examples.truth.T.copy()
 
-    def scored(fit: Fit) -> tuple[NDArray[np.bool_], float]:
-        otherwise = fit.otherwise().label
-        return _right(fit, otherwise, postings, truth), _right(fit, otherwise, fit.postings, own_truth).mean()
+    def scored(fit: Fit) -> tuple[Weights, NDArray[np.bool_], float]:
+        model = Weights.of(fit)
+        return (
+            model,
+            rightly_decided(model, postings, part.truth),
+            rightly_decided(model, fit.postings, own_truth).mean(),
+        )
 
     best, most_known, rungs = 0.0, 0.0, descent.rungs(progress)
     rung = next(rungs, None)
     while rung:
         size, fit = rung
-        rung, scores = side_by_side(lambda: next(rungs, None), partial(scored, fit))
-        right, known = scores
+        rung, (model, right, known) = side_by_side(lambda: next(rungs, None), partial(scored, fit))
         most_known = max(most_known, known)
         if size < READABLE_SIZE and known < most_known - MAX_FORGOTTEN_WHEN_SMALL:
-            return
+            break
         right &= known >= most_known - MAX_FORGOTTEN
-        yield size, right
+        part.models[size], part.right[size] = model, right
         best = max(best, right.mean())
         if right.mean() < best - TOLERANCE - 1 / np.sqrt(len(right)):
-            return
-
-
-def _right(fit: Fit, otherwise: int, postings: Postings, truth: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    rules, classes = fit.fit_rows, fit.classes
-    starts = np.searchsorted(rules.labels, np.arange(len(classes) + 1))
-    model = starts, rules.columns, fit.weights.astype(np.float32), fit.baselines.astype(np.float32)
-    return np.asarray(_decide(tuple(postings), model, otherwise, classes.rivals, truth))
-
-
-@kernel
-def _decide(postings: Any, model: Any, otherwise: int, rivals: bool, truth: Any) -> Any:
-    """As the vote count does, but one class at a time: only a class with a vote, or `otherwise`, can win."""
-    starts, columns, weights, baselines = model
-    size = truth.shape[1]
-    votes, against = np.empty(size, np.float32), np.empty(size, np.float32)
-    best = np.full(size, -np.inf, np.float32)
-    winner_right, wrong = np.zeros(size, np.bool_), np.zeros(size, np.int32)
-    winner_missed = np.zeros(size, np.bool_)
-    for label in range(len(baselines)):
-        votes[:], against[:] = 0, 0
-        for rule in range(starts[label], starts[label + 1]):
-            if weights[rule] != 0:
-                vote(postings, columns[rule], weights[rule], votes if weights[rule] > 0 else against)
-        for document in range(size):
-            may_win, true = (votes[document] > 0) | (label == otherwise), truth[label, document]
-            score = baselines[label] + votes[document] + against[document]
-            given = may_win & (score > 0)
-            wrong[document] += 1 if given != true else 0
-            # Without a branch, so that it is vectorised.
-            wins = may_win & (score > best[document])
-            best[document] = score if wins else best[document]
-            winner_right[document] = (wins & true) | (~wins & winner_right[document])
-            winner_missed[document] = (wins & ~given) | (~wins & winner_missed[document])
-    # With several labels, the best class is given even below 0.
-    return winner_right if rivals else winner_right & (wrong == winner_missed)
+            break
+    return part

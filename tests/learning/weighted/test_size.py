@@ -6,6 +6,7 @@ import pytest
 
 from baca_gui import BacaClassifier
 from baca_gui.errors import BacaError
+from baca_gui.learning.weighted import size as size_trial
 from baca_gui.settings import SupportRange, Thresholds
 from tests.learning.weighted.corpora import TOPICS, described, examples_of, learn, share_right, topical
 
@@ -60,3 +61,28 @@ def test_a_support_only_takes_rules_from_its_own_class(size):
 def test_any_other_size_is_refused(size):
     with pytest.raises(BacaError, match='"auto" or a whole number'):
         BacaClassifier(rules_per_class=size).fit(["a", "b"], ["x", "y"])
+
+
+def test_a_large_corpus_is_tried_on_a_sample_whatever_its_order(monkeypatch):
+    monkeypatch.setattr(size_trial, "MAX_DOCUMENTS", 2000)
+    texts, labels = scattered(6000, 200)
+    result = learn(examples_of(texts, labels))
+    assert len(result.held_out.truth) < 600
+    assert share_right(result.model, *scattered(500, 200, seed=1)) > 0.98
+    assert described(learn(examples_of(texts[::-1], labels[::-1])).model) == described(result.model)
+
+
+def test_the_automatic_size_has_a_limit_and_says_so(monkeypatch):
+    monkeypatch.setattr(size_trial, "MAX_RULES", 200)
+    examples = examples_of(*scattered(4000, 200))
+    result = learn(examples)
+    assert len(result.model.rules) == 200
+    assert "stops at 100 rules a class" in result.notices[0]
+    assert len(learn(examples, rules_per_class=0).model.rules) > 400
+
+
+def test_held_out_scores_do_not_flatter():
+    result = learn(examples_of(*scattered(1000, 600)))
+    truth, scores, _ = result.held_out
+    right = truth[range(len(truth)), scores.argmax(axis=1)].mean()
+    assert 0.4 < right < 0.7 < share_right(result.model, *scattered(1000, 600))
