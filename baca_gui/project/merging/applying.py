@@ -18,7 +18,7 @@ from baca_gui.project.merging.decisions import ROW_MARKS
 from baca_gui.project.merging.documents import Rows, with_documents
 from baca_gui.project.merging.labels import with_labels
 from baca_gui.project.merging.other_edits import Edit
-from baca_gui.project.merging.plan import Item, MergePlan, NewDocuments, with_rows_moved
+from baca_gui.project.merging.plan import Item, MergePlan, NewDocuments, plan_merge, with_rows_moved
 from baca_gui.project.merging.provenance import Provenance, SaveKind, new_id
 from baca_gui.project.state import Change, Due, State
 from baca_gui.rules.merge import Difference
@@ -34,6 +34,23 @@ class Choices(NamedTuple):
     def without_conflicts(cls, plan: MergePlan) -> "Choices":
         labels = {each.row: each.theirs for each in plan.label_changes if not each.conflict}
         return cls([each for each in plan.changes if not each.conflict], labels)
+
+    def cover(self, plan: MergePlan) -> bool:
+        """Whether each of their edits is taken, and each label settled."""
+        return len(self.changes) == len(plan.changes) and len(self.labels) == len(plan.label_changes)
+
+
+def merged_into(state: State, plan: MergePlan, choices: Choices, progress: Progress = SILENT) -> Change:
+    """If the project has changed since the plan, the choices stand wherever they still apply."""
+    if state is plan.compared:
+        return merged(plan, choices, progress)
+    new = plan_merge(state, plan.copy, plan.classes.accepted, progress)
+    offered, chosen, shown = set(plan.changes), set(choices.changes), set(plan.label_changes)
+    changes = [each for each in new.changes if (each in chosen if each in offered else not each.conflict)]
+    labels = dict(Choices.without_conflicts(new).labels)
+    standing = shown.intersection(new.label_changes)
+    labels |= {each.row: choices.labels[each.row] for each in standing if each.row in choices.labels}
+    return merged(new, Choices(changes, labels), progress)
 
 
 def merged(plan: MergePlan, choices: Choices, progress: Progress = SILENT) -> Change:

@@ -22,6 +22,7 @@ from baca_gui.project.merging.labels import LabelComparison, LabelDifference
 from baca_gui.project.merging.other_edits import Edit
 from baca_gui.project.merging.provenance import Revision
 from baca_gui.project.merging.rule_edits import RuleComparison
+from baca_gui.project.rule_import.rule_changes import our_side, their_side
 from baca_gui.project.state import State
 from baca_gui.rules.merge import Difference
 from baca_gui.rules.rule_set import RuleSet
@@ -52,8 +53,26 @@ class NewDocuments(NamedTuple):
 Item = Difference | Edit | NewDocuments
 
 
+class Description(NamedTuple):
+    name: str
+    label: str
+    theirs: str
+    ours: str
+
+
+def described(item: Item) -> Description:
+    if isinstance(item, Difference):
+        return Description(*item.rule.wording, their_side(item), our_side(item))
+    if isinstance(item, Edit):
+        return Description(item.name, item.key.label, *item.sides)
+    ours = "taken out, or declined before" if item.conflict else ""
+    return Description(counted(len(item.rows), "document"), "", "added, with any labels", ours)
+
+
 @dataclass(frozen=True, eq=False)
 class MergePlan:
+    compared: State
+    """Our project, as it was when the plan was made."""
     copy: Copy
     classes: ClassNames
     ours: State
@@ -134,7 +153,7 @@ def plan_merge(
 ) -> MergePlan:
     """`renamed` are our classes that are to follow their new names; by default, all but the conflicts."""
     progress.report("Comparing the two copies")
-    other = copy.state
+    compared, other = state, copy.state
     related = Comparison(state.provenance.saved, other.provenance.saved).related
     rows = our_rows(state.corpus, other.corpus, related)
     _check_same_project(state, copy, related, int((rows >= 0).sum()))
@@ -158,7 +177,7 @@ def plan_merge(
     changes += [*rules.differences(), *other_edits.differences(sides, state.edits, edits)]
     changes.sort(key=lambda each: not each.conflict)
     found = tuple(changes), tuple(labels.differences()), agreement(labels)
-    plan = MergePlan(copy, classes, state, rows, rules, labels, *found)
+    plan = MergePlan(compared, copy, classes, state, rows, rules, labels, *found)
     # Worked out here, so that the window need not.
     _ = plan.sentences
     return plan

@@ -107,16 +107,16 @@ class RuleComparison:
     def _with_clashes(self, found: list[Difference], both_ordered: bool) -> list[Difference]:
         """There is one OTHERWISE rule, and one order."""
         own, touched = self.ours.shown, self.touched
-        staying = set(own.ids[own.has(Flag.OTHERWISE)].tolist())
-        staying -= {each.rule_id for each in found if each.aspect is Aspect.DELETED and not each.conflict}
-        rivals = set(touched.ids[touched.has(Flag.OTHERWISE)].tolist()) if staying else set()
+        deleted = [each.rule_id for each in found if each.aspect is Aspect.DELETED and not each.conflict]
+        staying = RulesVersion.of(own.take(own.has(Flag.OTHERWISE) & ~own.among(deleted))).rules
+        otherwise = set(touched.ids[touched.has(Flag.OTHERWISE)].tolist())
 
-        def clashes(each: Difference) -> bool:
-            if each.aspect is Aspect.ORDER:
-                return both_ordered
-            return each.aspect is Aspect.ADDED and each.rule_id in rivals
+        def marked(each: Difference) -> Difference:
+            if each.aspect is Aspect.ADDED and each.rule_id in otherwise and staying:
+                return each._replace(ours=next(iter(staying.values())), conflict=True)
+            return each._replace(conflict=both_ordered) if each.aspect is Aspect.ORDER else each
 
-        return [each._replace(conflict=True) if clashes(each) else each for each in found]
+        return list(map(marked, found))
 
     def _undecided(self, state: State) -> RuleSet:
         """The rules alone. Their weights were fitted on other documents, so only a vote against is kept."""

@@ -20,7 +20,7 @@ _DECISIONS = (Aspect.WEIGHT, Aspect.ON, Aspect.ALWAYS, Aspect.PINNED, Aspect.NOT
 
 def their_side(difference: Difference) -> str:
     if difference.aspect is Aspect.ADDED:
-        added = [] if difference.conflict else ["added"]
+        added = [] if difference.conflict and not difference.ours else ["added"]
         return ", ".join([*added, *_decisions(difference.rule)]) or "kept"
     if difference.aspect is Aspect.ORDER:
         return "decides first, in a new order of the “always” rules"
@@ -32,6 +32,8 @@ def their_side(difference: Difference) -> str:
 
 
 def our_side(difference: Difference) -> str:
+    if difference.aspect is Aspect.ADDED and difference.ours:
+        return f"this rule gives {difference.ours.wording.label}"
     if difference.aspect is Aspect.ADDED:
         return "no longer there" if difference.conflict else ""
     if difference.aspect is Aspect.DELETED:

@@ -1,21 +1,24 @@
 """What importing a rule table or a dictionary would change, for the user to accept, trim or cancel."""
 
-import numpy as np
+from itertools import compress
+
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QWidget
 
 from baca_gui.project.rule_import.importing import ImportPlan
 from baca_gui.project.rule_import.rule_changes import our_side, their_side
 from baca_gui.rules.merge import Difference
+from baca_gui.ui.files.change_list import CONFLICT, ChangeList
 from baca_gui.ui.files.dictionary_choices import DictionaryChoices
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, column, row
-from baca_gui.ui.widgets.plain import Button, Label
+from baca_gui.ui.widgets.plain import Label
 from baca_gui.ui.widgets.table import Table
 from baca_gui.ui.widgets.theme import MARGIN
 from baca_gui.wording import counted
 
 _MAX_ERROR_LINES = 4
+_MISSING = "row missing"
 
 
 class RuleImportDialog(QDialog):
@@ -31,19 +34,17 @@ class RuleImportDialog(QDialog):
         layout = column(Label(plan.name, "heading", wrap=True), *above, self.summary, margin=MARGIN)
         self.setLayout(layout)
         listing = bool(plan.conflicts or plan.changes or plan.missing or plan.dictionary)
-        self.changes = Table("Changes", "Nothing to add.")
+        self.changes = ChangeList("Changes", "Nothing to add.")
+        self.changes.ticks_changed.connect(self._show_count)
         self.delete_missing = QCheckBox(
             f"Delete the {counted(len(plan.missing), 'rule')} that the table lacks"
         )
-        self.delete_missing.clicked.connect(lambda on: self._tick(self._kinds == "row missing", on))
+        self.delete_missing.clicked.connect(lambda on: self.changes.tick(self.changes.checks == _MISSING, on))
         if listing:
             layout.addWidget(self.changes, 2)
         if plan.conflicts:
-            keep = Button("Keep the project's", lambda: self._tick(self._kinds == "conflict", False))
-            take = Button("Take the table's", lambda: self._tick(self._kinds == "conflict", True))
-            layout.addLayout(
-                row(Label("Tick a conflict to take the table's side. For all:"), keep, take, STRETCH)
-            )
+            hint = "Tick a conflict to take the table's side. For all:"
+            layout.addLayout(self.changes.conflict_buttons(hint, "Keep the project's", "Take the table's"))
         if plan.missing:
             layout.addWidget(self.delete_missing)
         self.errors = Table("Rows with errors")
@@ -67,9 +68,6 @@ class RuleImportDialog(QDialog):
     def show_plan(self, plan: ImportPlan) -> None:
         self.plan = plan
         self._differences = (*plan.conflicts, *plan.changes, *plan.missing)
-        sizes = len(plan.conflicts), len(plan.changes), len(plan.missing)
-        self._kinds = np.repeat(np.array(["conflict", "", "row missing"], object), sizes)
-        self._ticked = self._kinds == ""
         self.summary.setText("\n".join(plan.sentences()))
         self.changes.setEnabled(True)
         self.errors.setVisible(bool(plan.errors))
@@ -85,34 +83,31 @@ class RuleImportDialog(QDialog):
             if self._differences or plan.dictionary:
                 lines = min(len(places), _MAX_ERROR_LINES) + 1.5
                 self.errors.setFixedHeight(int(lines * self.errors.verticalHeader().defaultSectionSize()))
-        self._show()
+        checks = [CONFLICT] * len(plan.conflicts) + [""] * len(plan.changes) + [_MISSING] * len(plan.missing)
+        self.changes.show_changes(self._columns(), checks)
 
     def chosen(self) -> list[Difference]:
-        return [self._differences[place] for place in np.flatnonzero(self._ticked)]
+        return list(compress(self._differences, self.changes.ticked))
 
-    def _tick(self, places: int | np.ndarray, on: bool) -> None:
-        self._ticked = self._ticked.copy()
-        self._ticked[places] = on
-        self._show()
-
-    def _show(self) -> None:
-        differences, kinds = self._differences, self._kinds
+    def _columns(self) -> list[Column]:
+        differences = self._differences
         columns = [
-            Column("Apply", self._ticked, Kind.CHECK, edit=self._tick),
             Column("Rule", lambda place: differences[place].rule.wording.text, width=190),
             Column("Class", lambda place: differences[place].rule.wording.label, Kind.CLASS),
             Column("In the table", lambda place: their_side(differences[place]), stretch=True),
             Column("In the project", lambda place: our_side(differences[place]), width=200),
-            Column("Check", kinds, width=100, tone=lambda _: "warning"),
         ]
         if self.plan.dictionary:
             weights = [each.rule.weight for each in differences]
-            columns[1].stretch, columns[2].width = True, 280
-            columns[3:] = [Column("Weight", weights, Kind.NUMBER)] if any(weights) else []
-        self.changes.set_columns(columns)
-        self.delete_missing.setChecked(bool(self._ticked[kinds == "row missing"].all()))
-        count = int(self._ticked.sum())
+            columns[0].stretch, columns[1].width = True, 280
+            columns[2:] = [Column("Weight", weights, Kind.NUMBER)] if any(weights) else []
+        return columns
+
+    def _show_count(self) -> None:
+        ticked = self.changes.ticked
+        self.delete_missing.setChecked(bool(ticked[self.changes.checks == _MISSING].all()))
+        count = int(ticked.sum())
         self._apply.setEnabled(count > 0)
         self.status.setText(
-            f"{count:,} of {counted(len(differences), 'change')} ticked. One Undo takes them all back."
+            f"{count:,} of {counted(len(ticked), 'change')} ticked. One Undo takes them all back."
         )

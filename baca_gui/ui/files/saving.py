@@ -15,6 +15,7 @@ from baca_gui.progress import Progress
 from baca_gui.project.recovery.autosaving import AbandonedAutosave, Autosave
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.files import recent
+from baca_gui.ui.files.merging import merge_copy
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.plain import Handler
 
@@ -168,10 +169,20 @@ class Saver(QObject):
     def _resolve_conflict(self, path: Path, then: Handler | None) -> None:
         text = (
             f'Another window or program has changed "{path.name}" since this window read it.\n\n'
-            "Save under another name to keep both versions. Overwriting loses the other one."
+            "Merge to keep the work of both in it: you see what changes first. Or save under another name. "
+            "Overwriting loses the other work."
         )
-        choice = dialogs.ask(self._window, "Not saved", text, ["Save as…", "Overwrite", dialogs.CANCEL])
-        if choice == "Save as…":
+
+        def save_merged(stamp: Stamp) -> None:
+            # If the file has changed once more, the question comes again.
+            self.stamp = stamp
+            self.save(then)
+
+        choices = ["Merge…", "Save as…", "Overwrite", dialogs.CANCEL]
+        choice = dialogs.ask(self._window, "Not saved", text, choices)
+        if choice == "Merge…":
+            merge_copy(self._window, self._session, path, save_merged)
+        elif choice == "Save as…":
             self.save_as(then)
         elif choice == "Overwrite":
             self._write(path, then, overwrite=True)

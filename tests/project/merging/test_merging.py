@@ -1,0 +1,308 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+from baca_gui import read_corpus
+from baca_gui.corpus.samples import SAMPLES
+from baca_gui.errors import BacaError
+from baca_gui.project import jobs, storage
+from baca_gui.project.editing import commands, list_commands, rule_commands
+from baca_gui.project.history import History
+from baca_gui.project.measuring import sampling
+from baca_gui.project.merging.applying import Choices, merged, merged_into
+from baca_gui.project.merging.decisions import decisions_of
+from baca_gui.project.merging.plan import described, plan_merge, read_copy
+from baca_gui.project.merging.provenance import Provenance
+from baca_gui.project.recovery.autosaving import Autosave
+from baca_gui.project.screening import judging
+from baca_gui.project.state import Change
+from baca_gui.project.themes.commands import set_definition
+from baca_gui.rules.conditions import WordList
+from baca_gui.rules.rule_set import Flag
+from baca_gui.rules.syntax import parse_entries
+from baca_gui.settings import Settings, SupportRange
+from tests.project.merging.copies import (
+    UNLABELLED,
+    by_default,
+    id_of,
+    label,
+    new_project,
+    planned,
+    saved,
+    taking_all,
+    two_copies,
+    write,
+)
+from tests.project.storage.make_fixtures import FOLDER
+
+
+def conflicts(plan):
+    return [described(each) for each in plan.changes if each.conflict]
+
+
+def with_list(state, name, *words):
+    entries = tuple(parse_entries(words, state.analyzer))
+    return list_commands.set_lists(state, [WordList(name, entries)]).state
+
+
+def with_every_edit(state):
+    ids = [[each] for each in state.model.rules.ids[:6]]
+    state = rule_commands.delete_rules(state, ids[0]).state
+    state = rule_commands.set_enabled(state, ids[1], False).state
+    state = rule_commands.set_weight(state, ids[2], 2.5).state
+    state = rule_commands.set_note(state, ids[3], "Checked").state
+    state = rule_commands.rewrite_rule(state, ids[4][0], "sign AND again").state
+    state = rule_commands.set_always(state, ids[5], True).state
+    state = write(with_list(state, "fraud", "stolen", "scam*"), "LIST(fraud)")
+    state = write(write(state, "lawyer", "Courts", always=True), "OTHERWISE", "Account")
+    state = rule_commands.move_always(state, id_of(state, "lawyer"), -1).state
+    state = commands.ban_words(state, ["order"], "Billing").state
+    state = commands.set_stop_words(state, [*state.analyzer.stop_words[1:], "thanks"]).state
+    state = commands.set_support(state, "Billing", SupportRange(4, 4)).state
+    state = commands.set_class_target(state, "Billing", precision=0.9).state
+    state = set_definition(state, "Billing", "Money in or out.").state
+    return replace(
+        label(state, {0: "Billing", 1: None}), unsure=frozenset({4}), checked_labels=frozenset({2})
+    )
+
+
+@pytest.mark.parametrize("method", ["weighted", "paper", "tfp"])
+def test_every_kind_of_edit_arrives_and_so_does_its_undoing(method, tmp_path):
+    ours, start = two_copies(tmp_path, new_project(method))
+    theirs = with_every_edit(start)
+    plan = planned(ours, theirs, tmp_path)
+    assert not conflicts(plan) and all(described(each).theirs for each in plan.changes)
+    result = by_default(plan)
+    assert decisions_of(result) == decisions_of(theirs) and not result.pending
+    assert result.corpus.labels == theirs.corpus.labels
+    assert np.array_equal(result.dataset.origins, theirs.dataset.origins)
+    assert result.model.label_names(result.model.classify_texts(["my lawyer"])) == [("Courts",)]
+    assert planned(theirs, result, tmp_path).empty
+
+    undone = by_default(planned(result, start, tmp_path))
+    assert decisions_of(undone) == decisions_of(start) and undone.corpus.labels == start.corpus.labels
+    assert undone.model.rules.among(start.model.rules.ids[:6]).sum() == 6
+
+
+def test_conflicts_keep_ours_unless_chosen_and_are_asked_once(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    first, second = ([each] for each in ours.model.rules.ids[:2])
+    ours = rule_commands.set_weight(rule_commands.set_weight(ours, first, 1).state, second, 3).state
+    theirs = rule_commands.delete_rules(rule_commands.set_weight(theirs, first, 2).state, second).state
+    ours, theirs = write(ours, "OTHERWISE", "Account"), write(theirs, "OTHERWISE", "Billing")
+    ours, theirs = set_definition(ours, "Billing", "A").state, set_definition(theirs, "Billing", "B").state
+    plan = planned(ours, theirs, tmp_path)
+    assert {each.theirs for each in conflicts(plan)} == {"weight 2", "deleted", "added", "“B”"}
+    kept = by_default(plan)
+    assert decisions_of(kept) == decisions_of(ours) and plan_merge(kept, plan.copy).empty
+    taken = taking_all(plan)
+    assert decisions_of(theirs).items() <= decisions_of(taken).items()
+    assert taken.model.rules.has(Flag.OTHERWISE).sum() == 1
+    # The state from before the merge, to which Undo goes, has seen nothing of theirs.
+    assert len(conflicts(plan_merge(ours, plan.copy))) == 4
+
+
+def test_an_edit_that_only_an_autosave_held_is_no_conflict(tmp_path, monkeypatch):
+    monkeypatch.setenv("BACA_RECOVERY_FOLDER", str(tmp_path / "recovery"))
+    ours, theirs = two_copies(tmp_path)
+    autosave = Autosave()
+    autosave.save(label(ours, {1: None}))
+    autosave.discard()
+    (difference,) = planned(ours, label(theirs, {1: "Other"}), tmp_path).label_changes
+    assert not difference.conflict
+
+
+def test_edits_to_rules_that_only_their_retrained_model_has(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    theirs = jobs.finish(jobs.refit(commands.set_rules_per_class(theirs, 60).state)).state
+    new = theirs.model.rules.ids[~theirs.model.rules.among(ours.model.rules.ids)]
+    theirs = rule_commands.delete_rules(rule_commands.set_pinned(theirs, new[:1], True).state, new[1:2]).state
+    plan = planned(ours, theirs, tmp_path)
+    assert "mined rules that yours lacks" in plan.sentences[1]
+    rules_only = [each for each in plan.changes if described(each).name != "Rules per class"]
+    result = merged(plan, Choices(rules_only, {})).state
+    assert set(result.model.rules.ids) == {*ours.model.rules.ids, new[0]} and not result.dataset.finished
+    retrained = by_default(plan)
+    assert retrained.settings.rules_per_class == 60 and retrained.model.rules.rows_of(new[1:2]) < 0
+
+    finished = by_default(planned(theirs, write(ours, "zebra"), tmp_path))
+    assert id_of(finished, "zebra") and id_of(finished.twin, "zebra")
+
+
+def test_a_list_that_one_deletes_and_the_other_uses(tmp_path):
+    ours, theirs = two_copies(tmp_path, with_list(new_project(), "fraud", "stolen"))
+    ours, theirs = write(ours, "LIST(fraud)"), list_commands.delete_list(theirs, "fraud").state
+    plan = planned(ours, theirs, tmp_path)
+    assert len(conflicts(plan)) == 1 and taking_all(plan).edits.lists == ours.edits.lists
+    assert by_default(planned(theirs, ours, tmp_path)).edits.lists == ours.edits.lists
+
+
+def test_edits_follow_classes_that_were_renamed_or_merged(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    ours = write(label(ours, {0: "Billing", 4: "Account"}), "zebra", "Account")
+    ours = jobs.map_classes(ours, {"Delivery": "Post"}).state
+    theirs = jobs.map_classes(label(theirs, {8: "Delivery"}), {"Billing": "Money", "Account": "Money"}).state
+    plan = planned(ours, theirs, tmp_path)
+    assert len(plan.label_changes) == 1 and not plan.changes
+    for result in (by_default(plan), by_default(planned(theirs, ours, tmp_path))):
+        assert {"Money", "Post"} <= {*result.classes} and not {"Billing", "Account", "Delivery"} & {
+            *result.classes
+        }
+        assert result.corpus.labels[:12:4] == [("Money",), ("Money",), ("Post",)] and id_of(
+            result, "zebra", "Money"
+        )
+
+
+def test_a_declined_name_keeps_their_work_in_our_class(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    theirs = label(jobs.map_classes(theirs, {"Billing": "Money"}).state, {0: "Money"})
+    result = by_default(planned(ours, theirs, tmp_path, renamed=[]))
+    assert result.classes == ours.classes and result.corpus.labels[0] == ("Billing",)
+    assert planned(result, theirs, tmp_path).empty
+
+
+def test_dropping_a_class_does_not_drop_the_other_sides_new_labels(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    theirs = jobs.map_classes(theirs, {"Billing": None}).state
+    assert (
+        by_default(planned(label(ours, {0: "Billing"}), theirs, tmp_path)).corpus.class_sizes["Billing"] == 1
+    )
+
+
+def test_documents_that_either_added_come_once_with_labels_and_marks(tmp_path):
+    def added(state, *texts):
+        more = replace(state.corpus.take([1] * len(texts)), texts=list(texts))
+        return jobs.add_documents(state, more).state
+
+    ours, theirs = two_copies(tmp_path)
+    size = len(ours.corpus)
+    ours, theirs = added(ours, "Mine", "Both"), added(theirs, "Both", "Theirs", "Unclear")
+    theirs = replace(label(theirs, {size + 1: "Other", size + 2: None}), unsure=frozenset({size + 2}))
+    plan = planned(ours, theirs, tmp_path)
+    result = by_default(plan)
+    assert result.corpus.texts[size:] == ["Mine", "Both", "Theirs", "Unclear"]
+    assert result.corpus.labels[size + 2] == ("Other",) and result.unsure == {size + 3}
+    back = by_default(planned(theirs, result, tmp_path))
+    assert back.corpus.texts[size:] == ["Both", "Theirs", "Unclear", "Mine"]
+    assert planned(result, back, tmp_path).empty
+
+    declined = merged(plan, Choices(plan.changes[1:], {})).state
+    assert len(declined.corpus) == size + 2 and not declined.unsure
+    assert conflicts(planned(declined, theirs, tmp_path))[0].name == "2 documents"
+
+
+def test_agreement_counts_only_what_each_labelled_alone(tmp_path):
+    start = label(new_project(), dict.fromkeys(UNLABELLED[:10], "Billing"))
+    ours, theirs = two_copies(tmp_path, start)
+    chance, rows = random.Random(0), UNLABELLED[10:45]
+    first = [chance.choice(start.classes) for _ in rows]
+    second = [each if chance.random() < 0.6 else chance.choice(start.classes) for each in first]
+    ours, theirs = (
+        label(ours, dict(zip(rows, first, strict=True))),
+        label(theirs, dict(zip(rows, second, strict=True))),
+    )
+    in_bulk = dict.fromkeys(UNLABELLED[45:], ("Account",))
+    ours, theirs = (commands.relabel(each, in_bulk).state for each in (ours, theirs))
+    plan = planned(ours, theirs, tmp_path)
+    agreed = sum(map(str.__eq__, first, second))
+    assert plan.agreement == (35, agreed, pytest.approx(cohen_kappa_score(first, second)))
+    assert len(plan.label_changes) == 35 - agreed
+
+    # What is settled is not asked again, on either side; the rest is, and gives no second kappa.
+    one = plan.label_changes[0]
+    result = merged(plan, Choices([], {one.row: one.ours})).state
+    for again in (plan_merge(result, plan.copy), planned(theirs, result, tmp_path)):
+        assert sum(each.conflict for each in again.label_changes) == 34 - agreed and again.agreement is None
+
+
+def test_two_who_opened_the_same_file_separately(tmp_path):
+    ours, theirs = new_project(), new_project()
+    ours = label(ours, {0: "Billing", 4: "Account"})
+    theirs = write(label(theirs, {0: "Billing", 4: "Billing", 8: "Account"}), "zebra")
+    plan = planned(ours, theirs, tmp_path)
+    assert plan.agreement[:2] == (2, 1) and [each.conflict for each in plan.label_changes] == [True, False]
+    assert id_of(by_default(plan), "zebra")
+
+
+def test_their_random_sample_scores_here_and_is_not_learnt_from(tmp_path):
+    corpus = read_corpus(SAMPLES[0].path)
+    start = jobs.start(replace(corpus, labels=[()] * len(corpus)))
+    start = jobs.train(
+        label(start, {row: corpus.labels[row][0] for row in range(0, len(corpus), 3)}), Settings()
+    )
+    ours, theirs = two_copies(tmp_path, start.state)
+    rows = sampling.draw(theirs.dataset).tolist()
+    theirs = jobs.refit(sampling.label_sample(theirs, {row: corpus.labels[row] for row in rows}).state)
+    disputed = next(row for row in rows if not ours.corpus.labels[row])
+    other = next(name for name in ours.classes if name not in corpus.labels[disputed])
+    result = by_default(planned(label(ours, {disputed: other}), theirs, tmp_path))
+    assert result.evaluation.fair and result.corpus.labels[disputed] == (other,)
+    assert set(result.dataset.held_back_rows) == set(rows) == set(theirs.dataset.held_back_rows)
+    assert not set(rows) & set(result.dataset.training_rows)
+
+
+def test_their_edits_with_the_figures_in_view_count_here(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    history = History(Change("Open", theirs))
+    for word in ("zebra", "violin"):
+        history.push(rule_commands.write_rule(history.state, word, "Billing"))
+    result = by_default(planned(ours, history.state, tmp_path))
+    assert result.guidance.edits_behind(result.dataset.checking_rows) == 2
+
+
+def test_an_untrained_project_takes_rules_and_labels(tmp_path):
+    ours, theirs = two_copies(tmp_path, jobs.start(new_project().corpus))
+    theirs = jobs.train(label(theirs, {0: "Billing"}), Settings()).state
+    theirs = rule_commands.set_weight(write(theirs, "zebra"), theirs.model.rules.ids[:1], 2).state
+    result = by_default(planned(ours, theirs, tmp_path))
+    assert len(result.model.rules) == 2 and result.corpus.labels[0] == ("Billing",)
+    assert decisions_of(jobs.train(result, result.settings).state) == decisions_of(theirs)
+
+
+def test_screening_keeps_their_reasons_and_restarts_the_stopping_test(tmp_path):
+    ours, theirs = two_copies(tmp_path, judging.start(new_project(), "Billing").state)
+    ours = judging.judge(ours, 0, judging.Judgement.RELEVANT).state
+    theirs = judging.judge(theirs, 4, judging.Judgement.NOT_RELEVANT, "Too old").state
+    result = by_default(planned(ours, theirs, tmp_path))
+    assert (
+        judging.reason_of(result, 4) == "Too old"
+        and result.screening.since == len(result.screening.order) == 1
+    )
+
+
+def test_copies_of_a_format_1_file(tmp_path):
+    path = FOLDER / "version-1-project.baca"
+    ours, theirs = storage.load_project(path), storage.load_project(path)
+    theirs = commands.set_stop_words(theirs, theirs.edits.stop_words(theirs.analyzer), []).state
+    plan = planned(ours, theirs, tmp_path)
+    assert ours.edits.bans and not conflicts(plan) and not by_default(plan).edits.bans
+
+    # With no known ancestor nothing is removed unasked, and no label is taken for anybody's own.
+    apart = replace(label(theirs, {5: "Other"}), provenance=Provenance())
+    plan = plan_merge(apart, read_copy(path))
+    assert plan.agreement is None and [each.conflict for each in plan.label_changes] == [True]
+    assert "did not record who changed what" in plan.sentences[1]
+    assert by_default(plan).edits.bans == ours.edits.bans
+    assert by_default(planned(ours, apart, tmp_path)).edits.bans == ours.edits.bans
+
+
+def test_choices_stand_if_the_project_changes_meanwhile(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    plan = planned(label(ours, {0: "Account"}), write(label(theirs, {0: "Billing"}), "zebra"), tmp_path)
+    result = merged_into(write(plan.compared, "violin"), plan, Choices([], {0: ("Billing",)})).state
+    assert id_of(result, "violin") and not id_of(result, "zebra") and result.corpus.labels[0] == ("Billing",)
+
+
+def test_what_cannot_be_merged_is_refused_with_the_reason(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    with pytest.raises(BacaError, match="is another project: 0 of its"):
+        planned(ours, jobs.start(read_corpus(SAMPLES[1].path)), tmp_path)
+    with pytest.raises(BacaError, match="Give both one language"):
+        planned(ours, jobs.change_settings(theirs, theirs.settings.changed(language="none")).state, tmp_path)
+    storage.save_model(theirs, tmp_path / "model.baca")
+    with pytest.raises(BacaError, match="is a model without its documents"):
+        read_copy(tmp_path / "model.baca")
+    assert plan_merge(ours, read_copy(saved(ours, tmp_path))).empty
