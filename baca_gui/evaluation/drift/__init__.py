@@ -1,0 +1,1 @@
+"""What changed between a model's documents and a later batch. Start at `report.compare`."""

@@ -1,0 +1,120 @@
+"""Which words a profile may list, and how often a batch would hold them if nothing had changed."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+
+from baca_gui.corpus.index import TextIndex
+from baca_gui.learning.unlabelled.vectors import is_stop_word
+from baca_gui.model_file.profile import Profile
+from baca_gui.text.analyzer import Analyzer
+from baca_gui.text.kinds import WordKind
+from baca_gui.text.tags import INSIDE, SHAPE
+
+# All set by judgement.
+MAX_PRIVATE_USES = 0.5
+# Stricter in a batch, so that a word which the profile just left out does not pass for a new one.
+MAX_PRIVATE_USES_IF_UNLISTED = 0.35
+# Outside these shares of capitalised words, a text is in one case, or in German, and a capital marks no name.
+_CAPITALISED = (0.005, 0.5)
+_LANGUAGES_WITH_CAPITAL_NOUNS = ("de",)
+
+
+class WordUses(NamedTuple):
+    readable: NDArray[np.bool_]
+    """By term id: no stop word, and made of letters."""
+    private: NDArray[np.float64]
+    """By term id: the share of its uses that look like a name, or lie in a signature or an address."""
+    capitalised: float
+    """The share of all words that have a capital, or 0 if capitals do not mark names here."""
+
+    @classmethod
+    def of(cls, index: TextIndex) -> "WordUses":
+        size = len(index.terms)
+        lettered = [any(map(str.isalpha, term)) and not any(map(str.isdigit, term)) for term in index.terms]
+        terms = index.form_terms[index.tokens]
+        personal = (index.kinds > WordKind.PLAIN) & (index.kinds <= WordKind.HEADER)
+        personal |= index.tags & (SHAPE | INSIDE) > 0
+        uses = np.bincount(terms[personal | (index.kinds == WordKind.PLAIN)], minlength=size)
+        private = np.bincount(terms[personal], minlength=size) / uses.clip(min=1)
+        capitals, all_uses = index.vocabulary.capitalised_uses()
+        share = float(capitals.sum() / max(1, all_uses.sum()))
+        telling = _CAPITALISED[0] < share < _CAPITALISED[1]
+        if telling and index.analyzer.language not in _LANGUAGES_WITH_CAPITAL_NOUNS:
+            private = np.maximum(private, capitals / all_uses.clip(min=1))
+        else:
+            share = 0.0
+        return cls(np.array(lettered, bool) & ~is_stop_word(index), private, share)
+
+
+def presence(index: TextIndex) -> csr_matrix:
+    """Documents by terms: 1 where the document has the term."""
+    table = index.matrix().astype(np.float32)
+    table.data[:] = 1
+    return table
+
+
+def places_by_term(words: tuple[str, ...], analyzer: Analyzer) -> dict[str, list[int]]:
+    """Stems are derived afresh, since the file may come from another stemmer."""
+    ends = np.cumsum([len(word) + 1 for word in words]).tolist()
+    spans = {(end - 1 - len(words[place]), end - 1): place for place, end in enumerate(ends)}
+    places = defaultdict(list)
+    for word in analyzer.typed_words("\n".join(words)):
+        if (place := spans.get((word.start, word.end))) is not None:
+            places[word.term].append(place)
+    return places
+
+
+class Expected(NamedTuple):
+    """For the words of a batch that the profile can speak for."""
+
+    terms: NDArray[np.intp]
+    rates: NDArray[np.float32]
+    """Classes by those terms: the share of the class's documents that had the term."""
+    counts: NDArray[np.float64]
+    """How many of the batch's documents would have each term, at most, if no topic were new."""
+
+    @classmethod
+    def of(
+        cls, profile: Profile, index: TextIndex, uses: WordUses, leading: NDArray[np.intp]
+    ) -> "Expected":
+        """`leading` is each document's best class: a known class that has only grown is no new topic."""
+        known, scale = places_by_term(profile.words, index.analyzer), len(index) / profile.documents
+        terms = np.flatnonzero(uses.readable & (index.document_frequency > 2))
+        listed = np.array([index.terms[term] in known for term in terms.tolist()], bool)
+        unlisted_tell = uses.capitalised > 0 or profile.capitalised == 0
+        kept = listed | (uses.private[terms] < MAX_PRIVATE_USES_IF_UNLISTED) & unlisted_tell
+        terms, listed = terms[kept], listed[kept]
+
+        frequency = np.full(len(terms), profile.min_frequency - 1.0)
+        by_class = np.zeros((len(profile.class_sizes), len(terms)), np.float32)
+        for column in np.flatnonzero(listed).tolist():
+            places = known[index.terms[terms[column]]]
+            frequency[column] = profile.frequency[places].sum()
+            by_class[:, column] = profile.by_class[:, places].sum(axis=1)
+        _allow_for_left_out(frequency, index.document_frequency[terms] / scale, ~listed, profile.left_out)
+
+        sizes = profile.class_sizes.astype(np.float32)
+        # What the classes' counts leave over is spread over the classes that have no count.
+        rest = (frequency - by_class.sum(axis=0)).clip(min=0.5) / (sizes @ (by_class == 0)).clip(min=1)
+        rates = np.where(by_class > 0, by_class / sizes.clip(min=1)[:, None], rest.clip(max=1))
+        mixed = np.bincount(leading, minlength=len(sizes)) @ rates
+        return cls(terms, rates.astype(np.float32), np.maximum(frequency * scale, mixed))
+
+
+def _allow_for_left_out(
+    frequency: NDArray[np.float64],
+    observed: NDArray[np.float64],
+    unlisted: NDArray[np.bool_],
+    left_out: NDArray[np.int32],
+) -> None:
+    """A banned word is not new. Each unnamed frequency goes to the unlisted word that it fits best."""
+    free = np.flatnonzero(unlisted)
+    for count in left_out[::-1].tolist():
+        misfit = np.abs(np.log(observed[free] / max(count, 1)))
+        if len(free) and misfit.min() < np.log(2):
+            frequency[free[misfit.argmin()]] = count
+            free = np.delete(free, misfit.argmin())
