@@ -82,6 +82,13 @@ def parser() -> ArgumentParser:
     _add_corpus(evaluate, "labelled documents; without them, the figures that the window shows", needed=False)
     evaluate.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
 
+    drift = command("drift", "Say what changed in new documents: topics, rules, withheld labels.", json=True)
+    _add_corpus(drift, labelled=False)
+    check = drift.add_argument_group("checking a random sample", "-o writes one, with a column to fill in.")
+    _add_table(check, required=False)
+    check.add_argument("-n", type=int, default=100, dest="count", metavar="N", help="its size (default: 100)")
+    check.add_argument("--checked", type=Path, metavar="FILE", help="a filled-in sample: gives the precision")
+
     suspects = command("suspects", "Write the labels that are most likely wrong.", model=False)
     _add_corpus(suspects, "a file or folder of labelled documents, or a project")
     _add_table(suspects, required=True)
@@ -107,7 +114,7 @@ def _add_rule_import(command: ArgumentParser) -> None:
     )
 
 
-def _add_table(command: ArgumentParser, required: bool) -> None:
+def _add_table(command: Any, required: bool) -> None:
     formats = ".csv, .tsv, .xlsx, .json, .jsonl or .parquet"
     command.add_argument("-o", "--output", type=Path, required=required, metavar="FILE", help=formats)
     command.add_argument("--force", action="store_true", help="overwrite a table that was worked on")

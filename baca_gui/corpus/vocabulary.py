@@ -67,6 +67,13 @@ class Vocabulary:
             found[row] = self.spelling(terms.item(row), -1 if forms is None else forms.item(row))
         return found
 
+    def capitalised_uses(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """By term: how often it starts with a capital, and how often it occurs at all."""
+        terms, size = self.lexicon.form_terms[self._spelling_forms], len(self.lexicon.terms)
+        capital = np.array([each[:1].isupper() for each in self.lexicon.spellings.strings], bool)
+        uses = self._occurrences
+        return np.bincount(terms, uses * capital, size), np.bincount(terms, uses, size)
+
     def _commonest_spelling(self, term: int, form: int) -> str:
         usual = self._majority_spellings.item(term)
         if usual >= 0 and (form < 0 or form == self._spelling_forms.item(usual)):

@@ -67,11 +67,11 @@ def answered(
 ) -> Iterator[tuple[FileBatch, list[Answer]]]:
     for batch in batches:
         progress.report("Classifying", batch.fraction)
-        columns = ColumnTable(_needed_cells(model, batches, batch), len(batch.texts))
+        columns = ColumnTable(needed_cells(model, batches, batch), len(batch.texts))
         yield batch, answers_for(model, batch.texts, progress.quiet(), columns)
 
 
-def _needed_cells(model: Model, batches: Batches, batch: FileBatch) -> Cells:
+def needed_cells(model: Model, batches: Batches, batch: FileBatch) -> Cells:
     names = [*batches.columns, *(name for name in batch.text_parts if name not in batches.columns)]
     check_columns(model.rules.columns, names, batches.name)
     needed = set(map(spelling_key, model.rules.columns))

@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from baca_gui.errors import BacaError
 
+LANGUAGES_WITH_CAPITAL_NOUNS = ("de",)
 LANGUAGES = {
     "ar": "Arabic",
     "hy": "Armenian",

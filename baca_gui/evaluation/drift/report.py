@@ -39,6 +39,11 @@ class Topic(NamedTuple):
     def name(self) -> str:
         return ", ".join(self.words[:WORDS_IN_NAME])
 
+    @property
+    def labelled_as(self) -> str:
+        parts = [f"{name or 'no label'} {count:,}" for name, count in self.labels.items()]
+        return ", ".join(parts[:EXAMPLES]) + ", …" * (len(parts) > EXAMPLES)
+
 
 @dataclass(frozen=True, eq=False)
 class DriftReport:
@@ -91,7 +96,8 @@ def compare(model: Model, profile: Profile, sample: Sample, progress: Progress =
     if min(len(distinct), profile.documents) < MIN_DOCUMENTS:
         where = "this batch" if len(distinct) < MIN_DOCUMENTS else "training"
         return DriftReport(
-            *known, obstacle=f"Comparing topics and rules takes {MIN_DOCUMENTS} different documents in {where}."
+            *known,
+            obstacle=f"Comparing topics and rules takes {MIN_DOCUMENTS} different documents in {where}.",
         )
     index, names = whole.take(distinct), model.label_names(predictions)
 

@@ -12,6 +12,7 @@ from baca_gui.learning.unlabelled.vectors import is_stop_word
 from baca_gui.model_file.profile import Profile
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.kinds import WordKind
+from baca_gui.text.languages import LANGUAGES_WITH_CAPITAL_NOUNS
 from baca_gui.text.tags import INSIDE, SHAPE
 
 # All set by judgement.
@@ -20,7 +21,6 @@ MAX_PRIVATE_USES = 0.5
 MAX_PRIVATE_USES_IF_UNLISTED = 0.35
 # Outside these shares of capitalised words, a text is in one case, or in German, and a capital marks no name.
 _CAPITALISED = (0.005, 0.5)
-_LANGUAGES_WITH_CAPITAL_NOUNS = ("de",)
 
 
 class WordUses(NamedTuple):
@@ -43,7 +43,7 @@ class WordUses(NamedTuple):
         capitals, all_uses = index.vocabulary.capitalised_uses()
         share = float(capitals.sum() / max(1, all_uses.sum()))
         telling = _CAPITALISED[0] < share < _CAPITALISED[1]
-        if telling and index.analyzer.language not in _LANGUAGES_WITH_CAPITAL_NOUNS:
+        if telling and index.analyzer.language not in LANGUAGES_WITH_CAPITAL_NOUNS:
             private = np.maximum(private, capitals / all_uses.clip(min=1))
         else:
             share = 0.0
@@ -78,9 +78,7 @@ class Expected(NamedTuple):
     """How many of the batch's documents would have each term, at most, if no topic were new."""
 
     @classmethod
-    def of(
-        cls, profile: Profile, index: TextIndex, uses: WordUses, leading: NDArray[np.intp]
-    ) -> "Expected":
+    def of(cls, profile: Profile, index: TextIndex, uses: WordUses, leading: NDArray[np.intp]) -> "Expected":
         """`leading` is each document's best class: a known class that has only grown is no new topic."""
         known, scale = places_by_term(profile.words, index.analyzer), len(index) / profile.documents
         terms = np.flatnonzero(uses.readable & (index.document_frequency > 2))

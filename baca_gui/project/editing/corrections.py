@@ -39,7 +39,11 @@ def not_yet_learnt(state: State, classified: Classified, corrections: Mapping[in
 
 
 def learn_from_corrections(
-    state: State, classified: Classified, corrections: Mapping[int, Labels], progress: Progress = SILENT
+    state: State,
+    classified: Classified,
+    corrections: Mapping[int, Labels],
+    progress: Progress = SILENT,
+    origin: Origin = Origin.CLASSIFIED,
 ) -> Change:
     """A document that the project already has is relabelled, not added again.
 
@@ -53,7 +57,9 @@ def learn_from_corrections(
         row: to for row, to in known.items() if not _agree(corpus.labels[row], to, dataset.positive)
     }
     different = len({corpus.texts[row] for row in relabelled})
-    dataset = dataset.relabelled(relabelled, Origin.BULK if different > 1 else Origin.PICKED)
+    dataset = dataset.relabelled(
+        relabelled, Origin.BULK if different > 1 or origin == Origin.BULK else Origin.PICKED
+    )
     if new:
         more = Corpus(
             classified.source.name,
@@ -67,7 +73,7 @@ def learn_from_corrections(
             access=classified.access,
             text_lengths={name: [each[row] for row in new] for name, each in classified.text_lengths.items()},
         )
-        dataset = _with_corrections(dataset, more, progress)
+        dataset = _with_corrections(dataset, more, origin, progress)
     state = state.edited(Due.RULES, dataset=dataset, unsure=state.unsure.difference(known))
     rows = np.array([*known, *range(len(corpus), len(state.corpus))], np.intp)
     unlearnt = len({state.corpus.texts[row] for row in np.setdiff1d(rows, state.dataset.training_rows)})
@@ -77,7 +83,7 @@ def learn_from_corrections(
     return Change(label, jobs.refit(state, progress))
 
 
-def _with_corrections(dataset: Dataset, more: Corpus, progress: Progress) -> Dataset:
+def _with_corrections(dataset: Dataset, more: Corpus, origin: Origin, progress: Progress) -> Dataset:
     corpus, old = dataset.corpus.extended(more), len(dataset.corpus)
     index = TextIndex.build(corpus.texts, dataset.index.analyzer, progress, corpus.cells)
     group = groups(index)
@@ -85,7 +91,7 @@ def _with_corrections(dataset: Dataset, more: Corpus, progress: Progress) -> Dat
     parts[old:][np.isin(group[old:], group[parts == Part.TEST])] = Part.TEST
     # Their held-back copies come along, or the rules would be measured on what they were taught.
     split = replace(dataset.split, parts=parts).covering(corpus, Examples.of(index, corpus.labels))
-    origins = np.pad(dataset.origins, (0, len(more)), constant_values=Origin.CLASSIFIED)
+    origins = np.pad(dataset.origins, (0, len(more)), constant_values=origin)
     return replace(dataset, corpus=corpus, index=index, split=split, origins=origins)
 
 

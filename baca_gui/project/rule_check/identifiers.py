@@ -13,6 +13,7 @@ from baca_gui.rules.conditions import Compare, Condition, Phrase, Term
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag
 from baca_gui.text.analyzer import Analyzer
+from baca_gui.text.languages import LANGUAGES_WITH_CAPITAL_NOUNS
 
 NUMBER, ADDRESS, NAME, RARE = "a number or code", "in an address", "a name", "very rare"
 # All set by judgement.
@@ -22,7 +23,6 @@ MAX_SHARE, _BOUNDS = 0.01, (10, 50)
 MAX_RARE_DOCUMENTS, MAX_RARE_SHARE = 2, 0.002
 _DOCUMENTS_READ = 6
 _CONTEXT = 40
-_LANGUAGES_WITH_CAPITAL_NOUNS = ("de",)
 _NO_NAME = re.compile(
     r"I['’]\w+|Dear|Sir|Madam|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|July"
     r"|(?:Septem|Octo|Novem|Decem)ber|Christmas"
@@ -54,17 +54,28 @@ def model_words(model: Model) -> dict[str, str]:
     return words | dict(zip(rules.terms, rules.spellings, strict=True))
 
 
+def max_name_documents(documents: int) -> float:
+    return sorted((*_BOUNDS, MAX_SHARE * documents))[1]
+
+
 def find_identifiers(
-    model: Model, index: TextIndex | None = None, texts: Sequence[str] = (), progress: Progress = SILENT
+    model: Model,
+    index: TextIndex | None = None,
+    texts: Sequence[str] = (),
+    progress: Progress = SILENT,
+    words: dict[str, str] | None = None,
 ) -> list[Identifier]:
-    """The likeliest first. Without the documents, it has only the words' spellings to go by."""
-    words = model_words(model)
+    """Among the model's words, or these spellings by term; the likeliest first.
+
+    Without the documents, it has only the spellings to go by.
+    """
+    words = model_words(model) if words is None else words
     own = np.flatnonzero(model.rules.has(Flag.WRITTEN)).tolist()
     written = {term for row in own for term in words_in(model.rules.expression(row), model.analyzer)}
     stop_words = set(model.analyzer.stop_words)
-    capitals = model.analyzer.language not in _LANGUAGES_WITH_CAPITAL_NOUNS
+    capitals = model.analyzer.language not in LANGUAGES_WITH_CAPITAL_NOUNS
     holders = index.matrix().tocsc() if index is not None else None
-    limit = sorted((*_BOUNDS, MAX_SHARE * len(texts)))[1]
+    limit = max_name_documents(len(texts))
     rare = min(MAX_RARE_DOCUMENTS, MAX_RARE_SHARE * len(texts))
     cells = _cells_by_term(model, index)
     in_rare_names = _terms_of_full_names(model, limit)
