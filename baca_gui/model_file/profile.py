@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from baca_gui.model_file.archive import Reader, Writer, checked, require, strings
 
 Counts = NDArray[np.int32]
-_ARRAYS = ("class_sizes", "frequency", "by_class", "left_out", "fires")
+_ARRAYS = ("class_sizes", "frequency", "by_class", "left_out", "fires", "understated")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,8 @@ class Profile:
     """The share of words written with a capital, by which names were told. 0 if they could not be."""
     fires: Counts
     """By row of the model's rules."""
+    understated: NDArray[np.integer]
+    """The rows of the rules that fired mostly on documents added from a batch, whose true share is higher."""
     withheld: int
     unseen: int
     """Of this many documents that the model had not learnt from, `withheld` got no label."""
@@ -67,4 +69,5 @@ def read_profile(reader: Reader) -> Profile | None:
     numbers = {name: checked(about[name], int) for name in ("min_frequency", "withheld", "unseen")}
     require(len(arrays["frequency"]) == len(words) and all((each >= 0).all() for each in arrays.values()))
     require(0 <= numbers["withheld"] <= numbers["unseen"] and numbers["min_frequency"] > 0)
+    require((arrays["understated"] < len(arrays["fires"])).all())
     return Profile(words=words, capitalised=float(about["capitalised"]), **arrays, **numbers)

@@ -37,7 +37,8 @@ def profile_of(state: State, progress: Progress = SILENT, model: Model | None = 
     """Of the documents outside the test set, labelled or not. The state has no work due."""
     progress.report("Describing the training documents")
     model, progress = model or state.model, progress.quiet()
-    index = state.dataset.index.take(_described_rows(state))
+    rows = _described_rows(state)
+    index = state.dataset.index.take(rows)
     uses, frequency = WordUses.of(index), index.document_frequency
     least = round(np.clip(MIN_WORD_SHARE * len(index), *MIN_WORD_DOCUMENTS))
     if not uses.capitalised:
@@ -51,6 +52,8 @@ def profile_of(state: State, progress: Progress = SILENT, model: Model | None = 
     leading, size = model.classify(index, progress, reasons=False).points.argmax(axis=1), len(index)
     members = csr_matrix((np.ones(size, np.float32), (leading, np.arange(size))), (len(model.classes), size))
     by_class = (members @ presence(index)[:, terms]).toarray().astype(np.int32)
+    fires = fire_counts(model, index, progress)
+    added = fire_counts(model, index.take(_added(state, rows)), progress)
     profile = Profile(
         np.bincount(leading, minlength=len(model.classes)).astype(np.int32),
         tuple(word for word, _ in spelt),
@@ -59,7 +62,8 @@ def profile_of(state: State, progress: Progress = SILENT, model: Model | None = 
         least,
         np.empty(0, np.int32),
         uses.capitalised,
-        fire_counts(model, index, progress),
+        fires,
+        np.flatnonzero(2 * added > fires),
         *_withheld(state, progress),
     )
     banned = set().union(*state.edits.banned_terms(index.analyzer).values())
@@ -82,6 +86,14 @@ def _described_rows(state: State) -> NDArray[np.intp]:
     rows = rows[first[np.argsort(scrambled(keys))[:MAX_DOCUMENTS]]]
     words = np.cumsum(np.diff(index.token_starts)[rows])
     return np.sort(rows[: 1 + np.searchsorted(words, MAX_WORDS_READ)])
+
+
+def _added(state: State, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """Which of these came from a batch, without the rest of it."""
+    origins = state.dataset.origins[rows]
+    # In a corpus that came unlabelled, a bulk label was given to a document that was already there.
+    came_labelled = (state.dataset.examples.labelled[rows] & (origins == Origin.FILE)).mean() > 0.5
+    return np.isin(origins, [Origin.CLASSIFIED, Origin.BULK] if came_labelled else [Origin.CLASSIFIED])
 
 
 def _withheld(state: State, progress: Progress) -> tuple[int, int]:

@@ -67,6 +67,7 @@ def changed_rules(model: Model, profile: Profile, now: Counts, size: int) -> NDA
     # A rule was chosen for what it did in these very documents, so its count there is on the lucky side.
     allowance = np.sqrt(before)
     more = _p_of_more(after, before + allowance, odds * _HARMLESS_RATIO)
+    more[np.isin(rows, profile.understated)] = 1
     fewer = _p_of_more(before - allowance, after, _HARMLESS_RATIO / odds)
     low, high = np.sort([before / profile.documents, after / size], axis=0)
     large = (high >= MIN_RULE_RATIO * low) & (high - low >= MIN_RULE_DIFFERENCE)

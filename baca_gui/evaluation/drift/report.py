@@ -1,6 +1,7 @@
 """Comparing a batch with a model's profile, and saying what changed."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.evaluation.drift import rates
 from baca_gui.evaluation.drift.rates import RuleChange, Withheld
@@ -38,6 +40,12 @@ class Topic(NamedTuple):
     @property
     def name(self) -> str:
         return ", ".join(self.words[:WORDS_IN_NAME])
+
+    def class_name(self, classes: Sequence[str]) -> str:
+        """A name to offer, which no class has."""
+        taken = set(map(spelling_key, classes))
+        name = next((word for word in self.words if spelling_key(word) not in taken), "new topic")
+        return name[0].upper() + name[1:] if any(each[0].isupper() for each in classes) else name
 
     @property
     def labelled_as(self) -> str:

@@ -25,8 +25,8 @@ from baca_gui.progress import Progress
 Rows = NDArray[np.intp]
 
 # Chosen on splits of training files.
-MIN_NOVELTY = 0.55
-MAX_P = 0.002
+MIN_NOVELTY = 0.5
+MAX_P = 0.01
 MIN_SIZE, MIN_SHARE = 8, 0.02
 _CLUSTER_COUNTS = (2, 4, 6, 8, 10, 13, 16, 24, 36)
 _DIMENSIONS = 64

@@ -10,9 +10,10 @@ from scipy.sparse import csr_matrix
 from baca_gui.corpus.index import TextIndex
 from baca_gui.learning.unlabelled.vectors import is_stop_word
 from baca_gui.model_file.profile import Profile
+from baca_gui.rules.edits import terms_of
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.kinds import WordKind
-from baca_gui.text.languages import LANGUAGES_WITH_CAPITAL_NOUNS
+from baca_gui.text.languages import LANGUAGES_WITH_CAPITAL_NOUNS, function_words
 from baca_gui.text.tags import INSIDE, SHAPE
 
 # All set by judgement.
@@ -25,7 +26,7 @@ _CAPITALISED = (0.005, 0.5)
 
 class WordUses(NamedTuple):
     readable: NDArray[np.bool_]
-    """By term id: no stop word, and made of letters."""
+    """By term id: no stop word or function word, and made of letters."""
     private: NDArray[np.float64]
     """By term id: the share of its uses that look like a name, or lie in a signature or an address."""
     capitalised: float
@@ -34,7 +35,6 @@ class WordUses(NamedTuple):
     @classmethod
     def of(cls, index: TextIndex) -> "WordUses":
         size = len(index.terms)
-        lettered = [any(map(str.isalpha, term)) and not any(map(str.isdigit, term)) for term in index.terms]
         terms = index.form_terms[index.tokens]
         personal = (index.kinds > WordKind.PLAIN) & (index.kinds <= WordKind.HEADER)
         personal |= index.tags & (SHAPE | INSIDE) > 0
@@ -47,7 +47,16 @@ class WordUses(NamedTuple):
             private = np.maximum(private, capitals / all_uses.clip(min=1))
         else:
             share = 0.0
-        return cls(np.array(lettered, bool) & ~is_stop_word(index), private, share)
+        readable = np.array([*map(_is_word, index.terms), False])
+        grammar = terms_of(function_words(index.analyzer.language), index.analyzer)
+        readable[list(map(index.term_id, grammar))] = False
+        return cls(readable[:-1] & ~is_stop_word(index), private, share)
+
+
+def _is_word(term: str) -> bool:
+    """No number or code; and no initial, or mask such as "XXXX"."""
+    lettered = term.isalpha() or (any(map(str.isalpha, term)) and not any(map(str.isdigit, term)))
+    return lettered and not (term.isascii() and term == term[0] * len(term))
 
 
 def presence(index: TextIndex) -> csr_matrix:
@@ -87,7 +96,7 @@ class Expected(NamedTuple):
         kept = listed | (uses.private[terms] < MAX_PRIVATE_USES_IF_UNLISTED) & unlisted_tell
         terms, listed = terms[kept], listed[kept]
 
-        frequency = np.full(len(terms), profile.min_frequency - 1.0)
+        frequency = np.full(len(terms), profile.min_frequency / 2)
         by_class = np.zeros((len(profile.class_sizes), len(terms)), np.float32)
         for column in np.flatnonzero(listed).tolist():
             places = known[index.terms[terms[column]]]

@@ -88,7 +88,9 @@ class ChangesTab(Page):
 
         def compared(state: State, progress: Progress) -> DriftReport:
             profile = profile_of(state, progress, classified.model)
-            return compare(classified.model, profile, Sample.of(classified.texts, classified.columns), progress)
+            return compare(
+                classified.model, profile, Sample.of(classified.texts, classified.columns), progress
+            )
 
         self.report.keep_up(compared)
 
@@ -140,7 +142,11 @@ class ChangesTab(Page):
                     width=class_width(self.session.state.classes),
                 ),
                 Column(
-                    "Before", [each.before for each in rules], Kind.NUMBER, format=".1%", tip=tip.format("earlier")
+                    "Before",
+                    [each.before for each in rules],
+                    Kind.NUMBER,
+                    format=".1%",
+                    tip=tip.format("earlier"),
                 ),
                 Column(
                     "Now",
@@ -171,7 +177,9 @@ class ChangesTab(Page):
         if topic is None:
             self.reader.show_text("")
             return
-        text = "\n\n".join(shortened(" ".join(each[: 4 * _EXCERPT].split()), _EXCERPT) for each in topic.examples)
+        text = "\n\n".join(
+            shortened(" ".join(each[: 4 * _EXCERPT].split()), _EXCERPT) for each in topic.examples
+        )
         marks = marks_of(state, as_rules(topic.words, state), text)
         self.reader.show_text(text, [Highlight(mark.start, mark.end) for mark in marks])
         self.all.setText(f"List {counted(len(topic.rows), 'document')}")

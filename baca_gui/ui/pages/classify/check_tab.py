@@ -11,7 +11,7 @@ from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.label_dialog import LabelDialog
 from baca_gui.ui.pages.classify.results import Results
 from baca_gui.ui.widgets import dialogs
-from baca_gui.ui.widgets.layout import STRETCH, column, row
+from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated
 from baca_gui.ui.widgets.theme import GAP

@@ -7,7 +7,10 @@ from typing import TypeVar
 from baca_gui.corpus.reading import READABLE_SUFFIXES, AmbiguousInput, ReadOptions
 from baca_gui.corpus.reading.formats import corpus_name
 from baca_gui.errors import BacaError
+from baca_gui.evaluation.drift.report import compare
+from baca_gui.evaluation.drift.sampling import Sample
 from baca_gui.progress import Progress
+from baca_gui.project.drift import profile_of
 from baca_gui.rules.model import Model
 from baca_gui.serving.classified import TooLargeToHold
 from baca_gui.serving.classifying import Outcome, classify_file
@@ -63,15 +66,30 @@ def run_over(
 
 
 def classify_straight(page: Page, source: Path, options: ReadOptions | None = None) -> None:
-    if target := ask_for_target(page, source):
+    target = ask_for_target(page, source)
+    if target is None:
+        return
+
+    def start(_: Model) -> None:
+        state = page.session.state
+
+        def job(model: Model, how: ReadOptions | None, trained_on: Sequence[str], progress: Progress) -> str:
+            outcome = classify_file(model, source, target, how, trained_on, progress)
+            sample, _ = Sample.read(model, source, how, trained_on, progress)
+            report = compare(model, profile_of(state, progress, model), sample, progress)
+            changes = [*report.warnings, *report.notices] if report.warnings else []
+            return "\n\n".join(filter(None, [*written(outcome, target), " ".join(changes)]))
+
         run_over(
             page,
             f"export {target}",
             source,
             options,
-            lambda model, *rest: classify_file(model, source, target, *rest),
-            lambda outcome: dialogs.tell(page, "\n\n".join(written(outcome, target)), "Classified"),
+            job,
+            lambda said: dialogs.tell(page, said, "Classified"),
         )
+
+    page.session.with_model(start)
 
 
 def written(outcome: Outcome, target: Path) -> list[str]:

@@ -19,6 +19,8 @@ from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.filters import WITHOUT_LABEL
 from baca_gui.ui.files.import_dialog import ask_import_options
 from baca_gui.ui.pages.classify.answers_tab import AnswersTab
+from baca_gui.ui.pages.classify.changes_tab import ChangesTab
+from baca_gui.ui.pages.classify.check_tab import CheckTab
 from baca_gui.ui.pages.classify.corrections_banner import CorrectionsBanner
 from baca_gui.ui.pages.classify.counts import CountsTab
 from baca_gui.ui.pages.classify.files import (
@@ -72,8 +74,18 @@ class ClassifyPage(Page):
         self.tabs = QTabWidget()
         self.tabs.addTab(self.documents, "Documents")
         self.tabs.addTab(self.counts, "Counts")
+        self.changes = ChangesTab(session, self.results)
+        self.changes.opened.connect(lambda title, rows: self._show_rows(None, title, rows))
+        self.changes.class_made.connect(self._after_new_class)
+        self.changes.said.connect(self.said)
+        self.changes.report.changed.connect(self.invalidate)
+        self.drift = Banner(closable=False)
+        self.check = CheckTab(session, self.results)
+        self.tabs.addTab(self.changes, "Changes")
+        self.tabs.addTab(self.check, "Check a sample")
+        self.tabs.currentChanged.connect(self._enter_tab)
         header = row(self.title, self.summary, self.unlabelled, STRETCH, self.add_button, more, export)
-        self._shown = as_widget(column(header, self.stale, self.notices, (self.tabs, 1)))
+        self._shown = as_widget(column(header, self.stale, self.drift, self.notices, (self.tabs, 1)))
         self._invitation = self._make_invitation()
         self.corrections_banner = CorrectionsBanner(
             self, self.results, lambda source, then: self.classify(source, then=then)
@@ -132,6 +144,29 @@ class ClassifyPage(Page):
         )
         current = classified.model.decides_like(state.working)
         self.stale.say("" if current else changed, "Classify again", self._again, warning=True)
+        self.changes.look()
+        self._warn()
+
+    def _warn(self) -> None:
+        report = self.changes.report.fresh
+        text = " ".join(report.warnings if report else ())
+        if self.tabs.currentWidget() is self.changes:
+            self.drift.say(
+                text, "Check a sample", lambda: self.tabs.setCurrentWidget(self.check), warning=True
+            )
+        else:
+            self.drift.say(
+                text, "See what changed", lambda: self.tabs.setCurrentWidget(self.changes), warning=True
+            )
+
+    def _enter_tab(self) -> None:
+        self._warn()
+        if self.tabs.currentWidget() is self.check:
+            self.check.enter()
+
+    def _after_new_class(self) -> None:
+        self._say_added()
+        self._again()
 
     def classify(self, source: Path, options: ReadOptions | None = None, then: Handler | None = None) -> None:
         """Until the new results are there, the old ones stay."""
