@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from baca_gui.corpus.cells import cell_texts
@@ -26,6 +27,7 @@ from baca_gui.estimators.inputs import (
     target_choices,
     word_lists,
 )
+from baca_gui.estimators.probabilities import NOT_CALIBRATED, LazyCalibration, probabilities
 from baca_gui.evaluation.label_noise import wrong_labels_notice
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.evaluation.target_precision import MarginEvidence, out_of_fold, out_of_reach, with_targets
@@ -91,6 +93,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         self.notices_ = (*targets.notices, *result.notices, *out_of_reach(settings, model))
         self.notices_ += wrong_labels_notice(examples, settings, model)
         self._as_matrix, self._trained_on = bool(targets.columns), text_columns
+        self._calibration = LazyCalibration.of(result, model, examples, settings, edits)
         self._keep(mined)
         return self
 
@@ -107,14 +110,14 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         return Settings(**chosen | fixed)
 
     def _keep(self, mined: training.Mined) -> None:
-        """A chance to take what is worth keeping from training; the documents themselves are let go."""
+        """A chance to take what is worth keeping from training."""
 
     def _adopt(self, model: Model, values: list[Any], commonest: int) -> None:
         """`values` has the user's label for each of the model's classes."""
         self._values = class_array(values)
         self._order = np.argsort(self._values.astype(str) if self._values.dtype == object else self._values)
         self.model_, self.classes_, self._commonest = model, self._values[self._order], commonest
-        self.notices_, self._as_matrix = (), False
+        self.notices_, self._as_matrix, self._calibration = (), False, LazyCalibration()
 
     def _predictions(self, X: Any) -> Predictions:
         check_is_fitted(self)
@@ -161,6 +164,23 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
             return scores[:, 1] - scores[:, 0]
         return scores
 
+    def _calibrated(self) -> Model:
+        return self.model_.with_calibration(self.model_.calibration or self._calibration.get())
+
+    def _has_probabilities(self) -> bool:
+        if hasattr(self, "model_") and not (self.model_.calibration or self._calibration.possible):
+            raise AttributeError(NOT_CALIBRATED)
+        return True
+
+    @available_if(_has_probabilities)
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Calibrated probabilities, in the order of `classes_`. The first call fits the calibration."""
+        predictions, model, values = self._predictions(X), self._calibrated(), self._values.tolist()
+        if model.calibration is None:
+            raise BacaError(NOT_CALIBRATED)
+        fallback = values.index(self._fallback()) if self._fallback() in values else -1
+        return probabilities(model, predictions, fallback)[:, self._order]
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of labelled documents for which `predict` gives all their labels and no other."""
         predicted = self.predict(X)
@@ -179,7 +199,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         return float(np.average(rightly_labelled(table, truth_table(given, classes)), weights=weights))
 
     def explain(self, text: Any) -> Explanation:
-        """Of a string or a DataFrame's row. Print it, or read its `label`, `scores` and `ledger`."""
+        """Of a string or a DataFrame's row. Print it, or read its `label`, `confidence` and `ledger`."""
         import pandas as pd
 
         check_is_fitted(self)
@@ -187,7 +207,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         if not (isinstance(given, str) or (isinstance(given, pd.DataFrame) and len(given) == 1)):
             raise BacaError("Pass one text to explain, as a string or a row of a DataFrame.")
         texts, columns, _ = self._documents([given] if isinstance(given, str) else given)
-        return explain(self.model_, texts[0], ColumnTable(columns, 1))
+        return explain(self._calibrated(), texts[0], ColumnTable(columns, 1))
 
     @property
     def rules_(self) -> "pd.DataFrame":

@@ -15,7 +15,7 @@ MIN_DOCUMENTS = 10
 # More would slow an edit, and hardly move the curve.
 MAX_DOCUMENTS, MAX_CELLS = 10_000, 40_000
 # Before any document is seen, the softmax is believed. The spreads were tuned on training files.
-PRIOR_WEIGHTS, PRIOR_SPREADS = np.array([0.0, 1.0, 0.0, 0.0]), np.array([0.7, 0.4, 0.3, 1.0])
+PRIOR_WEIGHTS, PRIOR_SPREADS = np.array([0.0, 1.0, 0.0, 0.0]), np.array([1.0, 0.5, 0.5, 1.0])
 CLASS_SPREAD = 0.3
 _STEPS = 30
 
@@ -68,7 +68,7 @@ def fit_calibration(sample: Sample, model: Model, anchor: Calibration | None = N
         sharpness,
         tuple((weights + (correction or 0)).tolist()),
         label_weights,
-        tuple(zip(model.classes, offsets.round(4).tolist(), strict=True)),
+        tuple(zip(model.classes, offsets.round(2).tolist(), strict=True)),
         _always(sample.take(np.flatnonzero(ruled)), model.classes),
         correction,
     )

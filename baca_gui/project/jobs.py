@@ -10,9 +10,11 @@ from baca_gui.corpus.examples import Examples, opposite
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.splits import Split
 from baca_gui.errors import BacaError
-from baca_gui.evaluation import label_noise
+from baca_gui.evaluation import label_noise, unseen
+from baca_gui.evaluation.calibration import Sample
 from baca_gui.evaluation.cross_validation import cross_validate
 from baca_gui.learning import training
+from baca_gui.learning.unlabelled.use import learns_from_pool
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.editing.local_support import left_out_of_fit
@@ -235,8 +237,20 @@ def finish(state: State, progress: Progress = SILENT) -> Change:
     if dataset.holds_back and not (dataset.finished or state.settings.mines_nothing):
         twin = replace(state, edits=training.without_fitted_weights(state.edits, state.settings))
         finished = replace(state, dataset=dataset.as_finished(True), twin=twin, mined=None, due=Due.RULES)
-        state = refit(finished, progress)
+        state = _with_steadier_confidence(refit(finished, progress), progress)
     return Change("Finish: learn from the held-back documents too", state)
+
+
+def _with_steadier_confidence(state: State, progress: Progress) -> State:
+    """A small held-back part may be easier or harder than the rest, which a cross-validation shows."""
+    examples, model = state.dataset.training, state.model
+    if len(state.evaluation.rows) >= unseen.ENOUGH_DOCUMENTS or learns_from_pool(examples, state.settings):
+        return state
+    validated = unseen.cross_validated_calibration(model, examples, state.settings, state.edits, progress)
+    anchor = validated and unseen.with_correction(validated, Sample.of(state.evaluation, model), model)
+    state = replace(state, working=model.with_calibration(anchor))
+    _ = state.evaluation.scores
+    return state
 
 
 def _indexed(

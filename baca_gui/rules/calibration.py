@@ -107,10 +107,10 @@ class Calibration:
             chances[ruled] = _by_label(self.always, classes, np.nan)[standing.leader[ruled]]
         return chances.clip(1 - MAX_CONFIDENCE, MAX_CONFIDENCE)
 
-    def probabilities(self, standing: Standing, classes: Sequence[str]) -> Floats:
+    def probabilities(self, standing: Standing, classes: Sequence[str], untried: float = np.nan) -> Floats:
         """Documents by classes. With one label a row adds up to 1, and its leader has `of_leaders`."""
         rows, leader = np.arange(len(standing.leader)), standing.leader
-        own = self.of_leaders(standing, classes)
+        own = np.nan_to_num(self.of_leaders(standing, classes), nan=untried)
         if self.label_weights:
             chances = standing.label_chances(self.label_weights).clip(_TINY, MAX_CONFIDENCE)
             ruled = standing.basis == DecisionKind.ALWAYS

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.column_table import ColumnTable
+from baca_gui.rules.calibration import Standing, percent
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -64,6 +65,27 @@ class Explanation:
     @property
     def margin(self) -> float:
         return float(self.verdict.margin[0])
+
+    @cached_property
+    def confidence(self) -> float | None:
+        """The chance that the labels are right. None without a label, or where it is not known."""
+        confidence = float(self.model.confidence(self.verdict)[0])
+        return None if np.isnan(confidence) else confidence
+
+    @cached_property
+    def probabilities(self) -> dict[str, float]:
+        """Each class's chance. Empty where the chances are not known."""
+        model = self.model
+        if model.calibration is None or self.basis == DecisionKind.NO_MATCH:
+            return {}
+        (chances,) = model.calibration.probabilities(
+            Standing.of(self.verdict, model.counts_votes), model.classes
+        )
+        return (
+            {}
+            if np.isnan(chances).any()
+            else dict(zip(model.classes, chances.round(3).tolist(), strict=True))
+        )
 
     @property
     def scores(self) -> dict[str, float]:
@@ -127,6 +149,13 @@ class Explanation:
     def summary_naming(self, name: Callable[[str], str]) -> str:
         """`name` wraps the user's words, which a screen must keep apart from the sentence around them."""
         labels = listed(map(name, self.labels), most=20)
+        if reason := self._special_reason(labels, name):
+            return reason if self.confidence is None else f"{reason} Confidence: {percent(self.confidence)}."
+        if self.confidence is None:
+            return f"Labelled {labels} by a margin of {self.margin:g}."
+        return f"Labelled {labels}, with {percent(self.confidence)} confidence."
+
+    def _special_reason(self, labels: str, name: Callable[[str], str]) -> str:
         match self.basis:
             case DecisionKind.NO_MATCH if len(self.rules):
                 return "Only votes against matched, so there is no label."
@@ -144,13 +173,13 @@ class Explanation:
                 return f"Labelled {labels} by the “always” rule {name(self.rules.text(0))}."
             case DecisionKind.TIE if len(self.labels) == 1:
                 tied = listed(map(name, self.leaders))
-                return f"A tie between {tied}: it goes to {labels}, by summed confidence."
+                return f"A tie between {tied}: it goes to {labels}, whose rules are right more often."
             case DecisionKind.TIE:
                 return f"A tie, so it is labelled {labels}."
         scores = self.scores
         if scores[highest := max(scores, key=scores.__getitem__)] > scores[self.labels[0]]:
             return f"Labelled {labels}: {listed([name(highest)])} scores more, but no rule votes for it."
-        return f"Labelled {labels} by a margin of {self.margin:g}."
+        return ""
 
     def _too_close(self, name: Callable[[str], str]) -> str:
         model = self.model
@@ -160,6 +189,10 @@ class Explanation:
             return (
                 f"No label: the target precision is out of reach for {listed([name(model.classes[label])])}."
             )
+        if self.probabilities and not model.multi_label:
+            leader = max(self.scores, key=self.scores.__getitem__)
+            chance = percent(self.probabilities[leader])
+            return f"No label: too close to call. {listed([name(leader)])} leads, with {chance} confidence."
         return f"No label: a margin of {self.margin:g} is below the {model.min_margins[label]:g} needed."
 
     @property
@@ -173,6 +206,8 @@ class Explanation:
             "basis": self.basis.name.lower(),
             "summary": self.summary,
             "margin": self.margin if np.isfinite(self.margin) else None,
+            "confidence": self.confidence,
+            "probabilities": self.probabilities,
             "scores": self.scores,
             "baselines": self.baselines,
             **({"baseline_shifts": self.shifts} if self.shifts else {}),

@@ -17,6 +17,8 @@ NAMES = (
     "screening",
     "suspects",
     "label_keys",
+    "confidence",
+    "shares",
     "thresholds",
     "suggestions",
     "near_duplicates",
