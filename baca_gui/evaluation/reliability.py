@@ -1,6 +1,6 @@
 """Whether a confidence of 80% is right 80% of the time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,10 +55,15 @@ class Reliability:
 
 def reliability(evaluation: Evaluation, model: Model) -> Reliability | None:
     """`model` is calibrated. No document gets its confidence from a curve that was fitted on it."""
-    if model.calibration is None or not evaluation.fair:
+    classes = evaluation.examples.classes[: len(model.classes)]
+    if model.calibration is None or not evaluation.fair or classes != model.classes:
         return None
     if evaluation.source is Source.TEST:
-        confidence = model.confidence(evaluation.predictions)
+        # A test file may have classes that the model lacks.
+        known, given = len(model.classes), evaluation.predictions
+        confidence = model.confidence(
+            replace(given, points=given.points[:, :known], chosen=given.chosen[:, :known])
+        )
     else:
         sample, confidence = Sample.of(evaluation, model), np.full(len(evaluation.rows), np.nan)
         fold = np.unique(groups(evaluation.examples.index), return_inverse=True)[1] % _FOLDS

@@ -1,4 +1,4 @@
-"""How many documents each class has, in each month or for each value of a column."""
+"""How many documents each class has, in each period or for each value of a column."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,9 +13,11 @@ from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 
 NO_DATE, EMPTY = "(no date)", "(empty)"
-_MAX_COUNTS = 20_000_000
+_MAX_COUNTS = 1_000_000
 # Beyond this, a stray date such as 1900-01-01 is likelier than a true gap.
-_MAX_FILLED_MONTHS = 240
+_MAX_FILLED_PERIODS = 240
+# Each is so many of NumPy's units, which count from a Thursday. A week goes by its Monday.
+PERIODS = {"Week": ("D", 7, 3), "Month": ("M", 1, 0), "Quarter": ("M", 3, 0), "Year": ("Y", 1, 0)}
 
 Numbers = NDArray[np.intp]
 
@@ -23,7 +25,7 @@ Numbers = NDArray[np.intp]
 @dataclass(frozen=True, eq=False)
 class GroupCounts:
     groups: list[str]
-    """Months in their order, other values commonest first."""
+    """Periods in their order, other values commonest first."""
     classes: list[str]
     """Those that occur, commonest first. "" stands for no label, and comes last."""
     counts: NDArray[np.int32]
@@ -58,16 +60,25 @@ def by_value(labels: Sequence[Labels], cells: Sequence[str], progress: Progress 
     return _tally(labels, list(place), np.array([place[name] for name in names], np.intp))
 
 
-def by_month(
-    labels: Sequence[Labels], cells: Sequence[str], name: str, order: str = "", progress: Progress = SILENT
+def by_period(
+    labels: Sequence[Labels],
+    cells: Sequence[str],
+    name: str,
+    period: str = "Month",
+    order: str = "",
+    progress: Progress = SILENT,
 ) -> GroupCounts:
-    """Raises `AmbiguousDates` if an `order` is needed. A month without documents is listed too."""
-    dates = parse_dates(cells, name, order, progress)
-    months = np.unique(dates.months[~dates.missing])
-    if len(months) and (months[-1] - months[0]).astype(int) < _MAX_FILLED_MONTHS:
-        months = np.arange(months[0], months[-1] + 1)
-    group_of = np.where(dates.missing, len(months), np.searchsorted(months, dates.months))
-    return _tally(labels, [*map(str, months), *([NO_DATE] if dates.missing.any() else [])], group_of)
+    """Raises `AmbiguousDates` if an `order` is needed. A period without documents is listed too."""
+    dates, (unit, length, offset) = parse_dates(cells, name, order, progress), PERIODS[period]
+    numbers = (dates.moments.astype(f"datetime64[{unit}]").astype(np.int64) + offset) // length
+    present = np.unique(numbers[~dates.missing])
+    if len(present) and present[-1] - present[0] < _MAX_FILLED_PERIODS:
+        present = np.arange(present[0], present[-1] + 1)
+    group_of = np.where(dates.missing, len(present), np.searchsorted(present, numbers))
+    names = [str(start) for start in (present * length - offset).astype(f"datetime64[{unit}]")]
+    if period == "Quarter":
+        names = [f"{month[:4]} Q{int(month[5:]) // 3 + 1}" for month in names]
+    return _tally(labels, [*names, *([NO_DATE] if dates.missing.any() else [])], group_of)
 
 
 def _tally(labels: Sequence[Labels], groups: list[str], group_of: Numbers) -> GroupCounts:

@@ -69,7 +69,7 @@ def test_finish_keeps_the_figures_and_train_takes_it_back():
     assert finished.evaluation.source is Source.TWIN
     assert np.array_equal(finished.evaluation.predictions.points, state.evaluation.predictions.points)
     report = project_report(finished)
-    assert report.model is finished.model and any("twin" in notice for notice in report.notices)
+    assert report.model is finished.calibrated and any("twin" in notice for notice in report.notices)
     again = jobs.train(finished, finished.settings).state
     assert again.twin is None and rule_columns(again.model) == rule_columns(state.model)
 

@@ -84,7 +84,7 @@ def project_report(
         corpus.name,
         facts,
         state.settings,
-        state.model,
+        state.calibrated,
         list(evaluations.values()),
         shown,
         guided_edits=guided,

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from baca_gui import __version__
 from baca_gui.evaluation.confusion import Confusion, none_name
+from baca_gui.evaluation.reliability import reliability
 from baca_gui.evaluation.results import Evaluation
 from baca_gui.files import bundled
 from baca_gui.project.measuring.score_lines import score_lines, span
@@ -33,7 +34,7 @@ def report_template() -> Template:
     loader = FileSystemLoader(bundled("resources") / "report")
     templates = Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
     templates.filters |= {"figure": figure, "decimal": decimal}
-    helpers = (codebook, counted, listed, matrix_of, none_name, score_lines, setting_rows, span)
+    helpers = (codebook, counted, listed, matrix_of, none_name, reliability, score_lines, setting_rows, span)
     templates.globals |= {each.__name__: each for each in helpers}
     return templates.get_template("report.html", globals={"version": __version__, "today": date.today()})
 

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from baca_gui.rules.calibration import percent
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.rules.vote_table import POINTS
@@ -83,8 +84,14 @@ class ClassScores(Table):
                 bar_class=classes.__getitem__,
             ),
         ]
+        if chances := list(explanation.probabilities.values()):
+            tip = "The chance that the document has this class"
+            columns[-1] = replace(
+                columns[-1], title="Chance", values=chances, format=percent, bar_limit=1, tip=tip
+            )
         if self._brief:
-            columns = [replace(columns[0], stretch=True), columns[3]]
+            last = replace(columns[-1], kind=Kind.NUMBER, stretch=False, width=76)
+            columns = [replace(columns[0], stretch=True), columns[3], *([last] if chances else [])]
         elif shifts.any():
             tip = "Added so that the class misses no more than its target allows"
             columns.insert(2, Column("Catch more", shifts, Kind.NUMBER, format=shape, width=88, tip=tip))

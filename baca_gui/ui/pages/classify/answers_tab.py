@@ -1,4 +1,4 @@
-"""The new documents with their labels, margins and reasons."""
+"""The new documents with their labels, confidences and reasons."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from baca_gui.corpus.labels import Labels
 from baca_gui.errors import Cancelled
 from baca_gui.progress import Progress
 from baca_gui.project.state import State
+from baca_gui.rules.calibration import percent
 from baca_gui.serving.classified import CORRECTED
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.browser import DocumentBrowser
@@ -18,6 +19,23 @@ from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.plain import Button, isolated
 
 _MARGIN_TIP = "How clearly the label won. Sort by it to check the closest calls first."
+_CONFIDENCE_TIP = "The chance that the label is right. Sort by it to check the least sure first."
+
+
+def _sureness(results: Results, calibrated: bool) -> Column:
+    """The confidence or, for a model that has none, the margin."""
+    corrections, values = results.corrections, results.confidences if calibrated else results.margins
+    title, tip = ("Confidence", _CONFIDENCE_TIP) if calibrated else ("Margin", _MARGIN_TIP)
+    return Column(
+        title,
+        lambda row: None if row in corrections else values[row],
+        Kind.NUMBER,
+        format=percent if calibrated else "",
+        tip=tip,
+        width=100,
+        # By the rules' values, so that a row stays where it is when it is corrected. No label is least sure.
+        sort_keys=np.where(np.isnan(values), results.margins.clip(None, 0), values) if calibrated else values,
+    )
 
 
 class AnswersTab(DocumentBrowser):
@@ -44,12 +62,7 @@ class AnswersTab(DocumentBrowser):
         def reason(row: int) -> str:
             return CORRECTED if row in corrections else classified.answers[row].reason
 
-        def margin(row: int) -> float | None:
-            return None if row in corrections else classified.answers[row].margin
-
-        # By the rules' margins, so that a row stays where it is when it is corrected.
-        margins = results.margins
-        own = [Column("Margin", margin, Kind.NUMBER, tip=_MARGIN_TIP, width=80, sort_keys=margins)]
+        own = [_sureness(results, classified.model.calibration is not None)]
         own.append(Column("Reason", reason, width=220, tip="The rules that counted most"))
         self.show_documents(
             own,

@@ -73,7 +73,7 @@ class ClassifyPage(Page):
         self.counts.opened.connect(lambda title, rows: self._show_rows(None, title, rows))
         self.tabs = QTabWidget()
         self.tabs.addTab(self.documents, "Documents")
-        self.tabs.addTab(self.counts, "Counts")
+        self.tabs.addTab(self.counts, "Shares")
         self.changes = ChangesTab(session, self.results)
         self.changes.opened.connect(lambda title, rows: self._show_rows(None, title, rows))
         self.changes.class_made.connect(self._after_new_class)

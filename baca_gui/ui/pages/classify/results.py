@@ -33,6 +33,7 @@ class Results(QObject):
         answers = classified.answers if classified else []
         self._predicted = [answer.labels for answer in answers]
         self.margins = np.array([answer.margin for answer in answers], float)
+        self.confidences = np.array([answer.confidence for answer in answers], float)
         self._combine()
 
     def correct(self, labels: Mapping[int, Labels | None]) -> None:

@@ -11,6 +11,7 @@ from baca_gui.ui.pages.corpus.classes import ClassesPanel
 from baca_gui.ui.pages.corpus.documents_tab import DocumentsTab
 from baca_gui.ui.pages.corpus.lines import LinesTab
 from baca_gui.ui.pages.corpus.report import ReportTab
+from baca_gui.ui.pages.corpus.shares import SharesTab
 from baca_gui.ui.pages.corpus.words import WordsTab
 from baca_gui.ui.widgets.language import LanguageChoice
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, row
@@ -39,11 +40,14 @@ class CorpusPage(Page):
         self.words = WordsTab(session)
         self.lines = LinesTab(session)
         self.report = ReportTab(session)
+        self.shares = SharesTab(session)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.documents, "Documents")
         self.tabs.addTab(self.words, "Class words")
         self.tabs.addTab(self.lines, "Ignored")
         self.tabs.addTab(self.report, "Import report")
+        self.tabs.addTab(self.shares, "Shares")
+        self.shares.opened.connect(session.show_documents)
         self.words.said.connect(self.said)
         self.classes.picked.connect(self._filter_by)
         self.classes.opened.connect(self._show_documents)

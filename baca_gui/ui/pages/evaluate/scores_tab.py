@@ -11,6 +11,7 @@ from baca_gui.project.measuring.score_lines import ScoreLine, score_lines
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.evaluate.controls import PERCENT, ResultArea, export_button, show_counted
+from baca_gui.ui.pages.evaluate.reliability_card import ReliabilityCard
 from baca_gui.ui.pages.evaluate.sources import SourceBar
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.columns import Column, Kind
@@ -32,7 +33,9 @@ class ScoresTab(Page):
         self.table = Table("Scores by class")
         self.table.setMinimumHeight(130)
         heading = row(Label("By class", "heading"), self._scope, STRETCH, export_button(self.table))
-        self._area = ResultArea(column(self._tiles, heading, (self.table, 1)))
+        self.reliability = ReliabilityCard(session)
+        below = row((column(heading, (self.table, 1)), 7), (self.reliability, 3))
+        self._area = ResultArea(column(self._tiles, (below, 1)))
         self.set_content((self._area, 1), margin=0)
         source.changed.connect(self.invalidate)
 
@@ -41,6 +44,7 @@ class ScoresTab(Page):
 
     def refresh(self) -> None:
         evaluation = self._source.evaluation_for(self._area)
+        self.reliability.show_evaluation(evaluation)
         if evaluation is None or evaluation is self._shown:
             return
         self._shown = evaluation
@@ -72,7 +76,7 @@ class ScoresTab(Page):
             return show
 
         members = opening("Documents of {}", lambda has, _: has)
-        number = partial(Column, kind=Kind.NUMBER, width=120)
+        number = partial(Column, kind=Kind.NUMBER, width=104)
         return [
             Column("Class", scores.classes, Kind.CLASS, stretch=True),
             number("Documents", scores.actual, clicked=members),
@@ -107,7 +111,7 @@ class ScoresTab(Page):
                 scores.f1,
                 Kind.BAR,
                 format=PERCENT,
-                width=240,
+                width=130,
                 tip="Precision and recall in one figure",
                 bar_class=scores.classes.__getitem__,
                 bar_limit=1,

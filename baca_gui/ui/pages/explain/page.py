@@ -130,7 +130,7 @@ class ExplainPage(Page):
         """A held-back document is explained by the model whose prediction the figures count."""
         state = self.session.state
         held_back = not self.typing.isChecked() and self.document in state.dataset.held_back_rows
-        return state.measured.model if held_back else state.model
+        return (state.measured if held_back else state).calibrated
 
     def _explain(self) -> None:
         state, typing, model = self.session.state, self.typing.isChecked(), self._model()
@@ -165,7 +165,7 @@ class ExplainPage(Page):
             part = "unlabelled"
         elif dataset.split.parts[document] == Part.TEST:
             part = "in the test set"
-        elif self._model() is not state.model:
+        elif self._model() is not state.calibrated:
             part = "held back, so explained by the twin"
         else:
             part = "held back from training" if document in dataset.held_back_rows else "used in training"

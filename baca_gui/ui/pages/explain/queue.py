@@ -19,17 +19,20 @@ Rows = NDArray[np.intp]
 _EVERYTHING = "All documents"
 
 
-def _narrowest(state: State) -> Rows:
+def _least_sure(state: State) -> Rows:
     evaluation = state.evaluation
     voted = np.flatnonzero(
         np.isin(evaluation.predictions.basis, (DecisionKind.VOTE, DecisionKind.TIE, DecisionKind.UNSURE))
     )
-    return evaluation.rows[voted[np.argsort(evaluation.predictions.margin[voted], kind="stable")]]
+    predictions = evaluation.predictions.take(voted)
+    # By margin where there is no confidence, as for a withheld document.
+    confidence = np.nan_to_num(state.measured.calibrated.confidence(predictions))
+    return evaluation.rows[voted[np.lexsort((predictions.margin, confidence))]]
 
 
 _LISTS: dict[str, Callable[[State], Rows]] = {
     "Mistakes": lambda state: state.evaluation.rows[~state.evaluation.right],
-    "Narrowest margins": _narrowest,
+    "Least sure": _least_sure,
     "Given no label": lambda state: state.evaluation.rows[state.evaluation.predictions.label < 0],
     "Right and wrong": lambda state: state.evaluation.rows,
     _EVERYTHING: lambda state: np.arange(len(state.corpus)),

@@ -212,7 +212,7 @@ def test_an_unclear_text_column_is_asked_for(window, page, tmp_path):
     assert cells(page.documents.table, "Predicted") == ["Billing"] * 12
 
 
-def test_counts_by_month_ask_for_the_order_and_lead_to_their_rows(window, page, tmp_path):
+def test_shares_by_month_ask_for_the_order_and_lead_to_their_rows(window, page, tmp_path):
     counts = open_tab(window, page, page.counts)
     choose(counts.by, "Month of opened")
     wait_until_idle(window)
@@ -220,34 +220,55 @@ def test_counts_by_month_ask_for_the_order_and_lead_to_their_rows(window, page, 
     choose(counts.order, "Day first: 31/12/2024")
     wait_until_idle(window)
     answer(tmp_path / "counts.csv", tmp_path / "counts.svg")
-    click(button(counts, "Export counts…"))
+    click(button(counts, "Export shares…"))
     click(button(counts, "Save picture…"))
     wait_until_idle(window)
-    written = [(row["Month"], row["Documents"], row["no label"]) for row in read_csv(tmp_path / "counts.csv")]
-    assert written == [
-        ("2026-02", "2", "0"),
-        ("2026-03", "0", "0"),
-        ("2026-04", "1", "1"),
-        ("(no date)", "1", "0"),
+    written = read_csv(tmp_path / "counts.csv")
+    assert [(row["Month"], row["Class"], row["Out of"]) for row in written if row["Counted"] != "0"] == [
+        ("2026-02", "Account", "2"),
+        ("2026-02", "Billing", "2"),
+        ("2026-04", "", "1"),
+        ("(no date)", "Technical", "1"),
     ]
+    assert all(
+        float(row["Low"]) <= float(row["Share"]) <= float(row["High"]) for row in written if row["Class"]
+    )
     assert "Billing" in (tmp_path / "counts.svg").read_text(encoding="utf-8")
-    click_cell(counts.table, 0, "Account")
+    choose(counts.by, "Quarter of opened")
+    wait_until_idle(window)
+    choose(counts.order, "Day first: 31/12/2024")
+    wait_until_idle(window)
+    choose(counts.picker, "Account")
+    assert cells(counts.table, "Quarter") == ["2026 Q1", "2026 Q2", "(no date)"]
+    click_cell(counts.table, 0, "Counted")
     assert page.documents.isVisible() and page.documents.table.shown_rows().tolist() == [1]
 
 
-def test_counts_by_a_column_include_corrections_and_a_bar_leads_to_its_rows(window, page):
+def test_shares_by_a_column_include_corrections_and_a_bar_leads_to_its_rows(window, page):
     set_label(window, page.documents, [1], "Billing")
     counts = open_tab(window, page, page.counts)
-    assert (cells(counts.table, "Class")[0], cells(counts.table, "Share")[0]) == ("Billing", "50.0%")
+    assert (cells(counts.table, "Class")[0], cells(counts.table, "Raw share")[0]) == ("Billing", "50.0%")
     choose(counts.by, MARKUP)
     wait_until_idle(window)
+    choose(counts.picker, "Billing")
     assert cells(counts.table, MARKUP) == ["chat", MARKUP, "=1+1"]
-    assert cells(counts.table, "Billing") == ["2", "0", "0"]
+    assert cells(counts.table, "Counted") == ["2", "0", "0"]
     plot = counts.plot
     plot.grab()
-    point = plot.mapFromScene(plot.getPlotItem().getViewBox().mapViewToScene(QPointF(1, 0)))
+    point = plot.mapFromScene(plot.getPlotItem().getViewBox().mapViewToScene(QPointF(0, 30)))
     QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert page.documents.table.shown_rows().tolist() == [0, 1] and renders_no_markup(page)
+
+
+def test_shares_are_not_corrected_by_another_models_errors(window, page):
+    counts = open_tab(window, page, page.counts)
+    assert "Corrected for the errors on" in visible_text(counts) and cells(page.documents.table, "Confidence")
+    window.session.apply(commands.ban_words, ["refund"])
+    wait_until_idle(window)
+    assert "not corrected" in visible_text(counts) and "classify the documents again" in visible_text(counts)
+    click(button(page, "Classify again"))
+    wait_until_idle(window)
+    assert "not corrected" not in visible_text(counts) and cells(counts.table, "High")
 
 
 def test_a_file_too_large_to_hold_goes_straight_to_a_file(window, page, source, tmp_path, monkeypatch):

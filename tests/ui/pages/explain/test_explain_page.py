@@ -81,13 +81,14 @@ def test_keys_step_through_the_mistakes_and_a_label_is_corrected_in_place(window
     assert page.document == mistakes[2]
 
 
-def test_the_narrowest_margins_come_first(page):
-    choose(page.queue.choice, "Narrowest margins")
-    margins = []
+def test_the_least_sure_come_first(page):
+    choose(page.queue.choice, "Least sure")
+    chances = []
     for _ in range(4):
-        margins.append(page.explanation.margin)
+        chances.append(page.explanation.confidence)
+        assert f"{chances[-1]:.0%}" in page.verdict.text() and "margin" not in page.verdict.text()
         click(button(page, "Next document"))
-    assert margins == sorted(margins) and margins[0] < margins[-1]
+    assert chances == sorted(chances) and chances[0] < chances[-1]
 
 
 def test_why_not_names_the_rules_whose_removal_flips_the_label(page):

@@ -1,0 +1,152 @@
+"""Class shares of a classified file or of the project's corpus, corrected by the live figures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baca_gui.corpus.examples import truth_table
+from baca_gui.corpus.labels import Labels
+from baca_gui.evaluation.shares import (
+    SURE,
+    Checked,
+    ErrorRates,
+    Estimate,
+    Labelled,
+    corrected_counts,
+    tally,
+)
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project.measuring.sampling import candidates, still_needed, why_unscored
+from baca_gui.project.state import State
+from baca_gui.serving.class_counts import GroupCounts
+from baca_gui.serving.classified import Classified
+from baca_gui.wording import counted
+
+# The work grows with the groups, and with the square of the classes.
+_MAX_CELLS, _MAX_WORK = 10_000, 1_500_000
+_SMALL_SAMPLE = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Some documents, with what the model and people have said of them."""
+
+    labels: Sequence[Labels]
+    """A person's where there are any, and otherwise the model's."""
+    estimated: NDArray[np.intp]
+    """The rows whose classes are estimated. Of the others, `labels` are taken to be true."""
+    labelled: Labelled | None = None
+    """Those rows, as the model labelled them."""
+    checked: Checked | None = None
+    rates: ErrorRates | None = None
+    note: str = ""
+    """What the shares rest on or, without `rates`, why they cannot be corrected."""
+    wants_sample: bool = False
+
+
+class Shares(NamedTuple):
+    counts: GroupCounts
+    classes: list[str]
+    """Those of `counts`, and any that the model never gave. "" stands for no label."""
+    counted: NDArray[np.intp]
+    estimate: Estimate | None
+    """NaN for no label, and in the groups that there were too many of."""
+    documents: Documents
+
+    @property
+    def exact(self) -> bool:
+        return not len(self.documents.estimated)
+
+    def of(self, numbers: NDArray[np.number]) -> NDArray[np.float64]:
+        """As shares of their groups. An empty group has none."""
+        sizes = self.counts.sizes[:, None]
+        return numbers / np.where(sizes, sizes, np.nan)
+
+
+def of_corpus(state: State, progress: Progress = SILENT) -> Documents:
+    """The model has learnt from the labelled documents, so only the others are estimated."""
+    dataset, labels = state.dataset, list(state.corpus.labels)
+    rows = np.flatnonzero(~dataset.examples.labelled)
+    if not len(rows):
+        return Documents(labels, rows, note="Every document has a label, so these shares are exact.")
+    if state.working is None:
+        return Documents(labels, rows, note="Train, and the unlabelled documents will be counted too.")
+    model = state.calibrated
+    predictions = model.classify(dataset.index.take(rows), progress, reasons=False)
+    for row, names in zip(rows.tolist(), model.label_names(predictions), strict=True):
+        labels[row] = names
+    labelled = Labelled(predictions.chosen, model.confidence(predictions) >= SURE)
+    return Documents(labels, rows, labelled, None, *error_rates(state))
+
+
+def of_classified(state: State, classified: Classified, corrections: Mapping[int, Labels]) -> Documents:
+    model, given = classified.model, [answer.labels for answer in classified.answers]
+    labels = [corrections.get(row, own) for row, own in enumerate(given)]
+    if not model.decides_like(state.working):
+        why = "Only the errors of the current model are known: classify the documents again."
+        return Documents(labels, np.arange(len(labels)), note=why)
+    # The model's errors say nothing of a class that it lacks.
+    known = {*model.classes}
+    within = sorted(
+        row
+        for row, own in corrections.items()
+        if own and known.issuperset(own) and (model.multi_label or len(own) == 1)
+    )
+    rows = np.setdiff1d(np.arange(len(labels)), list(corrections.keys() - {*within}))
+    confidence = np.array([answer.confidence for answer in classified.answers], float)
+    labelled = Labelled(truth_table(given, model.classes)[rows], confidence[rows] >= SURE)
+    checked = Checked(
+        np.searchsorted(rows, within), truth_table([labels[row] for row in within], model.classes)
+    )
+    return Documents(labels, rows, labelled, checked, *error_rates(state))
+
+
+def error_rates(state: State) -> tuple[ErrorRates | None, str, bool]:
+    """With a note on them or on their absence, and whether a random sample would help."""
+    evaluation, dataset, model = state.evaluation, state.dataset, state.calibrated
+    can_sample = not dataset.has_pool and len(candidates(dataset)) > 0
+    if not evaluation.fair:
+        needed = counted(still_needed(dataset), "more random document")
+        ask = f" Label {needed} to get corrected shares with intervals." if can_sample else ""
+        return None, why_unscored(dataset) + ask, can_sample
+    predictions = evaluation.predictions
+    labelled = Labelled(predictions.chosen, model.confidence(predictions) >= SURE)
+    rates = ErrorRates(
+        labelled, evaluation.examples.truth, model.multi_label, evaluation.scores.independent_share
+    )
+    note = f"Corrected for the errors on {len(evaluation.rows):,} {evaluation.source.value}."
+    few = can_sample and len(evaluation.rows) < _SMALL_SAMPLE
+    return rates, note + (" More would narrow the intervals." if few else ""), few
+
+
+def shares(
+    documents: Documents,
+    counts: GroupCounts,
+    classes: Sequence[str],
+    newest_first: bool = False,
+    progress: Progress = SILENT,
+) -> Shares:
+    """`classes` are the model's. Of too many groups, the first are corrected, or the `newest_first`."""
+    rates, labelled, rows = documents.rates, documents.labelled, documents.estimated
+    if rates is None or labelled is None or not len(rows):
+        return Shares(counts, counts.classes, counts.counts.astype(np.intp), None, documents)
+    names = list(dict.fromkeys([*filter(None, counts.classes), *classes, *counts.classes]))
+    groups = len(counts.groups)
+    raw = np.zeros((groups, len(names)), np.intp)
+    raw[:, list(map(names.index, counts.classes))] = counts.counts
+    most = max(1, min(groups, _MAX_CELLS // len(classes), _MAX_WORK // len(classes) ** 2))
+    first = groups - most if newest_first else 0
+    # The groups that are left out go into one more, which is dropped.
+    group_of = counts.group_of - first
+    group_of[(group_of < 0) | (group_of >= most)] = most
+    found = corrected_counts(rates, labelled, group_of[rows], most + 1, documents.checked, progress)
+    certain = np.setdiff1d(np.arange(len(group_of)), rows, assume_unique=True)
+    known = tally(group_of[certain], most + 1, truth_table([documents.labels[row] for row in certain], names))
+    estimate = np.full((3, groups, len(names)), np.nan)
+    estimate[:, first : first + most] = known[:most]
+    estimate[:, first : first + most, list(map(names.index, classes))] += np.array(found)[:, :most]
+    estimate[:, :, [not name for name in names]] = np.nan
+    return Shares(counts, names, raw, Estimate(*estimate), documents)
