@@ -3,11 +3,14 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from numba.core import caching
+
+from baca_gui.kernel_sources import source_stamp
 
 # It follows the pickled data, which a reader stops short of.
 _MARK = b"crc:"
@@ -26,6 +29,9 @@ def _check(path: str) -> None:
 
 
 class _CheckedFiles(caching.IndexDataCacheFile):
+    full_stamp: Any = None
+    """Called on first use, since a kernel may be defined before those that it calls."""
+
     @contextmanager
     def _open_for_write(self, filepath: str) -> Iterator[BytesIO]:
         buffer = BytesIO()
@@ -35,6 +41,8 @@ class _CheckedFiles(caching.IndexDataCacheFile):
 
     def _load_index(self) -> Any:
         try:
+            if self.full_stamp:
+                self._source_stamp, self.full_stamp = self.full_stamp(), None
             _check(self._index_path)
             return super()._load_index()
         except Exception:
@@ -50,6 +58,7 @@ class KernelCache(caching.FunctionCache):
         super().__init__(function)
         stamp = self._impl.locator.get_source_stamp()
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+        self._cache_file.full_stamp = partial(source_stamp, function, self._impl.locator)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Unpickling damaged bytes can raise anything.

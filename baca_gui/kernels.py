@@ -26,6 +26,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def steps(function: Function) -> Function:
+    """For a function that only makes arrays and calls kernels. Python runs it as it is, with nothing more to
+    compile, and another kernel may call it too."""
+    return cast(Function, extending.register_jitable(error_model="numpy")(function))
+
+
 @intrinsic
 def popcount(_typing: Any, _bits: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:

@@ -1,4 +1,6 @@
 import runpy
+import sys
+from importlib import import_module
 
 import pytest
 from numba import config
@@ -27,3 +29,22 @@ def test_a_damaged_cache_file_is_made_again(tmp_path, monkeypatch, suffix, damag
     (file,) = tmp_path.rglob(f"*.{suffix}")
     file.write_bytes(damage(file.read_bytes()))
     assert [hits_in_a_new_run(), hits_in_a_new_run()] == [0, 1]
+
+
+def test_a_kernel_is_compiled_again_when_one_that_it_calls_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setattr(config, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.syspath_prepend(tmp_path)
+    (package := tmp_path / "arithmetic").mkdir()
+    caller = SOURCE.replace("\n\n", "\nfrom arithmetic.inner import double as inner\n\n")
+    (package / "outer.py").write_text(caller.replace("2 * x", "inner(x)"))
+
+    def result_with(source):
+        (package / "inner.py").write_text(source)
+        try:
+            return import_module("arithmetic.outer").double(21)
+        finally:
+            for name in "arithmetic", "arithmetic.inner", "arithmetic.outer":
+                del sys.modules[name]
+
+    assert [result_with(SOURCE), result_with(SOURCE.replace("2 * x", "10 * x"))] == [42, 210]

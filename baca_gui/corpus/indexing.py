@@ -14,6 +14,7 @@ from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets
 from baca_gui.text.cues import Spellings
 from baca_gui.text.kinds import Kinds, KindSets, WordKind
 from baca_gui.text.lexicon import Lexicon
+from baca_gui.text.marking import kinds_and_tags
 from baca_gui.text.numbering import Ids, Numbering
 from baca_gui.text.scanner import MULTIPLIER
 from baca_gui.text.tags import Tags
@@ -99,7 +100,7 @@ class Indexer:
         known = len(self.lexicon.spellings)
         described = Spellings(tokens, self.lexicon.cues(spellings), self.lexicon.forms.hashes(forms))
         self._numbering_turns.pass_on()
-        kinds, tags = self._analyzer.kinds_and_tags(words, token_ends, described)
+        kinds, tags = kinds_and_tags(self._analyzer.marking, words, token_ends, described)
         rows = _counted(tokens, kinds, tags, token_ends, forms, terms, ignored)
         self.ignored[first:last] = ignored
         if not self._appending_turns.wait(number):
@@ -136,15 +137,14 @@ def _counted(
     places, firsts = Numbering().add(terms.astype(np.uint64) * MULTIPLIER)
     term_ids, counts = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.uint16)
     ends, (tallies, occurrences) = np.empty_like(token_ends), np.zeros((2, len(terms)), np.int32)
-    terms = terms[firsts]
     words = tokens, kinds, tags, token_ends, ignored
-    kept, filled = _count(*words, forms, places, terms, tallies, occurrences, term_ids, counts, ends)
+    kept, filled = count_terms(*words, forms, places, tallies, occurrences, term_ids, counts, ends)
     return _Rows(
         tokens[:kept],
         kinds[:kept],
         tags[:kept],
         token_ends,
-        term_ids[:filled],
+        terms[firsts].take(term_ids[:filled]),
         counts[:filled],
         ends,
         occurrences,
@@ -152,7 +152,7 @@ def _counted(
 
 
 @kernel
-def _count(
+def count_terms(
     tokens: Ids,
     kinds: Kinds,
     tags: Tags,
@@ -160,7 +160,6 @@ def _count(
     ignored: KindSets,
     forms: Ids,
     places: Ids,
-    terms: Ids,
     tallies: Ids,
     occurrences: Ids,
     term_ids: Ids,
@@ -168,20 +167,23 @@ def _count(
     ends: Starts,
 ) -> tuple[int, int]:
     """Turns `tokens` into form ids, without boilerplate. Only plain words go into `occurrences` and into each
-    document's terms and counts."""
+    document's terms, given as `places`, and counts. `forms` and `occurrences` may be empty, if not wanted.
+    `tallies` has a zero for each place, and is left so."""
     filled = start = kept = np.uint64(0)
     for row in range(len(token_ends)):
         row_start, end = filled, np.uint64(token_ends[row])
         for at in range(start, end):
             spelling = np.uint32(tokens[at])
             kind = kinds[at]
-            tokens[kept], kinds[kept], tags[kept] = forms[spelling], kind, tags[at]
+            tokens[kept] = forms[spelling] if len(forms) else tokens[at]
+            kinds[kept], tags[kept] = kind, tags[at]
             if kind:
                 ignored[row] |= 1 << kind
                 kept += np.uint64(kind < WordKind.BOILERPLATE.value)
                 continue
             kept += np.uint64(1)
-            occurrences[spelling] += 1
+            if len(occurrences):
+                occurrences[spelling] += 1
             place = np.uint32(places[spelling])
             # Always written but kept only if new: a branch here would be mispredicted half the time.
             term_ids[filled] = place
@@ -189,7 +191,6 @@ def _count(
             tallies[place] += 1
         for entry in range(row_start, filled):
             place = np.uint32(term_ids[entry])
-            term_ids[entry] = terms[place]
             counts[entry] = min(tallies[place], MAX_COUNT)
             tallies[place] = 0
         ends[row], token_ends[row] = filled, kept

@@ -54,6 +54,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
     target_precision: Any
     text_columns: Any = None
     _trained_on: tuple[str, ...] = ()
+    _kept_choices: tuple[Any, NDArray[Any]] | None = None
     model_: Model
     classes_: NDArray[Any]
     notices_: tuple[str, ...]
@@ -114,21 +115,23 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def _adopt(self, model: Model, values: list[Any], commonest: int) -> None:
         """`values` has the user's label for each of the model's classes."""
-        self._values = class_array(values)
+        self._values, self._kept_choices = class_array(values), None
         self._order = np.argsort(self._values.astype(str) if self._values.dtype == object else self._values)
         self.model_, self.classes_, self._commonest = model, self._values[self._order], commonest
         self.notices_, self._as_matrix, self._calibration = (), False, LazyCalibration()
 
     def _predictions(self, X: Any) -> Predictions:
-        check_is_fitted(self)
         texts, columns, _ = self._documents(X)
         return self.model_.classify_texts(texts, reasons=False, columns=columns)
 
     def _documents(self, X: Any) -> Documents:
+        if "model_" not in vars(self):  # The check itself takes as long as classifying a short text.
+            check_is_fitted(self)
         documents = as_documents(X, self.text_columns, self._trained_on)
-        if not documents.columns and (needed := self.model_.rules.columns):
-            raise BacaError(f"The rules need {listed(needed)} besides the text: pass a DataFrame.")
-        check_columns(self.model_.rules.columns, documents.columns, "The DataFrame")
+        if needed := self.model_.rules.columns:
+            if not documents.columns:
+                raise BacaError(f"The rules need {listed(needed)} besides the text: pass a DataFrame.")
+            check_columns(needed, documents.columns, "The DataFrame")
         return documents
 
     def _fallback(self) -> Any:
@@ -141,21 +144,35 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """`fallback` where there is no label. Multi-label answers take the form that `y` had."""
-        predictions, fallback = self._predictions(X), self._fallback()
+        texts, columns, _ = self._documents(X)
+        if not (self._as_matrix or self.model_.multi_label):
+            return self._choices()[self.model_.first_labels(texts, columns)]
+        predictions = self.model_.classify_texts(texts, reasons=False, columns=columns)
+        fallback = self._fallback()
         values = self._values.tolist()
         if self._as_matrix:
             chosen = predictions.chosen.copy()
             chosen[predictions.label < 0] = [value == fallback for value in values]
             return chosen[:, self._order].astype(int)
-        if self.model_.multi_label:
-            value_of = dict(zip(self.model_.classes, values, strict=True))
-            none = () if fallback is None else (fallback,)
-            answers = (
-                tuple(map(value_of.get, names)) or none for names in self.model_.label_names(predictions)
+        value_of = dict(zip(self.model_.classes, values, strict=True))
+        none = () if fallback is None else (fallback,)
+        answers = (tuple(map(value_of.get, names)) or none for names in self.model_.label_names(predictions))
+        return np.fromiter(answers, object, len(predictions))
+
+    def _choices(self) -> NDArray[Any]:
+        """The answer for each class, then for none. Kept until a parameter or `fit` changes the fallback."""
+        fallback, kept = self._fallback(), self._kept_choices
+        if (
+            kept is None
+            or type(kept[0]) is not type(fallback)
+            or not (kept[0] is fallback or kept[0] == fallback)
+        ):
+            values = [*self._values.tolist(), fallback]
+            kept = self._kept_choices = (
+                fallback,
+                np.array(values, object) if fallback is None else class_array(values),
             )
-            return np.fromiter(answers, object, len(predictions))
-        choices = np.array([*values, None], object) if fallback is None else class_array([*values, fallback])
-        return choices[predictions.label]
+        return kept[1]
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """Scores, not probabilities, in the order of `classes_`. With two classes, the second's lead."""

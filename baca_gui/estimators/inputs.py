@@ -26,6 +26,7 @@ from baca_gui.text.analyzer import Analyzer
 from baca_gui.wording import listed
 
 _COLLECTIONS = (tuple, list, set, frozenset, np.ndarray)
+_TEXT = frozenset({str})
 
 
 class Documents(NamedTuple):
@@ -62,6 +63,8 @@ def as_documents(given: Any, named: Any = None, trained_on: Sequence[str] = ()) 
 
 def as_texts(texts: Any) -> list[str]:
     """A missing text is an empty one."""
+    if type(texts) is list and _TEXT.issuperset(map(type, texts)):
+        return texts
     if isinstance(texts, pd.DataFrame):
         return as_documents(texts).texts
     if isinstance(texts, str | bytes) or issparse(texts) or not isinstance(texts, Iterable):
@@ -71,7 +74,7 @@ def as_texts(texts: Any) -> list[str]:
             raise BacaError("Pass one column of texts, or a DataFrame, whose columns have names.")
         texts = np.asarray(texts, object)[:, 0]
     texts = texts.tolist() if hasattr(texts, "tolist") else list(texts)
-    if set(map(type, texts)) <= {str}:
+    if _TEXT.issuperset(map(type, texts)):
         return texts
     for row, text in enumerate(texts):
         if not isinstance(text, str) and pd.isna(text) is not True:

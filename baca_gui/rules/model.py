@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,9 @@ from baca_gui.rules.calibration import Calibration, Standing
 from baca_gui.rules.matching import CompiledRules, Matcher, Matches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import LengthFactor
+from baca_gui.rules.text_classifier import TextClassifier
 from baca_gui.rules.vote_table import VoteTable
-from baca_gui.rules.votes import DecisionKind, Predictions, count_votes
+from baca_gui.rules.votes import ABOVE_ZERO, NEVER, WHEN_TIED, DecisionKind, Predictions, count_votes
 from baca_gui.settings import MAX_MARGIN
 from baca_gui.text.analyzer import Analyzer
 
@@ -90,7 +91,7 @@ class Model:
         if calibration == self.calibration:
             return self
         model = copy(self)
-        object.__setattr__(model, "calibration", calibration)
+        vars(model).update(vars(self), calibration=calibration)
         return model
 
     def decides_like(self, other: "Model | None") -> bool:
@@ -159,7 +160,28 @@ class Model:
         reasons: bool = True,
         columns: Cells | ColumnTable | None = None,
     ) -> Predictions:
+        if classifier := self._text_classifier:
+            return classifier.predictions(texts, progress, reasons)
         return self.classify(TextIndex.build(texts, self.analyzer, progress, columns), progress, reasons)
+
+    def first_labels(self, texts: Sequence[str], columns: Cells | None = None) -> NDArray[np.int32]:
+        """The `label` of `classify_texts`, with no room taken for every text's scores."""
+        if classifier := self._text_classifier:
+            return classifier.first_labels(texts)
+        return self.classify_texts(texts, reasons=False, columns=columns).label
+
+    @cached_property
+    def _text_classifier(self) -> TextClassifier | None:
+        """None if a rule needs an index: its vocabulary, the original text or other columns."""
+        rules = self._compiled
+        if rules.trees or (rules.found_places[:-1] >= 0).any():
+            return None
+        votes = self.vote_table, self._several, self.min_margins
+        return TextClassifier(self.analyzer, rules, self.length_factor, votes)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A pickled model takes no trace of documents' words along.
+        return {name: value for name, value in vars(self).items() if name != "_text_classifier"}
 
     def length_factors(self, index: TextIndex) -> NDArray[np.float64]:
         return self.length_factor.of(index) if self.length_factor else np.ones(len(index))
@@ -173,8 +195,13 @@ class Model:
         return CompiledRules(self.rules, self.vote_table.rows[self.vote_table.starts[:-1]])
 
     def count(self, matches: Matches, factor: NDArray[np.float64], reasons: bool = True) -> Predictions:
-        several = "never" if not self.multi_label else "tied" if self.counts_votes else "above zero"
-        return count_votes(matches, factor, self.vote_table, several, self.min_margins, reasons)
+        return Predictions(
+            *count_votes(matches, factor, self.vote_table, self._several, self.min_margins, reasons)
+        )
+
+    @property
+    def _several(self) -> int:
+        return NEVER if not self.multi_label else WHEN_TIED if self.counts_votes else ABOVE_ZERO
 
     @cached_property
     def min_margins(self) -> NDArray[np.float64]:

@@ -59,10 +59,11 @@ class PhraseTable(NamedTuple):
 
 
 @kernel
-def match_phrases(trie: Trie, text: Any, word_of: Any, done: int, out: Any, at: Any) -> Any:
+def match_phrases(trie: Trie, text: Any, word_of: Any, done: int, found: int, out: Any, at: Any) -> Any:
     """From document `done` until `out` may have no room. Gives the next document and the number of matches.
 
-    `word_of` numbers the terms as the symbols do. `at` gets the token at which each match first starts.
+    `word_of` numbers the terms as the symbols do, and its last item stands for all further terms.
+    `at`, unless it is empty, gets the token at which each match first starts.
     """
     bounds, tokens, kinds, tags, form_terms = text
     keys, followers, first_rule, next_rule = trie
@@ -70,10 +71,12 @@ def match_phrases(trie: Trie, text: Any, word_of: Any, done: int, out: Any, at: 
     one, roots = unsigned(1), unsigned(len(first_rule) - len(keys))
     last_match = np.full(len(next_rule), -1, np.int32)
     waiting = np.empty((2 * MAX_SYMBOLS + 3, 2), np.uint64)
-    words = np.empty(np.diff(bounds).max() + 1 if len(bounds) > 1 else 1, np.uint32)
-    openings = np.empty_like(words)
+    longest = 0
+    for document in range(done, len(bounds) - 1):
+        longest = max(longest, bounds[document + 1] - bounds[document])
+    words, openings = np.empty(longest + 1, np.uint32), np.empty(longest + 1, np.uint32)
     wanted_tags = SHAPE | (NEGATED if followers[NEGATION] else 0)
-    found = 0
+    last_term = np.uint32(len(word_of) - 1)
     for document in range(done, len(bounds) - 1):
         start, size, opening = (
             unsigned(bounds[document]),
@@ -83,7 +86,9 @@ def match_phrases(trie: Trie, text: Any, word_of: Any, done: int, out: Any, at: 
         if found + len(next_rule) > len(rules):
             return document, found
         for place in range(size):
-            word = word_of[np.uint32(form_terms[np.uint32(tokens[start + place])])] + FIRST_WORD
+            word = (
+                word_of[min(np.uint32(form_terms[np.uint32(tokens[start + place])]), last_term)] + FIRST_WORD
+            )
             words[place] = PADDING if kinds[start + place] else word
         words[size] = PADDING
         # Most tokens start nothing. They are sieved out without a branch, which would often be mispredicted.
@@ -111,7 +116,8 @@ def match_phrases(trie: Trie, text: Any, word_of: Any, done: int, out: Any, at: 
                     if last_match[rule] < opening:
                         last_match[rule] = found
                         documents[found], rules[found], counts[found] = document, rule, 0
-                        at[found] = start + place
+                        if len(at):
+                            at[found] = start + place
                         found += 1
                     counts[last_match[rule]] += counts[last_match[rule]] < 65_535
                     rule = next_rule[rule]

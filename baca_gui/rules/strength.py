@@ -7,24 +7,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.kernels import kernel
+from baca_gui.kernels import kernel, unsigned
 
 # By count. A table, because counts are 16 bits wide and logarithms are slow.
 STRENGTH = 1 + np.log(np.arange(2**16).clip(min=1))
 
 
 @kernel
-def _squared_lengths(starts: Any, term_ids: Any, counts: Any, strength: Any, importance: Any) -> Any:
-    lengths = np.empty(len(starts) - 1)
-    for document in range(len(lengths)):
+def length_factors(
+    starts: Any, term_ids: Any, counts: Any, strength: Any, importance: Any, scale: float, floor: float
+) -> Any:
+    """`importance` is by term, and its last item stands for all further terms. Empty means 1 for each."""
+    factors = np.empty(len(starts) - 1)
+    for document in range(len(factors)):
         total = 0.0
-        for entry in range(starts[document], starts[document + 1]):
+        for entry in range(unsigned(starts[document]), unsigned(starts[document + 1])):
             value = strength[counts[entry]]
             if len(importance):
-                value *= importance[term_ids[entry]]
+                value *= importance[min(term_ids[entry], len(importance) - 1)]
             total += value * value
-        lengths[document] = total
-    return lengths
+        factors[document] = scale / np.sqrt(floor + total if floor + total > 0 else 1.0)
+    return factors
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,5 @@ class LengthFactor:
         importance = np.zeros(0 if self.importance is None else len(index.terms) + 1)
         for term, value in self.importance or ():
             importance[index.term_id(term)] = value
-        squares = self.floor + _squared_lengths(
-            index.starts, index.term_ids, index.counts, STRENGTH, importance
-        )
-        return self.scale / np.sqrt(np.where(squares > 0, squares, 1))
+        table = index.starts, index.term_ids, index.counts
+        return length_factors(*table, STRENGTH, importance, float(self.scale), float(self.floor))

@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.kernels import kernel, unsigned
+from baca_gui.kernels import kernel, steps, unsigned
 from baca_gui.rules.matching import Matches
 from baca_gui.rules.vote_table import NO_RULE, POINTS, VoteTable
 
 REASONS = 3
+# When a document gets more than one label.
+NEVER, WHEN_TIED, ABOVE_ZERO = range(3)
 _LOWEST = -(2**62)
 
 
@@ -72,6 +74,10 @@ _rule_points = kernel(rule_points)
 @kernel
 def _tally(matches: Any, factor: Any, vote_table: Any, points: Any, voted: Any, ruling: Any) -> None:
     starts, labels, weight = vote_table.starts, vote_table.labels, vote_table.weight
+    for document in range(len(points)):
+        ruling[document] = NO_RULE
+        for label in range(points.shape[1]):
+            points[document, label] = vote_table.baselines[label]
     for entry in range(len(matches.rule)):
         document, group = unsigned(matches.document[entry]), unsigned(matches.rule[entry])
         strength, length_factor = vote_table.strength[matches.counts[entry]], factor[document]
@@ -102,14 +108,14 @@ def _best(points: Any, voted: Any, default_label: int, label: Any, lead: Any, ti
 
 @kernel
 def _strongest(
-    matches: Any, factor: Any, vote_table: Any, chosen: Any, first_chosen: Any, several: bool, reasons: Any
+    matches: Any, factor: Any, vote_table: Any, chosen: Any, label: Any, several: bool, reasons: Any
 ) -> None:
     worth = np.full(reasons.shape, -1, np.int64)
     starts, labels = vote_table.starts, vote_table.labels
     for entry in range(len(matches.rule)):
         document, group = unsigned(matches.document[entry]), unsigned(matches.rule[entry])
-        rule, end, wanted = starts[group], starts[group + unsigned(1)], first_chosen[document]
-        left = end - rule
+        rule, end, wanted = starts[group], starts[group + unsigned(1)], label[document]
+        left = 0 if several else end - rule
         while left > 1:
             half = left >> 1
             rule += half if labels[rule + half] <= wanted else 0
@@ -129,85 +135,119 @@ def _strongest(
                     row, reasons[document, place] = reasons[document, place], row
 
 
-def _among(matches: Matches, mask: NDArray[np.bool_]) -> Matches:
-    entries = np.flatnonzero(mask)
-    return Matches(matches.document[entries], matches.rule[entries], matches.counts[entries])
+@kernel
+def _break_ties(
+    matches: Any, vote_table: Any, points: Any, voted: Any, tied: Any, give_all: bool, label: Any, chosen: Any
+) -> None:
+    """Of each tied document's level classes, the one with the larger summed confidence wins."""
+    place, count = np.empty(len(tied), np.int64), 0
+    for document in range(len(tied)):
+        place[document] = count
+        count += tied[document]
+    if not count:
+        return
+    trust = np.zeros((count, points.shape[1]), np.int64)
+    for entry in range(len(matches.rule)):
+        document, group = matches.document[entry], matches.rule[entry]
+        if tied[document]:
+            for rule in range(vote_table.starts[group], vote_table.starts[group + 1]):
+                if vote_table.weight[rule]:
+                    trust[place[document], vote_table.labels[rule]] += vote_table.confidence[rule]
+    for document in range(len(tied)):
+        top, most = points[document, label[document]], _LOWEST
+        for each in range(points.shape[1] if tied[document] else 0):
+            if voted[document, each] and points[document, each] == top:
+                chosen[document, each] = give_all
+                if trust[place[document], each] > most:
+                    label[document], most = each, trust[place[document], each]
 
 
-def _tie_winners(
-    matches: Matches, vote_table: VoteTable, tied: NDArray[np.bool_], level: NDArray[np.bool_]
-) -> NDArray[np.intp]:
-    """Of each tied document's `level` classes, the one with the larger summed confidence."""
-    theirs = _among(matches, tied.take(matches.document))
-    match, rule = vote_table.spread(theirs)
-    trust = np.where(level, 0, _LOWEST)
-    cells = (np.cumsum(tied) - 1)[theirs.document[match]] * level.shape[1] + vote_table.labels[rule]
-    np.add.at(trust.reshape(-1), cells, np.where(vote_table.weight[rule], vote_table.confidence[rule], 0))
-    return trust.argmax(axis=1)
+@kernel
+def _decide(
+    vote_table: Any, min_margins: Any, several: int, voted: Any, lead: Any, tied: Any, out: Any
+) -> None:
+    """From each document's best class to its labels, as the vote alone has them."""
+    points, chosen, labels, margins, basis = out
+    for document in range(len(labels)):
+        label, ahead = labels[document], lead[document]
+        kind = DecisionKind.TIE.value if tied[document] else DecisionKind.VOTE.value
+        if several == ABOVE_ZERO:
+            kind, ahead = DecisionKind.VOTE.value, 0 if label < 0 else -_LOWEST
+            for each in range(points.shape[1]):
+                chosen[document, each] = voted[document, each] and points[document, each] > 0
+                ahead = min(ahead, abs(points[document, each]))
+        margin, unvoted = ahead / POINTS, label < 0 or not voted[document, label]
+        if unvoted and vote_table.otherwise < 0:
+            kind = DecisionKind.NO_MATCH.value if label < 0 else DecisionKind.WEAK.value
+            label, margin = -1, 0.0
+        elif unvoted:
+            kind, label = DecisionKind.OTHERWISE.value, vote_table.default_label
+        unsure = label >= 0 and margin < min_margins[label]
+        for each in range(0 if several == NEVER or unvoted else points.shape[1]):
+            unsure |= chosen[document, each] and margin < min_margins[each]
+        if unsure:
+            kind, label = DecisionKind.UNSURE.value, -1
+        for each in range(points.shape[1] if unvoted or unsure else 0):
+            chosen[document, each] = False
+        labels[document], margins[document], basis[document] = label, margin, kind
 
 
+@kernel
+def _overrule(matches: Any, vote_table: Any, several: int, ruling: Any, out: Any) -> None:
+    """Applies the "always" rules, then counts each document's first label among its chosen ones."""
+    _, chosen, labels, margins, basis = out
+    any_ruled = False
+    for row in ruling:
+        any_ruled |= row < NO_RULE
+    for entry in range(len(matches.rule) if any_ruled else 0):
+        document, group = matches.document[entry], matches.rule[entry]
+        if vote_table.ruling[group] == NO_RULE:
+            continue
+        basis[document], margins[document] = DecisionKind.ALWAYS.value, np.inf
+        for rule in range(vote_table.starts[group], vote_table.starts[group + 1]):
+            if vote_table.rows[rule] == ruling[document]:
+                labels[document] = vote_table.labels[rule]
+            # With several labels, "always" rules do not compete: each adds its class.
+            if several != NEVER and vote_table.weight[rule] == 0:
+                chosen[document, vote_table.labels[rule]] = True
+    for document in range(len(labels)):
+        if labels[document] >= 0:
+            chosen[document, labels[document]] = True
+
+
+@kernel
+def _name_deciding_rules(basis: Any, ruling: Any, otherwise: int, reasons: Any) -> None:
+    for document in range(len(basis)):
+        if basis[document] == DecisionKind.OTHERWISE.value:
+            reasons[document, 0] = otherwise
+        elif basis[document] == DecisionKind.ALWAYS.value:
+            for place in range(REASONS):
+                reasons[document, place] = -1 if place else ruling[document]
+
+
+@steps
 def count_votes(
     matches: Matches,
     factor: NDArray[np.float64],
     vote_table: VoteTable,
-    several: str,
+    several: int,
     min_margins: NDArray[np.float64],
     with_reasons: bool,
-) -> Predictions:
-    """A class wins only with a rule that votes for it, never on its baseline alone.
-
-    `several` says when a document gets more than one label: "never", "tied" or "above zero".
-    """
+) -> tuple[Any, Any, Any, Any, Any, Any]:
+    """The fields of `Predictions`. A class wins only with a rule that votes for it, never on its baseline."""
     size = len(factor)
-    points = np.tile(vote_table.baselines, (size, 1))
-    voted, ruling = np.zeros(points.shape, bool), np.full(size, NO_RULE)
+    shape = size, len(vote_table.baselines)
+    points, voted, chosen = np.empty(shape, np.int64), np.zeros(shape, np.bool_), np.zeros(shape, np.bool_)
+    ruling, lead, tied = np.empty(size, np.int64), np.empty(size, np.int64), np.zeros(size, np.bool_)
+    label, margin, basis = np.empty(size, np.int32), np.empty(size, np.float64), np.empty(size, np.uint8)
     _tally(matches, factor, vote_table, points, voted, ruling)
-    label, lead, tied = np.empty(size, np.int32), np.empty(size, np.int64), np.zeros(size, bool)
     _best(points, voted, vote_table.default_label, label, lead, tied)
-
-    chosen = np.zeros(points.shape, bool)
-    if tied.any():
-        level = voted[tied] & (points[tied] == points[tied, label[tied], None])
-        label[tied] = _tie_winners(matches, vote_table, tied, level)
-        if several == "tied":
-            chosen[tied] = level
-    basis = np.where(tied, np.uint8(DecisionKind.TIE), np.uint8(DecisionKind.VOTE))
-    if several == "above zero":
-        chosen, lead = voted & (points > 0), np.where(label < 0, 0, np.abs(points).min(axis=1))
-        basis[:] = DecisionKind.VOTE
-    margin = lead / POINTS
-
-    unvoted = (label < 0) | ~voted[np.arange(size), label]
-    if vote_table.otherwise < 0:
-        basis[unvoted] = np.where(label[unvoted] < 0, DecisionKind.NO_MATCH, DecisionKind.WEAK)
-        label[unvoted], margin[unvoted] = -1, 0
-    else:
-        basis[unvoted], label[unvoted] = DecisionKind.OTHERWISE, vote_table.default_label
-    unsure = (label >= 0) & (margin < min_margins[label])
-    if several != "never":
-        unsure |= ~unvoted & (chosen & (margin[:, None] < min_margins)).any(axis=1)
-    basis[unsure], label[unsure] = DecisionKind.UNSURE, -1
-    chosen[unvoted | unsure] = False
-
-    ruled = np.flatnonzero(ruling < NO_RULE)
-    if len(ruled):
-        theirs = _among(matches, vote_table.ruling[matches.rule] < NO_RULE)
-        match, rule = vote_table.spread(theirs)
-        documents, labels = theirs.document[match], vote_table.labels[rule]
-        decides = vote_table.rows[rule] == ruling[documents]
-        basis[ruled], margin[ruled], label[documents[decides]] = DecisionKind.ALWAYS, np.inf, labels[decides]
-        if several != "never":
-            # With several labels, "always" rules do not compete: each adds its class.
-            forced = vote_table.weight[rule] == 0
-            chosen[documents[forced], labels[forced]] = True
-    given = np.flatnonzero(label >= 0)
-    chosen[given, label[given]] = True
-
+    _break_ties(matches, vote_table, points, voted, tied, several == WHEN_TIED, label, chosen)
+    out = points, chosen, label, margin, basis
+    _decide(vote_table, min_margins, several, voted, lead, tied, out)
+    _overrule(matches, vote_table, several, ruling, out)
     reasons = np.full((size, REASONS), -1, np.int32)
     if with_reasons:
-        first_chosen = label if several == "never" else chosen.argmax(axis=1).astype(np.int32)
-        _strongest(matches, factor, vote_table, chosen, first_chosen, several != "never", reasons)
-    reasons[basis == DecisionKind.OTHERWISE, 0] = vote_table.otherwise
-    reasons[ruled] = -1
-    reasons[ruled, 0] = ruling[ruled]
-    return Predictions(points, chosen, label, margin, basis, reasons)
+        _strongest(matches, factor, vote_table, chosen, label, several != NEVER, reasons)
+    _name_deciding_rules(basis, ruling, vote_table.otherwise, reasons)
+    return points, chosen, label, margin, basis, reasons

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import repeat
+from functools import cached_property
+from itertools import compress, repeat
 from operator import ne
 from typing import Any, NamedTuple
 
@@ -15,19 +16,16 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.settings.text import TextSettings
 from baca_gui.text import languages
 from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets, sample
-from baca_gui.text.boilerplate import MAX_SHORT_LINE, mark_boilerplate
 from baca_gui.text.cleaning import may_hold_html, without_html, without_markup, without_quotes
-from baca_gui.text.cues import Spellings, spelling_cues, word_cues
-from baca_gui.text.emoji import mark_names_among_emoji
+from baca_gui.text.cues import Spellings, spelling_cues
 from baca_gui.text.kinds import Kinds, KindSets, WordKind
 from baca_gui.text.lexicon import LexiconMemory
+from baca_gui.text.marking import Marking, kinds_and_tags
 from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Numbering
 from baca_gui.text.repeats import DigestCounts, Passages, boilerplate, repeated
-from baca_gui.text.scanner import Hashes, Scan, scan, scan_lines
-from baca_gui.text.shapes import mark_shapes
+from baca_gui.text.scanner import Hashes, Scan, document_bounds, scan, scan_lines
 from baca_gui.text.stemming import stems
-from baca_gui.text.tags import Tags, word_tags
 from baca_gui.threads import map_threads
 
 # The documents in which repeated lines are looked for: limits on time, not tuned for accuracy.
@@ -154,44 +152,49 @@ class Analyzer:
         # The characters of the last word add nothing: without them, one typed word is one term.
         return self._described(words)[: words.wholes().max(initial=-1) + 1]
 
+    def cleaned(self, texts: Sequence[str]) -> tuple[str, dict[int, int]]:
+        """The texts joined by line breaks, without markup and quotes; and by row, which of those it had."""
+        text = "\n".join(texts)
+        removed: dict[int, int] = {}
+        rows = (
+            ()
+            if not self.strip_html
+            else may_hold_html(text, texts)
+            if self.version > 1
+            else range(len(texts))
+        )
+        if not (rows or self.strip_quotes):
+            return text, removed
+        cleaned = list(texts)
+        for row in rows:
+            cleaned[row] = self.without_html(texts[row])
+            if cleaned[row] != texts[row]:
+                removed[row] = 1 << WordKind.MARKUP
+        if self.strip_quotes:
+            quoting, cleaned = cleaned, list(map(without_quotes, cleaned))
+            for row in compress(range(len(texts)), map(ne, quoting, cleaned)):
+                removed[row] = removed.get(row, 0) | 1 << WordKind.QUOTE
+        return "\n".join(cleaned) if removed else text, removed
+
     def scan_documents(self, texts: Sequence[str], offsets: Starts) -> tuple[Scan, Starts, KindSets]:
         """The words of the texts, joined at these offsets; how many there are up to the end of each; and
         which texts had markup or quotes."""
-        removed = np.zeros(len(texts), np.uint16)
-        text = "\n".join(texts)
-        cleaned = list(texts)
-        if self.strip_html:
-            for row in may_hold_html(text, offsets) if self.version > 1 else range(len(texts)):
-                cleaned[row] = self.without_html(texts[row])
-                removed[row] = (cleaned[row] != texts[row]) << WordKind.MARKUP
-        if self.strip_quotes:
-            quoting, cleaned = cleaned, list(map(without_quotes, cleaned))
-            removed[list(map(ne, quoting, cleaned))] |= 1 << WordKind.QUOTE
-        if removed.any():
-            text = "\n".join(cleaned)
+        text, removed = self.cleaned(texts)
+        ignored = np.zeros(len(texts), np.uint16)
+        ignored[list(removed)] = list(removed.values())
         words = scan(text, self.language, self.version)
-        return words, np.searchsorted(words.starts, offsets[1:].astype(np.uint32)), removed
+        return words, document_bounds(words.starts, offsets)[1:], ignored
 
-    def kinds_and_tags(self, words: Scan, ends: Starts, spellings: Spellings) -> tuple[Kinds, Tags]:
-        """What each word of `scan_documents` is part of."""
-        kinds, cues = np.zeros(len(words.starts), np.uint8), word_cues(words, spellings)
-        mark_shapes(cues, kinds)
-        tags = word_tags(words, cues, kinds)
-        if self.strip_private:
-            mark_names_among_emoji(words, cues, ends, kinds)
-        else:
-            kinds[:] = WordKind.PLAIN
-        if self.ignored_lines:
-            max_short = MAX_SHORT_LINE if self.version > 1 else 0
-            mark_boilerplate(words, ends, spellings, cues, self.ignored_lines, max_short, kinds)
-        return kinds, tags
+    @cached_property
+    def marking(self) -> Marking:
+        return Marking.of(self.strip_private, self.ignored_lines, self.version)
 
     def read(self, texts: Sequence[str]) -> Reading:
         words, ends, _ = self.scan_documents(texts, joined_offsets(texts))
         numbers, firsts = Numbering().add(words.hashes)
         forms = scan_lines(normalised(words.spellings(firsts), self.language)).hashes
         cues = spelling_cues(words.take(firsts), forms, self.language)
-        kinds, _ = self.kinds_and_tags(words, ends, Spellings(numbers, cues, forms))
+        kinds, _ = kinds_and_tags(self.marking, words, ends, Spellings(numbers, cues, forms))
         return Reading(words, ends, forms[numbers], kinds)
 
     def without_html(self, text: str) -> str:

@@ -15,15 +15,17 @@ CHUNK_CHARACTERS = 1 << 18  # Small enough for the processor's cache, and for a 
 
 def joined_offsets(texts: Sequence[str]) -> Starts:
     """Where each text would start, and the last end, if each were followed by a line break."""
+    if len(texts) == 1:  # In a tenth of the time.
+        return np.array((0, len(texts[0]) + 1), np.int64)
     offsets = np.zeros(len(texts) + 1, np.int64)
     (np.fromiter(map(len, texts), np.int64, len(texts)) + 1).cumsum(out=offsets[1:])
     return offsets
 
 
-def chunk_bounds(offsets: Starts) -> list[tuple[int, int]]:
+def chunk_bounds(offsets: Starts, characters: int | None = None) -> list[tuple[int, int]]:
     """The first and the end row of each chunk. There is always one, and they are about equal."""
     total, rows = int(offsets[-1]), len(offsets) - 1
-    chunks = total // CHUNK_CHARACTERS + 1
+    chunks = total // (characters or CHUNK_CHARACTERS) + 1
     cuts = set(offsets.searchsorted(np.arange(1, chunks) * total // chunks).tolist())
     return list(pairwise([0, *sorted(cuts - {rows}), rows]))
 

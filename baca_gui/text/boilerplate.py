@@ -7,36 +7,24 @@ import numpy as np
 
 from baca_gui.kernels import kernel, unsigned
 from baca_gui.text.batches import Starts
-from baca_gui.text.characters import LETTER, SENTENCE_END, character_kinds
-from baca_gui.text.cues import LINE, Cues, Spellings, hash_table, slot_of
+from baca_gui.text.characters import LETTER, SENTENCE_END
+from baca_gui.text.cues import LINE, Cues, hash_table, slot_of
 from baca_gui.text.kinds import Kinds, WordKind
 from baca_gui.text.repeats import MAX_PHRASE_LENGTH, as_numbers
-from baca_gui.text.scanner import Hashes, Scan, mixed
+from baca_gui.text.scanner import Hashes, mixed
 
 # A line of up to this many words may be a subject such as "Urgent", which written rules must still see.
 MAX_SHORT_LINE = 6  # By judgement.
 
 
-def mark_boilerplate(
-    words: Scan,
-    ends: Starts,
-    spellings: Spellings,
-    cues: Cues,
-    digests: frozenset[str],
-    max_short: int,
-    kinds: Kinds,
-) -> None:
-    text = words.codes, words.starts, character_kinds()
-    _mark(*text, ends, spellings.numbers, spellings.form_hashes, cues, _table(digests), max_short, kinds)
-
-
 @lru_cache(maxsize=8)
-def _table(digests: frozenset[str]) -> Hashes:
-    return hash_table(as_numbers(digests))
+def digest_table(digests: frozenset[str]) -> Hashes:
+    """Empty if there are none."""
+    return hash_table(as_numbers(digests)) if digests else np.empty(0, np.uint64)
 
 
 @kernel
-def _mark(
+def mark_boilerplate(
     codes: Any,
     starts: Any,
     characters: Any,

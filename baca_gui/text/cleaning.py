@@ -2,12 +2,13 @@
 
 import html
 import re
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel, unsigned
-from baca_gui.text.batches import Starts
+from baca_gui.text.batches import Starts, joined_offsets
 
 # Invisible, and no end of a word: "<b>W</b>ord" stays one word.
 GLUE = "\u2060"
@@ -68,12 +69,12 @@ _QUOTED = re.compile(r"[ \t]*(?:\|\s?)?>")
 _MAX_ATTRIBUTION_LENGTH = 300
 
 
-def may_hold_html(joined: str, offsets: Starts) -> list[int]:
-    """Which of the texts, joined at these offsets, are worth the much slower `without_html`."""
+def may_hold_html(joined: str, texts: Sequence[str]) -> list[int]:
+    """Which of the texts, also given joined by line breaks, are worth the much slower `without_html`."""
     if "<" not in joined and "&" not in joined:
         return []
     codes = np.frombuffer(joined.encode("ascii", "replace"), np.uint8)
-    return np.flatnonzero(_with_tags_or_entities(codes, offsets)).tolist()
+    return _with_tags_or_entities(codes, joined_offsets(texts)).nonzero()[0].tolist()
 
 
 @kernel

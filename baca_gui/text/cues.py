@@ -11,7 +11,7 @@ import regex
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from baca_gui.kernels import kernel, unsigned
+from baca_gui.kernels import kernel, steps, unsigned
 from baca_gui.text import mail_words
 from baca_gui.text.characters import INVISIBLE, LINE_BREAK, character_kinds, decode, encode
 from baca_gui.text.languages import negations
@@ -83,25 +83,24 @@ class Spellings(NamedTuple):
 
 
 def spelling_cues(spellings: Scan, form_hashes: Hashes, language: str) -> Cues:
-    """The part that does not depend on where a word stands."""
+    """The part that does not depend on where a word stands, for as many words as there are forms."""
     cues = np.empty(len(form_hashes), np.int64)
     _describe(
         spellings.codes,
         spellings.starts,
         spellings.ends,
         form_hashes,
-        _character_traits(),
+        character_traits(),
         *_word_lists(language),
         cues,
     )
     return cues
 
 
-def word_cues(words: Scan, spellings: Spellings) -> Cues:
+@steps
+def word_cues(words: Scan, spellings: Spellings, traits: NDArray[np.int32]) -> Cues:
     cues = np.empty(len(words.starts), np.int64)
-    _add_gaps(
-        words.codes, words.starts, words.ends, spellings.numbers, spellings.cues, _character_traits(), cues
-    )
+    _add_gaps(words.codes, words.starts, words.ends, spellings.numbers, spellings.cues, traits, cues)
     return cues
 
 
@@ -139,7 +138,7 @@ def _word_lists(language: str) -> tuple[Hashes, Cues]:
 
 
 @cache
-def _character_traits() -> NDArray[np.int32]:
+def character_traits() -> NDArray[np.int32]:
     codes = np.arange(_LAST_CODE + 1, dtype=np.uint32)
     codes[0xD800:0xE000] = 0
     characters, kinds = decode(codes), character_kinds()[: _LAST_CODE + 1]
@@ -157,7 +156,7 @@ def _character_traits() -> NDArray[np.int32]:
 def _describe(
     codes: Any, starts: Any, ends: Any, forms: Hashes, traits: Any, table: Hashes, listed: Cues, own: Cues
 ) -> None:
-    for word in range(len(starts)):
+    for word in range(len(own)):
         seen = digits = 0
         for at in range(unsigned(starts[word]), unsigned(ends[word])):
             trait = traits[min(codes[at], np.uint32(_LAST_CODE))]
@@ -176,6 +175,10 @@ def _describe(
 def _add_gaps(codes: Any, starts: Any, ends: Any, numbers: Ids, own: Cues, traits: Any, cues: Cues) -> None:
     one, count = unsigned(1), unsigned(len(starts))
     before = 0
+    # The first document's first line, as if another document stood before it.
+    for at in range(unsigned(starts[0] if count else 0)):
+        trait = traits[min(codes[at], np.uint32(_LAST_CODE))]
+        before = 0 if trait == LINE else AFTER_DASH if trait == DASH else before
     for word in range(count):
         cue = own[np.uint32(numbers[word])] | before
         before = 0

@@ -1,6 +1,7 @@
 """Spellings with their forms and terms, so that each is normalised and stemmed only once."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baca_gui.text.cues import Cues, spelling_cues
 from baca_gui.text.normalising import normalised
@@ -31,7 +32,7 @@ class Lexicon:
     def form_terms(self) -> Ids:
         return np.frombuffer(self._form_terms, np.int32)
 
-    def cues(self, spellings: Ids) -> Cues:
+    def cues(self, spellings: NDArray[np.integer]) -> Cues:
         return np.frombuffer(self._cues, np.int64).take(spellings)
 
     def add(self, words: Scan) -> tuple[Ids, Ids, Ids]:
@@ -56,16 +57,16 @@ class LexiconMemory:
 
     def __init__(self) -> None:
         self._training_documents: int | None = None
-        self._lexicon: Lexicon | None = None
+        self.lexicon: Lexicon | None = None
 
     def expect(self, training_documents: int) -> None:
-        self._training_documents, self._lexicon = training_documents, None
+        self._training_documents, self.lexicon = training_documents, None
 
     def offer(self, lexicon: Lexicon, documents: int) -> None:
         if documents == self._training_documents and len(lexicon.spellings) <= MAX_REMEMBERED:
-            self._training_documents, self._lexicon = None, lexicon
+            self._training_documents, self.lexicon = None, lexicon
 
     def base_for(self, characters: int) -> Lexicon | None:
         """For little text, stemming it all is quicker than copying the tables."""
-        known = self._lexicon
+        known = self.lexicon
         return known if known and characters >= len(known.spellings) else None

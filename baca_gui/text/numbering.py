@@ -34,7 +34,7 @@ class Numbering:
             self._insert(known)
         return self._insert(hashes)
 
-    def hashes(self, numbers: Ids) -> Hashes:
+    def hashes(self, numbers: NDArray[np.integer]) -> Hashes:
         return self._hashes.take(numbers)
 
     def copy(self) -> "Numbering":
@@ -87,8 +87,11 @@ class StringTable:
         self._pieces.append(words.spellings(firsts))
         return numbers, self._pieces[-1]
 
-    def hashes(self, numbers: Ids) -> Hashes:
+    def hashes(self, numbers: NDArray[np.integer]) -> Hashes:
         return self._numbering.hashes(numbers)
+
+    def copied_numbering(self) -> Numbering:
+        return self._numbering.copy()
 
     @cached_property
     def strings(self) -> list[str]:

@@ -8,7 +8,7 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel
-from baca_gui.text.batches import joined_offsets
+from baca_gui.text.batches import Starts, joined_offsets
 from baca_gui.text.characters import (
     APOSTROPHE,
     ENDING,
@@ -51,12 +51,10 @@ class Scan(NamedTuple):
     ends: Offsets
     hashes: Hashes
 
-    def spellings(self, words: NDArray[np.integer] | slice = slice(None)) -> str:
-        """These words as written, each followed by a line break."""
-        starts, ends = self.starts[words], self.ends[words]
-        lines = np.empty(int((ends - starts).sum()) + len(starts), np.uint32)
-        _copy_words(self.codes, starts, ends, lines)
-        return decode(lines)
+    def spellings(self, words: NDArray[np.int32] | None = None) -> str:
+        """These words as written, or all, each followed by a line break."""
+        words = np.arange(len(self.starts), dtype=np.int32) if words is None else words
+        return decode(_copy_words(self.codes, self.starts, self.ends, words))
 
     def take(self, words: NDArray[np.integer]) -> "Scan":
         return Scan(self.codes, self.starts.take(words), self.ends.take(words), self.hashes.take(words))
@@ -83,18 +81,31 @@ def scan(text: str, language: str, version: int) -> Scan:
     return _with_han_characters(Scan(words.codes, starts - shifts, ends - shifts, hashes))
 
 
-def scan_lines(lines: str) -> Scan:
-    """Each line as one word. The last ends with a line break too."""
-    codes = encode(lines)
-    starts, ends = np.empty((2, lines.count("\n")), np.uint32)
-    hashes = np.empty(len(starts), np.uint64)
+@kernel
+def document_bounds(starts: Offsets, offsets: Starts) -> Starts:
+    """How many words start before each of these offsets, at which texts were joined."""
+    bounds = np.empty(len(offsets), np.int64)
+    word = 0
+    for document in range(len(bounds)):
+        while word + 16 < len(starts) and starts[word + 16] < offsets[document]:
+            word += 16
+        while word < len(starts) and starts[word] < offsets[document]:
+            word += 1
+        bounds[document] = word
+    return bounds
+
+
+def scan_lines(lines: str, count: int | None = None) -> Scan:
+    """Each line as one word. The last ends with a line break too. `count` spares counting them."""
+    codes, count = encode(lines), lines.count("\n") if count is None else count
+    starts, ends, hashes = np.empty(count, np.uint32), np.empty(count, np.uint32), np.empty(count, np.uint64)
     _find_lines(codes, starts, ends, hashes)
     return Scan(codes, starts, ends, hashes)
 
 
 def _scan(codes: Codes, kinds: NDArray[np.uint8], prefixes: Hashes, suffixes: Hashes) -> tuple[Scan, bool]:
-    starts, ends = np.empty((2, len(codes)), np.uint32)
-    hashes = np.empty(len(codes), np.uint64)
+    size = len(codes)
+    starts, ends, hashes = np.empty(size, np.uint32), np.empty(size, np.uint32), np.empty(size, np.uint64)
     count, has_unspaced = _find_words(codes, kinds, prefixes, suffixes, starts, ends, hashes)
     return Scan(codes, starts[:count], ends[:count], hashes[:count]), has_unspaced
 
@@ -235,7 +246,7 @@ def _find_lines(codes: Codes, starts: Offsets, ends: Offsets, hashes: Hashes) ->
     for line in range(len(starts)):
         starts[line] = at
         digest = _SEED
-        while codes[at] != 10:
+        while at < len(codes) and codes[at] != 10:
             digest = mixed(digest, codes[at])
             at += _ONE
         ends[line] = at
@@ -244,11 +255,15 @@ def _find_lines(codes: Codes, starts: Offsets, ends: Offsets, hashes: Hashes) ->
 
 
 @kernel
-def _copy_words(codes: Codes, starts: Offsets, ends: Offsets, lines: Codes) -> None:
-    filled = 0
-    for word in range(len(starts)):
+def _copy_words(codes: Codes, starts: Offsets, ends: Offsets, words: NDArray[np.int32]) -> Codes:
+    size = len(words)
+    for word in words:
+        size += np.int64(ends[word] - starts[word])
+    lines, filled = np.empty(size, np.uint32), np.uint64(0)
+    for word in words:
         for at in range(starts[word], ends[word]):
             lines[filled] = codes[at]
-            filled += 1
+            filled += _ONE
         lines[filled] = 10
-        filled += 1
+        filled += _ONE
+    return lines

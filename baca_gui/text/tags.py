@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.kernels import kernel, unsigned
+from baca_gui.kernels import kernel, steps, unsigned
 from baca_gui.text.cues import (
     COLON,
     COMMA,
@@ -44,16 +44,17 @@ def shape_number(name: str) -> int:
     return SHAPES.index(name) + 1
 
 
-def word_tags(words: Scan, cues: Cues, shapes: Kinds) -> Tags:
+@steps
+def word_tags(words: Scan, cues: Cues, shapes: Kinds, signs: NDArray[np.bool_]) -> Tags:
     """`shapes` is what `mark_shapes` found."""
     tags = np.empty(len(cues), np.uint8)
     _mark_negated(cues, tags)
-    _mark_shapes(words.codes, words.starts, words.ends, cues, shapes, _currency_signs(), tags)
+    _mark_shapes(words.codes, words.starts, words.ends, cues, shapes, signs, tags)
     return tags
 
 
 @cache
-def _currency_signs() -> NDArray[np.bool_]:
+def currency_signs() -> NDArray[np.bool_]:
     signs = np.zeros(0x10000, bool)
     signs[[*map(ord, "$¢£¥֏؋৳฿﷼＄￡￥"), *range(0x20A0, 0x20C1)]] = True
     return signs

@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
-from baca_gui.text.batches import joined_offsets
 from baca_gui.text.cleaning import may_hold_html, without_html, without_markup, without_quotes
 
 HTML = Analyzer(strip_html=True)
@@ -76,7 +75,7 @@ def test_cleaning_keeps_the_length(pieces):
     )
 )
 def test_the_quick_look_for_html_misses_none(texts):
-    suspects = may_hold_html("\n".join(texts), joined_offsets(texts))
+    suspects = may_hold_html("\n".join(texts), texts)
     assert {row for row, text in enumerate(texts) if without_html(text) != text} <= set(suspects)
 
 
