@@ -155,6 +155,7 @@ def action(
     """An action, added to `parent` if that is a menu or a widget.
 
     On a widget other than a window, its shortcut works only while the focus is inside that widget.
+    Several shortcuts are written as "Ctrl+N; Ins".
     """
     made = QAction(as_caption(text), parent)
     made.triggered.connect(lambda: handler())
@@ -163,7 +164,7 @@ def action(
         made.setIcon(theme.icon(icon))
         made.setIconVisibleInMenu(False)
     if isinstance(shortcut, str):
-        made.setShortcut(QKeySequence(shortcut))
+        made.setShortcuts(QKeySequence.listFromString(shortcut))
     elif shortcut is not None:
         made.setShortcuts(shortcut)
     if isinstance(parent, QWidget):

@@ -63,7 +63,7 @@ class ThemesMode(ClassesMode):
         self.name = QLineEdit()
         self.name.setAccessibleName("Class of the selected themes")
         self.give = Button("Name", self._name, tip="Themes with the same name are merged into one class")
-        self.drop = Button("Drop", self._drop, tip="Make no class of the selected themes (Delete)")
+        self.drop = Button("Drop", self._drop, tip="Make no class of the selected themes (Ctrl+Backspace)")
         self.reader = MarkedText("Typical documents")
         self.all = Link(on_click=self._show_all)
         self.seeds = SeedsPanel(session)
@@ -225,7 +225,10 @@ class ThemesMode(ClassesMode):
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
         key, in_field = event.key(), watched is self.name
-        if key == Qt.Key.Key_Delete and not (in_field and self.name.text()):
+        # A Mac laptop's delete key is Backspace, which must not go on from clearing a name to its theme.
+        with_ctrl = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier) and not event.isAutoRepeat()
+        deletes = key == Qt.Key.Key_Delete or (key == Qt.Key.Key_Backspace and (with_ctrl or not in_field))
+        if deletes and not (in_field and self.name.text()):
             self._drop()
         elif in_field and key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._move(1 if key == Qt.Key.Key_Down else -1)

@@ -64,7 +64,7 @@ class RulesPage(Page):
         self.side_tabs.addTab(self.explanation, "Explanation")
         self.side_tabs.addTab(self.size_panel, "Number of rules")
         add = Button(
-            "Add rule", self.add_rule, icon="plus", primary=True, tip="Write a rule of your own (Insert)"
+            "Add rule", self.add_rule, icon="plus", primary=True, tip="Write a rule of your own (Ctrl+N)"
         )
         selected = Button("Selected rules", tip="What can be done to the selected rules")
         selected.setMenu(self.rule_actions.menu)
@@ -86,7 +86,7 @@ class RulesPage(Page):
         self.set_content(row(self.views, STRETCH, words, add), (self._view_stack, 1), self.last_step)
 
     def _connect(self) -> None:
-        action(self, "Add rule", self.add_rule, shortcut="Ins")
+        action(self, "Add rule", self.add_rule, shortcut="Ctrl+N; Ins")
         self._table_holder.installEventFilter(self)
         self.search.searched.connect(self._filter_changed)
         self.class_filter.picked.connect(self._class_picked)

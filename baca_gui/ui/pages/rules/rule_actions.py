@@ -62,7 +62,7 @@ class RuleActions(QObject):
             self._add(text, partial(self._reorder, steps), keys, self._has_an_order)
         self._separate()
         self._add("Ban a word…", self._offer_bans, "Ctrl+B", lambda rules: len(rules) == 1 and _words(rules))
-        self._add("Delete", self._delete, "Del")
+        self._add("Delete", self._delete, "Del; Backspace")
         self._add("Restore", self._restore, "Ctrl+R", lambda rules: rules.has(Flag.DELETED).all())
         table.row_activated.connect(self.edit)
         table.selection_changed.connect(self.update)

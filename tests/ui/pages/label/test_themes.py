@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from baca_gui.corpus.corpus import Corpus
@@ -62,6 +63,15 @@ def test_themes_are_named_merged_renamed_and_dropped_without_giving_a_label(wind
     assert window.session.state.classes == ("Two",)
     window.session.undo()
     assert cells(mode.table, "Class")[3] == "One" and not mode.table.dimmed[3]
+
+
+def test_a_theme_is_dropped_without_a_forward_delete_key_but_not_by_clearing_its_name(window, mode):
+    press(window, "One")
+    for _ in range(5):
+        press(window, Key.Key_Backspace)
+    assert not any(mode.table.dimmed)
+    QTest.keyClick(mode.name, Key.Key_Backspace, Qt.KeyboardModifier.ControlModifier)
+    assert mode.table.dimmed[0]
 
 
 def test_more_themes_can_be_asked_for_and_each_leads_to_its_documents(window, mode):

@@ -18,6 +18,7 @@ from tests.ui.driving import (
     wait_until_idle,
 )
 from tests.ui.pages.rules.gestures import (
+    CTRL,
     LEFT,
     PLAIN,
     Key,
@@ -56,10 +57,11 @@ def test_consequences_show_while_typing_and_come_true(window, method):
     assert [list(request.rows) for request in asked] == [broken, broken] and broken
 
 
-def test_a_new_rule_starts_with_the_weight_shown(window):
+@pytest.mark.parametrize("keys", [(Key.Key_Insert,), (Key.Key_N, CTRL)])
+def test_a_new_rule_starts_with_the_weight_shown(window, keys):
     page = open_rules(window)
     pick(page, "parcel")
-    press(Key.Key_Insert)
+    press(*keys)
     choose(page.editor.picker, "Delivery")
     type_text("deliver*")
     wait_until_idle(window)

@@ -136,10 +136,11 @@ def test_many_rows_are_switched_off_pinned_and_weighed_in_one_step_each(window):
     ]
 
 
-def test_deleted_rules_stay_away_until_restored(window):
+@pytest.mark.parametrize("key", [Key.Key_Delete, Key.Key_Backspace])
+def test_deleted_rules_stay_away_until_restored(window, key):
     page = open_rules(window)
     ids = select_first(page, 3)
-    press(Key.Key_Delete)
+    press(key)
     assert page.table.current_row() == page.table.shown_rows()[0]
     train(window)
     assert not window.session.state.model.rules.among(ids).any()
