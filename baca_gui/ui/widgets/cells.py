@@ -1,6 +1,7 @@
 """Painting and editing a table's cells and header."""
 
 import math
+import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -123,7 +124,11 @@ class CellDelegate(QStyledItemDelegate):
         painter.setRenderHint(_SMOOTH)
         if self._table.dimmed is not None and self._table.dimmed[row]:
             painter.setOpacity(0.5)
-        self._paint_content(painter, whole.adjusted(PADDING, 0, -PADDING, 0), column, row)
+        try:
+            self._paint_content(painter, whole.adjusted(PADDING, 0, -PADDING, 0), column, row)
+        except Exception:
+            # PySide can crash the process when it passes on an error from painting.
+            sys.excepthook(*sys.exc_info())
         painter.restore()
 
     def _paint_content(self, painter: QPainter, area: QRect, column: Column, row: int) -> None:
