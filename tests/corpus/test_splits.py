@@ -17,7 +17,10 @@ def parts(corpus, **plan):
 
 def dated(corpus, first="2024-01-01"):
     return replace(
-        corpus, columns={"sent": (np.datetime64(first) + np.arange(len(corpus))).astype(str).tolist()}
+        corpus,
+        columns={
+            "sent": (np.datetime64(first) + np.arange(len(corpus)).astype("m8[D]")).astype(str).tolist()
+        },
     )
 
 
