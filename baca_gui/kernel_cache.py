@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from numba.core import caching
+from numba.core import caching, sigutils
 
 from baca_gui.kernel_sources import source_stamp
 
@@ -28,7 +28,7 @@ def _check(path: str) -> None:
             raise ValueError(f"{path} is damaged")
 
 
-class _CheckedFiles(caching.IndexDataCacheFile):
+class CheckedFiles(caching.IndexDataCacheFile):
     full_stamp: Any = None
     """Called on first use, since a kernel may be defined before those that it calls."""
 
@@ -57,13 +57,17 @@ class KernelCache(caching.FunctionCache):
     def __init__(self, function: Any) -> None:
         super().__init__(function)
         stamp = self._impl.locator.get_source_stamp()
-        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+        self._cache_file = CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
         self._cache_file.full_stamp = partial(source_stamp, function, self._impl.locator)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Unpickling damaged bytes can raise anything.
         with suppress(Exception):
-            return super().load_overload(sig, target_context)
+            found = super().load_overload(sig, target_context)
+            # Two processes that compile at once can give one file's name to different signatures.
+            if found.signature.args == tuple(sigutils.normalize_signature(sig)[0]):
+                return found
+        return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import extending, njit, types
 
-from baca_gui.kernel_cache import KernelCache
+from baca_gui.shipped_kernels import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,7 +22,7 @@ def kernel(function: Function) -> Function:
     compiled = njit(nogil=True, error_model="numpy")(function)
     # With neither the install nor a home folder writable, there is no cache, and each run compiles anew.
     with suppress(RuntimeError):
-        compiled._cache = KernelCache(function)  # type: ignore[attr-defined]
+        compiled._cache = cache_for(function)  # type: ignore[attr-defined]
     return cast(Function, compiled)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-from baca_gui.errors import BacaError
+from baca_gui.installation import lacking_extra
 
 # A workbook's cell holds 32,767 characters. A longer text ends in this mark and goes on in another sheet.
 LONG_CELLS_SHEET = "Long cells"
@@ -69,7 +69,5 @@ def arrow() -> ModuleType:
         import pyarrow
         import pyarrow.parquet
     except ImportError:
-        raise BacaError(
-            "Parquet files need the pyarrow package: run pip install pyarrow, or use CSV."
-        ) from None
+        raise lacking_extra("A Parquet file", "parquet") from None
     return pyarrow

@@ -13,6 +13,7 @@ from baca_gui.corpus.reading import ReadOptions
 from baca_gui.corpus.reading.formats import explained
 from baca_gui.corpus.reading.shards import is_blank, shard_names
 from baca_gui.errors import BacaError
+from baca_gui.installation import lacking_extra
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
 from baca_gui.scratch import hidden_beside, removed_afterwards
@@ -122,9 +123,7 @@ def _on_cluster(
     try:
         import distributed
     except ImportError:
-        raise BacaError(
-            'A cluster needs Dask: install BACA with its extra, pip install ".[cluster]".'
-        ) from None
+        raise lacking_extra("A Dask cluster", "cluster") from None
     try:
         client: Any = distributed.Client(scheduler, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from baca_gui.ui.shell.crashes import CrashReporter, log_path
+from baca_gui.ui.shell.crashes import CrashReporter
+from baca_gui.ui.shell.error_log import log_path
 from tests.ui.driving import TABLE_1, answer, messages
 
 # Reports what was imported when the window showed, and closes it once the file has opened.
@@ -67,6 +68,24 @@ os._exit(0)
 """
 
 
+# As pythonw.exe starts it. The message box is written to a file.
+NO_CONSOLE = """
+import ctypes, os, sys
+from pathlib import Path
+from types import SimpleNamespace
+from baca_gui.ui import app
+
+def box(_window, text, _title, _icon):
+    Path(os.environ["BACA_RECOVERY_FOLDER"], "box").write_text(text)
+
+sys.stdout = sys.stderr = sys.__stderr__ = None
+app.sys = SimpleNamespace(platform="win32", stdout=None, stderr=None, __stderr__=None)
+ctypes.windll = SimpleNamespace(user32=SimpleNamespace(MessageBoxW=box))
+exec(sys.argv[1])
+sys.exit(app.main(sys.argv[2:]))
+"""
+
+
 def python(*arguments, **variables):
     environment = {name: value for name, value in (os.environ | variables).items() if value}
     command = [sys.executable, "-X", "utf8", *map(str, arguments)]
@@ -102,6 +121,28 @@ def test_a_missing_library_is_named_with_the_line_that_installs_it(tmp_path, lib
     ended = python("-m", "baca_gui", PYTHONPATH=str(tmp_path))
     (line,) = ended.stderr.splitlines()
     assert ended.returncode == 2 and library in line and f"{installer} install " in line
+
+
+@pytest.mark.parametrize(
+    ("fault", "arguments", "said"),
+    [
+        ("sys.modules['PySide6'] = None", [], "pip install"),
+        ("sys.modules['PySide6'] = None; sys.frozen = True", [], "unpack"),
+        ("sys.modules['baca_gui.ui.shell.launch'] = None", [], "errors.log"),
+        ("os.environ['QT_QPA_PLATFORM'] = 'nothing'", [], "unset QT_QPA_PLATFORM"),
+        ("pass", ["one.csv", "two.csv"], "two.csv"),
+    ],
+)
+def test_without_a_console_a_failed_start_is_shown_in_a_box(tmp_path, fault, arguments, said):
+    ended = python("-c", NO_CONSOLE, fault, *arguments, BACA_RECOVERY_FOLDER=str(tmp_path))
+    assert ended.returncode == 2 and said in (tmp_path / "box").read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows would show its own dialog")
+def test_without_a_console_a_fatal_error_is_logged(tmp_path):
+    fault = "import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); app._application = os.abort"
+    python("-c", NO_CONSOLE, fault, BACA_RECOVERY_FOLDER=str(tmp_path))
+    assert "app.py" in (tmp_path / "fatal.log").read_text()
 
 
 def test_an_unexpected_error_is_shown_once_and_logged_without_its_text(window):

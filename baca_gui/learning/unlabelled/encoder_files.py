@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from baca_gui.errors import BacaError, Cancelled
+from baca_gui.installation import lacking_extra
 from baca_gui.progress import SILENT, Progress
 from baca_gui.settings.unlabelled import SUGGESTED_ENCODER
 
@@ -47,7 +48,7 @@ def library(module: str) -> Any:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        raise BacaError('An encoder needs the extra "meaning": pip install "baca-gui[meaning]".') from error
+        raise lacking_extra("An encoder", "meaning") from error
 
 
 def at_hand(name: str) -> EncoderFiles | None:

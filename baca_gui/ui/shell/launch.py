@@ -1,5 +1,6 @@
 """From a bare application to a running window, and back."""
 
+import ctypes
 import os
 import signal
 import sys
@@ -45,8 +46,18 @@ def open_window(application: QApplication) -> MainWindow:
     return window
 
 
+def switch_threads_often() -> None:
+    if sys.platform == "win32":
+        # Python waits there in whole milliseconds, so less would be no wait, and threads would spin.
+        sys.setswitchinterval(0.001)
+        # Otherwise a wait lasts until the system's next tick, up to 16 ms.
+        ctypes.windll.winmm.timeBeginPeriod(1)
+    else:
+        sys.setswitchinterval(_SWITCH_SECONDS)
+
+
 def run(application: QApplication, path: Path | None) -> int:
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    switch_threads_often()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     collector = GarbageCollector(application)
     window = open_window(application)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 
 from baca_gui import __version__
 from baca_gui.corpus.samples import SAMPLES
+from baca_gui.installation import is_app
 from baca_gui.ui.files import recent
 from baca_gui.ui.shell.workspace import PAGES
 from baca_gui.ui.widgets import dialogs, theme
@@ -23,6 +24,7 @@ Key = QKeySequence.StandardKey
 _ABOUT = (
     f"BACA {__version__}\n\nClassify text with rules that you can read and correct.\n\n"
     "Your documents stay on this computer. Built with Qt for Python, under the LGPL."
+    + (" The licences of all that this app includes are in its file NOTICES.txt." if is_app() else "")
 )
 
 

@@ -144,7 +144,7 @@ def test_ods_and_parquet(tmp_path, monkeypatch):
     FRAME.to_parquet(tmp_path / "a.parquet")
     assert_is_the_sample(tmp_path / "a.parquet")
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(BacaError, match="pip install pyarrow"):
+    with pytest.raises(BacaError, match=r"pip install .*\[parquet\]"):
         read_corpus(tmp_path / "a.parquet")
 
 

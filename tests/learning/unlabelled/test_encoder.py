@@ -39,7 +39,7 @@ def test_a_saved_model_or_project_needs_neither_it_nor_the_extra(encoder, tmp_pa
         assert accuracy(load_model(tmp_path / name)) > 0.95
     state = storage.load_project(tmp_path / "project.baca")
     assert "not on this computer" in jobs.train(state, state.settings).state.notices[0]
-    with pytest.raises(BacaError, match=r"baca-gui\[meaning\]"):
+    with pytest.raises(BacaError, match=r"pip install .*\[meaning\]"):
         BacaClassifier(encoder=SUGGESTED_ENCODER).fit(TEXTS, first(LABELS, 9))
 
 

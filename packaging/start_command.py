@@ -1,0 +1,8 @@
+import sys
+
+from launcher import prepare
+
+from baca_gui.cli import main
+
+prepare()
+sys.exit(main())
