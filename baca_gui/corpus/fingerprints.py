@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
+from baca_gui.corpus.vocabulary import Vocabulary
 from baca_gui.kernels import kernel
 
 _known: WeakKeyDictionary[TextIndex, NDArray[np.uint64]] = WeakKeyDictionary()
+_term_hashes: WeakKeyDictionary[Vocabulary, NDArray[np.uint64]] = WeakKeyDictionary()
 
 
 def scrambled(numbers: NDArray[np.uint64], seed: int = 0) -> NDArray[np.uint64]:
@@ -36,12 +38,12 @@ def fingerprints(index: TextIndex) -> NDArray[np.uint64]:
 
 
 def term_hashes(index: TextIndex) -> NDArray[np.uint64]:
-    """By term id, for the terms that some document has."""
-    used = np.flatnonzero(index.document_frequency)
-    terms = index.terms
-    hashes = np.zeros(len(terms), np.uint64)
-    hashes[used] = [crc32(terms[term].encode("utf-8", "surrogatepass")) for term in used.tolist()]
-    return scrambled(hashes)
+    """By term id. The array is shared, so it must not be changed."""
+    vocabulary = index.vocabulary
+    if vocabulary not in _term_hashes:
+        terms = vocabulary.lexicon.terms.lines.encode("utf-8", "surrogatepass").split(b"\n")[:-1]
+        _term_hashes[vocabulary] = scrambled(np.fromiter(map(crc32, terms), np.uint64, len(terms)))
+    return _term_hashes[vocabulary]
 
 
 def _computed(index: TextIndex) -> NDArray[np.uint64]:

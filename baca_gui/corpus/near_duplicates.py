@@ -9,8 +9,8 @@
 Time and memory are linear, and the order of the rows changes nothing.
 """
 
-import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -23,12 +23,15 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel
 from baca_gui.progress import SILENT, Progress
 from baca_gui.text.analyzer import Analyzer
+from baca_gui.text.characters import encode
 from baca_gui.threads import map_threads
 
 Groups = NDArray[np.uint64]
 
-_NUMBER_OR_PREFIX = re.compile(r"(?:\d+|re|fwd?|aw|wg|sv|rv|rt|(?:\D*\d){3}.*)$")
-_TEXTS_AT_ONCE = 2_000
+_REPLY_PREFIXES = "re", "fw", "fwd", "aw", "wg", "sv", "rv", "rt"
+_TEXTS_AT_ONCE, _WORDS_AT_ONCE = 2_000, 200_000
+# Of the table that counts shingles. It is larger only where shingles would otherwise pass for boilerplate.
+_MAX_SLOTS = 1 << 23
 _known: WeakKeyDictionary[TextIndex, Groups] = WeakKeyDictionary()
 _numbered: WeakKeyDictionary[TextIndex, NDArray[np.intp]] = WeakKeyDictionary()
 
@@ -69,15 +72,8 @@ def max_copies(texts: int) -> int:
 
 
 def _computed(index: TextIndex) -> Groups:
-    terms, form_terms = index.terms, index.form_terms
-    used = np.flatnonzero(index.document_frequency)
-    skipped = np.zeros(len(terms), bool)
-    skipped[used] = [
-        (len(term) < 4 or not term.isalpha()) and _NUMBER_OR_PREFIX.match(term) is not None
-        for term in map(terms.__getitem__, used.tolist())
-    ]
     # In the order that the kernels take them.
-    words = *index.plain_tokens(), term_hashes(index)[form_terms], skipped[form_terms]
+    words = *index.plain_tokens(), term_hashes(index)[index.form_terms], _skipped(index)[index.form_terms]
     keys, orders, lengths = shingles.text_keys(words)
     # One document stands for all that have its key. Word order, not the row, decides which.
     order = np.lexsort((orders, keys))
@@ -85,25 +81,40 @@ def _computed(index: TextIndex) -> Groups:
     rows = order[first]
     most, sizes = max_copies(len(rows)), lengths[rows]
 
-    counts = np.zeros(_table_size(min(64 * sizes.sum() // most, 8 * sizes.sum())), np.int32)
-    shingles.count(words, rows, counts)
+    total = int(sizes.sum())
+    slots = max(min(64 * total // most, 8 * total, _MAX_SLOTS), 8 * total // most)
+    counts = np.zeros(_table_size(slots), np.min_scalar_type(most + 1))
+    shingles.count(words, rows, most + 1, counts)
     common = np.packbits(counts > most, bitorder="little")
+    del counts
     anchors = np.zeros(_table_size(2 * shingles.ANCHORS * len(rows)), np.uint64)
     holders = np.zeros(len(anchors), np.int32)
     own = shingles.file_anchors(words, rows, common, anchors, holders)
     filed = anchors, holders, shingles.sieve_of(anchors)
 
-    def links_from(start: int) -> NDArray[np.int64]:
-        stop = min(start + _TEXTS_AT_ONCE, len(rows))
-        return np.asarray(shingles.links(words, rows, common, filed, own, start, stop))
+    def links_among(bounds: tuple[int, int]) -> NDArray[np.int64]:
+        return shingles.links(words, rows, common, filed, own, *bounds)
 
+    cuts = {*range(0, len(rows), _TEXTS_AT_ONCE), len(rows)}
+    cuts.update(sizes.cumsum().searchsorted(range(0, total, _WORDS_AT_ONCE)).tolist())
     links = np.concatenate(
-        [np.empty((0, 3), np.int64), *map_threads(links_from, range(0, len(rows), _TEXTS_AT_ONCE))]
+        [np.empty((0, 3), np.int64), *map_threads(links_among, list(pairwise(sorted(cuts))))]
     )
-    roots = _joined(links[np.argsort(-links[:, 2], kind="stable")], len(rows), most)
+    roots = np.arange(len(rows))
+    _join(links[np.argsort(-links[:, 2], kind="stable")], most, roots, np.ones_like(roots))
     found = np.empty(len(index), np.uint64)
     found[order] = keys[roots][text_of]
     return found
+
+
+def _skipped(index: TextIndex) -> NDArray[np.bool_]:
+    """By term: whether it is a number, has three digits, or is a reply prefix."""
+    codes = encode("\n" + index.vocabulary.lexicon.terms.lines)
+    breaks = np.flatnonzero(codes == ord("\n"))
+    digits = np.diff(np.flatnonzero(np.char.isdecimal(codes.view("U1"))).searchsorted(breaks))
+    skipped = np.append(digits >= (np.diff(breaks) - 1).clip(1, 3), False)
+    skipped[list(map(index.term_id, _REPLY_PREFIXES))] = True
+    return skipped
 
 
 def _table_size(at_least: int) -> int:
@@ -111,9 +122,9 @@ def _table_size(at_least: int) -> int:
 
 
 @kernel
-def _joined(links: Any, texts: int, most: int) -> Any:
-    """Union-find: the first text of each text's group. Links are (text, text, words), the longest first."""
-    parent, size = np.arange(texts), np.ones(texts, np.int64)
+def _join(links: Any, most: int, parent: Any, size: Any) -> None:
+    """Union-find: `parent` gets each group's first text. Links are (text, text, words), the longest
+    first."""
     for link in range(len(links)):
         one, other, words = links[link, 0], links[link, 1], links[link, 2]
         while parent[one] != one:
@@ -125,6 +136,5 @@ def _joined(links: Any, texts: int, most: int) -> Any:
         if one != other and size[one] + size[other] <= min(most, words * words // 6):
             parent[max(one, other)] = min(one, other)
             size[min(one, other)] = size[one] + size[other]
-    for text in range(texts):
+    for text in range(len(parent)):
         parent[text] = parent[parent[text]]
-    return parent

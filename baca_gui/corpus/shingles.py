@@ -101,10 +101,11 @@ def text_keys(words: Any) -> Any:
 
 
 @kernel
-def count(words: Any, rows: Any, counts: Any) -> None:
+def count(words: Any, rows: Any, highest: int, counts: Any) -> None:
     for row in rows:
         for shingle in _shingles(words, row):
-            counts[_home(shingle, counts)] += 1
+            slot = _home(shingle, counts)
+            counts[slot] = min(counts[slot] + 1, highest)
 
 
 @kernel

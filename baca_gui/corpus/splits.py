@@ -160,7 +160,10 @@ def _grouped(examples: Examples) -> tuple[NDArray[np.uint64], NDArray[np.intp], 
 def _strata(examples: Examples) -> NDArray[np.intp]:
     """A document with several labels goes by its rarest; the unlabelled form a last stratum."""
     rarest_first = np.argsort(examples.class_sizes, kind="stable")
-    return np.asarray(np.c_[examples.truth[:, rarest_first], np.ones(len(examples), bool)].argmax(axis=1))
+    rows, labels = np.divmod(np.flatnonzero(examples.truth), max(1, len(examples.classes)))
+    strata = np.full(len(examples), len(examples.classes), np.intp)
+    np.minimum.at(strata, rows, np.argsort(rarest_first)[labels])
+    return strata
 
 
 def _shuffled(

@@ -26,7 +26,7 @@ CLEAR_EVIDENCE, EVIDENCE_POWER = 2.0, 1.3
 def readability(index: TextIndex, lone: int, words: NDArray[np.int32], phrases: PhraseColumns) -> Floats:
     """By column. The first `lone` of the phrases' terms may stand alone, and the rest are function words."""
     by_term = np.ones(len(index.terms) + 1)
-    by_term[phrases.terms] = np.where(_are_odd(index, phrases.terms), ODD_WORD, 1)
+    by_term[phrases.terms] = np.where(_are_odd(index)[phrases.terms], ODD_WORD, 1)
     by_term[phrases.terms[lone:]] = FUNCTION_WORD
     of_words = by_term[words].min(axis=1) * np.where((words[:, 1:] >= 0).any(axis=1), SEVERAL_WORDS, 1)
     by_symbol = np.append(np.full(FIRST_WORD, FUNCTION_WORD), by_term[phrases.terms])
@@ -34,9 +34,9 @@ def readability(index: TextIndex, lone: int, words: NDArray[np.int32], phrases: 
     return np.append(of_words, by_symbol[phrases.symbols].prod(axis=1) * SEVERAL_WORDS)
 
 
-def _are_odd(index: TextIndex, terms: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """Which start with a digit, or are a lone ASCII letter."""
-    codes = encode("\n".join(["", *map(index.terms.__getitem__, terms.tolist()), ""]))
+def _are_odd(index: TextIndex) -> NDArray[np.bool_]:
+    """By term: whether it starts with a digit, or is a lone ASCII letter."""
+    codes = encode("\n" + index.vocabulary.lexicon.terms.lines)
     breaks = np.flatnonzero(codes == ord("\n"))
     initials = codes[breaks[:-1] + 1]
     return np.asarray((initials <= ord("9")) | ((np.diff(breaks) == 2) & (initials < 128)))
@@ -44,20 +44,20 @@ def _are_odd(index: TextIndex, terms: NDArray[np.intp]) -> NDArray[np.bool_]:
 
 def topicality(postings: Postings, factor: Floats) -> Floats:
     """By column. A document repeats the words that it is about, and not those that it happens to use."""
-    repeats, supports = _repeats(*postings, factor), postings.supports
+    supports = postings.supports
+    repeats = np.zeros_like(supports)
+    _count_repeats(*postings, factor, repeats)
     usual = repeats.sum() / max(1, supports.sum())
     share = (repeats + usual) / (supports + 3)
     return np.asarray(((share + FEW_REPEATS) / (usual + FEW_REPEATS)).clip(max=MAX_TOPICALITY))
 
 
 @kernel
-def _repeats(starts: Any, documents: Any, values: Any, factor: Any) -> Any:
+def _count_repeats(starts: Any, documents: Any, values: Any, factor: Any, repeats: Any) -> None:
     """In how many documents each column has a count above 1, and so a strength above 1.5."""
-    repeats = np.zeros(len(starts) - 1, np.int64)
     for column in range(len(repeats)):
         for entry in range(unsigned(starts[column]), unsigned(starts[column + 1])):
             repeats[column] += 1 if values[entry] > 1.5 * factor[documents[entry]] else 0
-    return repeats
 
 
 def stability(rules: FitRows, supports: NDArray[np.int64], classes: Classes) -> Floats:

@@ -14,9 +14,9 @@ from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.appeal import readability, topicality
 from baca_gui.learning.weighted.evidence import Classes
 from baca_gui.learning.weighted.fitting import FitRows
-from baca_gui.learning.weighted.phrase_columns import PhraseColumns, PhrasePositions
+from baca_gui.learning.weighted.phrase_columns import PhraseColumns
 from baca_gui.learning.weighted.phrases import ClassPhrases, informative_phrases
-from baca_gui.learning.weighted.postings import Floats, Postings
+from baca_gui.learning.weighted.postings import Counted, Floats, Postings
 from baca_gui.learning.weighted.usable import Usable
 from baca_gui.learning.weighted.word_sets import ClassSets, informative_sets
 from baca_gui.learning.weighted.words import WordCounts, class_word_counts, in_fixed_order, informative_words
@@ -60,7 +60,6 @@ class WeightedCandidates:
     words: NDArray[np.int32]
     """The term ids of each word and word set, padded with -1."""
     phrases: PhraseColumns
-    positions: PhrasePositions
     conditions: RuleSet
     appeal: Floats
     """By column: what it is worth to a reader, beside a plain word that does as much."""
@@ -83,17 +82,17 @@ class WeightedCandidates:
         factor, phrases = LENGTH_FACTOR.of(index), found.phrases
         words = np.full((len(terms) + len(sets.labels), sets.terms.shape[1]), -1, np.int32)
         words[: len(terms), 0], words[len(terms) :] = terms, sets.terms
-        postings, positions = _postings(index, terms, supports, sets.terms, phrases, factor, progress)
+        postings = _postings(index, terms, supports, sets.terms, phrases, factor, progress)
 
         conditions, notices = column_rules(examples, inputs.settings.learn_columns, inputs.banned, progress)
         postings = _followed_by(postings, conditions, index, factor, progress)
         tests = _informative_conditions(postings, len(conditions), classes, progress)
 
         # A condition is held back as a single word is.
-        lengths = np.concatenate(
-            ((words >= 0).sum(axis=1), [0] * len(phrases), [1] * len(conditions))
-        ).astype(int)
-        negated = np.full(len(lengths), -1)
+        sizes = len(terms), len(sets.labels), len(phrases), len(conditions)
+        lengths = np.repeat(np.array([1, 0, 0, 1], np.uint8), sizes)
+        lengths[len(terms) : len(words)] = np.count_nonzero(sets.terms >= 0, axis=1)
+        negated = np.full(len(lengths), -1, np.int32)
         negated[len(words) : len(words) + len(phrases)] = np.where(
             phrases.symbols[:, 0] == NEGATION, phrases.symbols[:, 1] - FIRST_WORD, -1
         )
@@ -115,7 +114,6 @@ class WeightedCandidates:
             classes,
             words,
             phrases,
-            positions,
             conditions,
             appeal,
             postings,
@@ -129,23 +127,23 @@ class WeightedCandidates:
         is_set = (self.words[:, 1:] >= 0).any(axis=1)
         terms, factor = self.words[~is_set, 0], LENGTH_FACTOR.of(other)
         supports = other.document_frequency[terms]
-        postings, _ = _postings(other, terms, supports, self.words[is_set], self.phrases, factor, progress)
+        postings = _postings(other, terms, supports, self.words[is_set], self.phrases, factor, progress)
         return _followed_by(postings, self.conditions, other, factor, progress)
 
     @cached_property
     def keys(self) -> NDArray[np.uint64]:
         """By column."""
-        trees = self.phrases.expressions(np.arange(len(self.phrases)), self.index)
+        trees = self.phrases.expressions(np.arange(len(self.phrases)), self.index, spelt=False)
         return np.concatenate(
             (_unspelled(self.index, self.words).keys, RuleSet.keys_of(trees), self.conditions.keys)
         )
 
-    def rules(self, labels: NDArray[Any], columns: NDArray[Any]) -> RuleSet:
+    def rules(self, labels: NDArray[Any], columns: NDArray[Any], progress: Progress) -> RuleSet:
         """In this order, as people will read them."""
         kinds = np.searchsorted([len(self.words), len(self.words) + len(self.phrases)], columns, "right")
         plain, rest, last = (np.flatnonzero(kinds == kind) for kind in range(3))
         sets = RuleSet.from_word_sets(self.index, self.names, labels[plain], self.words[columns[plain]])
-        trees = self.phrases.expressions(columns[rest] - len(self.words), self.index, self.positions)
+        trees = self.phrases.expressions(columns[rest] - len(self.words), self.index, True, progress)
         trees = [*trees, *self.conditions.expressions[columns[last] - len(self.words) - len(self.phrases)]]
         rest = np.append(rest, last)
         both = sets.joined(RuleSet.from_expressions(self.names, labels[rest], trees))
@@ -186,8 +184,10 @@ def _informative_conditions(
     postings: Postings, count: int, classes: Classes, progress: Progress
 ) -> WordCounts:
     """Of the last `count` columns."""
+    if not count:
+        return WordCounts(*np.empty((3, 0), np.int32))
     columns = np.arange(len(postings.supports) - count, len(postings.supports))
-    labels, places = np.divmod(np.arange(len(classes) * count), max(count, 1))
+    labels, places = np.divmod(np.arange(len(classes) * count), count)
     pairs = FitRows.of(
         postings, columns[places], labels, np.ones(len(labels)), np.full(len(labels), -1), classes, progress
     )
@@ -207,7 +207,6 @@ def _postings(
     phrases: PhraseColumns,
     factor: Floats,
     progress: Progress,
-) -> tuple[Postings, PhrasePositions]:
-    of_phrases, positions = phrases.postings(index, factor, progress)
-    longer = Postings.of_rules(_unspelled(index, sets), index, factor, progress).joined(of_phrases)
-    return Postings.of_words(index, terms, supports, factor, progress, followed_by=longer), positions
+) -> Postings:
+    longer = Counted.of_rules(_unspelled(index, sets), index, progress), phrases.counted(index, progress)
+    return Postings.of_words(index, terms, supports, factor, progress, followed_by=longer)

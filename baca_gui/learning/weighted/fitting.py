@@ -40,14 +40,14 @@ class Unmatched(NamedTuple):
 class FitRows(NamedTuple):
     """One row for each rule in a fit, grouped by class. The kernel reads the fields from `columns` on."""
 
-    labels: NDArray[np.int64]
-    hits: NDArray[np.int64]
+    labels: NDArray[np.int32]
+    hits: NDArray[np.int32]
     """The documents of its class that the rule matches."""
     evidence: Floats
     written: NDArray[np.bool_]
-    negated: NDArray[np.int64]
+    negated: NDArray[np.int32]
     """For a mined `NEGATED(word)`, the column of the word, whose vote it takes back; else -1."""
-    columns: NDArray[np.int64]
+    columns: NDArray[np.int32]
     weight: Floats
     pull: Floats
     """The sum of the rule's values over those documents."""
@@ -71,8 +71,8 @@ class FitRows(NamedTuple):
         written: Any = False,
     ) -> "FitRows":
         """With no weight yet. Each may vote only the way that its evidence points."""
-        columns, labels = columns.astype(np.int64), labels.astype(np.int64)
-        hits = np.zeros(len(labels), np.int64)
+        columns, labels, negated = (each.astype(np.int32, copy=False) for each in (columns, labels, negated))
+        hits = np.zeros(len(labels), np.int32)
         weight, pull, reach, curvature = np.zeros((4, len(labels)))
         cuts = np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
         for own in map(slice, cuts[:-1], cuts[1:]):
@@ -128,8 +128,18 @@ class FitRows(NamedTuple):
     def against(self) -> NDArray[np.bool_]:
         return self.lowest < 0
 
+    def starts(self, classes: int) -> NDArray[np.intp]:
+        """Each class's first row, and the end."""
+        return self.labels.searchsorted(np.arange(classes + 1, dtype=np.int32))
+
     def take(self, rows: NDArray[np.intp]) -> "FitRows":
-        return FitRows._make(column[rows] for column in self)
+        return FitRows._make(column.take(rows) for column in self)
+
+    def to_fit(self) -> "FitRows":
+        """With its own copy of what fitting changes."""
+        return self._replace(
+            weight=self.weight.copy(), centre=self.centre.copy(), curvature=self.curvature.copy()
+        )
 
     def joined(self, other: "FitRows") -> "FitRows":
         """In each class, these come before the other's."""
@@ -185,14 +195,14 @@ class Fit:
     def keeping(self, rows: NDArray[np.intp]) -> "Fit":
         return replace(self, fit_rows=self.fit_rows.take(rows), baselines=self.baselines.copy())
 
-    def improve(self, progress: Progress, sweeps: int = MAX_SWEEPS, prices: Any = 0.0) -> None:
+    def improve(self, progress: Progress, sweeps: int = MAX_SWEEPS, prices: Floats | None = None) -> None:
         """Sweep this often, or until the fit has settled. Each unit of weight costs its `prices`."""
         classes, baselines = self.classes, self.baselines + line(self.classes)
-        rule_starts = np.searchsorted(self.fit_rows.labels, np.arange(len(classes) + 1))
+        rule_starts = self.fit_rows.starts(len(classes))
         by_class = rule_starts, classes.member_starts, classes.members, baselines
-        rules = self.fit_rows._replace(
-            pull=self.fit_rows.pull - np.where(self.fit_rows.against, -prices, prices)
-        )
+        rules = self.fit_rows
+        if prices is not None:
+            rules = rules._replace(pull=rules.pull - np.where(rules.against, -prices, prices))
         problem = (
             tuple(self.postings),
             rules[rules._fields.index("columns") :],

@@ -144,7 +144,7 @@ def _selected(descent: Descent, size: int, inputs: TrainingInput, progress: Prog
         otherwise = _otherwise(fit, inputs)
     mined = fit.fit_rows.take(np.flatnonzero(fit.fit_rows.columns < descent.first_kept))
     support = fit.postings.supports[mined.columns]
-    rules = descent.candidates.rules(mined.labels, mined.columns)
+    rules = descent.candidates.rules(mined.labels, mined.columns, progress)
     return Selection(
         size,
         fit,

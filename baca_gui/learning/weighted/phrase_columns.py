@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
-from baca_gui.learning.weighted.postings import Floats, Postings
-from baca_gui.progress import Progress
+from baca_gui.learning.weighted.postings import Counted
+from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.conditions import Condition, Negated, Phrase, Shape, Term
 from baca_gui.rules.matching import Matches, map_batches, phrase_matches
 from baca_gui.rules.phrases import FIRST_WORD, NEGATION, PADDING, Trie
+from baca_gui.text.numbering import Numbering
+from baca_gui.text.scanner import MULTIPLIER
 from baca_gui.text.tags import INSIDE, SHAPES
 
 
@@ -21,13 +23,6 @@ def word_numbers(index: TextIndex, terms: NDArray[np.intp]) -> NDArray[np.int32]
     numbers = np.full(len(index.terms), len(terms), np.int32)
     numbers[terms] = np.arange(len(terms))
     return numbers
-
-
-class PhrasePositions(NamedTuple):
-    """For each column and document that meet: the token at which the first match starts."""
-
-    columns: NDArray[np.int32]
-    tokens: NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,70 +35,88 @@ class PhraseColumns:
     def __len__(self) -> int:
         return len(self.symbols)
 
-    def postings(
-        self, index: TextIndex, factor: Floats, progress: Progress
-    ) -> tuple[Postings, PhrasePositions]:
+    def counted(self, index: TextIndex, progress: Progress) -> Counted:
         trie, word_of = Trie.of(self.symbols, len(self.terms)), word_numbers(index, self.terms)
 
-        def matched(start: int, stop: int) -> tuple[int, Matches, NDArray[np.int64]]:
-            return start, *phrase_matches(trie, index, word_of, start, stop)
+        def match(start: int, stop: int) -> Matches:
+            return phrase_matches(trie, index, word_of, start, stop)[0]
 
-        starts, matches, tokens = zip(*map_batches(matched, len(index), progress), strict=True)
-        positions = PhrasePositions(np.concatenate([each.rule for each in matches]), np.concatenate(tokens))
-        return Postings.of_matches(
-            list(zip(starts, matches, strict=True)), len(self), factor, progress
-        ), positions
+        return Counted(match, len(self), len(index), progress)
 
     def expressions(
-        self, columns: NDArray[np.integer], index: TextIndex, positions: PhrasePositions | None = None
+        self, columns: NDArray[np.integer], index: TextIndex, spelt: bool, progress: Progress = SILENT
     ) -> list[Condition]:
-        """With `positions`, each is spelled as it most often stands: "not received", not "not receive"."""
-        symbols = self.symbols[columns]
-        term_ids = np.append(np.full(FIRST_WORD, -1), self.terms)[symbols].tolist()
-        spellings = self._spellings(columns, index, positions) if positions else {}
+        """If `spelt`, each is as it most often stands: "not received", not "not receive"."""
+        distinct, places = np.unique(columns, return_inverse=True)
+        symbols = self.symbols[distinct]
+        term_ids = np.append(np.full(FIRST_WORD, -1), self.terms)[symbols]
+        spellings = _spellings(self.terms, symbols, index, progress) if spelt else {}
         terms, found, word = index.terms, list[Condition](), cache(Term)
-        for column, (first, second), (one, other) in zip(
-            columns.tolist(), symbols.tolist(), term_ids, strict=True
-        ):
+        rows = zip(*symbols.T.tolist(), *term_ids.T.tolist(), strict=True)
+        for row, (first, second, one, other) in enumerate(rows):
             if second == PADDING:
                 found.append(Shape(SHAPES[first - 1]))
             elif first == NEGATION:
-                found.append(Negated(Term(terms[other], index.spelling(other) if positions else "")))
+                found.append(Negated(Term(terms[other], index.spelling(other) if spelt else "")))
             else:
-                left, right = spellings.get(column, ("", ""))
+                left, right = spellings.pop(row, ("", ""))
                 parts = (
                     word(terms[one], left) if one >= 0 else Shape(SHAPES[first - 1]),
                     word(terms[other], right) if other >= 0 else Shape(SHAPES[second - 1]),
                 )
                 found.append(Phrase(parts, f"{left} {right}"))
-        return found
+        return list(map(found.__getitem__, places.tolist()))
 
-    def _spellings(
-        self, columns: NDArray[np.integer], index: TextIndex, positions: PhrasePositions
-    ) -> dict[int, tuple[str, str]]:
-        wanted = np.zeros(len(self), bool)
-        wanted[columns] = True
-        wanted &= (self.symbols[:, 0] != NEGATION) & (self.symbols[:, 1] != PADDING)
-        rows = np.flatnonzero(wanted.take(positions.columns))
-        owners, first = positions.columns[rows].astype(np.int64), positions.tokens[rows]
-        symbols, second = self.symbols[owners], first + 1
-        inside = np.flatnonzero(symbols[:, 0] < FIRST_WORD)
+
+def _spellings(
+    terms: NDArray[np.intp], symbols: NDArray[np.int32], index: TextIndex, progress: Progress
+) -> dict[int, tuple[str, str]]:
+    """By row, for the phrases among `symbols`: the forms with which most documents first have it."""
+    rows = np.flatnonzero((symbols[:, 0] != NEGATION) & (symbols[:, 1] != PADDING))
+    if not len(rows):
+        return {}
+    size = FIRST_WORD + len(index.form_terms)
+    keys, owners, counts = _form_pairs(terms, symbols[rows], index, size, progress)
+    most = np.zeros(len(rows), np.int64)
+    np.maximum.at(most, owners, counts)
+    commonest = counts == most[owners]
+    left, right = (each.tolist() for each in np.divmod(keys[commonest], size))
+    used = np.array([each for each in {*left, *right} if each >= FIRST_WORD], np.intp) - FIRST_WORD
+    spellings = index.vocabulary.spellings(index.form_terms[used], used)
+    shown = dict(zip((FIRST_WORD + used).tolist(), spellings, strict=True))
+    shown |= {symbol: f"<{name}>" for symbol, name in enumerate(SHAPES, 1)}
+    # Of equally common spellings the same one stays, whatever the order of the documents.
+    spelt = zip(map(shown.__getitem__, left), map(shown.__getitem__, right), strict=True)
+    found: dict[int, tuple[str, str]] = {}
+    for row, pair in zip(rows[owners[commonest]].tolist(), spelt, strict=True):
+        if found.setdefault(row, pair) > pair:
+            found[row] = pair
+    return found
+
+
+def _form_pairs(
+    terms: NDArray[np.intp], symbols: NDArray[np.int32], index: TextIndex, size: int, progress: Progress
+) -> tuple[NDArray[np.int64], ...]:
+    """Each pair of forms that is matched, as `first * size + second`; its phrase; and its documents."""
+    trie, word_of = Trie.of(symbols, len(terms)), word_numbers(index, terms)
+    numbering, lock = Numbering(), Lock()
+    found = np.zeros((3, 0), np.int64)
+
+    def count(start: int, stop: int) -> None:
+        nonlocal found
+        matches, first = phrase_matches(trie, index, word_of, start, stop)
+        left, right = symbols[:, 0].take(matches.rule), symbols[:, 1].take(matches.rule)
+        second, inside = first + 1, np.flatnonzero(left < FIRST_WORD)
         while len(inside := inside[index.tags[second[inside]] & INSIDE > 0]):
             second[inside] += 1
         # A shape keeps its symbol, and a word takes its form's.
-        forms = np.where(
-            symbols < FIRST_WORD, symbols, FIRST_WORD + index.tokens[np.stack((first, second), axis=1)]
-        )
-        size = FIRST_WORD + len(index.form_terms)
-        keys, firsts, counts = np.unique(forms[:, 0].astype(np.int64) * size + forms[:, 1], True, False, True)
-        owners, most = owners[firsts], np.zeros(len(self), np.int64)
-        np.maximum.at(most, owners, counts)
-        commonest = counts == most[owners]
-        left, right = (each.tolist() for each in np.divmod(keys[commonest], size))
-        used = np.array([each for each in {*left, *right} if each >= FIRST_WORD], np.intp) - FIRST_WORD
-        spellings = index.vocabulary.spellings(index.form_terms[used], used)
-        shown = dict(zip((FIRST_WORD + used).tolist(), spellings, strict=True))
-        shown |= {symbol: f"<{name}>" for symbol, name in enumerate(SHAPES, 1)}
-        # Of equally common spellings the same one stays, whatever the order of the documents.
-        spelt = zip(map(shown.__getitem__, left), map(shown.__getitem__, right), strict=True)
-        return dict(sorted(zip(owners[commonest].tolist(), spelt, strict=True), reverse=True))
+        left = np.where(left < FIRST_WORD, left, FIRST_WORD + index.tokens.take(first))
+        right = np.where(right < FIRST_WORD, right, FIRST_WORD + index.tokens.take(second))
+        keys = left.astype(np.int64) * size + right
+        with lock:
+            numbers, new = numbering.add(keys.view(np.uint64) * MULTIPLIER)
+            found = np.hstack((found, [keys[new], matches.rule[new], np.zeros_like(new)]))
+            found[2] += np.bincount(numbers, minlength=numbering.size)
+
+    map_batches(count, len(index), progress)
+    return tuple(found)

@@ -1,5 +1,6 @@
 """The candidates that need word order: phrases that beat their parts, shapes, and negated words."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.index import TextIndex
 from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.evidence import MIN_EVIDENCE, Classes
-from baca_gui.learning.weighted.pair_counts import MIN_HITS, PairCounts
+from baca_gui.learning.weighted.pair_counts import MIN_HITS, PairCounts, pair_counts
 from baca_gui.learning.weighted.phrase_columns import PhraseColumns, word_numbers
 from baca_gui.learning.weighted.words import WordCounts
 from baca_gui.progress import Progress
@@ -19,8 +20,8 @@ from baca_gui.text.languages import PERSIAN_PREFIXES, PERSIAN_SUFFIXES
 # The log-likelihood by which a phrase must beat its better part.
 MIN_GAIN = 0.5
 MIN_PHRASE_EVIDENCE = 0.4
-# Only the best are weighed: this many, and more for each document.
-MAX_PHRASES, PHRASES_PER_DOCUMENT = 4_000, 2
+# Only the best are weighed: this many, and more for each document, up to a limit.
+BASE_PHRASES, PHRASES_PER_DOCUMENT, MAX_PHRASES = 4_000, 2, 150_000
 # Negation matters where negated words keep less than this share of what they tell, over enough documents.
 MAX_KEPT_SHARE, MIN_NEGATED_DOCUMENTS = 0.15, 15
 
@@ -43,18 +44,26 @@ def informative_phrases(
 ) -> ClassPhrases:
     """`terms` starts with the words that may stand alone, which `counts` and `supports` describe."""
     index = inputs.examples.index
-    pairs = PairCounts.of(index, word_numbers(index, terms), len(terms), classes, progress)
-    lone, negated = pairs.second == PADDING, pairs.first == NEGATION
-    shapes = pairs.take(np.flatnonzero(lone))
+    ranges = pair_counts(index, word_numbers(index, terms), len(terms), classes, progress)
+    pairs = next(ranges)
+    shapes, negated = (
+        pairs.take(np.flatnonzero(each)) for each in (pairs.second == PADDING, pairs.first == NEGATION)
+    )
     evidence = classes.evidence(shapes.labels, shapes.hits, shapes.supports)
     chosen = [shapes.take((evidence > MIN_EVIDENCE) & (shapes.hits >= MIN_HITS))]
     if inputs.settings.max_words > 1:
-        phrases = pairs.take(np.flatnonzero(~lone & ~negated))
-        chosen.append(
-            _typeable(_beating_parts(phrases, shapes, counts, supports, len(terms), classes), index, terms)
-        )
-        chosen.append(_reversed_words(pairs.take(np.flatnonzero(negated)), counts, supports, classes))
-    found = PairCounts._make(map(np.concatenate, zip(*chosen, strict=True)))
+        most = min(MAX_PHRASES, BASE_PHRASES + PHRASES_PER_DOCUMENT * classes.documents)
+        best, gains = pairs.take(slice(0)), np.empty(0, np.float32)
+        for pairs in chain([pairs], ranges):  # noqa: B020
+            rows, gain = _beating_parts(pairs, shapes, counts, supports, len(terms), classes)
+            best, gains = PairCounts.joined([best, pairs.take(rows)]), np.append(gains, gain)
+            if len(gains) > most + 1:
+                # With the first that is left out, and its equals: they set the bar at the end.
+                rows = np.flatnonzero(gains >= np.partition(gains, -most - 1)[-most - 1])
+                best, gains = best.take(rows), gains[rows]
+        best = best.take(gains > gains.min()) if len(gains) > most else best
+        chosen += _typeable(best, index, terms), _reversed_words(negated, counts, supports, classes)
+    found = PairCounts.joined(chosen)
     term_of = np.append(np.full(FIRST_WORD, -1), terms)
     if inputs.class_bans:
         bans = [term * len(classes) + label for term, label in inputs.class_bans]
@@ -68,8 +77,9 @@ def informative_phrases(
 
 def _beating_parts(
     pairs: PairCounts, shapes: PairCounts, counts: WordCounts, supports: Any, words: int, classes: Classes
-) -> PairCounts:
-    """Those whose documents are more often of their class than those of either part, beyond chance."""
+) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """The rows and gains of the phrases whose documents are more often of their class than those of either
+    part, beyond chance."""
     part_supports = np.zeros(FIRST_WORD + words, np.float32)
     part_supports[FIRST_WORD : FIRST_WORD + len(supports)], part_supports[shapes.first] = (
         supports,
@@ -81,23 +91,26 @@ def _beating_parts(
     for label, share in enumerate(classes.shares.tolist()):
         own, own_words = slice(*cuts[label : label + 2]), slice(*word_cuts[label : label + 2])
         own_shapes = shapes.labels == label
-        part_hits[:] = 0
-        part_hits[FIRST_WORD + counts.columns[own_words]] = counts.hits[own_words]
+        symbols = FIRST_WORD + counts.columns[own_words].astype(np.intp)
+        part_hits[:FIRST_WORD], part_hits[symbols] = 0, counts.hits[own_words]
         part_hits[shapes.first[own_shapes]] = shapes.hits[own_shapes]
         # A function word has no counts, so it is taken to be like any text.
-        parts = np.stack((pairs.first[own], pairs.second[own]))
-        bar[own] = ((part_hits[parts] + share / 2) / (part_supports[parts] + 0.5)).max(axis=0, initial=share)
+        first, second = (
+            (part_hits.take(part) + share / 2) / (part_supports.take(part) + 0.5)
+            for part in (pairs.first[own], pairs.second[own])
+        )
+        np.maximum(np.maximum(first, second), share, out=bar[own])
+        part_hits[symbols] = 0
     hits, misses = pairs.hits.astype(np.float32), (pairs.supports - pairs.hits).astype(np.float32)
     rate, bar = hits / (hits + misses), bar.clip(1e-6, 1 - 1e-6)
     gain = hits * np.log(rate / bar) + misses * np.log((1 - rate).clip(min=1e-6) / (1 - bar))
-    rows = np.flatnonzero((rate > bar) & (gain > MIN_GAIN))
+    rows = np.flatnonzero(
+        (rate > bar) & (gain > MIN_GAIN) & (pairs.first != NEGATION) & (pairs.second != PADDING)
+    )
     rows = rows[
         classes.evidence(pairs.labels[rows], pairs.hits[rows], pairs.supports[rows]) > MIN_PHRASE_EVIDENCE
     ]
-    most = MAX_PHRASES + PHRASES_PER_DOCUMENT * classes.documents
-    if len(rows) > most:
-        rows = rows[gain[rows] > np.partition(gain[rows], -most - 1)[-most - 1]]
-    return pairs.take(rows)
+    return rows, gain[rows]
 
 
 def _typeable(pairs: PairCounts, index: TextIndex, terms: NDArray[np.intp]) -> PairCounts:

@@ -1,5 +1,7 @@
 """For each word or rule, the documents that it matches and what a weight of 1 is worth in each."""
 
+from collections.abc import Callable, Sequence
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +11,53 @@ from numpy.typing import NDArray
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import is_set, kernel
 from baca_gui.progress import Progress
-from baca_gui.rules.matching import Matcher, Matches
+from baca_gui.rules.matching import Matcher, Matches, map_batches
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.rules.strength import STRENGTH
+from baca_gui.threads import MAX_THREADS, map_threads
 
 Floats = NDArray[np.float64]
+
+# About 40 MB. Further matches are found a second time, rather than held beside their postings.
+MAX_HELD_MATCHES = 4_000_000
+
+
+class Counted:
+    """Columns whose matches have been counted, so that their postings can be laid out."""
+
+    def __init__(
+        self, match: Callable[[int, int], Matches], columns: int, documents: int, progress: Progress
+    ) -> None:
+        """`match(start, stop)` gives the matches in those documents, numbered from `start`."""
+        self._match, self.supports = match, np.zeros(columns, np.int64)
+        total, lock = 0, Lock()
+
+        def counted(start: int, stop: int) -> tuple[int, int, Matches | None]:
+            nonlocal total
+            matches = match(start, stop)
+            supports = np.bincount(matches.rule, minlength=columns)
+            with lock:
+                self.supports += supports
+                total += len(matches.rule)
+                held = total <= MAX_HELD_MATCHES
+            # A copy, because matches lie in a buffer with much room to spare.
+            return start, stop, Matches._make(map(np.copy, matches)) if held else None
+
+        self._batches = map_batches(counted, documents, progress) if columns else []
+
+    @classmethod
+    def of_rules(cls, rules: RuleSet, index: TextIndex, progress: Progress) -> "Counted":
+        return cls(Matcher(rules, index).batch, len(rules), len(index), progress)
+
+    def fill(self, postings: "Postings", first_column: int, factor: Floats, progress: Progress) -> None:
+        cursor = postings.starts[first_column:].copy()
+        for first in range(0, len(self._batches), MAX_THREADS):
+            progress.check()
+            batches = self._batches[first : first + MAX_THREADS]
+            missing = [(start, stop) for start, stop, held in batches if held is None]
+            again = iter(map_threads(lambda bounds: self._match(*bounds), missing))
+            for start, _, held in batches:
+                _deal(start, *(held or next(again)), STRENGTH, factor, cursor, *postings[1:])
 
 
 class Postings(NamedTuple):
@@ -31,13 +75,13 @@ class Postings(NamedTuple):
         supports: NDArray[Any],
         factor: Floats,
         progress: Progress,
-        followed_by: "Postings | None" = None,
+        followed_by: Sequence[Counted] = (),
     ) -> "Postings":
-        """`followed_by` gives what `joined` would, without a second copy of the largest table there is."""
-        tail = followed_by or cls._sized(supports[:0])
-        postings = cls._sized(np.concatenate((supports, tail.supports)))
-        end = postings.starts[len(terms)]
-        postings.documents[end:], postings.values[end:] = tail.documents, tail.values
+        postings = cls._sized(np.concatenate((supports, *(each.supports for each in followed_by))))
+        first_column = len(terms)
+        for each in followed_by:
+            each.fill(postings, first_column, factor, progress)
+            first_column += len(each.supports)
         column_of = np.full(len(index.terms), -1, np.int32)
         column_of[terms] = np.arange(len(terms))
         rows = index.starts, index.term_ids, index.counts
@@ -48,19 +92,9 @@ class Postings(NamedTuple):
 
     @classmethod
     def of_rules(cls, rules: RuleSet, index: TextIndex, factor: Floats, progress: Progress) -> "Postings":
-        batches = Matcher(rules, index).map_batches(lambda start, _, matches: (start, matches), progress)
-        return cls.of_matches(batches, len(rules), factor, progress)
-
-    @classmethod
-    def of_matches(
-        cls, batches: list[tuple[int, Matches]], rules: int, factor: Floats, progress: Progress
-    ) -> "Postings":
-        """Each batch has the number of its first document."""
-        postings = cls._sized(sum(np.bincount(matches.rule, minlength=rules) for _, matches in batches))
-        cursor = postings.starts.copy()
-        for start, matches in batches:
-            progress.check()
-            _deal(start, *matches, STRENGTH, factor, cursor, *postings[1:])
+        counted = Counted.of_rules(rules, index, progress)
+        postings = cls._sized(counted.supports)
+        counted.fill(postings, 0, factor, progress)
         return postings
 
     @classmethod
@@ -77,11 +111,11 @@ class Postings(NamedTuple):
         spans = map(slice, self.starts[columns].tolist(), self.starts[columns + 1].tolist())
         return np.concatenate([self.documents[span] for span in spans])
 
-    def without(self, columns: NDArray[np.int64], documents: int, least: float) -> NDArray[np.bool_]:
+    def without(self, columns: NDArray[np.integer], documents: int, least: float) -> NDArray[np.bool_]:
         """Which documents are in none of these columns; none, if they are fewer than `least`."""
         unmarked = np.ones(documents, bool)
         _unmark(self.starts, self.documents, np.flatnonzero(np.bincount(columns)), unmarked, float(least))
-        return unmarked
+        return unmarked if np.count_nonzero(unmarked) >= least else np.zeros(documents, bool)
 
     def joined(self, other: "Postings") -> "Postings":
         """These columns, then the other's."""
@@ -130,10 +164,11 @@ def _deal(
     values: Any,
 ) -> None:
     for entry in range(len(rows)):
-        place = cursor[rules[entry]]
-        cursor[rules[entry]] += 1
-        documents[place] = first + rows[entry]
-        values[place] = strength[counts[entry]] * factor[first + rows[entry]]
+        rule, document = np.uint32(rules[entry]), unsigned(first + rows[entry])
+        place = unsigned(cursor[rule])
+        cursor[rule] += 1
+        documents[place] = document
+        values[place] = strength[counts[entry]] * factor[document]
 
 
 @kernel
@@ -144,5 +179,4 @@ def _unmark(starts: Any, documents: Any, columns: Any, marks: Any, least: float)
             left -= 1 if marks[documents[entry]] else 0
             marks[documents[entry]] = False
         if left < least:
-            marks[:] = False
             return

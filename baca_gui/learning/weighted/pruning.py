@@ -1,6 +1,8 @@
 """From all the candidates down to a number of rules."""
 
+from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +46,15 @@ MIN_WEIGHT = 0.02
 # While rules are chosen, each pays for its weight as much as the weakest tenth are worth. Of rules that say
 # the same, one then takes the weight and the others go.
 WEAKEST_SHARE, PRICE = 0.1, 1.0
+# A rung with more rules is worked out again if it is wanted again, to save memory.
+MAX_KEPT_ROWS = 150_000
+
+
+class _Rung(NamedTuple):
+    size: int
+    fit: Fit
+    stability: Floats
+    """For each of the fit's rows."""
 
 
 class Descent:
@@ -61,12 +72,11 @@ class Descent:
             )
             postings = postings.joined(kept)
             fit_rows = own._replace(columns=own.columns + self.first_kept).joined(fit_rows)
-        # A copy, because fitting changes the weights in place.
-        fit = Fit.fresh(postings, fit_rows, candidates.classes).keeping(np.arange(len(fit_rows.labels)))
+        fit = Fit.fresh(postings, fit_rows.to_fit(), candidates.classes)
         fit.improve(progress, FIRST_SWEEPS)
-        self._fits = {0: fit}
-        # By size, for each of that fit's rows.
-        self._stability = {0: stability(fit_rows, postings.supports[fit_rows.columns], fit.classes)}
+        self._kept_rungs = {
+            0: _Rung(0, fit, stability(fit_rows, postings.supports[fit_rows.columns], fit.classes))
+        }
 
     def _admitted(self, barred_ids: NDArray[np.uint64]) -> FitRows:
         """The candidates that the expert has not touched."""
@@ -81,27 +91,34 @@ class Descent:
 
     def rungs(self, progress: Progress, above: int = 0) -> Iterator[tuple[int, Fit]]:
         """Roughly weighed fits, from that of all the candidates (size 0) down. They must not be changed."""
-        last, fit = 0, self._fits[0]
-        yield last, fit
+        return ((rung.size, rung.fit) for rung in self._rungs(self._kept_rungs[0], progress, above))
+
+    def _rungs(self, rung: _Rung, progress: Progress, above: int) -> Iterator[_Rung]:
+        yield rung
+        classes = len(rung.fit.classes)
         for number, size in enumerate(SIZE_STEPS):
             if size <= above:
                 return
-            if len(fit.fit_rows.labels) - len(self.kept) <= size * len(fit.classes):
+            if len(rung.fit.fit_rows.labels) - len(self.kept) <= size * classes:
                 continue
-            if size not in self._fits:
+            if size in self._kept_rungs:
+                rung = self._kept_rungs[size]
+            else:
                 progress.report(STAGE, (number + 2) / (len(SIZE_STEPS) + 3))
-                rows = self._staying(last, size * len(fit.classes))
-                smaller = fit.keeping(rows)
-                smaller.improve(progress, RUNG_SWEEPS, self._prices(smaller.fit_rows))
-                self._stability[size], self._fits[size] = self._stability[last][rows], smaller
-            last, fit = size, self._fits[size]
-            yield size, fit
+                rows = self._staying(rung, size * classes)
+                rung = _Rung(size, rung.fit.keeping(rows), rung.stability[rows])
+                rung.fit.improve(progress, RUNG_SWEEPS, self._prices(rung.fit.fit_rows))
+                if len(rows) <= MAX_KEPT_ROWS:
+                    self._kept_rungs[size] = rung
+            yield rung
 
     def fitted(self, size: int, progress: Progress, spare: int = 0) -> Fit:
         """Fully weighed, with at most `size` mined rules a class, less `spare` in all. 0 means no limit."""
-        *_, (last, fit) = self.rungs(progress, size or SIZE_STEPS[0])
-        budget = size * len(fit.classes) - spare if size else len(fit.fit_rows.labels)
-        fit = fit.keeping(self._staying(last, budget))
+        above = size or SIZE_STEPS[0]
+        nearest = min((each for each in list(self._kept_rungs) if each > above), default=0)
+        (rung,) = deque(self._rungs(self._kept_rungs[nearest], progress, above), maxlen=1)
+        budget = size * len(rung.fit.classes) - spare if size else len(rung.fit.fit_rows.labels)
+        fit = rung.fit.keeping(self._staying(rung, budget))
         fit.improve(progress)
         rules = fit.fit_rows
         felt = (np.abs(rules.weight) >= MIN_WEIGHT) | (rules.columns >= self.first_kept)
@@ -116,16 +133,16 @@ class Descent:
         weakest = int(WEAKEST_SHARE * len(worth))
         return np.asarray(PRICE * np.partition(worth, weakest)[weakest] * scale)
 
-    def _staying(self, size: int, budget: int) -> NDArray[np.intp]:
-        """Of this size's rows, the expert's and at most `budget` others: those whose loss would cost most."""
-        fit = self._fits[size]
+    def _staying(self, rung: _Rung, budget: int) -> NDArray[np.intp]:
+        """Of the rung's rows, the expert's and at most `budget` others: those whose loss would cost most."""
+        fit = rung.fit
         own = fit.fit_rows.columns >= self.first_kept
         # A rule of no weight may yet gain some when others go, so it stays while there is room.
         rows = np.flatnonzero(~own)
         if len(rows) > budget:
             rules = fit.fit_rows.take(rows) if own.any() else fit.fit_rows
             worth = rules.weight**2 * rules.curvature * self.candidates.appeal[rules.columns]
-            worth *= self._stability[size][rows]
+            worth *= rung.stability[rows]
             favouring = np.where(rules.against, 0, worth)
             best = np.zeros(len(fit.classes))
             np.maximum.at(best, rules.labels, favouring)

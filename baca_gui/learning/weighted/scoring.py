@@ -24,7 +24,7 @@ class Weights(NamedTuple):
     @classmethod
     def of(cls, fit: Fit) -> "Weights":
         rules, classes = fit.fit_rows, fit.classes
-        starts = np.searchsorted(rules.labels, np.arange(len(classes) + 1))
+        starts = rules.starts(len(classes))
         weights, baselines = fit.weights.astype(np.float32), fit.baselines.astype(np.float32)
         return cls(starts, rules.columns, weights, baselines, fit.otherwise().label, classes.rivals)
 
