@@ -43,7 +43,7 @@ def run(options: Namespace) -> None:
         is_work = _is_project(options.corpus) and storage.holds_work(options.corpus)
         reproducible = not (is_work or options.import_rules or options.import_lists)
         state, imported = _project(options, progress)
-        state = jobs.finish(state, progress).state
+        state = jobs.finish(state, progress, frugal=True).state
         state, names = without_names(state, progress) if options.remove_names else (state, [])
         _save(state, options, before, reproducible, progress)
         ignoring = _ignoring(state, options, progress)

@@ -186,6 +186,11 @@ class Dataset:
         wanted = tuple(name for name in names if name not in self.corpus.class_sizes and self.admits(name))
         return self if wanted == self.rule_classes else replace(self, rule_classes=wanted)
 
+    def forget_training_part(self) -> None:
+        """Frees its copy of the words, which is nearly as large as the index."""
+        self._copies.pop("training", None)
+        vars(self).pop("training", None)
+
     def forget_copies(self) -> None:
         """Frees what can be derived again, so that a long history stays small."""
         for name in ("examples", "training", "checking", "pool_rows", "training_rows", "final_rows"):

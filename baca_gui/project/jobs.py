@@ -230,11 +230,16 @@ def _reweighed(state: State, progress: Progress) -> State:
     return replace(state, working=training.reweigh(model, examples, settings, progress))
 
 
-def finish(state: State, progress: Progress = SILENT) -> Change:
-    """Trains on the held-back documents too. The model as it was becomes the twin."""
+def finish(state: State, progress: Progress = SILENT, frugal: bool = False) -> Change:
+    """Trains on the held-back documents too. The model as it was becomes the twin.
+
+    If `frugal`, what would only make the twin's next edit quicker is freed first."""
     state = refit(state if state.working else replace(state, due=Due.RULES), progress)
     dataset = state.dataset
     if dataset.holds_back and not (dataset.finished or state.settings.mines_nothing):
+        if frugal:
+            state = replace(state, mined=None)
+            dataset.forget_training_part()
         twin = replace(state, edits=training.without_fitted_weights(state.edits, state.settings))
         finished = replace(state, dataset=dataset.as_finished(True), twin=twin, mined=None, due=Due.RULES)
         state = _with_steadier_confidence(refit(finished, progress), progress)

@@ -12,6 +12,7 @@ from baca_gui.errors import BacaError
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
+from baca_gui.project.dataset import MIN_TO_HOLD_BACK
 from baca_gui.project.state import State
 from baca_gui.text.batches import sample
 from baca_gui.text.cleaning import without_quotes
@@ -22,6 +23,8 @@ MIN_QUOTING_SHARE = 0.02  # By judgement: with fewer quoting documents, a trial 
 _QUOTES_SAMPLE = 500
 # So that the trial takes seconds, however large the corpus.
 MAX_TRIAL_TRAINING, MAX_TRIAL_SCORED = 10_000, 5_000
+# Long documents are fewer, so that they have no more words than as many of this length.
+_USUAL_WORDS = 400
 
 # By the setting that ignores them.
 _KINDS = {
@@ -56,7 +59,7 @@ class QuoteEffect(NamedTuple):
     share: float
     """Of a sample of the documents, those that quote an earlier message."""
     accuracies: tuple[float, float] | None
-    """Of a model that reads the quotes and of one that ignores them, if documents are held back."""
+    """Of a model that reads the quotes and of one that ignores them, if enough can be held back."""
     held_back: int
 
     @property
@@ -71,19 +74,21 @@ class QuoteEffect(NamedTuple):
 
 def quote_effect(state: State, progress: Progress = SILENT) -> QuoteEffect | None:
     """None if hardly any document quotes another. Both models are tried on the same split."""
-    texts = sample(state.corpus.texts, _QUOTES_SAMPLE)
+    index = state.dataset.index
+    scale = min(1, _USUAL_WORDS * len(index) / max(1, len(index.tokens)))
+    texts = sample(state.corpus.texts, max(10, int(scale * _QUOTES_SAMPLE)))
     plain = list(map(state.analyzer.without_html, texts))
     share = sum(without_quotes(text) != text for text in plain) / max(1, len(texts))
     if share < MIN_QUOTING_SHARE:
         return None
     dataset = state.dataset.as_finished(False)
-    if not dataset.holds_back:
+    if not dataset.holds_back or scale * MAX_TRIAL_TRAINING < MIN_TO_HOLD_BACK:
         return QuoteEffect(share, None, 0)
     edits = training.without_fitted_weights(state.edits, state.settings)
 
     random = np.random.default_rng(state.settings.seed)
     train, held = (
-        np.sort(random.permutation(rows)[:most])
+        np.sort(random.permutation(rows)[: int(scale * most)])
         for rows, most in (
             (dataset.training_rows, MAX_TRIAL_TRAINING),
             (dataset.held_back_rows, MAX_TRIAL_SCORED),

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -137,6 +138,7 @@ class Condition(ABC):
         return node
 
 
+@cache
 def _stored_types(kind: Any) -> dict[str, Any]:
     return {name: field.type for name, field in kind.__dataclass_fields__.items() if name not in _INNER}
 
