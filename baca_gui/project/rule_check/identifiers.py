@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +23,7 @@ NUMBER, ADDRESS, NAME, RARE = "a number or code", "in an address", "a name", "ve
 MAX_SHARE, _BOUNDS = 0.01, (10, 50)
 # Where letter case says nothing, only rarity is left to go by. In a small corpus most words are rare.
 MAX_RARE_DOCUMENTS, MAX_RARE_SHARE = 2, 0.002
-_DOCUMENTS_READ = 6
+_DOCUMENTS_READ, _DOCUMENTS_KEPT = 6, 256
 _CONTEXT = 40
 _NO_NAME = re.compile(
     r"I['’]\w+|Dear|Sir|Madam|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|January|February|March|July"
@@ -42,6 +44,24 @@ class Identifier(NamedTuple):
     example: str
     written: bool
     """Whether a rule that the expert wrote uses it."""
+
+
+class _Text(NamedTuple):
+    written: str
+    lowered: str
+
+    @classmethod
+    def of(cls, text: str) -> "_Text":
+        # The one letter whose lower case is longer.
+        return cls(text, text.replace("İ", "I").lower())
+
+    def uses(self, word: "_Text") -> Iterator[tuple[int, int]]:
+        """Where it stands as a whole word, in any letter case. A pattern would take far longer."""
+        text, start = self.lowered, -1
+        while (start := text.find(word.lowered, start + 1)) >= 0:
+            end = start + len(word.lowered)
+            if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+                yield start, end
 
 
 def model_words(model: Model) -> dict[str, str]:
@@ -79,6 +99,7 @@ def find_identifiers(
     rare = min(MAX_RARE_DOCUMENTS, MAX_RARE_SHARE * len(texts))
     cells = _cells_by_term(model, index)
     in_rare_names = _terms_of_full_names(model, limit)
+    read = lru_cache(_DOCUMENTS_KEPT)(lambda row: _Text.of(texts[row]))
     found = []
     for done, (term, spelling) in enumerate(words.items()):
         progress.report("Looking for names", done / len(words))
@@ -93,7 +114,7 @@ def find_identifiers(
             if count > limit and term not in in_rare_names and not _CODE.search(spelling):
                 continue
         if len(rows):
-            sample = [texts[row] for row in rows[:: max(1, len(rows) // _DOCUMENTS_READ)][:_DOCUMENTS_READ]]
+            sample = [read(row) for row in rows[:: max(1, len(rows) // _DOCUMENTS_READ)][:_DOCUMENTS_READ]]
             kind, example = _judged(spelling, sample, len(rows) <= rare, capitals)
         if kind := NUMBER if _CODE.search(spelling) else kind:
             found.append(Identifier(term, spelling, kind, count, example, term in written))
@@ -145,23 +166,25 @@ def _is_capitalised(word: str) -> bool:
     return word[:1].isupper() and not word.isupper()
 
 
-def _judged(spelling: str, texts: Sequence[str], rare: bool, capitals: bool) -> tuple[str, str]:
+def _judged(spelling: str, texts: Sequence[_Text], rare: bool, capitals: bool) -> tuple[str, str]:
     """What most of its uses look like, and one of them."""
-    word = re.compile(rf"(?<![^\W_]){re.escape(spelling)}(?![^\W_])", re.IGNORECASE)
+    word = _Text.of(spelling)
     votes: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for text in texts:
-        for use in list(word.finditer(text))[:3]:
-            before, after = text[max(0, use.start() - _CONTEXT) : use.start()], text[use.end() :][:_CONTEXT]
-            kind = _kind_of_use(before, use[0], after, capitals)
+        for start, end in islice(text.uses(word), 3):
+            before, use = text.written[max(0, start - _CONTEXT) : start], text.written[start:end]
+            after = text.written[end : end + _CONTEXT]
+            kind = _kind_of_use(before, use, after, capitals)
             if kind is not None:
                 votes[kind] += 1
-            whole = before if len(before) < _CONTEXT else re.sub(r"^\S*\s", "… ", before)
-            examples.setdefault(kind or "", " ".join(f"{whole}{use[0]}{after}".split()))
+            if (kind or "") not in examples:
+                whole = before if len(before) < _CONTEXT else re.sub(r"^\S*\s", "… ", before)
+                examples[kind or ""] = " ".join(f"{whole}{use}{after}".split())
     kind = max((NAME, ADDRESS), key=votes.__getitem__)
     if votes[NAME] + votes[ADDRESS] > 2 * votes[""]:
         return kind, examples[kind]
-    caseless = spelling.lower() == spelling.upper() or all(text == text.lower() for text in texts)
+    caseless = spelling.lower() == spelling.upper() or all(text.written == text.lowered for text in texts)
     rare = rare and caseless and len(spelling) > 1 and not spelling.isdigit()
     return RARE if rare else "", examples.get("", "")
 
