@@ -72,6 +72,15 @@ def unchanged_batches(texts, labels, splits):
             yield stored, later[np.roll(order, size)[:size]]
 
 
+def tickets(folder):
+    print_header("Batch", "Warnings")
+    state = jobs.finish(jobs.start(read_corpus(folder / "tickets.train.csv.gz"))).state
+    profile = shareable_profile(state)
+    for name in ("tickets.later", "tickets.test"):
+        report = report_on(state.model, profile, read_corpus(folder / f"{name}.csv.gz").texts)
+        print_row(name, " ".join(report.warnings) or "none")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
@@ -104,6 +113,8 @@ def main():
             f"{sum(alarms)} of {len(alarms)}",
             f"{np.median(seconds or [0]):.1f}",
         )
+    if not options.tuning:
+        tickets(options.corpora)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import gzip
 import re
 import zipfile
 from dataclasses import replace
@@ -38,7 +39,8 @@ def leaked(text):
 
 def contents(path):
     with zipfile.ZipFile(path) as archive:
-        return " ".join(archive.read(name).decode(errors="replace") for name in archive.namelist())
+        members = [gzip.decompress(archive.read(name)) for name in archive.namelist() if name.endswith(".gz")]
+    return " ".join(each.decode(errors="replace") for each in members)
 
 
 @pytest.mark.parametrize("method", ["weighted", "paper", "tfp"])

@@ -1,6 +1,6 @@
 """How often rules fire and labels are withheld, now and before."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,7 @@ def fire_counts(model: Model, index: TextIndex, progress: Progress) -> Counts:
     return counts
 
 
-def _p_of_more(count: NDArray[np.floating], other: NDArray[np.floating], odds: float) -> NDArray[np.float64]:
+def p_of_more(count: NDArray[Any], other: NDArray[Any], odds: float) -> NDArray[np.float64]:
     """The chance of `count` or more of the two counts' sum, if each falls on its side with these odds."""
     return np.where(count > 0, betainc(np.maximum(count, 1e-9), other + 1, odds / (1 + odds)), 1)
 
@@ -66,9 +66,9 @@ def changed_rules(model: Model, profile: Profile, now: Counts, size: int) -> NDA
     before, after, odds = before[rows], now[rows].astype(float), size / profile.documents
     # A rule was chosen for what it did in these very documents, so its count there is on the lucky side.
     allowance = np.sqrt(before)
-    more = _p_of_more(after, before + allowance, odds * _HARMLESS_RATIO)
+    more = p_of_more(after, before + allowance, odds * _HARMLESS_RATIO)
     more[np.isin(rows, profile.understated)] = 1
-    fewer = _p_of_more(before - allowance, after, _HARMLESS_RATIO / odds)
+    fewer = p_of_more(before - allowance, after, _HARMLESS_RATIO / odds)
     low, high = np.sort([before / profile.documents, after / size], axis=0)
     large = (high >= MIN_RULE_RATIO * low) & (high - low >= MIN_RULE_DIFFERENCE)
     found = np.flatnonzero(large & (2 * len(rows) * np.minimum(more, fewer) <= MAX_P))
@@ -80,6 +80,6 @@ def withheld(profile: Profile, now: float, independent: int) -> Withheld:
     if not profile.unseen:
         return Withheld(None, now, False)
     before = profile.withheld / profile.unseen
-    p = _p_of_more(np.array(now * independent), np.array(profile.withheld), independent / profile.unseen)
+    p = p_of_more(np.array(now * independent), np.array(profile.withheld), independent / profile.unseen)
     large = now >= max(MIN_WITHHELD_RATIO * before, before + MIN_WITHHELD_DIFFERENCE)
     return Withheld(before, now, bool(large and p <= MAX_P))

@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from scipy.special import betainc
 
 from baca_gui.corpus.index import TextIndex
+from baca_gui.evaluation.drift.rates import p_of_more
 from baca_gui.evaluation.drift.words import Expected, WordUses, presence
 from baca_gui.learning.unlabelled.clusters import k_means
 from baca_gui.learning.unlabelled.graph import neighbour_graph, smoothed
@@ -26,7 +26,7 @@ Rows = NDArray[np.intp]
 
 # Chosen on splits of training files.
 MIN_NOVELTY = 0.5
-MAX_P = 0.01
+MAX_P = 0.001
 MIN_SIZE, MIN_SHARE = 8, 0.02
 _CLUSTER_COUNTS = (2, 4, 6, 8, 10, 13, 16, 24, 36)
 _DIMENSIONS = 64
@@ -123,10 +123,10 @@ def _tested(
     hits, frequency = hits[words], frequency[words]
     purity = hits / frequency
     novelty = min(1.0, float(purity @ (frequency - expected[words]) / (purity @ hits)))
-    # Words come together, so the evidence is that of one typical leading word, not the sum of all.
-    documents = float(np.sort(hits * purity**0.5)[-3:].mean())
-    earlier = (1 - novelty) * documents * before / size
-    return novelty, float(betainc(documents, earlier + 1, size / (size + before)))
+    # Words come in clumps, so their uses count as fewer, independent ones: a quasi-Poisson test.
+    amounts, odds = table[:, words] @ purity, size / before
+    clump = amounts @ amounts / amounts.sum()
+    return novelty, float(p_of_more(amounts.sum() / clump, purity @ expected[words] / odds / clump, odds))
 
 
 def _refined(table: csr_matrix, rows: Rows, rates: NDArray[np.float32], leading: Rows) -> Rows:

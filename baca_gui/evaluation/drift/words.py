@@ -19,9 +19,10 @@ from baca_gui.text.tags import INSIDE, SHAPE
 # All set by judgement.
 MAX_PRIVATE_USES = 0.5
 # Stricter in a batch, so that a word which the profile just left out does not pass for a new one.
-MAX_PRIVATE_USES_IF_UNLISTED = 0.35
+MAX_PRIVATE_USES_IF_UNLISTED = 0.3
 # Outside these shares of capitalised words, a text is in one case, or in German, and a capital marks no name.
 _CAPITALISED = (0.005, 0.5)
+_USUAL_WORDS = 100
 
 
 class WordUses(NamedTuple):
@@ -84,7 +85,7 @@ class Expected(NamedTuple):
     rates: NDArray[np.float32]
     """Classes by those terms: the share of the class's documents that had the term."""
     counts: NDArray[np.float64]
-    """How many of the batch's documents would have each term, at most, if no topic were new."""
+    """How many of the batch's documents would have each term if no topic were new."""
 
     @classmethod
     def of(cls, profile: Profile, index: TextIndex, uses: WordUses, leading: NDArray[np.intp]) -> "Expected":
@@ -96,6 +97,7 @@ class Expected(NamedTuple):
         kept = listed | (uses.private[terms] < MAX_PRIVATE_USES_IF_UNLISTED) & unlisted_tell
         terms, listed = terms[kept], listed[kept]
 
+        # An unlisted word may have had any frequency below the least.
         frequency = np.full(len(terms), profile.min_frequency / 2)
         by_class = np.zeros((len(profile.class_sizes), len(terms)), np.float32)
         for column in np.flatnonzero(listed).tolist():
@@ -109,7 +111,11 @@ class Expected(NamedTuple):
         rest = (frequency - by_class.sum(axis=0)).clip(min=0.5) / (sizes @ (by_class == 0)).clip(min=1)
         rates = np.where(by_class > 0, by_class / sizes.clip(min=1)[:, None], rest.clip(max=1))
         mixed = np.bincount(leading, minlength=len(sizes)) @ rates
-        return cls(terms, rates.astype(np.float32), np.maximum(frequency * scale, mixed))
+        counts = np.maximum(frequency * scale, mixed)
+        # Longer documents have more of every word, which makes no topic.
+        usual = np.flatnonzero(listed)[np.argsort(-counts[listed], kind="stable")[:_USUAL_WORDS]]
+        growth = np.median(index.document_frequency[terms[usual]] / counts[usual]) if len(usual) else 1
+        return cls(terms, rates.astype(np.float32), counts * max(1.0, float(growth)))
 
 
 def _allow_for_left_out(

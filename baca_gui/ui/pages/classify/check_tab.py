@@ -1,6 +1,8 @@
 """Checking a random sample of the batch's labels, a key each, for its real precision."""
 
 import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
 
 from baca_gui.corpus.labels import Labels
 from baca_gui.evaluation.drift.checking import SAMPLE_SIZE, Precision, checking_order
@@ -33,7 +35,7 @@ class CheckTab(Page):
         """For the rows corrected from here, the correction that they had before."""
         self._right: list[bool] = []
         self._wanted = SAMPLE_SIZE
-        self._drawn: Measurement[np.ndarray] = Measurement(session, self, key=lambda _: results.classified)
+        self._drawn: Measurement[NDArray[np.intp]] = Measurement(session, self, key=lambda _: results.classified)
         self.figure, self.place = Label(role="strong", wrap=True), Label(role="muted")
         self.question = ElidedLabel(role="heading")
         self.reader = MarkedText("Document to check", analyzer=session.analyzer)
@@ -46,6 +48,10 @@ class CheckTab(Page):
         self.buttons = [Button(f"{text} ({key})", do, icon=icon) for text, key, icon, do in keys]
         for text, key, _, do in keys:
             action(self, text, do, shortcut=key).setAutoRepeat(False)
+        for button in self.buttons:
+            # The keys must go on working after a click, even one that disables its button.
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.clicked.connect(self.enter)
         self.more = Button(f"Check {SAMPLE_SIZE} more", self._check_more)
         self.set_content(
             GAP,
@@ -56,7 +62,7 @@ class CheckTab(Page):
             margin=0,
         )
         results.changed.connect(self.invalidate)
-        self._drawn.changed.connect(self.invalidate)
+        self._drawn.changed.connect(self._show_drawn)
 
     @property
     def precision(self) -> Precision | None:
@@ -76,7 +82,7 @@ class CheckTab(Page):
             self._start(classified, order)
         return None if len(self._order) else Advice("Nothing to check", "No document got a label.")
 
-    def _start(self, classified: Classified, order: np.ndarray) -> None:
+    def _start(self, classified: Classified, order: NDArray[np.intp]) -> None:
         before, self._classified = self._classified, classified
         if before is None or before.texts is not classified.texts:
             self._verdicts, self._corrected = {}, {}
@@ -116,7 +122,10 @@ class CheckTab(Page):
             self.place.setText(f"Document {item[0] + 1:,} · {len(self._right) + 1:,} of {size:,}")
         if text != self.reader.text():
             self.reader.show_text(text)
-        if self.parentWidget() and self.window().focusWidget() in (None, *self.buttons, self.more):
+
+    def _show_drawn(self) -> None:
+        self.invalidate()
+        if self.isVisible():
             self.enter()
 
     def enter(self) -> None:
@@ -155,5 +164,6 @@ class CheckTab(Page):
 
     def _check_more(self) -> None:
         self._wanted += SAMPLE_SIZE
+        self.enter()
         self._pass_known()
         self.invalidate()

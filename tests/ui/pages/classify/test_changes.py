@@ -1,0 +1,95 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from baca_gui.project.editing.rule_commands import write_rule
+from tests.evaluation.drift.batches import KNOWN, desk, documents, with_loans
+from tests.ui.browsing import write_csv
+from tests.ui.driving import (
+    answer,
+    button,
+    cells,
+    click,
+    go_to,
+    messages,
+    press_button,
+    visible_text,
+    wait_until_idle,
+)
+
+
+@pytest.fixture
+def page(window):
+    window.session.open(desk())
+    page = go_to(window, "Classify")
+    yield page
+    page.results.replace(None)
+
+
+def classify(window, page, folder, texts):
+    press_button(window, page, "Choose a file…", write_csv(folder / "new.csv", [["text"], *zip(texts)]))
+
+
+def test_a_new_topic_is_announced_and_one_click_makes_it_a_class(window, page, tmp_path):
+    classify(window, page, tmp_path, with_loans()[0])
+    assert "10% of these documents are on a new topic: loan" in visible_text(page)
+    press_button(window, page, "See what changed")
+    assert cells(page.changes.topics, "Words")[0].startswith("loan") and "loan" in page.changes.reader.text()
+    press_button(window, page, "List ")
+    assert page.documents.table.shown_rows()[:3].tolist() == [0, 10, 20]
+
+    press_button(window, page, "See what changed")
+    name = page.changes.name.text()
+    press_button(window, page, "Make a class")
+    assert name.startswith("loan") and page.results.labels[::10].count((name,)) >= 38
+    assert not page.drift.isVisible() and not page.stale.isVisible()
+
+    window.session.undo()
+    wait_until_idle(window)
+    assert window.session.state.classes == desk().classes
+    press_button(window, page, "Classify again")
+    assert "new topic" in page.drift.label.text()
+
+
+def test_an_unchanged_batch_has_no_warning(window, page, tmp_path):
+    classify(window, page, tmp_path, documents(KNOWN, 300, 5)[0])
+    assert page.changes.report.fresh and not page.drift.isVisible()
+    page.tabs.setCurrentWidget(page.changes)
+    assert "got no label, against" in visible_text(page)
+
+
+def test_classifying_straight_to_a_file_warns_too(window, page, tmp_path):
+    source = write_csv(tmp_path / "new.csv", [["text"], *zip(with_loans()[0])])
+    press_button(window, page, "Classify straight", source, tmp_path / "out.csv", "OK")
+    assert "Wrote 400 documents" in messages[-1] and "on a new topic: loan" in messages[-1]
+
+
+def test_a_sample_is_checked_by_keys(window, page, tmp_path):
+    classify(window, page, tmp_path, with_loans()[0])
+    page.tabs.setCurrentWidget(page.check)
+    wait_until_idle(window)
+
+    def press(*keys):
+        for key in keys:
+            QTest.keyClick(window.focusWidget(), key)
+
+    def correct(dialog):
+        dialog.search.setText("Loans")
+        dialog.accept()
+
+    answer(correct)
+    press(Qt.Key.Key_Y, Qt.Key.Key_C)
+    assert list(page.results.corrections.values()) == [("Loans",)] and page.check.precision[:2] == (1, 2)
+    press(Qt.Key.Key_Backspace)
+    assert not page.results.corrections and page.check.precision[:2] == (1, 1)
+    press(*[Qt.Key.Key_N] * 10, *[Qt.Key.Key_Y] * 95)
+    assert "Precision 90.0% (95% interval: 82.6% to 94.5%): 90 right of 100" in visible_text(page)
+    click(button(page, "Check 100 more"))
+    press(Qt.Key.Key_Y)
+    assert page.check.precision[:2] == (91, 101)
+
+    # Other labels are judged on a fresh sample.
+    window.session.apply(write_rule, "loanbax", "Loans", True)
+    wait_until_idle(window)
+    press_button(window, page, "Classify again")
+    assert (page.check.precision or (0, 0))[1] < 20
