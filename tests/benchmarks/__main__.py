@@ -16,6 +16,7 @@ NAMES = (
     "positive_unlabelled",
     "screening",
     "suspects",
+    "drift",
     "label_keys",
     "confidence",
     "shares",
