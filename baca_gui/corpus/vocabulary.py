@@ -67,7 +67,7 @@ class Vocabulary:
             found[row] = self.spelling(terms.item(row), -1 if forms is None else forms.item(row))
         return found
 
-    def capitalised_uses(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def capitalised_uses(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """By term: how often it starts with a capital, and how often it occurs at all."""
         terms, size = self.lexicon.form_terms[self._spelling_forms], len(self.lexicon.terms)
         capital = np.array([each[:1].isupper() for each in self.lexicon.spellings.strings], bool)

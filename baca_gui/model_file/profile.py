@@ -1,6 +1,7 @@
 """What a model's documents were like, in counts alone, so that a later batch can be compared with them."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,9 +65,11 @@ def read_profile(reader: Reader) -> Profile | None:
     if not reader.names_under("profile"):
         return None
     about, words = reader.json("profile/about"), tuple(strings(reader.items("profile/words")))
-    arrays = {name: reader.array(f"profile/{name}", np.int32) for name in _ARRAYS}
+    arrays: dict[str, Any] = {name: reader.array(f"profile/{name}", np.int32) for name in _ARRAYS}
     arrays["by_class"] = arrays["by_class"].reshape(len(arrays["class_sizes"]), len(words))
-    numbers = {name: checked(about[name], int) for name in ("min_frequency", "withheld", "unseen")}
+    numbers: dict[str, Any] = {
+        name: checked(about[name], int) for name in ("min_frequency", "withheld", "unseen")
+    }
     require(len(arrays["frequency"]) == len(words) and all((each >= 0).all() for each in arrays.values()))
     require(0 <= numbers["withheld"] <= numbers["unseen"] and numbers["min_frequency"] > 0)
     require((arrays["understated"] < len(arrays["fires"])).all())

@@ -98,7 +98,8 @@ def main():
         else:
             train, test = whole, documents_of(options.corpora / f"{name}.test.jsonl.gz")
         results, seconds = [], []
-        for label in sorted(set(train[1]))[: options.classes]:
+        classes = sorted(set(train[1]))
+        for label in classes[: options.classes] if len(classes) > 2 else ():
             stored, batch, wanted = left_out(train, test, label, chance)
             start = time.process_time()
             results.append(found(report_on(*stored, batch), wanted))

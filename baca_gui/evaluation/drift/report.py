@@ -15,6 +15,7 @@ from baca_gui.evaluation.drift import rates
 from baca_gui.evaluation.drift.rates import RuleChange, Withheld
 from baca_gui.evaluation.drift.sampling import Sample
 from baca_gui.evaluation.drift.topics import new_topics
+from baca_gui.evaluation.drift.words import WordUses
 from baca_gui.model_file.profile import Profile
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.matching import match
@@ -25,6 +26,7 @@ MIN_DOCUMENTS = 30  # By judgement: of different documents, on either side.
 MAX_RULES = 200
 EXAMPLES = 5
 WORDS_IN_NAME = 3
+_ONE_CASE = "Unlike the training documents, these do not mark names by capitals, so a new topic is more easily missed."
 
 
 class Topic(NamedTuple):
@@ -64,6 +66,7 @@ class DriftReport:
     changed_rules: int = 0
     obstacle: str = ""
     """Why topics and rules could not be compared, if so."""
+    caveat: str = ""
 
     @property
     def warnings(self) -> list[str]:
@@ -89,7 +92,9 @@ class DriftReport:
     @property
     def notices(self) -> list[str]:
         sampled = f"This is from a random sample of {self.compared:,} of the {self.documents:,} documents."
-        return list(filter(None, [self.obstacle, sampled if self.compared < self.documents else ""]))
+        return list(
+            filter(None, [self.obstacle, self.caveat, sampled if self.compared < self.documents else ""])
+        )
 
 
 def compare(model: Model, profile: Profile, sample: Sample, progress: Progress = SILENT) -> DriftReport:
@@ -109,8 +114,8 @@ def compare(model: Model, profile: Profile, sample: Sample, progress: Progress =
         )
     index, names = whole.take(distinct), model.label_names(predictions)
 
-    topics = []
-    for group in new_topics(profile, index, predictions.points[distinct].argmax(axis=1), progress):
+    topics, uses = [], WordUses.of(index)
+    for group in new_topics(profile, index, uses, predictions.points[distinct].argmax(axis=1), progress):
         first = distinct[group.rows]
         places = np.append(first, np.setdiff1d(np.flatnonzero(np.isin(copy_of, group.rows)), first))
         labels = Counter(name for place in places.tolist() for name in names[place] or ("",))
@@ -133,4 +138,6 @@ def compare(model: Model, profile: Profile, sample: Sample, progress: Progress =
         )
         for place, row in enumerate(changed[:MAX_RULES].tolist())
     )
-    return DriftReport(*known, tuple(topics), changes, len(changed))
+    return DriftReport(
+        *known, tuple(topics), changes, len(changed), caveat=_ONE_CASE * uses.hides_names(profile)
+    )

@@ -42,9 +42,10 @@ class Group(NamedTuple):
     words: tuple[str, ...]
 
 
-def new_topics(profile: Profile, index: TextIndex, leading: Rows, progress: Progress) -> list[Group]:
+def new_topics(
+    profile: Profile, index: TextIndex, uses: WordUses, leading: Rows, progress: Progress
+) -> list[Group]:
     """The largest first. `index` holds no near-duplicates, and `leading` is each document's best class."""
-    uses = WordUses.of(index)
     expected, whole = Expected.of(profile, index, uses, leading), presence(index)
     if len(expected.terms) < 3:
         return []

@@ -53,6 +53,10 @@ class WordUses(NamedTuple):
         readable[list(map(index.term_id, grammar))] = False
         return cls(readable[:-1] & ~is_stop_word(index), private, share)
 
+    def hides_names(self, profile: Profile) -> bool:
+        """Whether a name that the profile left out would pass for a new word in these documents."""
+        return profile.capitalised > 0 and self.capitalised == 0
+
 
 def _is_word(term: str) -> bool:
     """No number or code; and no initial, or mask such as "XXXX"."""
@@ -93,8 +97,10 @@ class Expected(NamedTuple):
         known, scale = places_by_term(profile.words, index.analyzer), len(index) / profile.documents
         terms = np.flatnonzero(uses.readable & (index.document_frequency > 2))
         listed = np.array([index.terms[term] in known for term in terms.tolist()], bool)
-        unlisted_tell = uses.capitalised > 0 or profile.capitalised == 0
-        kept = listed | (uses.private[terms] < MAX_PRIVATE_USES_IF_UNLISTED) & unlisted_tell
+        ordinary = uses.private[terms] < MAX_PRIVATE_USES_IF_UNLISTED
+        if uses.hides_names(profile):
+            ordinary &= np.array([not index.terms[term].islower() for term in terms.tolist()], bool)
+        kept = listed | ordinary
         terms, listed = terms[kept], listed[kept]
 
         # An unlisted word may have had any frequency below the least.

@@ -56,6 +56,17 @@ def test_longer_documents_are_no_new_topic():
     assert not report_on(documents(KNOWN, 400, 5, length=4)[0]).topics
 
 
+def test_names_that_lost_their_capitals_are_no_new_topic():
+    def named(seed):
+        texts, labels = documents(KNOWN, 600, seed)
+        return [
+            text + " Okonkwo Larkspur Nakagawa" * (row % 9 == 0) for row, text in enumerate(texts)
+        ], labels
+
+    report = report_on([text.lower() for text in named(1)[0]], trained_on(*named(0)))
+    assert not report.topics and "capitals" in report.notices[0]
+
+
 def test_copies_count_once():
     texts = documents(KNOWN, 300, 6)[0]
     assert not report_on(texts + texts[:1] * 200).warnings

@@ -35,7 +35,9 @@ class CheckTab(Page):
         """For the rows corrected from here, the correction that they had before."""
         self._right: list[bool] = []
         self._wanted = SAMPLE_SIZE
-        self._drawn: Measurement[NDArray[np.intp]] = Measurement(session, self, key=lambda _: results.classified)
+        self._drawn: Measurement[NDArray[np.intp]] = Measurement(
+            session, self, key=lambda _: results.classified
+        )
         self.figure, self.place = Label(role="strong", wrap=True), Label(role="muted")
         self.question = ElidedLabel(role="heading")
         self.reader = MarkedText("Document to check", analyzer=session.analyzer)
