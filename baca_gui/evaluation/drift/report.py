@@ -26,7 +26,7 @@ MIN_DOCUMENTS = 30  # By judgement: of different documents, on either side.
 MAX_RULES = 200
 EXAMPLES = 5
 WORDS_IN_NAME = 3
-_ONE_CASE = "Unlike the training documents, these do not mark names by capitals, so a new topic is more easily missed."
+_ONE_CASE = "Capitals do not mark names here, as they did in training, so a new topic is more easily missed."
 
 
 class Topic(NamedTuple):

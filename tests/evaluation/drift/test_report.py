@@ -64,7 +64,7 @@ def test_names_that_lost_their_capitals_are_no_new_topic():
         ], labels
 
     report = report_on([text.lower() for text in named(1)[0]], trained_on(*named(0)))
-    assert not report.topics and "capitals" in report.notices[0]
+    assert not report.topics and "Capitals" in report.notices[0]
 
 
 def test_copies_count_once():
