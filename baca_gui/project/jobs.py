@@ -139,7 +139,7 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     log = state.screening
     after = replace(after, screening=replace(log, positive=names.get(log.positive, log.positive) or ""))
     after = replace(after, codebook=state.codebook.with_classes_mapped(moves))
-    after = replace(after, provenance=state.provenance.with_classes_mapped(moves))
+    after = replace(after, provenance=state.provenance.with_classes_mapped(state, moves))
     only_renamed = len(after.classes) == len(state.classes)
     state = refit(replace(after, notices=state.notices) if only_renamed else after, progress)
     new_names = sorted({name for name in names.values() if name})

@@ -14,7 +14,7 @@ from baca_gui.project import jobs
 from baca_gui.project.guidance import Guidance
 from baca_gui.project.merging import other_edits
 from baca_gui.project.merging.comparison import Comparison
-from baca_gui.project.merging.decisions import ROW_MARKS
+from baca_gui.project.merging.decisions import ROW_MARKS, SPLIT
 from baca_gui.project.merging.documents import Rows, with_documents
 from baca_gui.project.merging.labels import with_labels
 from baca_gui.project.merging.other_edits import Edit
@@ -37,7 +37,9 @@ class Choices(NamedTuple):
 
     def cover(self, plan: MergePlan) -> bool:
         """Whether each of their edits is taken, and each label settled."""
-        return len(self.changes) == len(plan.changes) and len(self.labels) == len(plan.label_changes)
+        taken = self.changes, self.labels, plan.classes.accepted
+        offered = plan.changes, plan.label_changes, plan.classes.changes
+        return list(map(len, taken)) == list(map(len, offered))
 
 
 def merged_into(state: State, plan: MergePlan, choices: Choices, progress: Progress = SILENT) -> Change:
@@ -69,6 +71,8 @@ def merged(plan: MergePlan, choices: Choices, progress: Progress = SILENT) -> Ch
     state = other_edits.with_lists(state, chosen)
     state = plan.rules.applied(state, rules, progress)
     state = other_edits.applied(state, chosen, progress)
+    if any(each.key == SPLIT for each in chosen):
+        state = _with_their_split(state, theirs, rows, progress)
     state = _with_records(state, theirs, rows, len(chosen) + len(rules))
     state = replace(state, provenance=_provenance(plan, choices, state, places))
     return Change(f"Merge {plan.copy.name}", jobs.refit(state, progress))
@@ -100,6 +104,13 @@ def _with_labelled_documents(
     # The stopping test holds for one person's reading, so it starts afresh after another's.
     log = replace(state.screening, since=len(state.screening.order))
     return state.edited(due, dataset=dataset, edits=edits, screening=log)
+
+
+def _with_their_split(state: State, theirs: State, rows: Rows, progress: Progress) -> State:
+    """Each document on the side where they have it. Drawing again would test on what they learnt from."""
+    split = state.dataset.split.replanned(theirs.dataset.split.plan)
+    split.parts[rows[rows >= 0]] = theirs.dataset.split.parts[rows >= 0]
+    return jobs.change_split(state, split, progress).state
 
 
 def _with_records(state: State, theirs: State, rows: Rows, edits: int) -> State:

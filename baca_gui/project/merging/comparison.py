@@ -54,9 +54,9 @@ class Comparison:
         ours, theirs = self.ours, self.theirs
 
         def of(key: Key) -> int:
-            who = self.differences.get(key)
-            # Where both hold the same, the later save stands.
-            side = theirs if (self._unseen(key) if who is None else who) == Changed.THEIRS else ours
+            # Where both hold the same, the later save stands, if one is later.
+            who = self.differences[key] if key in self.differences else self._unseen(key)
+            side = theirs if who == Changed.THEIRS else ours
             stands = who != Changed.BOTH and merged.get(key) == side.decisions.get(key)
             return side.decided_in.get(key, NEVER) if stands else save
 

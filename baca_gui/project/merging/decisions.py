@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from baca_gui.corpus.splits import SplitPlan
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.merge import RuleState, Wording
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -29,7 +30,7 @@ class Key(NamedTuple):
 Decisions = dict[Key, Any]
 
 RULE_PARTS = RuleState._fields[1:]
-ORDER = Key("order")
+ORDER, SPLIT = Key("order"), Key("split")
 WORD_SETS = ("stop_words_added", "stop_words_removed", "ignored_lines")
 SUPPORTS = ("weighted_support", "paper_support")
 ROW_MARKS = ("unsure", "checked_labels", "reason")
@@ -77,6 +78,8 @@ def _of_rest(state: State) -> Iterator[tuple[Key, Any]]:
         # Copies are merged only if their languages are the same, whether chosen or detected.
         if name != "language" and getattr(settings, name) != getattr(DEFAULTS, name):
             yield Key("setting", name=name), getattr(settings, name)
+    if state.dataset.split.plan != SplitPlan():
+        yield SPLIT, state.dataset.split.plan
     for name in SUPPORTS:
         thresholds = getattr(settings, name)
         if thresholds.default != getattr(DEFAULTS, name).default:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from baca_gui.corpus.splits import SplitPlan
 from baca_gui.progress import Progress
 from baca_gui.project import jobs
 from baca_gui.project.editing import commands, list_commands
@@ -40,6 +41,7 @@ _WORDING = {
     "stop_words_removed": ("Word “{}”", "off the stop list", "on the stop list"),
     "ignored_lines": ("Line “{}”", "ignored", "not ignored"),
     "list": ("", "in the list", "not there"),
+    "split": ("Split", "", ""),
     "definition": ("Definition", "“{}”", "none"),
     "theme": ("Theme “{}”", "named", "not named"),
     "support": ("Support", "{}", "as by default"),
@@ -55,6 +57,11 @@ def _said(key: Key, value: Any) -> str:
         value = getattr(DEFAULTS, key.name) if value is None else value
         text = ", ".join(value) if isinstance(value, tuple) else str(value)
         return {"True": "on", "False": "off", "": "none"}.get(text, text)
+    if key.kind == "split":
+        plan = value or SplitPlan()
+        test = f"“{plan.test_file}”" if plan.test_file else f"{plan.test_share:.0%}"
+        how = f"by {plan.date_column}" if plan.date_column else f"seed {plan.seed}"
+        return f"{plan.held_back_share:.0%} held back, {test} to test on, {how}"
     if isinstance(value, WordList):
         return f"“{value.name}”, with {counted(len(value.parts), 'entry', 'entries')}"
     if key.kind == "theme" and value:
@@ -90,8 +97,8 @@ def _of_lists(sides: Comparison, ours: Edits, theirs: Edits) -> Iterator[Edit]:
                     entry = entries.get(key.part)
                     what = f"List “{our.name}”" + (f": {entry.written()}" if entry else "")
                     there = key in sides.theirs.decisions
-                    values = ((entry, None) if there else (None, entry)) if entry else (their, our)
-                    yield Edit(key, what, *values, who == Changed.BOTH)
+                    new, old = ((entry, None) if there else (None, entry)) if entry else (their, our)
+                    yield Edit(key, what, new, old, who == Changed.BOTH)
         elif Changed.THEIRS in (who := sides.changed(differing)):
             whole = their or own[name]
             users = ours.shown.take(ours.shown.using_list(whole))
@@ -131,7 +138,7 @@ def with_lists(state: State, chosen: Sequence[Edit]) -> State:
 
 
 def applied(state: State, chosen: Sequence[Edit], progress: Progress) -> State:
-    """All but `with_lists`. What changes the words or the method retrains, as it does when done by hand."""
+    """All but `with_lists` and the split. A setting that retrains when changed by hand does so here."""
     for each in _of_kind(chosen, "list"):
         rules = state.edits.rules
         unused = not (

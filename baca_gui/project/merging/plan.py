@@ -62,7 +62,8 @@ class Description(NamedTuple):
 
 def described(item: Item) -> Description:
     if isinstance(item, Difference):
-        return Description(*item.rule.wording, their_side(item), our_side(item))
+        text, label = item.rule.wording
+        return Description(f"Rule “{text}”", label, their_side(item), our_side(item))
     if isinstance(item, Edit):
         return Description(item.name, item.key.label, *item.sides)
     ours = "taken out, or declined before" if item.conflict else ""
@@ -114,7 +115,7 @@ class MergePlan:
         return [*filter(None, [first]), *self._notices()]
 
     def _notices(self) -> Iterator[str]:
-        ours, theirs, sides = self.ours, self.copy.state, self.labels.sides
+        ours, sides = self.ours, self.labels.sides
         if sides.untracked:
             yield (
                 "Their copy goes back to a file that did not record who changed what. So whatever you both "
@@ -128,8 +129,6 @@ class MergePlan:
                 f"Their model has {counted(lacking, 'mined rule')} that yours lacks. Only edits are merged: "
                 "press Train afterwards to mine from the work of both."
             )
-        if replace(theirs.dataset.split.plan, test_file="") != replace(ours.dataset.split.plan, test_file=""):
-            yield "They split the documents in another way. Yours stays."
         if new := sorted(self._labels_given().difference(ours.classes, ours.corpus.classes)):
             yield f"It has {counted(len(new), 'class', 'classes')} that yours lacks: {listed(new)}."
 
@@ -163,7 +162,7 @@ def plan_merge(
     classes = class_names(state, other, renamed)
     if classes.for_ours:
         state = jobs.map_classes(state, classes.for_ours, progress).state
-    ours = state.provenance.revision_of(state)
+    ours = state.provenance.record(state)
     theirs = _in_our_rows(other.provenance.saved.with_classes_renamed(classes.for_theirs), ours, rows)
     sides = Comparison(ours, theirs)
     edits = other.edits.with_classes_mapped(classes.for_theirs)

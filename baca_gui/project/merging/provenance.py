@@ -61,6 +61,8 @@ def common_start(one: Sequence[str], other: Sequence[str]) -> int:
 
 def differing(one: Sequence[Labels], other: Sequence[Labels]) -> NDArray[np.bool_]:
     """By row, as far as both go. The order of a document's labels means nothing."""
+    if one is other:
+        return np.zeros(len(one), bool)
     found = np.fromiter(map(operator.ne, one, other), bool)
     for row in np.flatnonzero(found).tolist():
         found[row] = set(one[row]) != set(other[row])
@@ -141,9 +143,15 @@ class Provenance:
     def revision_of(self, state: State) -> Revision:
         return self.saved.followed_by(state, new_id())
 
-    def with_classes_mapped(self, mapping: Mapping[str, str | None]) -> Provenance:
+    def record(self, state: State) -> Revision:
+        """For a revision that others may get. The same edits must not reach them under two saves."""
+        self.saved = revision = self.revision_of(state)
+        return revision
+
+    def with_classes_mapped(self, state: State, mapping: Mapping[str, str | None]) -> Provenance:
         """A class that is dropped is not followed: its labels and edits count as removed."""
         if not (names := {old: new for old, new in mapping.items() if new and new != old}):
             return self
-        renamings = (*self.saved.renamings, Renaming(new_id(), names))
-        return Provenance(replace(self.saved.with_classes_renamed(names), renamings=renamings))
+        saved = self.record(state)
+        renamings = (*saved.renamings, Renaming(new_id(), names))
+        return Provenance(replace(saved.with_classes_renamed(names), renamings=renamings))

@@ -14,9 +14,7 @@ _FOLDER = "provenance"
 
 def write_provenance(writer: Writer, state: State, private: bool) -> None:
     """Nobody else gets a `private` save, such as an autosave, so the next save need not follow from it."""
-    revision = state.provenance.revision_of(state)
-    if not private:
-        state.provenance.saved = revision
+    revision = state.provenance.revision_of(state) if private else state.provenance.record(state)
     place = {save: number for number, save in enumerate(sorted(revision.saves))}
     about = {
         "saves": [[f"{save:x}", int(revision.saves[save])] for save in place],

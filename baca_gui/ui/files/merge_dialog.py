@@ -64,12 +64,16 @@ class MergeDialog(QDialog):
         self._conflicts.setVisible(any(each.conflict for each in changes))
         self.tabs.setTabText(0, f"Rules and other edits ({len(changes):,})")
         self.tabs.setTabText(1, f"Labels ({len(plan.label_changes):,})")
-        columns = [
-            Column("What", lambda place: described(changes[place]).name, width=250),
-            Column("Class", lambda place: described(changes[place]).label or None, Kind.CLASS),
-            Column("Theirs", lambda place: described(changes[place]).theirs, stretch=True),
-            Column("Yours", lambda place: described(changes[place]).ours, width=250),
-        ]
+
+        def said(title: str, part: str, width: int = 0) -> Column:
+            def text(place: int) -> str:
+                return str(getattr(described(changes[place]), part))
+
+            # Notes and definitions can be longer than any column.
+            return Column(title, text, width=width, stretch=not width, cell_tip=text)
+
+        label = Column("Class", lambda place: described(changes[place]).label or None, Kind.CLASS)
+        columns = [said("What", "name", 250), label, said("Theirs", "theirs"), said("Yours", "ours", 250)]
         self.changes.show_changes(columns, [CONFLICT if each.conflict else "" for each in changes])
         self.labels.show_plan(plan)
         self.tabs.setEnabled(True)

@@ -48,7 +48,6 @@ def merge_copy(
         session.worker.start(_LANE, job, show, f"Reading {path.name}", failed)
 
     def show(plan: MergePlan) -> None:
-        from baca_gui.project.merging.applying import Choices
         from baca_gui.project.merging.plan import plan_merge
         from baca_gui.ui.files.merge_dialog import MergeDialog
 
@@ -56,19 +55,15 @@ def merge_copy(
             agreement = [plan.agreement.sentence()] if plan.agreement else []
             dialogs.tell(parent, "\n\n".join([*plan.sentences, *agreement]), "Nothing to merge")
             return
-        choices = Choices.without_conflicts(plan)
-        if not plan.empty:
-            dialog = MergeDialog(parent, plan, "Merge and save" if save else "Merge")
-            again = partial(plan_merge, plan.compared, plan.copy)
-            dialog.classes_chosen.connect(
-                lambda names: session.worker.start(_LANE, partial(again, names), dialog.show_plan, "", failed)
-            )
-            accepted = dialogs.run(dialog)
-            session.worker.cancel(_LANE)
-            if not accepted:
-                return
-            plan, choices = dialog.plan, dialog.choices()
-        apply(plan, choices)
+        dialog = MergeDialog(parent, plan, "Merge and save" if save else "Merge")
+        again = partial(plan_merge, plan.compared, plan.copy)
+        dialog.classes_chosen.connect(
+            lambda names: session.worker.start(_LANE, partial(again, names), dialog.show_plan, "", failed)
+        )
+        accepted = dialogs.run(dialog)
+        session.worker.cancel(_LANE)
+        if accepted:
+            apply(dialog.plan, dialog.choices())
 
     def apply(plan: MergePlan, choices: Choices) -> None:
         from baca_gui.project.merging.applying import merged_into

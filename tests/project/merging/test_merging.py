@@ -7,6 +7,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from baca_gui import read_corpus
 from baca_gui.corpus.samples import SAMPLES
+from baca_gui.corpus.splits import SplitPlan
 from baca_gui.errors import BacaError
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import commands, list_commands, rule_commands
@@ -32,6 +33,7 @@ from tests.project.merging.copies import (
     new_project,
     planned,
     saved,
+    sent,
     taking_all,
     two_copies,
     write,
@@ -242,6 +244,26 @@ def test_their_random_sample_scores_here_and_is_not_learnt_from(tmp_path):
     assert result.evaluation.fair and result.corpus.labels[disputed] == (other,)
     assert set(result.dataset.held_back_rows) == set(rows) == set(theirs.dataset.held_back_rows)
     assert not set(rows) & set(result.dataset.training_rows)
+
+
+def test_their_split_and_test_file_come_as_they_have_them(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    more = replace(theirs.corpus.take([1, 2]), texts=["A zebra ate my card", "The violin never came"])
+    split = theirs.dataset.split.with_test_file(SplitPlan(0.3, test_file="later.csv"), 2)
+    theirs = jobs.change_split(jobs.add_documents(theirs, more).state, split).state
+    result = by_default(planned(label(ours, {0: "Billing"}), theirs, tmp_path))
+    assert result.dataset.split.plan == split.plan and len(result.dataset.test_rows) == 2
+    assert np.array_equal(result.dataset.split.parts, theirs.dataset.split.parts)
+
+
+def test_labels_that_went_out_before_an_undo_are_not_taken_for_agreement(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    ours = label(ours, {0: "Billing", 4: "Account"})
+    for undone in (
+        by_default(planned(ours, theirs, tmp_path)),
+        jobs.map_classes(ours, {"Billing": "B"}).state,
+    ):
+        assert planned(ours, sent(undone, tmp_path).state, tmp_path).agreement is None
 
 
 def test_their_edits_with_the_figures_in_view_count_here(tmp_path):
