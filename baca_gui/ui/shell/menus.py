@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 from baca_gui import __version__
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.installation import is_app
-from baca_gui.ui.files import recent
+from baca_gui.ui.files import merging, recent
 from baca_gui.ui.shell.workspace import PAGES
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.plain import action, as_caption, set_tip, shortened
@@ -66,7 +66,10 @@ class Menus(QObject):
         set_tip(self.save, "Save the project: its documents, settings, rules and edits")
         self._need_corpus += [self.save, action(menu, "Save as…", saver.save_as, shortcut="Ctrl+Shift+S")]
         menu.addSeparator()
-        self._need_corpus += [action(menu, "Import rules…", partial(self._exchange, "import_rules"))]
+        self._need_corpus += [
+            action(menu, "Merge a copy…", partial(merging.choose_copy, self._window, self._session)),
+            action(menu, "Import rules…", partial(self._exchange, "import_rules")),
+        ]
         self._need_model += [
             action(menu, "Export rules…", partial(self._exchange, "export_rules"), shortcut="Ctrl+E"),
             action(menu, "Export model…", partial(self._exchange, "export_model")),

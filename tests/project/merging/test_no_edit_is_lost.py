@@ -115,8 +115,6 @@ class Person:
         self.values = {thing: get(state, thing) for thing in VALUES}
         # For each thing, every edit of it that this person has made or merged.
         self.known = {thing: frozenset() for thing in VALUES}
-        # What both had changed in the same way. A later change to it may be asked about.
-        self.alike = set()
 
     def work(self, chance):
         for thing in chance.sample(list(VALUES), 6):
@@ -147,17 +145,14 @@ class Person:
             elif ours == theirs or their <= own:
                 assert now == ours, thing
             elif own <= their:
-                asked = not take and thing in self.alike | other.alike
-                assert now == theirs or (asked and now == ours), thing
+                assert now == theirs, thing
             else:
                 # Both have changed it, so it goes as the user has chosen.
                 assert now == (theirs if take else ours), thing
             if not (own <= their or their <= own):
-                if ours == theirs:
-                    self.alike.add(thing)
+                # Settling it is an edit too.
                 own |= {object()}
             self.values[thing], self.known[thing] = now, own | their
-        self.alike |= other.alike
         assert plan_merge(self.state, plan.copy).empty
 
 

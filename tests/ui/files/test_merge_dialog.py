@@ -5,10 +5,8 @@ from PySide6.QtTest import QTest
 from baca_gui.project import jobs
 from baca_gui.project.storage import load_project, save_project
 from baca_gui.project.themes.commands import set_definition
-from baca_gui.ui.files import merging
 from tests.project.merging.copies import id_of, label, new_project, saved, write
 from tests.ui.driving import (
-    answer,
     button,
     cells,
     click,
@@ -30,12 +28,6 @@ def path(window, tmp_path):
 
 def edit(window, change):
     window.session.apply(lambda state: set_definition(change(state), "Billing", "Mine"))
-    wait_until_idle(window)
-
-
-def merge(window, *replies):
-    answer(*replies)
-    merging.choose_copy(window, window.session)
     wait_until_idle(window)
 
 
@@ -65,7 +57,7 @@ def test_a_copy_is_merged_with_conflicts_settled_in_one_step(window, path, tmp_p
         assert "1 disputed label stays yours" in dialog.status.text()
         click(button(dialog, "Merge"))
 
-    merge(window, copy, settle)
+    use(window, "Merge a copy…", copy, settle)
     state = window.session.state
     assert state.corpus.labels[:12:4] == [("Billing",), ("Account",), ("Billing",)]
     assert id_of(state, "zebra") and state.codebook.definitions["Billing"] == "Theirs"
@@ -75,7 +67,7 @@ def test_a_copy_is_merged_with_conflicts_settled_in_one_step(window, path, tmp_p
 
 
 def test_a_copy_with_nothing_new_says_so(window, path):
-    merge(window, path, "OK")
+    use(window, "Merge a copy…", path, "OK")
     assert "no edit that yours lacks" in messages[-1] and not window.isWindowModified()
 
 
