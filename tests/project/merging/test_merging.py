@@ -158,6 +158,17 @@ def test_edits_follow_classes_that_were_renamed_or_merged(tmp_path):
         )
 
 
+def test_two_classes_that_swap_names_keep_their_documents(tmp_path):
+    ours, theirs = two_copies(tmp_path)
+    for old, new in (("Billing", "Spare"), ("Account", "Billing"), ("Spare", "Account")):
+        theirs = jobs.map_classes(theirs, {old: new}).state
+    ours, theirs = label(ours, {0: "Billing"}), label(theirs, {4: "Billing"})
+    result, back = (by_default(planned(*pair, tmp_path)) for pair in ((ours, theirs), (theirs, ours)))
+    assert result.corpus.labels[:8:4] == [("Account",), ("Billing",)]
+    assert result.corpus.labels == back.corpus.labels and planned(result, back, tmp_path).empty
+    assert planned(result, theirs, tmp_path).empty and planned(back, ours, tmp_path).empty
+
+
 def test_a_declined_name_keeps_their_work_in_our_class(tmp_path):
     ours, theirs = two_copies(tmp_path)
     theirs = label(jobs.map_classes(theirs, {"Billing": "Money"}).state, {0: "Money"})

@@ -5,10 +5,12 @@ from PySide6.QtTest import QTest
 from baca_gui.project import jobs
 from baca_gui.project.storage import load_project, save_project
 from baca_gui.project.themes.commands import set_definition
+from baca_gui.ui.widgets.pickers import ClassPicker
 from tests.project.merging.copies import id_of, label, new_project, saved, write
 from tests.ui.driving import (
     button,
     cells,
+    choose,
     click,
     click_cell,
     messages,
@@ -64,6 +66,19 @@ def test_a_copy_is_merged_with_conflicts_settled_in_one_step(window, path, tmp_p
     assert state.classes == before.classes and window.session.history.undo_label == f"Merge {copy.name}"
     window.session.undo()
     assert window.session.state.edits is before.edits and window.session.state.corpus is before.corpus
+
+
+def test_a_dispute_is_settled_with_a_third_class(window, path, tmp_path):
+    edit(window, lambda state: label(state, {0: "Billing"}))
+
+    def settle(dialog):
+        table = dialog.labels.table
+        click_cell(table, 0, "Result", double=True)
+        choose(table.findChild(ClassPicker), "Delivery")
+        click(button(dialog, "Merge"))
+
+    use(window, "Merge a copy…", saved(label(load_project(path), {0: "Account"}), tmp_path), settle)
+    assert window.session.state.corpus.labels[0] == ("Delivery",)
 
 
 def test_a_copy_with_nothing_new_says_so(window, path):
