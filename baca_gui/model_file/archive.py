@@ -47,7 +47,7 @@ _BLOCK_ITEMS = 5_000
 _PROJECT_IDLE_SECONDS = 60
 _EXPORT_IDLE_SECONDS = 24 * 3600
 # What reading raises when the bytes are not what was written.
-_DAMAGE = (
+DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     ArithmeticError,
@@ -268,7 +268,7 @@ def reading(path: FilePath, progress: Progress) -> Iterator[Reader]:
                 if size <= MAX_UNPACKED_BYTES:
                     yield Reader(archive, header, progress)
                     return
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise BacaError(f"{path} is damaged: open a backup or another copy of it.") from error
         except MemoryError:
             raise BacaError(f"{path} does not fit in memory: close other programs and try again.") from None
@@ -293,7 +293,7 @@ def _opened(path: FilePath) -> zipfile.ZipFile:
         raise BacaError(f"{path} is not a BACA project or model: choose a {SUFFIX} file that BACA saved.")
     try:
         return zipfile.ZipFile(path)
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise BacaError(
             f"{path} is truncated or damaged, as after an unfinished copy: copy it again, or open a backup."
         ) from error

@@ -1,10 +1,12 @@
 """Undo and redo: a list of labelled states, and which one is current."""
 
 from collections.abc import Hashable
+from copy import copy
 from dataclasses import dataclass, replace
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.project.state import Change, State
+from baca_gui.project.versions.version import Version, joined
 
 MAX_STEPS = 500
 # An index of fewer words takes too little memory to be worth building again.
@@ -62,15 +64,24 @@ class History:
         """The moves of one gesture, such as a drag, replace each other and make one step."""
         if not self._continues(gesture):
             change.state.guidance.record(self.state, change.state)
+        versions = joined(self.state.versions, change.state.versions)
+        if versions is not self.state.versions:
+            self.set_versions(versions)
         del self.steps[self.position + 1 - self._continues(gesture) :]
-        self.steps.append(Step(*change))
+        self.steps.append(Step(change.label, _with_versions(change.state, versions)))
         del self.steps[:-MAX_STEPS]
         self.go_to(len(self.steps) - 1)
         self._gesture = gesture
 
     def amend(self, state: State) -> None:
         """Completes the current step with the worker's result."""
-        self.step.state = state
+        self.step.state = _with_versions(state, self.state.versions)
+
+    def set_versions(self, versions: tuple[Version, ...]) -> None:
+        """In every step, so that going back and working on from there loses none."""
+        for step in self.steps:
+            step.state = _with_versions(step.state, versions)
+        self._saved = None
 
     def go_to(self, position: int) -> None:
         self.position = max(0, min(position, len(self.steps) - 1))
@@ -107,3 +118,11 @@ class History:
             if step.state not in near:
                 step.state.forget_evaluation()
                 step.state = lightened(step.state)
+
+
+def _with_versions(state: State, versions: tuple[Version, ...]) -> State:
+    if state.versions is not versions:
+        # Unlike `replace`, this keeps the figures that were measured.
+        state = copy(state)
+        object.__setattr__(state, "versions", versions)
+    return state

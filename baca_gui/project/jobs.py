@@ -19,7 +19,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.editing.local_support import left_out_of_fit
 from baca_gui.project.measuring.untouched import evidence
-from baca_gui.project.state import Change, Due, State
+from baca_gui.project.state import NOT_VALIDATED, Change, Due, State
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Margins, Model
 from baca_gui.settings import SETTINGS, Settings, Thresholds
@@ -96,29 +96,7 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     sides = {opposite(old): new and opposite(new) for old, new in names.items()}
     moves = {old: new for old, new in sides.items() if old not in state.corpus.classes} | dict(names)
 
-    def followed(thresholds: Thresholds) -> Thresholds:
-        result = Thresholds(thresholds.default)
-        # A class that others are merged into keeps its own threshold, so it goes last.
-        for old, support in sorted(thresholds.by_class, key=lambda each: each[0] not in moves):
-            if new := moves.get(old, old):
-                result = result.with_class(new, support)
-        return result
-
-    old = state.settings
-
-    def strictest(targets: tuple[tuple[str, float], ...]) -> dict[str, float]:
-        """Of classes that are merged, the strictest target stands."""
-        ordered = sorted(targets, key=lambda each: each[1])
-        return {new: target for name, target in ordered if (new := moves.get(name, name))}
-
-    recall, precision = strictest(old.class_recall), strictest(old.class_precision)
-    settings = old.changed(
-        positive=names.get(old.positive, old.positive) or "",
-        class_recall=tuple(sorted(recall.items())),
-        class_precision=tuple(sorted(each for each in precision.items() if each[0] not in recall)),
-        paper_support=followed(old.paper_support),
-        weighted_support=followed(old.weighted_support),
-    )
+    old, settings = state.settings, settings_following(state.settings, moves)
     corpus = state.corpus.with_classes_mapped(names)
     dataset = _split(replace(state.dataset, corpus=corpus, positive=settings.positive))
     edits = state.edits.with_classes_mapped(moves)
@@ -145,6 +123,32 @@ def map_classes(state: State, names: Mapping[str, str | None], progress: Progres
     new_names = sorted({name for name in names.values() if name})
     label = f"Rename {listed(names)} to {listed(new_names)}" if new_names else f"Drop {listed(names)}"
     return Change(label, state)
+
+
+def settings_following(old: Settings, moves: Mapping[str, str | None]) -> Settings:
+    """After classes were renamed, merged or dropped."""
+
+    def followed(thresholds: Thresholds) -> Thresholds:
+        result = Thresholds(thresholds.default)
+        # A class that others are merged into keeps its own threshold, so it goes last.
+        for old, support in sorted(thresholds.by_class, key=lambda each: each[0] not in moves):
+            if new := moves.get(old, old):
+                result = result.with_class(new, support)
+        return result
+
+    def strictest(targets: tuple[tuple[str, float], ...]) -> dict[str, float]:
+        """Of classes that are merged, the strictest target stands."""
+        ordered = sorted(targets, key=lambda each: each[1])
+        return {new: target for name, target in ordered if (new := moves.get(name, name))}
+
+    recall, precision = strictest(old.class_recall), strictest(old.class_precision)
+    return old.changed(
+        positive=moves.get(old.positive, old.positive) or "",
+        class_recall=tuple(sorted(recall.items())),
+        class_precision=tuple(sorted(each for each in precision.items() if each[0] not in recall)),
+        paper_support=followed(old.paper_support),
+        weighted_support=followed(old.weighted_support),
+    )
 
 
 def refit(state: State, progress: Progress = SILENT) -> State:
@@ -191,7 +195,7 @@ def _measured(state: State, margins: Margins, progress: Progress) -> State:
         ).model.with_margins(margins)
 
     validated = None
-    if not (dataset.holds_back or dataset.has_pool):
+    if not (dataset.holds_back or dataset.has_pool or NOT_VALIDATED in state.notices):
         # A fold of a tiny corpus may be left with one class; the figures then say "training documents".
         with suppress(BacaError):
             validated = cross_validate(dataset.training, learn, seed=settings.seed, progress=progress)

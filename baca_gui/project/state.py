@@ -20,6 +20,7 @@ from baca_gui.project.guidance import Guidance
 from baca_gui.project.merging.provenance import Provenance
 from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.project.themes.codebook import Codebook
+from baca_gui.project.versions.version import Version
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import RuleSet
@@ -28,6 +29,10 @@ from baca_gui.settings import Settings
 from baca_gui.text.analyzer import Analyzer
 
 NOT_MINED = "The documents, labels or allowed words have changed. No new rule is mined until you train."
+NOT_VALIDATED = (
+    "This version was made with other labels. Cross-validation would score new rules in its place, so there "
+    "are no figures until you train."
+)
 
 
 class Due(IntEnum):
@@ -72,6 +77,8 @@ class State:
     """The mined rules that their class's support keeps out of the model. None if they are not known."""
     earlier_order: tuple[str, ...] = ()
     """`class_order` before the last change."""
+    versions: tuple[Version, ...] = ()
+    """Oldest first. They stand outside Undo: `History` gives all its steps the same."""
 
     @property
     def corpus(self) -> Corpus:

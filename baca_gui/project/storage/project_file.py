@@ -36,13 +36,11 @@ from baca_gui.project.jobs import refit
 from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import stored_corpus as stored_documents
+from baca_gui.project.storage.stored_edits import WORD_LISTS, read_edits, restemmed, write_edits
 from baca_gui.project.storage.stored_provenance import StoredProvenance, write_provenance
 from baca_gui.project.themes.codebook import Codebook
-from baca_gui.rules.conditions import Condition, WordList
-from baca_gui.rules.edits import Ban, Edits
+from baca_gui.project.versions.version import read_versions, write_versions
 from baca_gui.text.analyzer import Analyzer
-
-_WORD_LISTS = ("stop_words_added", "stop_words_removed", "ignored_lines")
 
 
 class FileChanged(BacaError):
@@ -125,11 +123,13 @@ def holds_work(path: FilePath) -> bool:
     with suppress(BacaError), reading(path, SILENT) as reader:
         if reader.kind == "model":
             return False
+        if read_versions(reader):
+            return True
         # In format 1, only `baca train` left a final model without a working one.
         if reader.json("project")["reproducible"] or list(Summary.read(reader).models) == ["final"]:
-            edits = _read_edits(reader)
+            edits = read_edits(reader)
             return any(
-                [len(edits.rules), edits.lists, edits.bans, *(getattr(edits, name) for name in _WORD_LISTS)]
+                [len(edits.rules), edits.lists, edits.bans, *(getattr(edits, name) for name in WORD_LISTS)]
             )
     return True
 
@@ -201,19 +201,9 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     writer.array("guided", state.guidance.counts, np.int32)
     writer.array("split", dataset.split.parts, np.uint8)
     writer.array("labels/origins", dataset.origins, np.uint8)
-    writer.json("edits/words", {name: getattr(edits, name) for name in ("bans", *_WORD_LISTS)})
-    writer.items("edits/lists", [each.stored() for each in edits.lists])
-    write_rule_set(writer, "edits/rules", edits.rules)
+    write_edits(writer, edits)
+    write_versions(writer, state.versions)
     stored_documents.write_labels(writer, corpus)
-
-
-def _read_edits(reader: Reader) -> Edits:
-    words = reader.json("edits/words")
-    bans = tuple(Ban(checked(word, str), label and checked(label, str)) for word, label in words["bans"])
-    lists: dict[str, Any] = {name: tuple(strings(words[name])) for name in _WORD_LISTS}
-    stored = reader.items("edits/lists") if reader.version > 1 else []
-    named = tuple(checked(Condition.from_stored(each), WordList) for each in stored)
-    return replace(Edits(read_rule_set(reader, "edits/rules"), bans, lists=named), **lists)
 
 
 def _read_screening(stored: dict[str, Any]) -> ScreeningLog:
@@ -235,9 +225,8 @@ class _Stored:
         summary, about = Summary.read(reader), reader.json("project")
         self.settings, self.version = summary.settings, reader.version
         self.analyzer = Analyzer.from_json(about["analyzer"])
-        edits = _read_edits(reader)
-        edits = replace(edits, rules=reader.stems.rules(edits.rules, self.analyzer))
-        self.edits = replace(edits, lists=reader.stems.lists(edits.lists, self.analyzer))
+        self.edits = restemmed(read_edits(reader), reader.stems, self.analyzer)
+        self.versions = read_versions(reader)
         models = {name: read_model(reader, name, self.analyzer) for name in set(summary.models.values())}
         self.models = {role: models[folder] for role, folder in summary.models.items()}
         self.aside = {
@@ -283,7 +272,7 @@ class _Stored:
             self.guidance.counts[dataset.checking_rows] = len(decisions(self.edits)) + len(self.edits.bans)
         marks: dict[str, Any] = {"guidance": self.guidance, "unsure": self.unsure, "proposed": self.proposed}
         marks |= {"checked_labels": self.checked_labels, "screening": self.screening}
-        marks["earlier_order"] = self.class_order
+        marks |= {"earlier_order": self.class_order, "versions": self.versions}
         state = State(dataset, self.settings, self.edits, notices=self.notices, due=self.due, **marks)
         state = replace(state, codebook=self.codebook, below_support=self.aside.get("working"))
         models = {role: model.with_classes(dataset.classes) for role, model in self.models.items()}

@@ -1,0 +1,59 @@
+"""Naming, renaming and deleting versions. Each gives the project's new list of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from baca_gui.errors import BacaError
+from baca_gui.progress import SILENT, Progress
+from baca_gui.project import jobs
+from baca_gui.project.state import State
+from baca_gui.project.versions.packing import pack
+from baca_gui.project.versions.snapshot import Snapshot
+from baca_gui.project.versions.version import Version, find, free_name
+
+MAX_NAME_LENGTH = 100
+# Models whose sizes differ by less than this share mostly come from one training, or from two alike.
+_ALIKE_SHARE = 0.03
+
+
+def named(state: State, name: str, note: str = "", progress: Progress = SILENT) -> tuple[Version, ...]:
+    name = checked_name(name, state.versions)
+    snapshot = Snapshot.of(jobs.refit(state, progress))
+    progress.report("Keeping the version")
+    size = len(snapshot.model.rules)
+    packed = pack(snapshot, _likely_bases(state.versions, size), progress)
+    version = Version(name, note.strip(), datetime.now().astimezone(), snapshot.fingerprint, size, packed)
+    return (*state.versions, version)
+
+
+def renamed(versions: Sequence[Version], name: str, new_name: str, note: str | None) -> tuple[Version, ...]:
+    """A note of None stays as it is."""
+    old = find(versions, name)
+    new_name = checked_name(new_name, without(versions, name))
+    new = replace(old, name=new_name, note=old.note if note is None else note.strip())
+    return tuple(new if each is old else each for each in versions)
+
+
+def without(versions: Sequence[Version], name: str) -> tuple[Version, ...]:
+    gone = find(versions, name)
+    return tuple(each for each in versions if each is not gone)
+
+
+def checked_name(name: str, others: Sequence[Version]) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise BacaError(
+            f"A version needs a name of 1 to {MAX_NAME_LENGTH} characters: put the rest in its note."
+        )
+    if free_name(name, others) != name:
+        raise BacaError(f'There is already a version "{name}": choose another name.')
+    return name
+
+
+def _likely_bases(versions: Sequence[Version], size: int) -> list[Version]:
+    """The latest, the latest of about this size, and the latest that could hold all these rules."""
+    alike = [each for each in versions if abs(each.rules - size) <= _ALIKE_SHARE * size]
+    larger = [each for each in versions if each.rules > size] or sorted(versions, key=lambda each: each.rules)
+    chosen = [*versions[-1:], *(alike or larger)[-1:]]
+    return [each for each in versions if each in chosen]
