@@ -1,6 +1,7 @@
 """`baca evaluate`"""
 
 from argparse import Namespace
+from pathlib import Path
 
 from baca_gui.cli.names import names_in_file
 from baca_gui.cli.terminal import notify, print_json, print_table, progress_bar, read_options
@@ -21,7 +22,7 @@ from baca_gui.wording import counted
 
 
 def run(options: Namespace) -> None:
-    _check_report(options)
+    check_report(options.report, [options.corpus, options.model])
     with progress_bar() as progress:
         report = (_on_corpus if options.corpus else _as_the_window_shows)(options, progress)
         if options.report:
@@ -78,11 +79,10 @@ def _as_the_window_shows(options: Namespace, progress: Progress) -> Report:
     return report
 
 
-def _check_report(options: Namespace) -> None:
-    report = options.report
+def check_report(report: Path | None, sources: list[Path | None]) -> None:
     if report and report.suffix.lower() not in REPORT_SUFFIXES:
         raise BacaError(f"The report is a web page: end its name in .html, not {report.name}.")
-    if report and any(same_file(report, source) for source in (options.corpus, options.model) if source):
+    if report and any(same_file(report, source) for source in sources if source):
         raise BacaError(f"The report would overwrite {report}, which it is made from: choose another name.")
 
 

@@ -112,9 +112,13 @@ def _left_out(edits: Edits) -> dict[str, str]:
 
 
 def write_report(report: Report, path: str | os.PathLike[str], progress: Progress = SILENT) -> None:
+    write_page("report.html", path, progress, report=report)
+
+
+def write_page(template: str, path: str | os.PathLike[str], progress: Progress, **values: object) -> None:
     from baca_gui.project.report.sections import report_template
 
-    parts = report_template().stream(report=report)
+    parts = report_template(template).stream(**values)
     parts.enable_buffering(2_000)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
         for part in parts:

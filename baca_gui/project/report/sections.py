@@ -30,13 +30,13 @@ _STANDING = {Flag.WRITTEN: "written", Flag.FIXED: "weight typed"}
 _IN_WORDS = {"True": "yes", "False": "no", "": "none", "class-words": "class words"}
 
 
-def report_template() -> Template:
+def report_template(name: str) -> Template:
     loader = FileSystemLoader(bundled("resources") / "report")
     templates = Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
     templates.filters |= {"figure": figure, "decimal": decimal}
     helpers = (codebook, counted, listed, matrix_of, none_name, reliability, score_lines, setting_rows, span)
     templates.globals |= {each.__name__: each for each in helpers}
-    return templates.get_template("report.html", globals={"version": __version__, "today": date.today()})
+    return templates.get_template(name, globals={"version": __version__, "today": date.today()})
 
 
 def figure(value: object) -> object:

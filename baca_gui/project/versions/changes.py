@@ -16,6 +16,8 @@ from baca_gui.rules.edits import Edits
 from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.wording import counted
 
+IGNORED_LINES = "Ignored lines"
+
 
 class Topic(Enum):
     CLASS = "Class"
@@ -162,7 +164,7 @@ def _words(old: Edits, new: Edits) -> Iterator[Line]:
             "Banned words": [f"{word} (from {label})" if label else word for word, label in edits.bans],
             "Added to the stop list": edits.stop_words_added,
             "Taken off the stop list": edits.stop_words_removed,
-            "Ignored lines": [" ".join(each.split()) for each in edits.ignored_lines],
+            IGNORED_LINES: [" ".join(each.split()) for each in edits.ignored_lines],
         }
 
     for (name, then), now in zip(kinds(old).items(), kinds(new).values(), strict=True):

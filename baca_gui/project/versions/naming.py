@@ -8,7 +8,8 @@ from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.state import State
-from baca_gui.project.versions.packing import pack
+from baca_gui.project.versions.changes import differs
+from baca_gui.project.versions.packing import pack, unpack
 from baca_gui.project.versions.snapshot import Snapshot
 from baca_gui.project.versions.version import Version, find, free_name
 
@@ -49,6 +50,12 @@ def checked_name(name: str, others: Sequence[Version]) -> str:
     if free_name(name, others) != name:
         raise BacaError(f'There is already a version "{name}": choose another name.')
     return name
+
+
+def version_like(snapshot: Snapshot, versions: Sequence[Version], progress: Progress) -> Version | None:
+    """The latest that would bring it back."""
+    same_model = (each for each in reversed(versions) if each.fingerprint == snapshot.fingerprint)
+    return next((each for each in same_model if not differs(unpack(each, progress), snapshot)), None)
 
 
 def _likely_bases(versions: Sequence[Version], size: int) -> list[Version]:

@@ -19,13 +19,11 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.state import NOT_VALIDATED, Change, Due, State
-from baca_gui.project.versions.changes import differs
-from baca_gui.project.versions.naming import MAX_NAME_LENGTH, named
+from baca_gui.project.versions.naming import MAX_NAME_LENGTH, named, version_like
 from baca_gui.project.versions.packing import unpack
 from baca_gui.project.versions.snapshot import Labelling, Snapshot, class_moves
 from baca_gui.project.versions.twins import twin_of
 from baca_gui.project.versions.version import Version, find, free_name
-from baca_gui.rules.diff import fingerprint
 from baca_gui.rules.model import Margins, Model
 from baca_gui.rules.rule_set import Flag
 from baca_gui.wording import counted, listed
@@ -85,11 +83,7 @@ def restore(state: State, name: str, progress: Progress = SILENT) -> Change:
 
 def _with_present_kept(state: State, restored: Version, progress: Progress) -> tuple[Version, ...]:
     """Undo lasts only until the project is closed."""
-    if state.working is None:
-        return state.versions
-    present, snapshot = fingerprint(state.model), Snapshot.of(state)
-    same = (unpack(each, progress) for each in reversed(state.versions) if each.fingerprint == present)
-    if any(not differs(each, snapshot) for each in same):
+    if state.working is None or version_like(Snapshot.of(state), state.versions, progress):
         return state.versions
     name = free_name(f"Before restoring {restored.name}"[: MAX_NAME_LENGTH - 10].strip(), state.versions)
     return named(state, name, "", progress)

@@ -18,6 +18,12 @@ if TYPE_CHECKING:
     from baca_gui.project.rule_check.identifiers import Identifier
     from baca_gui.ui.core.session import Session
 
+_REMOVING = (
+    "Removing a word bans it, deletes its rules and refits the weights of the others, which can cost "
+    "accuracy: untick products and places. Undo takes it back."
+)
+_HIDING = "A hidden word is blanked on the page, and neither model changes: untick products and places."
+
 
 def review_names(parent: QWidget, session: Session, then: Callable[[], object]) -> None:
     """Calls `then` unless the user cancels, and without asking if no word looks like a name."""
@@ -44,27 +50,25 @@ def review_names(parent: QWidget, session: Session, then: Callable[[], object]) 
 
 
 class NamesDialog(QDialog):
-    def __init__(self, parent: QWidget, found: Sequence[Identifier]) -> None:
+    def __init__(self, parent: QWidget, found: Sequence[Identifier], hiding: bool = False) -> None:
+        """With `hiding`, the chosen words are only blanked on a page."""
         from baca_gui.ui.widgets.table import Table
 
         super().__init__(parent)
         self.setWindowTitle("Names in the rules")
         self.resize(920, 480)
-        self._found = found
+        self._found, self._verb = found, "Hide" if hiding else "Remove"
         # Removing a word deletes its rules, which is not assumed of a rule that the expert wrote.
-        self._ticked = [not each.written for each in found]
+        self._ticked = [hiding or not each.written for each in found]
         self.table = Table("Possible names")
-        box = dialogs.buttons(self, "Remove")
+        box = dialogs.buttons(self, self._verb)
         self.remove = box.buttons()[0]
         self.keep = box.addButton("Keep all", QDialogButtonBox.ButtonRole.ActionRole)
         self.keep.setAutoDefault(False)
         self.keep.clicked.connect(self._keep_all)
         heading = f"{counted(len(found), 'word')} in the rules may point to a person"
-        advice = (
-            "Whoever gets the file can read them. Removing a word bans it, deletes its rules and refits the "
-            "weights of the others, which can cost accuracy: untick products and places. Undo takes it back. "
-            "Names that read like ordinary words are not found."
-        )
+        effect = _HIDING if hiding else _REMOVING
+        advice = f"Whoever gets the file can read them. {effect} Names that read like ordinary words are not found."
         parts = Label(heading, "heading"), Label(advice, wrap=True), (self.table, 1), box
         self.setLayout(column(*parts, margin=MARGIN))
         self._refresh()
@@ -89,12 +93,12 @@ class NamesDialog(QDialog):
         kinds = [f"{each.kind}, in your rule" if each.written else each.kind for each in found]
         self.table.set_columns(
             [
-                Column("Remove", list(self._ticked), Kind.CHECK, edit=self._tick),
+                Column(self._verb, list(self._ticked), Kind.CHECK, edit=self._tick),
                 Column("Word", [each.spelling for each in found], width=170),
                 Column("Looks like", kinds, width=170),
                 Column("Documents", [each.documents for each in found], Kind.NUMBER),
                 Column("Example", examples, stretch=True, cell_tip=examples.__getitem__),
             ]
         )
-        self.remove.setText(f"Remove {counted(sum(self._ticked), 'word')}")
+        self.remove.setText(f"{self._verb} {counted(sum(self._ticked), 'word')}")
         self.remove.setEnabled(any(self._ticked))

@@ -1,4 +1,4 @@
-"""Every step of undo and redo. Choosing one goes to it."""
+"""The named versions, and every step of undo and redo. Choosing a step goes to it."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QBrush
@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
+from baca_gui.ui.shell.version_list import VersionList
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.plain import Label, as_tip, shortened
 
@@ -22,12 +23,14 @@ class HistoryList(Page):
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._go_to)
-        self.set_content(Label("History", "heading"), (self.list, 1))
+        self.versions = VersionList(session)
+        self.set_content(self.versions, theme.GAP, Label("History", "heading"), (self.list, 1))
         self.setFixedWidth(_WIDTH)
 
     def refresh(self) -> None:
         history = self.session.history
         assert history is not None
+        self.versions.refresh()
         with QSignalBlocker(self.list):
             while self.list.count() > len(history.steps):
                 self.list.takeItem(self.list.count() - 1)
