@@ -101,7 +101,8 @@ class ChangedLabels:
         where = "in the project" if self.in_project else f"in {self.corpus.name}"
         where += ", outside the test set" * (self.compared < len(self.corpus))
         share = len(self.rows) / max(1, self.compared)
-        return f"The label changes for {len(self.rows):,} of the {self.compared:,} documents {where} ({share:.1%})."
+        some = f"{len(self.rows):,} of the {self.compared:,} documents"
+        return f"The label changes for {some} {where} ({share:.1%})."
 
 
 def changed_labels(before: Answers, after: Answers, host: State | None, progress: Progress) -> ChangedLabels:

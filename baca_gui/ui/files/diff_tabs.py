@@ -101,7 +101,8 @@ class DiffTabs(QWidget):
         self.text.show_text(documents.corpus.texts[documents.rows[place]])
         before, after = ("; ".join(each[place]) or "no label" for each in (documents.before, documents.after))
         self.reasons.setText(
-            f"Before: {before} ({documents.reasons_before[place]})\nAfter: {after} ({documents.reasons_after[place]})"
+            f"Before: {before} ({documents.reasons_before[place]})\n"
+            f"After: {after} ({documents.reasons_after[place]})"
         )
 
 
