@@ -92,7 +92,31 @@ def parser() -> ArgumentParser:
     suspects = command("suspects", "Write the labels that are most likely wrong.", model=False)
     _add_corpus(suspects, "a file or folder of labelled documents, or a project")
     _add_table(suspects, required=True)
+    _add_versions(
+        command("versions", "List a project's versions, or name, restore or delete one.", json=True)
+    )
+    _add_diff(
+        command("diff", "Compare two models: rules, settings, figures and labels.", model=False, json=True)
+    )
     return top
+
+
+def _add_versions(command: ArgumentParser) -> None:
+    one = command.add_mutually_exclusive_group()
+    one.add_argument("--name", help="keep the project's model as a version of this name")
+    one.add_argument("--restore", metavar="NAME", help="make that version the model again")
+    one.add_argument("--rename", nargs=2, metavar=("NAME", "NEW"))
+    one.add_argument("--delete", metavar="NAME")
+    command.add_argument("--note", metavar="TEXT", help="with --name or --rename")
+
+
+def _add_diff(command: ArgumentParser) -> None:
+    command.add_argument("before", metavar="A.baca", help="a project, a model, or a version: P.baca@NAME")
+    command.add_argument("after", metavar="B.baca", help="likewise")
+    _add_corpus(command, "documents to compare them on (default: those of B, or else of A)", needed=False)
+    command.add_argument("--report", type=Path, metavar="FILE.html", help="also write a page to sign off")
+    command.add_argument("--quote", action="store_true", help="quote some documents on that page")
+    command.add_argument("--keep-names", action="store_true", help="show words that may be private there")
 
 
 def _add_rule_import(command: ArgumentParser) -> None:

@@ -83,7 +83,7 @@ def measure(title, state, test, path):
 
 
 if __name__ == "__main__":
-    train, test = corpus_pair(sys.argv[1], sys.argv[2] if len(sys.argv) > 2 else "20ng")
+    train, test = corpus_pair(Path(sys.argv[1]), sys.argv[2] if len(sys.argv) > 2 else "20ng")
     print_header("Between versions", "Rules", "File, MB", "Added, MB", "Added", "Median, kB", "Same answers")
     trained = jobs.train(jobs.start(train), Settings()).state
     with tempfile.TemporaryDirectory() as folder:

@@ -51,12 +51,13 @@ def test_the_page_is_as_private_as_the_project(project, tmp_path, baca):
 @pytest.mark.parametrize("name", ["version-1", "format-1/paper", "format-1/search"])
 def test_files_of_format_1_are_compared(name, support_model, tmp_path, baca):
     model, project = (FIXTURES / f"{name}-{kind}.baca" for kind in ("model", "project"))
-    assert "same fingerprint" in baca("diff", model, project)
+    # That project was edited again after its model had been exported.
+    assert ("same fingerprint" in baca("diff", model, project)) != name.endswith("paper")
     diff = json.loads(baca("diff", project, support_model, "--json", "--report", tmp_path / "a.html"))
     assert diff["learnt_rules"]["added"]
     copy = shutil.copy(project, tmp_path)
     baca("versions", copy, "--name", "Released")
-    assert "same fingerprint" in baca("diff", f"{copy}@Released", model)
+    assert "same fingerprint" in baca("diff", f"{copy}@Released", project)
 
 
 def test_mistakes_are_refused(project, tmp_path, refusal):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
+from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.project.measuring.score_lines import margin_facts
 from baca_gui.project.report.sections import setting_rows
 from baca_gui.project.versions.snapshot import Snapshot, class_moves
@@ -183,8 +184,8 @@ def _settings(snapshot: Snapshot) -> dict[str, str]:
 
     settings, model = snapshot.settings, snapshot.model
     rows = {plain(name): plain(value) for name, value in setting_rows(settings, model)}
-    margins = " ".join(margin_facts(settings, model)) if settings.has_target else ""
-    return rows | {"Margins": margins, "Columns of text": ", ".join(snapshot.text_columns)}
+    margins = [*out_of_reach(settings, model), *margin_facts(settings, model)] if settings.has_target else []
+    return rows | {"Margins": " ".join(margins), "Columns of text": ", ".join(snapshot.text_columns)}
 
 
 def _differing(topic: Topic, old: Mapping[str, str], new: Mapping[str, str]) -> list[Line]:

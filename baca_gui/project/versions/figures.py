@@ -59,12 +59,15 @@ class Figures:
     after: Scores
     fixes: int
     breaks: int
+    withheld: int
+    """Those of the breaks that now get no label."""
     measured_on: str
     caveats: list[str]
 
     @property
     def sentence(self) -> str:
-        said = f"On {self.measured_on}, the change puts {self.fixes:,} right and {self.breaks:,} wrong."
+        said = f"On {self.measured_on}, the change fixes {self.fixes:,} and breaks {self.breaks:,}"
+        said += f", of which {self.withheld:,} by giving no label." if self.withheld else "."
         if self.fixes == self.breaks:
             return said
         # A sign test, as an interval for the share of fixes among the documents that differ.
@@ -214,4 +217,5 @@ def _scored(
     )
     was_right, right = (rightly_labelled(examples.truth, each) for each in chosen)
     fixes, breaks = int((right & ~was_right).sum()), int((was_right & ~right).sum())
-    return Figures(source, old, new, fixes, breaks, measured_on, caveats)
+    withheld = int((was_right & ~chosen[1].any(axis=1)).sum())
+    return Figures(source, old, new, fixes, breaks, withheld, measured_on, caveats)

@@ -68,8 +68,10 @@ class NamesDialog(QDialog):
         self.keep.clicked.connect(self._keep_all)
         heading = f"{counted(len(found), 'word')} in the rules may point to a person"
         effect = _HIDING if hiding else _REMOVING
-        advice = f"Whoever gets the file can read them. {effect} "
+        advice = (
+            f"Whoever gets the file can read them. {effect} "
             "Names that read like ordinary words are not found."
+        )
         parts = Label(heading, "heading"), Label(advice, wrap=True), (self.table, 1), box
         self.setLayout(column(*parts, margin=MARGIN))
         self._refresh()
