@@ -29,6 +29,11 @@ REVERSAL = 1.4
 MANY_UNMATCHED = 0.01
 
 
+def rounded(weights: Floats) -> Floats:
+    """To the hundredths that the table shows, which take far less room to store. None loses its sign."""
+    return np.asarray(np.sign(weights) * np.maximum(np.rint(np.abs(weights, dtype=float) * 100), 1) / 100)
+
+
 class Unmatched(NamedTuple):
     """The documents that no rule votes on, and the class of most of them; -1 if they are few or mixed."""
 
@@ -189,7 +194,7 @@ class Fit:
     def weighed(self, rules: RuleSet, rows: NDArray[np.integer]) -> RuleSet:
         """With the fitted rules' weights in these rows, except where the expert typed one."""
         return rules.changed(
-            rows, weight=np.where(rules.has(Flag.FIXED)[rows], rules.weight[rows], self.weights)
+            rows, weight=np.where(rules.has(Flag.FIXED)[rows], rules.weight[rows], rounded(self.weights))
         )
 
     def keeping(self, rows: NDArray[np.intp]) -> "Fit":

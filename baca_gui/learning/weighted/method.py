@@ -14,7 +14,7 @@ from baca_gui.learning.weighted.candidates import (
     floors,
     min_supports,
 )
-from baca_gui.learning.weighted.fitting import Fit
+from baca_gui.learning.weighted.fitting import Fit, rounded
 from baca_gui.learning.weighted.pruning import STAGE, Descent
 from baca_gui.learning.weighted.size import READABLE_SIZE, Trial, trial
 from baca_gui.progress import SILENT, Progress
@@ -165,7 +165,8 @@ def _supported(selection: Selection, first_kept: int, inputs: TrainingInput, pro
     is_own = fit.fit_rows.columns >= first_kept
     own = fit.keeping(np.flatnonzero(is_own))
     kept = own.weighed(inputs.kept.with_classes(examples.classes), own.fit_rows.columns - first_kept)
-    rules = mined.changed(weight=fit.weights[~is_own]).joined(kept).joined(selection.otherwise).ranked()
+    rules = mined.changed(weight=rounded(fit.weights[~is_own]))
+    rules = rules.joined(kept).joined(selection.otherwise).ranked()
     margin = inputs.settings.min_margin
     return Model(
         rules, examples.index.analyzer, fit.baselines.copy(), LENGTH_FACTOR, examples.multi_label, margin
