@@ -27,10 +27,10 @@ class Side:
 
     @classmethod
     def current(cls, state: State, title: str, progress: Progress = SILENT) -> "Side":
-        """With the version that it equals, if there is one, so that its note is shown."""
+        """If it equals a version, it has that name and note."""
         snapshot = Snapshot.of(state)
         version = version_like(snapshot, state.versions, progress)
-        return cls(f"{title} ({version.name})" if version else title, snapshot, state, version)
+        return cls(version.name if version else title, snapshot, state, version)
 
     @classmethod
     def of_version(cls, state: State, name: str, progress: Progress = SILENT) -> "Side":
@@ -67,10 +67,11 @@ class SideFiles:
         state = self._projects[key]
         if version is not None:
             side = Side.of_version(state, version, progress)
-            return replace(side, title=f"{side.title}, in {path.name}")
-        if state.working is None:
+        elif state.working is None:
             raise BacaError(f"{path} has no rules yet: open it in the window, press Train and save it.")
-        return Side.current(state, path.name, progress)
+        else:
+            side = Side.current(state, path.name, progress)
+        return replace(side, title=f"{side.title}, in {path.name}") if side.version else side
 
 
 def file_and_version(text: str) -> tuple[Path, str | None]:
