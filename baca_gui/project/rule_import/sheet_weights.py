@@ -137,7 +137,9 @@ def edited(pairs: Mapping[int, WeightPair]) -> set[int]:
         for row, pair in pairs.items()
         if pair.cell != pair.reference and not _is_cut(pair, max(2, decimals(pair.cell)))
     }
-    inexact = sum(decimals(pair.reference) > 2 for pair in pairs.values()) if left else 0
+    # Cutting a weight that has two decimals already can take a hundredth off it, as 9.79 * 100 is under 979.
+    left = {row: pair for row, pair in left.items() if pair.cell != math.trunc(pair.reference * 100) / 100}
+    inexact = sum(decimals(pair.reference) > 0 for pair in pairs.values()) if left else 0
     # Many weights set to 0, or to 1, look like rounding to a whole number: that must show in most rows.
     styles: list[tuple[Callable[[float], int], float]] = [
         (_significant(3), 0),

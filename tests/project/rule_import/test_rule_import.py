@@ -208,7 +208,8 @@ def test_weights_that_never_saw_the_held_back_documents_can_be_rescaled(tmp_path
 @pytest.mark.parametrize("then", ["settle", "finish", "shrink"])
 def test_work_done_since_the_export_stays(tmp_path, then, without):
     state = support_desk()
-    rows = rows_of(state.model)
+    # The first release did not round its weights.
+    rows = [row | {"weight": row["weight"] + 1e-6 * bool(without)} for row in rows_of(state.model)]
     state = rule_commands.write_rule(state, "zebra", "Billing").state
     state = rule_commands.set_weight(state, ids(rows[1]), 4).state
     state = rule_commands.set_note(state, ids(rows[0]), "mine").state
