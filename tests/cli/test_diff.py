@@ -57,6 +57,9 @@ def test_files_of_format_1_are_compared(name, support_model, tmp_path, baca):
     assert diff["learnt_rules"]["added"]
     copy = shutil.copy(project, tmp_path)
     baca("versions", copy, "--name", "Released")
+    baca("train", copy, "-o", copy, "--seed", "3", "--max-words", "1")
+    baca("versions", copy, "--restore", "Released")
+    assert "same fingerprint" in baca("diff", copy, project)
     assert "same fingerprint" in baca("diff", f"{copy}@Released", project)
 
 

@@ -20,7 +20,7 @@ _ALIKE_SHARE = 0.03
 
 def named(state: State, name: str, note: str = "", progress: Progress = SILENT) -> tuple[Version, ...]:
     name = checked_name(name, state.versions)
-    snapshot = Snapshot.of(jobs.refit(state, progress))
+    snapshot = snapshot_of(jobs.refit(state, progress), progress)
     progress.report("Keeping the version")
     size = len(snapshot.model.rules)
     packed = pack(snapshot, _likely_bases(state.versions, size), progress)
@@ -50,6 +50,17 @@ def checked_name(name: str, others: Sequence[Version]) -> str:
     if free_name(name, others) != name:
         raise BacaError(f'There is already a version "{name}": choose another name.')
     return name
+
+
+def snapshot_of(state: State, progress: Progress) -> Snapshot:
+    """A restored model has learnt only from the documents of its time."""
+    snapshot = Snapshot.of(state)
+    first = next((each for each in state.versions if each.fingerprint == snapshot.fingerprint), None)
+    if first is None:
+        return snapshot
+    then, now = unpack(first, progress).labelling, snapshot.labelling
+    assert then and now
+    return replace(snapshot, labelling=replace(now, learnt=then.learnt_among(now.checksums)))
 
 
 def version_like(snapshot: Snapshot, versions: Sequence[Version], progress: Progress) -> Version | None:

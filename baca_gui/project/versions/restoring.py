@@ -56,7 +56,7 @@ def restore(state: State, name: str, progress: Progress = SILENT) -> Change:
         dataset=dataset,
         settings=then.settings,
         edits=then.edits,
-        working=_with_classes(then.model, dataset.classes),
+        working=_with_classes(replace(then.model, analyzer=dataset.index.analyzer), dataset.classes),
         codebook=then.codebook,
         versions=_with_present_kept(state, version, progress),
         earlier_order=state.class_order,

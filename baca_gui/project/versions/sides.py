@@ -10,7 +10,7 @@ from baca_gui.project import jobs
 from baca_gui.project.saved_model import load_model_file
 from baca_gui.project.state import State
 from baca_gui.project.storage import is_model_file, load_project
-from baca_gui.project.versions.naming import version_like
+from baca_gui.project.versions.naming import snapshot_of, version_like
 from baca_gui.project.versions.packing import unpack
 from baca_gui.project.versions.snapshot import Snapshot
 from baca_gui.project.versions.version import Version, find, read_versions
@@ -28,7 +28,7 @@ class Side:
     @classmethod
     def current(cls, state: State, title: str, progress: Progress = SILENT) -> "Side":
         """If it equals a version, it has that name and note."""
-        snapshot = Snapshot.of(state)
+        snapshot = snapshot_of(state, progress)
         version = version_like(snapshot, state.versions, progress)
         return cls(version.name if version else title, snapshot, state, version)
 

@@ -43,5 +43,10 @@ def twin_of(
         part = replace(part, unlabelled=Unlabelled(index, dataset.corpus.texts, pool, rows, untested))
     edits = training.without_fitted_weights(snapshot.edits, settings)
     model = training.train(part, settings, edits, progress).model
+    # A class that came after the version's last training has only the expert's rules there.
+    own = snapshot.model.rules
+    mined = own.take(~own.among(edits.rules.ids) & own.voting).used_classes
+    unmined = np.array([name not in mined for name in model.classes])[model.rules.labels]
+    model = model.with_rules(edits.without_mined(model.rules, unmined))
     known[key] = model.with_margins(snapshot.model.margins)
     return known[key]

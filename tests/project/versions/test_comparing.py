@@ -13,6 +13,7 @@ from baca_gui.project.editing import commands, list_commands, rule_commands
 from baca_gui.project.measuring.splitting import replan
 from baca_gui.project.versions.changes import Topic
 from baca_gui.project.versions.comparing import compare_sides
+from baca_gui.project.versions.restoring import restore
 from baca_gui.project.versions.sides import Side, SideFiles
 from baca_gui.project.versions.sign_off import names_on_page, write_sign_off
 from baca_gui.rules.conditions import WordList
@@ -78,6 +79,12 @@ def test_a_new_class_is_shown_with_its_documents_and_fair_figures(finished):
     assert (billing.label, billing.precision_before, billing.recall_before) == ("Billing", None, 0)
     # The finished version itself would have all the other classes right.
     assert figures.before.right == first.evaluation.scores.right
+
+
+def test_a_restored_model_is_not_said_to_have_learnt_from_newer_documents():
+    diff = since(restore(with_billing(True)[1], "first").state)
+    assert "Learnt from" not in [each.subject for each in diff.changes.lines]
+    assert diff.after.title == "first" and diff.figures.fixes == diff.figures.breaks == 0
 
 
 def test_documents_of_a_file_that_either_has_learnt_from_are_not_scored():

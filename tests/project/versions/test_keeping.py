@@ -28,7 +28,7 @@ from baca_gui.rules.diff import fingerprint
 from baca_gui.rules.syntax import parse_entries
 from baca_gui.settings import Settings
 from tests.project.projects import SETTINGS, support_desk
-from tests.project.versions.stories import answers, named, with_class_added, without_class
+from tests.project.versions.stories import answers, messages, named, with_class_added, without_class
 
 
 def reopened(state, folder):
@@ -99,6 +99,13 @@ def test_a_version_from_before_a_new_class_gets_no_credit_for_it(finished, tmp_p
     assert scores.actual[billing] > 5 and scores.hits[billing] == 0 < later.evaluation.scores.hits[billing]
     edited = jobs.refit(rule_commands.write_rule(restored, "invoice OR charged", "Billing").state)
     assert edited.evaluation.scores.hits[billing] > 0
+
+
+def test_a_version_with_a_class_that_it_was_never_trained_on_gets_no_credit_for_it():
+    first = jobs.finish(without_class("Billing")).state
+    added = named(jobs.add_documents(first, messages("Billing")).state, "added")
+    restored = restore(jobs.train(added, added.settings).state, "added").state
+    assert restored.twin and restored.evaluation.scores.hits[restored.classes.index("Billing")] == 0
 
 
 def test_after_another_split_the_figures_come_from_documents_that_were_not_learnt():
