@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 from baca_gui import __version__
 from baca_gui.corpus.samples import SAMPLES
 from baca_gui.installation import is_app
-from baca_gui.ui.files import merging, recent
+from baca_gui.ui.files import merging, recent, versions
 from baca_gui.ui.shell.workspace import PAGES
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.plain import action, as_caption, set_tip, shortened
@@ -66,6 +66,13 @@ class Menus(QObject):
         set_tip(self.save, "Save the project: its documents, settings, rules and edits")
         self._need_corpus += [self.save, action(menu, "Save as…", saver.save_as, shortcut="Ctrl+Shift+S")]
         menu.addSeparator()
+        self._need_model += [
+            action(menu, "Name this version…", partial(versions.name_version, self._window, self._session)),
+            action(
+                menu, "Compare versions…", partial(versions.compare_versions, self._window, self._session)
+            ),
+        ]
+        menu.addSeparator()
         self._need_corpus += [
             action(menu, "Merge a copy…", partial(merging.choose_copy, self._window, self._session)),
             action(menu, "Import rules…", partial(self._exchange, "import_rules")),
@@ -88,7 +95,7 @@ class Menus(QObject):
         ]
         self.redo.setShortcuts(list({keys.toString(): keys for keys in redo_keys}.values()))
         self.history = action(menu, "History", self._show_history, shortcut="Ctrl+Shift+H", icon="history")
-        set_tip(self.history, "Every step so far. Click one to go back to it.")
+        set_tip(self.history, "Named versions, and every step so far. Click a step to go back to it.")
         self.history.setCheckable(True)
         menu.addSeparator()
         self._need_corpus += [
