@@ -31,6 +31,7 @@ NAMES = (
     "features",
     "files",
     "storage",
+    "merging",
     "versions",
     "names",
     "stress",

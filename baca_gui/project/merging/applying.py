@@ -21,6 +21,7 @@ from baca_gui.project.merging.other_edits import Edit
 from baca_gui.project.merging.plan import Item, MergePlan, NewDocuments, plan_merge, with_rows_moved
 from baca_gui.project.merging.provenance import Provenance, SaveKind, new_id
 from baca_gui.project.state import Change, Due, State
+from baca_gui.project.versions.version import joined
 from baca_gui.rules.merge import Difference
 
 
@@ -74,6 +75,7 @@ def merged(plan: MergePlan, choices: Choices, progress: Progress = SILENT) -> Ch
     if any(each.key == SPLIT for each in chosen):
         state = _with_their_split(state, theirs, rows, progress)
     state = _with_records(state, theirs, rows, len(chosen) + len(rules))
+    state = replace(state, versions=joined(state.versions, plan.versions))
     state = replace(state, provenance=_provenance(plan, choices, state, places))
     return Change(f"Merge {plan.copy.name}", jobs.refit(state, progress))
 

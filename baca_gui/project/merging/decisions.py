@@ -16,6 +16,7 @@ from baca_gui.settings import SETTINGS, Settings
 
 if TYPE_CHECKING:
     from baca_gui.project.state import State
+    from baca_gui.project.versions.version import Version
 
 
 class Key(NamedTuple):
@@ -41,6 +42,10 @@ _UNTOUCHED = RuleState(Wording("", ""))
 
 def decisions_of(state: State) -> Decisions:
     return dict([*_of_rules(state.edits.rules), *_of_words(state.edits), *_of_rest(state)])
+
+
+def version_key(version: Version) -> Key:
+    return Key("version", name=version.fingerprint, part=str(version.named_at.timestamp()))
 
 
 def rule_keys(rules: RuleSet) -> list[Key]:
@@ -91,6 +96,7 @@ def _of_rest(state: State) -> Iterator[tuple[Key, Any]]:
         )
     yield from ((Key("definition", label), text) for label, text in codebook.definitions.items())
     yield from ((Key("theme", each.label, each.name), each.keys) for each in codebook.names)
+    yield from ((version_key(each), True) for each in state.versions)
     for kind in ("unsure", "checked_labels"):
         yield from ((Key(kind, name=str(row)), True) for row in getattr(state, kind))
     yield from ((Key("reason", name=str(row)), reason) for row, reason in state.screening.reasons.items())

@@ -73,7 +73,7 @@ def _said(key: Key, value: Any) -> str:
 def differences(sides: Comparison, ours: Edits, theirs: Edits) -> list[Edit]:
     found = list(_of_lists(sides, ours, theirs))
     for key, who in sides.differences.items():
-        if Changed.THEIRS in who and key.kind not in ("rule", "order", "list"):
+        if Changed.THEIRS in who and key.kind not in ("rule", "order", "list", "version"):
             shown = f"{int(key.name) + 1:,}" if key.kind in ROW_MARKS else key.name
             name = SETTINGS[key.name].label if key.kind == "setting" else _WORDING[key.kind][0].format(shown)
             values = sides.theirs.decisions.get(key), sides.ours.decisions.get(key)

@@ -15,8 +15,8 @@ from baca_gui.project import jobs, storage
 from baca_gui.project.merging import other_edits
 from baca_gui.project.merging.agreement import Agreement, agreement
 from baca_gui.project.merging.classes import ClassNames, class_names
-from baca_gui.project.merging.comparison import Comparison
-from baca_gui.project.merging.decisions import ROW_MARKS, Key
+from baca_gui.project.merging.comparison import Changed, Comparison
+from baca_gui.project.merging.decisions import ROW_MARKS, Key, version_key
 from baca_gui.project.merging.documents import Rows, our_rows
 from baca_gui.project.merging.labels import LabelComparison, LabelDifference
 from baca_gui.project.merging.other_edits import Edit
@@ -24,6 +24,7 @@ from baca_gui.project.merging.provenance import Revision
 from baca_gui.project.merging.rule_edits import RuleComparison
 from baca_gui.project.rule_import.rule_changes import our_side, their_side
 from baca_gui.project.state import State
+from baca_gui.project.versions.version import Version
 from baca_gui.rules.merge import Difference
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.wording import counted, listed
@@ -91,9 +92,17 @@ class MergePlan:
     def confirmed(self) -> int:
         return int(self.labels.confirmed.sum())
 
+    @cached_property
+    def versions(self) -> list[Version]:
+        """The named versions that only they have, but for those that we have deleted."""
+        changed = self.labels.sides.changed
+        return [each for each in self.copy.state.versions if Changed.THEIRS in changed([version_key(each)])]
+
     @property
     def empty(self) -> bool:
-        return not (self.classes.changes or self.changes or self.label_changes or self.confirmed)
+        return not any(
+            [self.classes.changes, self.changes, self.label_changes, self.confirmed, self.versions]
+        )
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -104,6 +113,7 @@ class MergePlan:
             "new document": sum(len(each.rows) for each in edits if isinstance(each, NewDocuments)),
             "label": len(self.label_changes) - disputed + self.confirmed,
             "rule": len({each.rule_id for each in edits if isinstance(each, Difference)}),
+            "named version": len(self.versions),
             "other change": sum(isinstance(each, Edit) for each in edits),
         }
         brought, open_ = (

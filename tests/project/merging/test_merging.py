@@ -15,6 +15,8 @@ from baca_gui.project.merging.provenance import Provenance
 from baca_gui.project.recovery.autosaving import Autosave
 from baca_gui.project.screening import judging
 from baca_gui.project.themes.commands import set_definition
+from baca_gui.project.versions import naming
+from baca_gui.project.versions.restoring import restore
 from baca_gui.rules.conditions import WordList
 from baca_gui.rules.rule_set import Flag
 from baca_gui.rules.syntax import parse_entries
@@ -26,6 +28,7 @@ from tests.project.merging.copies import (
     new_project,
     planned,
     saved,
+    sent,
     taking_all,
     two_copies,
     write,
@@ -197,6 +200,21 @@ def test_documents_that_either_added_come_once_with_labels_and_marks(tmp_path):
     declined = merged(plan, Choices(plan.changes[1:], {})).state
     assert len(declined.corpus) == size + 2 and not declined.unsure
     assert conflicts(planned(declined, theirs, tmp_path))[0].name == "2 documents"
+
+
+def test_named_versions_of_both_are_kept_and_a_deleted_one_stays_gone(tmp_path):
+    def naming_it(state, name):
+        return replace(state, versions=naming.named(state, name))
+
+    ours, theirs = two_copies(tmp_path, naming_it(new_project(), "Old"))
+    ours = naming_it(jobs.refit(write(replace(ours, versions=()), "violin")), "Draft")
+    theirs = naming_it(jobs.refit(write(theirs, "zebra")), "Draft")
+    plan = planned(ours, theirs, tmp_path)
+    result = sent(by_default(plan), tmp_path).state
+    assert "1 named version" in plan.sentences[0] and plan_merge(result, plan.copy).empty
+    assert [each.name for each in result.versions] == ["Draft", "Draft (2)"]
+    restored = restore(result, "Draft (2)").state
+    assert id_of(restored, "zebra") and not id_of(restored, "violin")
 
 
 def test_an_untrained_project_takes_rules_and_labels(tmp_path):
