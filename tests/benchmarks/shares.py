@@ -13,7 +13,8 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import truth_table
 from baca_gui.corpus.origins import Origin
 from baca_gui.corpus.splits import Split, SplitPlan
-from baca_gui.evaluation.shares import SURE, Labelled, corrected_counts, tally
+from baca_gui.evaluation.shares import corrected_counts
+from baca_gui.evaluation.shares.labelled import Labelled, tally
 from baca_gui.project import jobs
 from baca_gui.project.editing.commands import relabel
 from baca_gui.project.measuring import sampling, shares
@@ -29,7 +30,7 @@ def finished(train, test, seed):
     state = jobs.finish(jobs.change_split(state, Split(SplitPlan(seed=seed))).state).state
     model = state.calibrated
     predictions = model.classify_texts(test.texts, reasons=False)
-    labelled = Labelled(predictions.chosen, model.confidence(predictions) >= SURE)
+    labelled = Labelled.of(model, predictions)
     return shares.error_rates(state)[0], labelled, truth_table(test.labels, model.classes)
 
 
@@ -57,7 +58,7 @@ def measured(rates, labelled, truth, seed):
         ]
     )
     groups = np.repeat(np.arange(len(SIZES)), SIZES), len(SIZES)
-    found = corrected_counts(rates, Labelled(*(each[rows] for each in labelled)), *groups)
+    found = corrected_counts(rates, labelled.take(rows), *groups)
     true, raw = tally(*groups, truth[rows]), tally(*groups, labelled.given[rows])
     errors = [np.mean(np.abs(each - true).sum(axis=1) / SIZES) / 2 for each in (raw, found.count)]
     return np.mean((found.low <= true) & (true <= found.high)), *errors

@@ -3,24 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import truth_table
 from baca_gui.corpus.labels import Labels
-from baca_gui.evaluation.shares import (
-    SURE,
-    Checked,
-    ErrorRates,
-    Estimate,
-    Labelled,
-    corrected_counts,
-    tally,
-)
+from baca_gui.evaluation.shares import Checked, Estimate, corrected_counts
+from baca_gui.evaluation.shares.labelled import ErrorRates, Labelled, tally
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.measuring.sampling import candidates, still_needed, why_unscored
 from baca_gui.project.state import State
+from baca_gui.rules.calibration import Calibration
+from baca_gui.rules.model import Model
 from baca_gui.serving.class_counts import GroupCounts
 from baca_gui.serving.classified import Classified
 from baca_gui.wording import counted
@@ -28,6 +24,8 @@ from baca_gui.wording import counted
 # The work grows with the groups, and with the square of the classes.
 _MAX_CELLS, _MAX_WORK = 10_000, 1_500_000
 _SMALL_SAMPLE = 200
+_CHUNK = 10_000
+_known: WeakKeyDictionary[Classified, tuple[Calibration | None, Labelled]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,20 +72,29 @@ def of_corpus(state: State, progress: Progress = SILENT) -> Documents:
         return Documents(labels, rows, note="Every document has a label, so these shares are exact.")
     if state.working is None:
         return Documents(labels, rows, note="Train, and the unlabelled documents will be counted too.")
-    model = state.calibrated
-    predictions = model.classify(dataset.index.take(rows), progress, reasons=False)
-    for row, names in zip(rows.tolist(), model.label_names(predictions), strict=True):
-        labels[row] = names
-    labelled = Labelled(predictions.chosen, model.confidence(predictions) >= SURE)
-    return Documents(labels, rows, labelled, None, *error_rates(state))
+    model, (rates, note, wants_sample) = state.calibrated, error_rates(state)
+    parts = []
+    for start in range(0, len(rows), _CHUNK):
+        progress.report("Classifying", start / len(rows))
+        some = rows[start : start + _CHUNK]
+        predictions = model.classify(dataset.index.take(some), progress.quiet(), reasons=False)
+        for row, names in zip(some.tolist(), model.label_names(predictions), strict=True):
+            labels[row] = names
+        parts += [Labelled.of(model, predictions)] if rates else []
+    return Documents(labels, rows, Labelled.joined(parts) if rates else None, None, rates, note, wants_sample)
 
 
-def of_classified(state: State, classified: Classified, corrections: Mapping[int, Labels]) -> Documents:
-    model, given = classified.model, [answer.labels for answer in classified.answers]
-    labels = [corrections.get(row, own) for row, own in enumerate(given)]
-    if not model.decides_like(state.working):
+def of_classified(
+    state: State, classified: Classified, corrections: Mapping[int, Labels], progress: Progress = SILENT
+) -> Documents:
+    labels = [corrections.get(row, answer.labels) for row, answer in enumerate(classified.answers)]
+    rows = np.arange(len(labels))
+    if not classified.model.decides_like(state.working):
         why = "Only the errors of the current model are known: classify the documents again."
-        return Documents(labels, np.arange(len(labels)), note=why)
+        return Documents(labels, rows, note=why)
+    model, (rates, note, wants_sample) = state.calibrated, error_rates(state)
+    if rates is None or not labels:
+        return Documents(labels, rows, None, None, None, note, wants_sample)
     # The model's errors say nothing of a class that it lacks.
     known = {*model.classes}
     within = sorted(
@@ -95,28 +102,40 @@ def of_classified(state: State, classified: Classified, corrections: Mapping[int
         for row, own in corrections.items()
         if own and known.issuperset(own) and (model.multi_label or len(own) == 1)
     )
-    rows = np.setdiff1d(np.arange(len(labels)), list(corrections.keys() - {*within}))
-    confidence = np.array([answer.confidence for answer in classified.answers], float)
-    labelled = Labelled(truth_table(given, model.classes)[rows], confidence[rows] >= SURE)
+    rows = np.setdiff1d(rows, list(corrections.keys() - {*within}))
     checked = Checked(
         np.searchsorted(rows, within), truth_table([labels[row] for row in within], model.classes)
     )
-    return Documents(labels, rows, labelled, checked, *error_rates(state))
+    return Documents(
+        labels, rows, _labelled(classified, model, progress).take(rows), checked, rates, note, wants_sample
+    )
+
+
+def _labelled(classified: Classified, model: Model, progress: Progress) -> Labelled:
+    """The answers hold only the label's own chance, so the documents are classified once more."""
+    calibration, labelled = _known.get(classified, (None, None))
+    if labelled is None or calibration != model.calibration:
+        parts = []
+        for start in range(0, len(classified.texts), _CHUNK):
+            progress.report("Classifying", start / len(classified.texts))
+            some = slice(start, start + _CHUNK)
+            texts, columns = classified.texts[some], classified.columns.take(some)
+            parts.append(Labelled.of(model, model.classify_texts(texts, progress.quiet(), False, columns)))
+        labelled = Labelled.joined(parts)
+        _known[classified] = model.calibration, labelled
+    return labelled
 
 
 def error_rates(state: State) -> tuple[ErrorRates | None, str, bool]:
     """With a note on them or on their absence, and whether a random sample would help."""
     evaluation, dataset, model = state.evaluation, state.dataset, state.calibrated
     can_sample = not dataset.has_pool and len(candidates(dataset)) > 0
-    if not evaluation.fair:
+    if model.calibration is None or not evaluation.fair:
         needed = counted(still_needed(dataset), "more random document")
         ask = f" Label {needed} to get corrected shares with intervals." if can_sample else ""
         return None, why_unscored(dataset) + ask, can_sample
-    predictions = evaluation.predictions
-    labelled = Labelled(predictions.chosen, model.confidence(predictions) >= SURE)
-    rates = ErrorRates(
-        labelled, evaluation.examples.truth, model.multi_label, evaluation.scores.independent_share
-    )
+    labelled, truth = Labelled.of(model, evaluation.predictions), evaluation.examples.truth
+    rates = ErrorRates(labelled, truth, model.multi_label, evaluation.scores.independent_share)
     note = f"Corrected for the errors on {len(evaluation.rows):,} {evaluation.source.value}."
     few = can_sample and len(evaluation.rows) < _SMALL_SAMPLE
     return rates, note + (" More would narrow the intervals." if few else ""), few

@@ -66,7 +66,7 @@ class SharePlot(Plot):
             for label, name in enumerate(found.classes)
             if only in (None, name) and (name or found.estimate is None)
         ]
-        shown = labels[: _MAX_COLOURS if title else _MAX_GROUPS]
+        shown = labels[: _MAX_COLOURS if title and len(labels) > _MAX_COLOURS + 3 else _MAX_GROUPS]
         places = [place for place, name in enumerate(found.counts.groups) if not periods or name != NO_DATE]
         most = max(_MAX_GROUPS // 2, min(_MAX_GROUPS, _MAX_BARS // max(1, len(shown))))
         groups = places[-_MAX_PERIODS:] if periods else places[:most]
@@ -81,12 +81,14 @@ class SharePlot(Plot):
         self.set_labels(" · ".join(filter(None, caption)), kind)
         names = [found.counts.groups[each] for each in groups] if title else [found.classes[n] for n in shown]
         self._names = [" ".join(name.split()) or NO_LABEL for name in names]
-        self._bar_width = 0 if periods else _THICKNESS / (max(1, len(shown)) if title else 1)
+        self._bar_width = (
+            0 if periods and len(groups) > 1 else _THICKNESS / (max(1, len(shown)) if title else 1)
+        )
         for turn, label in enumerate(shown):
             name, x = found.classes[label], np.arange(len(groups), dtype=float)
             x += (turn - (len(shown) - 1) / 2) * self._bar_width if title else turn
             own = heights[:, groups, label]
-            drawn = (self._line if periods else self._bars)(x, own, name)
+            drawn = (self._bars if self._bar_width else self._line)(x, own, name)
             self.points += [Point(*each, name) for each in zip(x, own[0], groups, strict=True)]
             if title:
                 self._legend.addItem(drawn, as_html(shortened(name or NO_LABEL, _MAX_NAME_LENGTH)))

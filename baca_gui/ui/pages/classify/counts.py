@@ -17,6 +17,6 @@ class CountsTab(SharesPanel):
         if classified is not None:
             self.show_shares(
                 classified.carried,
-                lambda state, _: of_classified(state, classified, corrections),
+                lambda state, progress: of_classified(state, classified, corrections, progress),
                 (classified, corrections),
             )
