@@ -94,7 +94,7 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         self.notices_ = (*targets.notices, *result.notices, *out_of_reach(settings, model))
         self.notices_ += wrong_labels_notice(examples, settings, model)
         self._as_matrix, self._trained_on = bool(targets.columns), text_columns
-        self._calibration = LazyCalibration.of(result, model, examples, settings, edits)
+        self._calibration = LazyCalibration.of(model, examples, settings, edits)
         self._keep(mined)
         return self
 

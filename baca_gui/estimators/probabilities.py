@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import Examples
-from baca_gui.evaluation.calibration import MIN_DOCUMENTS, Sample, fit_calibration
-from baca_gui.evaluation.unseen import ENOUGH_DOCUMENTS, cross_validated_calibration
-from baca_gui.learning.method import HeldOut, TrainingResult
+from baca_gui.evaluation.calibration import MIN_DOCUMENTS, fit_calibration
+from baca_gui.evaluation.unseen import cross_validated_sample
 from baca_gui.rules.calibration import Calibration, Floats, Standing
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
@@ -31,16 +30,11 @@ class LazyCalibration:
         self._fit, self._fitted = fit, None
 
     @classmethod
-    def of(
-        cls, result: TrainingResult, model: Model, examples: Examples, settings: Settings, edits: Edits
-    ) -> "LazyCalibration":
+    def of(cls, model: Model, examples: Examples, settings: Settings, edits: Edits) -> "LazyCalibration":
         labelled = examples.labelled
         if labelled.sum() < MIN_DOCUMENTS or (settings.positive and not labelled.all()):
             return cls()
-        # The size trial has scored unseen documents already, but without the expert's rules.
-        if result.held_out and len(result.held_out.truth) >= ENOUGH_DOCUMENTS and not len(edits.rules):
-            return cls(partial(_of_trial, result.held_out, model))
-        return cls(partial(cross_validated_calibration, model, examples, settings, edits))
+        return cls(partial(_cross_validated, model, examples, settings, edits))
 
     @property
     def possible(self) -> bool:
@@ -55,13 +49,11 @@ class LazyCalibration:
         return {"_fitted": self.get(), "_fit": None}
 
 
-def _of_trial(held_out: HeldOut, model: Model) -> Calibration | None:
-    truth, scores, may_win = held_out
-    leader = np.where(may_win | ~may_win.any(axis=1, keepdims=True), scores, -np.inf).argmax(axis=1)
-    leading = may_win & (scores > 0) & model.multi_label
-    leading[np.arange(len(leader)), leader] = True
-    basis = np.full(len(leader), DecisionKind.VOTE, np.uint8)
-    return fit_calibration(Sample(Standing(scores.astype(float), leader, leading, basis), truth), model)
+def _cross_validated(
+    model: Model, examples: Examples, settings: Settings, edits: Edits
+) -> Calibration | None:
+    sample = cross_validated_sample(model, examples, settings, edits)
+    return fit_calibration(sample, model) if sample else None
 
 
 def probabilities(model: Model, predictions: Predictions, fallback: int) -> Floats:

@@ -1,6 +1,7 @@
 """Fitting a model's confidence on documents that it has not seen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -42,36 +43,46 @@ class Sample(NamedTuple):
         size = len(self.truth)
         return self if size <= most else self.take(np.linspace(0, size - 1, most).astype(np.intp))
 
+    def voted(self) -> "Sample":
+        """Without the documents that an "always" rule decided."""
+        return self.take(np.flatnonzero(self.standing.basis != DecisionKind.ALWAYS))
+
     @property
     def right(self) -> NDArray[np.bool_]:
         return np.asarray((self.standing.leading == self.truth).all(axis=1))
 
 
-def fit_calibration(sample: Sample, model: Model, anchor: Calibration | None = None) -> Calibration | None:
-    """None if there are too few documents. An `anchor` with a correction passes it on."""
+def fit_calibration(sample: Sample, model: Model, correction: tuple[float, ...] = ()) -> Calibration | None:
+    """None if there are too few documents."""
     sample = sample.thinned(MAX_DOCUMENTS)
     if len(sample.truth) < MIN_DOCUMENTS or len(model.classes) < 2:
         return None
-    ruled = sample.standing.basis == DecisionKind.ALWAYS
-    voted = sample.take(np.flatnonzero(~ruled)) if ruled.any() else sample
-    if anchor and anchor.correction and bool(anchor.label_weights) == model.multi_label:
-        sharpness, label_weights, correction = anchor.sharpness, anchor.label_weights, anchor.correction
-    elif model.multi_label:
-        sharpness, label_weights, correction = 1.0, _label_weights(voted), ()
-    else:
-        sharpness, label_weights, correction = _sharpness(voted), (), ()
+    voted, ruled = sample.voted(), sample.standing.basis == DecisionKind.ALWAYS
+    sharpness, label_weights = (1.0, _label_weights(voted)) if model.multi_label else (_sharpness(voted), ())
     features, right = voted.standing.features(sharpness, label_weights), voted.right
     weights = _logistic(features, right, PRIOR_WEIGHTS, PRIOR_SPREADS)
     offsets = _class_offsets(features @ weights, right, voted.standing.leader, len(model.classes))
     return Calibration(
         len(voted.truth),
         sharpness,
-        tuple((weights + (correction or 0)).tolist()),
+        tuple(weights.tolist()),
         label_weights,
         tuple(zip(model.classes, offsets.round(2).tolist(), strict=True)),
         _always(sample.take(np.flatnonzero(ruled)), model.classes),
         correction,
     )
+
+
+def corrected(calibration: Calibration, larger: Sample, model: Model) -> Calibration:
+    """With the shift and stretch that make its log-odds suit a larger sample.
+
+    They are relative to the curve, so they still hold when an edit has changed the scale of the scores.
+    """
+    voted = larger.voted()
+    odds = replace(calibration, correction=()).log_odds(voted.standing, model.classes)
+    features = np.column_stack([np.ones(len(odds)), odds])
+    correction = _logistic(features, voted.right, PRIOR_WEIGHTS[:2], PRIOR_SPREADS[:2])
+    return replace(calibration, correction=tuple(correction.tolist()))
 
 
 def _sharpness(sample: Sample) -> float:

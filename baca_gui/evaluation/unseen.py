@@ -1,7 +1,6 @@
 """More unseen documents for a calibration than a small corpus holds back, by cross-validation."""
 
 from contextlib import suppress
-from dataclasses import replace
 from math import ceil
 
 import numpy as np
@@ -9,10 +8,10 @@ import numpy as np
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.splits import folds
 from baca_gui.errors import BacaError
-from baca_gui.evaluation.calibration import Sample, fit_calibration
+from baca_gui.evaluation.calibration import MAX_DOCUMENTS, Sample
 from baca_gui.learning import training
 from baca_gui.progress import SILENT, Progress
-from baca_gui.rules.calibration import Calibration, Standing
+from baca_gui.rules.calibration import Standing
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Margins, Model
 from baca_gui.rules.rule_set import Flag
@@ -24,9 +23,9 @@ ENOUGH_DOCUMENTS = 1_500
 _FOLDS, _WANTED_DOCUMENTS = 5, 4_000
 
 
-def cross_validated_calibration(
+def cross_validated_sample(
     model: Model, examples: Examples, settings: Settings, edits: Edits, progress: Progress = SILENT
-) -> Calibration | None:
+) -> Sample | None:
     """For a model that has learnt from all the examples."""
     settings, edits = settings.without_margins(), training.for_folds(edits, settings)
     if settings.uses("rules_per_class") and settings.rules_per_class == AUTO:
@@ -37,7 +36,8 @@ def cross_validated_calibration(
     for number in range(fold.max(initial=-1) + 1):
         progress.report("Calibrating the confidence", number / _FOLDS)
         rest = examples.take(np.flatnonzero(fold != number))
-        tested = examples.take(np.flatnonzero((fold == number) & examples.scorable))
+        rows = np.flatnonzero((fold == number) & examples.scorable)
+        tested = examples.take(rows[:: len(rows) // MAX_DOCUMENTS + 1])
         # A fold of a tiny corpus may be left with one class.
         with suppress(BacaError):
             learnt = training.train(rest, settings, edits, progress.quiet()).model
@@ -47,11 +47,4 @@ def cross_validated_calibration(
             parts.append(Sample(Standing.of(predictions, model.counts_votes), tested.truth))
         if sum(len(part.truth) for part in parts) >= _WANTED_DOCUMENTS:
             break
-    return fit_calibration(Sample.joined(parts), model) if parts else None
-
-
-def with_correction(validated: Calibration, held_back: Sample, model: Model) -> Calibration:
-    """An anchor with which the held-back documents give the cross-validated curve, until an edit moves it."""
-    anchor = replace(validated, correction=(0.0,) * len(validated.weights))
-    alone = fit_calibration(held_back, model, anchor) or validated
-    return replace(validated, correction=tuple(np.subtract(validated.weights, alone.weights).tolist()))
+    return Sample.joined(parts) if parts else None

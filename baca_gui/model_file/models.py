@@ -139,7 +139,7 @@ def _calibration(stored: dict[str, Any]) -> Calibration:
         for name in ("by_class", "always")
     )
     documents, sharpness = checked(stored["documents"], int), float(stored["sharpness"])
-    require(len(weights) == FEATURES and {len(label_weights), len(correction)} <= {0, FEATURES})
+    require(len(weights) == FEATURES and len(label_weights) in (0, FEATURES) and len(correction) in (0, 2))
     numbers = [sharpness, *weights, *label_weights, *correction, *(value for _, value in by_class + always)]
     require(documents >= 0 and np.isfinite(numbers).all())
     return Calibration(documents, sharpness, weights, label_weights, by_class, always, correction)

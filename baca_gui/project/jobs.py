@@ -11,7 +11,7 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.splits import Split
 from baca_gui.errors import BacaError
 from baca_gui.evaluation import label_noise, unseen
-from baca_gui.evaluation.calibration import Sample
+from baca_gui.evaluation.calibration import corrected
 from baca_gui.evaluation.cross_validation import cross_validate
 from baca_gui.learning import training
 from baca_gui.learning.unlabelled.use import learns_from_pool
@@ -255,9 +255,9 @@ def _with_steadier_confidence(state: State, progress: Progress) -> State:
     examples, model = state.dataset.training, state.model
     if len(state.evaluation.rows) >= unseen.ENOUGH_DOCUMENTS or learns_from_pool(examples, state.settings):
         return state
-    validated = unseen.cross_validated_calibration(model, examples, state.settings, state.edits, progress)
-    anchor = validated and unseen.with_correction(validated, Sample.of(state.evaluation, model), model)
-    state = replace(state, working=model.with_calibration(anchor))
+    validated = unseen.cross_validated_sample(model, examples, state.settings, state.edits, progress)
+    if validated and (calibration := state.calibrated.calibration):
+        state = replace(state, working=model.with_calibration(corrected(calibration, validated, model)))
     _ = state.evaluation.scores
     return state
 

@@ -145,7 +145,8 @@ class State:
         if not self.evaluation.fair:
             return model.with_calibration(None)
         sample = Sample.of(self.evaluation, model)
-        return model.with_calibration(fit_calibration(sample, model, model.calibration))
+        correction = model.calibration.correction if model.calibration and self.twin else ()
+        return model.with_calibration(fit_calibration(sample, model, correction))
 
     def edited(self, due: Due, **changes: Any) -> "State":
         """With these fields changed, the rest made to agree with them, and at least `due` left to do."""

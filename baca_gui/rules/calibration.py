@@ -94,12 +94,16 @@ class Calibration:
     always: tuple[tuple[str, float], ...] = ()
     """How often each class's "always" rules were right, if they fired."""
     correction: tuple[float, ...] = ()
-    """The part of `weights` by which a cross-validation corrected the luck of a small held-back part."""
+    """A shift and a stretch of the log-odds, for the luck of a small held-back part; or none."""
+
+    def log_odds(self, standing: Standing, classes: Sequence[str]) -> Floats:
+        odds = standing.features(self.sharpness, self.label_weights) @ self.weights
+        shift, stretch = self.correction or (0.0, 1.0)
+        return shift + stretch * (odds + _by_label(self.by_class, classes, 0.0)[standing.leader])
 
     def of_leaders(self, standing: Standing, classes: Sequence[str]) -> Floats:
         """The chance that the leading labels are just the right ones. NaN for untried "always" rules."""
-        odds = standing.features(self.sharpness, self.label_weights) @ self.weights
-        odds += _by_label(self.by_class, classes, 0.0)[standing.leader]
+        odds = self.log_odds(standing, classes)
         # The rule of succession: a few documents cannot show certainty.
         chances = (self.documents * sigmoid(odds) + 0.5) / (self.documents + 1)
         ruled = standing.basis == DecisionKind.ALWAYS

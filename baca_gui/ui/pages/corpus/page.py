@@ -47,7 +47,7 @@ class CorpusPage(Page):
         self.tabs.addTab(self.lines, "Ignored")
         self.tabs.addTab(self.report, "Import report")
         self.tabs.addTab(self.shares, "Shares")
-        self.shares.opened.connect(session.show_documents)
+        self.shares.opened.connect(lambda title, rows: self._show_documents(None, title, rows))
         self.words.said.connect(self.said)
         self.classes.picked.connect(self._filter_by)
         self.classes.opened.connect(self._show_documents)
