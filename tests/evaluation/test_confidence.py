@@ -21,7 +21,7 @@ from tests.evaluation.corpora import CLASSES, topics, trained
 from tests.project.projects import row_of
 from tests.project.storage.make_fixtures import FOLDER
 
-LOW_SUPPORT = Thresholds(SupportRange(4, 3))
+PAPER = {"paper_support": Thresholds(SupportRange(4, 3)), "document_repetition": 2, "stop_word_share": 1.0}
 
 
 @cache
@@ -44,7 +44,7 @@ def on_new_documents(model, multi_label=False):
     ("method", "multi_label"), [("weighted", False), ("paper", False), ("tfp", False), ("weighted", True)]
 )
 def test_a_confidence_says_how_often_new_documents_are_right(method, multi_label):
-    state = jobs.finish(trained(muddled(900, 0, multi_label), method=method, paper_support=LOW_SUPPORT)).state
+    state = jobs.finish(trained(muddled(900, 0, multi_label), method=method, **PAPER)).state
     confidence, right = on_new_documents(state.calibrated, multi_label)
     assert right.mean() < 0.85 and Reliability.of(confidence, right).error < 0.06
     assert right[confidence > np.nanmedian(confidence)].mean() > right.mean() + 0.05
