@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import NamedTuple, Protocol, cast
+from typing import Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,22 +62,11 @@ class TrainingInput:
         return cls(examples, settings, allowed, class_bans, kept, own.ids, stop_terms, freed, left_out)
 
 
-class HeldOut(NamedTuple):
-    """Documents by classes, scored by a like model that learnt from neither them nor near-duplicates."""
-
-    truth: NDArray[np.bool_]
-    scores: NDArray[np.float32]
-    may_win: NDArray[np.bool_]
-    """A rule voted for the class, or it is the OTHERWISE class."""
-
-
 @dataclass(frozen=True, eq=False)
 class TrainingResult:
     model: Model
     notices: tuple[str, ...] = ()
     """Sentences for the user: a limit that was reached, and what to change."""
-    held_out: HeldOut | None = None
-    """If choosing the size has left some. The expert's rules played no part in them."""
 
 
 class Candidates(Protocol):

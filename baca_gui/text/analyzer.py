@@ -15,22 +15,22 @@ from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.settings.text import TextSettings
 from baca_gui.text import languages
-from baca_gui.text.batches import Starts, chunk_bounds, joined_offsets, sample
+from baca_gui.text.batches import CHUNK_CHARACTERS, Starts, chunk_bounds, joined_offsets, sample
 from baca_gui.text.cleaning import may_hold_html, without_html, without_markup, without_quotes
 from baca_gui.text.cues import Spellings, spelling_cues
 from baca_gui.text.kinds import Kinds, KindSets, WordKind
 from baca_gui.text.lexicon import LexiconMemory
 from baca_gui.text.marking import Marking, kinds_and_tags
 from baca_gui.text.normalising import normalised
-from baca_gui.text.numbering import Numbering
-from baca_gui.text.repeats import DigestCounts, Passages, boilerplate, repeated
+from baca_gui.text.numbering import Ids, Numbering, StringTable
+from baca_gui.text.repeats import DigestCounts, Passages, boilerplate, may_have_boilerplate, repeated
 from baca_gui.text.scanner import Hashes, Scan, document_bounds, scan, scan_lines
 from baca_gui.text.stemming import stems
 from baca_gui.threads import map_threads
 
 # The documents in which repeated lines are looked for: limits on time, not tuned for accuracy.
 MAX_COMPARED = 20_000
-MAX_BOILERPLATE_SAMPLE = 1_500
+MAX_BOILERPLATE_SAMPLE, FIRST_BOILERPLATE_SAMPLE = 1_500, 500
 VERSION = 2
 _END = 2_000  # Characters at each end of a long document.
 
@@ -62,7 +62,9 @@ class Reading(NamedTuple):
         return Reading(self.words.take(kept), ends, self.form_hashes[kept], self.kinds[kept])
 
     def passages(self) -> Passages:
-        return Passages(self.words, self.ends, self.form_hashes)
+        """Of the plain words."""
+        plain = self.only(self.kinds == WordKind.PLAIN) if self.kinds.any() else self
+        return Passages(plain.words, plain.ends, plain.form_hashes)
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,10 @@ class Analyzer:
         """The analyzer for these training texts. `ignored_lines` are further lines to ignore, as text."""
         progress.check()
         language = languages.language_code(settings.language)
+        # Both steps look only at a sample, and that of a sample is that of all the texts.
+        few = sample(texts, MAX_BOILERPLATE_SAMPLE)
         if language == "auto":
-            language = languages.detect_language(texts)
+            language = languages.detect_language(few)
         plain = cls(
             language,
             settings.strip_html,
@@ -107,7 +111,7 @@ class Analyzer:
         )
         ignored = plain.line_digests(ignored_lines)
         if settings.strip_repeated:
-            ignored |= plain.boilerplate(texts)
+            ignored |= plain.boilerplate(few)
         analyzer = replace(plain, ignored_lines=ignored)
         analyzer.memory.expect(len(texts))
         return analyzer
@@ -190,12 +194,27 @@ class Analyzer:
         return Marking.of(self.strip_private, self.ignored_lines, self.version)
 
     def read(self, texts: Sequence[str]) -> Reading:
-        words, ends, _ = self.scan_documents(texts, joined_offsets(texts))
-        numbers, firsts = Numbering().add(words.hashes)
-        forms = scan_lines(normalised(words.spellings(firsts), self.language)).hashes
-        cues = spelling_cues(words.take(firsts), forms, self.language)
-        kinds, _ = kinds_and_tags(self.marking, words, ends, Spellings(numbers, cues, forms))
-        return Reading(words, ends, forms[numbers], kinds)
+        return self._read_chunks([texts])[0]
+
+    def _read_chunks(self, chunks: Sequence[Sequence[str]]) -> list[Reading]:
+        """Side by side. A spelling is normalised once for all of them, since that holds the GIL."""
+
+        def scanned(texts: Sequence[str]) -> tuple[Scan, Starts, Ids, Ids]:
+            words, ends, _ = self.scan_documents(texts, joined_offsets(texts))
+            return words, ends, *Numbering().add(words.hashes)
+
+        scans, table = map_threads(scanned, chunks), StringTable()
+        ids = [table.add(words.take(firsts))[0] for words, _, _, firsts in scans]
+        forms = scan_lines(normalised(table.lines, self.language)).hashes
+        cues = spelling_cues(scan_lines(table.lines), forms, self.language)
+
+        def marked(chunk: int) -> Reading:
+            words, ends, numbers, _ = scans[chunk]
+            spellings = Spellings(numbers, cues.take(ids[chunk]), forms.take(ids[chunk]))
+            kinds, _ = kinds_and_tags(self.marking, words, ends, spellings)
+            return Reading(words, ends, spellings.form_hashes.take(numbers), kinds)
+
+        return map_threads(marked, range(len(chunks)))
 
     def without_html(self, text: str) -> str:
         if not self.strip_html:
@@ -212,8 +231,20 @@ class Analyzer:
         texts = sample(texts, MAX_BOILERPLATE_SAMPLE)
         # In a long document it stands at either end.
         texts = [text if len(text) <= 2 * _END else f"{text[:_END]}\n{text[-_END:]}" for text in texts]
-        chunks = [texts[first:last] for first, last in chunk_bounds(joined_offsets(texts))]
-        return boilerplate(map_threads(self.passages, chunks), len(texts))
+        plain = replace(self, ignored_lines=frozenset())
+
+        def parts(texts: list[str]) -> list[Passages]:
+            chunks = [texts[first:last] for first, last in chunk_bounds(joined_offsets(texts))]
+            return map_threads(Reading.passages, plain._read_chunks(chunks))
+
+        step = len(texts) // FIRST_BOILERPLATE_SAMPLE
+        if step < 2 or sum(map(len, texts)) < CHUNK_CHARACTERS:
+            return boilerplate(parts(texts), len(texts))
+        # Most corpora have none, which a part of the sample shows.
+        first = parts(texts[::step])
+        if not may_have_boilerplate(first, len(texts[::step])):
+            return frozenset()
+        return boilerplate(first + parts([text for row, text in enumerate(texts) if row % step]), len(texts))
 
     def repeated_lines(self, texts: Sequence[str], progress: Progress = SILENT) -> frozenset[str]:
         """The digests of the lines and closing phrases that many different texts share."""
@@ -236,8 +267,7 @@ class Analyzer:
 
     def passages(self, texts: Sequence[str]) -> Passages:
         """The lines and closing phrases of these texts, ignored or not."""
-        reading = replace(self, ignored_lines=frozenset()).read(texts)
-        return reading.only(reading.kinds == WordKind.PLAIN).passages()
+        return replace(self, ignored_lines=frozenset()).read(texts).passages()
 
     def _described(self, words: Scan, kinds: Iterable[int] = repeat(WordKind.PLAIN)) -> list[TextWord]:
         forms = normalised(words.spellings(), self.language)

@@ -1,7 +1,7 @@
 """The kernels of the fit: coordinate descent on the logistic loss, one class at a time.
 
-Only one class's scores exist at any moment, so memory does not grow with documents times classes. Sums over
-documents are in whole numbers, so they come out the same in any order and the compiler may vectorise them.
+Only one class's scores need exist at any moment, so memory does not grow with documents times classes. Sums
+over documents are in whole numbers, so they are the same in any order and the compiler may vectorise them.
 Work on 32-bit numbers has loops of its own: one 64-bit number in a loop halves the width of its vectors.
 """
 
@@ -97,93 +97,110 @@ def sweep(
     classes: Any,
     rivals: bool,
     margin: float,
-    moving: bool,
+    begun: bool,
+    sweeps: int,
+    min_gain: float,
     totals: Any,
     scratch: Any,
+    scores: Any,
     cancel: Any,
 ) -> float:
-    """Improve each class's weights and baseline in turn, and return about how much the loss fell.
+    """Improve each class's weights and baseline in turn, until a sweep lowers the loss by less than
+    `min_gain`. Returns about how much the last one did.
 
     Where the classes are `rivals`, `totals[0]` holds each document's sum of exp(score) over all of them.
-    A sweep that is not `moving` only brings that up to date.
+    `scores`, classes by documents, may be empty. Once `begun`, both are as the last call left them.
     """
     starts, documents, values = postings
     columns, weight, pull, reach, ridge, centre, lowest, highest, curvature = rules
     rule_starts, member_starts, members, baselines = classes
     size = totals.shape[1]
     logit, offset, spare, ahead, behind = scratch[0], scratch[1], scratch[2], totals[0], totals[1]
-    gain = 0.0
-    for document in range(size):
-        behind[document] = 0
-    for label in range(len(baselines)):
-        own = range(unsigned(rule_starts[label]), unsigned(rule_starts[label + 1]))
-        baseline = single(baselines[label])
+    gain, known = 0.0, begun and len(scores) > 0
+    # Among rivals, a first sweep that moves nothing adds up the totals.
+    for number in range(-1 if rivals and not begun else 0, sweeps):
+        moving = number >= 0
+        gain = 0.0
         for document in range(size):
-            logit[document] = baseline
-        for member in range(member_starts[label], member_starts[label + 1]):
-            logit[members[member]] -= single(margin)
-        for rule in own:
-            if weight[rule] != 0 and not is_set(cancel):
-                vote(postings, columns[rule], single(weight[rule]), logit)
-        if is_set(cancel):
-            return 0.0
+            behind[document] = 0
+        for label in range(len(baselines)):
+            own = range(unsigned(rule_starts[label]), unsigned(rule_starts[label + 1]))
+            baseline = single(baselines[label])
+            if known:
+                for document in range(size):
+                    logit[document] = scores[label, document]
+            else:
+                for document in range(size):
+                    logit[document] = baseline
+                for member in range(member_starts[label], member_starts[label + 1]):
+                    logit[members[member]] -= single(margin)
+                for rule in own:
+                    if weight[rule] != 0 and not is_set(cancel):
+                        vote(postings, columns[rule], single(weight[rule]), logit)
+            if is_set(cancel):
+                return 0.0
 
-        if moving:
+            if moving:
+                if rivals:
+                    for document in range(size):
+                        spare[document] = _exp(logit[document])
+                    for document in range(size):
+                        # The floor hides rounding where this class held nearly all; `behind` starts afresh.
+                        ahead[document] = max(ahead[document] - spare[document], ahead[document] * 1e-7)
+                        offset[document] = ahead[document] + behind[document] + 1e-30
+                    for document in range(size):
+                        offset[document] = _log(offset[document])
+                        logit[document] -= offset[document]
+
+                for rule in own:
+                    if is_set(cancel):
+                        return 0.0
+                    expected, spread = 0, 0
+                    start = unsigned(starts[columns[rule]])
+                    support = starts[columns[rule] + 1] - starts[columns[rule]]
+                    if 2 * support < LANES:
+                        for entry in range(start, start + unsigned(support)):
+                            mean, variance = _moments(_chance(logit[documents[entry]]), values[entry])
+                            expected, spread = expected + mean, spread + variance
+                    else:
+                        for place in range(support):
+                            spare[place] = logit[documents[start + unsigned(place)]]
+                        for place in range((support + LANES - 1) // LANES * LANES):
+                            spare[place] = _chance(spare[place])
+                        for place in range(support):
+                            mean, variance = _moments(spare[place], values[start + unsigned(place)])
+                            expected, spread = expected + mean, spread + variance
+                    slope = pull[rule] - expected / UNIT - ridge[rule] * (weight[rule] - centre[rule])
+                    curvature[rule] = spread / UNIT + ridge[rule]
+                    wanted = weight[rule] + _damped(slope / curvature[rule], reach[rule])
+                    wanted = min(max(wanted, lowest[rule]), highest[rule])
+                    if wanted != weight[rule]:
+                        gain += (wanted - weight[rule]) * slope / 2
+                        vote(postings, columns[rule], single(wanted - weight[rule]), logit)
+                        weight[rule] = wanted
+
+                expected, spread = 0, 0
+                for document in range(size):
+                    spare[document] = _chance(logit[document])
+                for document in range(size):
+                    mean, variance = _moments(spare[document], single(1))
+                    expected, spread = expected + mean, spread + variance
+                slope = member_starts[label + 1] - member_starts[label] - expected / UNIT
+                slope -= BASELINE_RIDGE * baselines[label]
+                baselines[label] += _damped(slope / (spread / UNIT + BASELINE_RIDGE), 1.0)
+                gain += (baselines[label] - baseline) * slope / 2
+
+            change = single(baselines[label]) - baseline
+            for document in range(size if len(scores) else 0):
+                scores[label, document] = logit[document] + offset[document] + change
             if rivals:
                 for document in range(size):
-                    spare[document] = _exp(logit[document])
+                    spare[document] = _exp(logit[document] + offset[document] + change)
                 for document in range(size):
-                    # The floor hides rounding where this class held nearly all; `behind` starts afresh.
-                    ahead[document] = max(ahead[document] - spare[document], ahead[document] * 1e-7)
-                    offset[document] = ahead[document] + behind[document] + 1e-30
-                for document in range(size):
-                    offset[document] = _log(offset[document])
-                    logit[document] -= offset[document]
-
-            for rule in own:
-                if is_set(cancel):
-                    return 0.0
-                expected, spread = 0, 0
-                start = unsigned(starts[columns[rule]])
-                support = starts[columns[rule] + 1] - starts[columns[rule]]
-                if 2 * support < LANES:
-                    for entry in range(start, start + unsigned(support)):
-                        mean, variance = _moments(_chance(logit[documents[entry]]), values[entry])
-                        expected, spread = expected + mean, spread + variance
-                else:
-                    for place in range(support):
-                        spare[place] = logit[documents[start + unsigned(place)]]
-                    for place in range((support + LANES - 1) // LANES * LANES):
-                        spare[place] = _chance(spare[place])
-                    for place in range(support):
-                        mean, variance = _moments(spare[place], values[start + unsigned(place)])
-                        expected, spread = expected + mean, spread + variance
-                slope = pull[rule] - expected / UNIT - ridge[rule] * (weight[rule] - centre[rule])
-                curvature[rule] = spread / UNIT + ridge[rule]
-                wanted = weight[rule] + _damped(slope / curvature[rule], reach[rule])
-                wanted = min(max(wanted, lowest[rule]), highest[rule])
-                if wanted != weight[rule]:
-                    gain += (wanted - weight[rule]) * slope / 2
-                    vote(postings, columns[rule], single(wanted - weight[rule]), logit)
-                    weight[rule] = wanted
-
-            expected, spread = 0, 0
-            for document in range(size):
-                spare[document] = _chance(logit[document])
-            for document in range(size):
-                mean, variance = _moments(spare[document], single(1))
-                expected, spread = expected + mean, spread + variance
-            slope = member_starts[label + 1] - member_starts[label] - expected / UNIT
-            slope -= BASELINE_RIDGE * baselines[label]
-            baselines[label] += _damped(slope / (spread / UNIT + BASELINE_RIDGE), 1.0)
-            gain += (baselines[label] - baseline) * slope / 2
-
-        if rivals:
-            change = single(baselines[label]) - baseline
-            for document in range(size):
-                spare[document] = _exp(logit[document] + offset[document] + change)
-            for document in range(size):
-                behind[document] += spare[document]
-    for document in range(size):
-        ahead[document] = behind[document]
+                    behind[document] += spare[document]
+        for document in range(size):
+            ahead[document] = behind[document]
+        known = len(scores) > 0
+        if moving and gain < min_gain:
+            break
     return gain

@@ -23,6 +23,8 @@ CONVERGED = 5e-4
 # The expert watches the weights of written rules, so those must also have stopped moving.
 STILL = 0.01
 MAX_SWEEPS = 40
+# Up to this many scores, classes times documents, are kept between sweeps rather than added up again.
+MAX_KEPT_SCORES = 4_000_000
 # A negated word tends to say a little of the opposite, so more than its own vote is taken back.
 REVERSAL = 1.4
 # An "otherwise" rule needs this share of the documents, and two at least, to match nothing.
@@ -215,23 +217,32 @@ class Fit:
             classes.rivals,
             MARGIN,
         )
-        room = np.zeros((2, classes.documents)), np.zeros((3, classes.documents + LANES), np.float32)
-        weight, written = self.fit_rows.weight, np.flatnonzero(self.fit_rows.written)
-        for moving in ([False] if classes.rivals else []) + [True] * sweeps:
+        size = classes.documents
+        room = (
+            np.zeros((2, size)),
+            np.zeros((3, size + LANES), np.float32),
+            np.empty((len(classes) if len(classes) * size <= MAX_KEPT_SCORES else 0, size), np.float32),
+        )
+        weight, written, negated = (
+            rules.weight,
+            np.flatnonzero(rules.written),
+            np.flatnonzero(rules.negated >= 0),
+        )
+        # With nothing to see to between sweeps, the kernel makes them all, and other threads have the GIL.
+        at_once, min_gain = 1 if len(written) or len(negated) else sweeps, CONVERGED * size
+        for done in range(0, sweeps, at_once):
             before = weight[written]
-            self._tie_negated_words()
-            gain = sweep(*problem, moving, *room, progress.cancel_flag)
+            self._tie_negated_words(negated)
+            gain = sweep(*problem, done > 0, at_once, min_gain, *room, progress.cancel_flag)
             progress.check()
-            still = (np.abs(weight[written] - before) < STILL).all()
-            if moving and still and gain < CONVERGED * classes.documents:
+            if gain < min_gain and (np.abs(weight[written] - before) < STILL).all():
                 break
         # Among rivals only the differences count, and sweeps would take long to find the best common level.
         self.baselines[:] = baselines - (baselines.mean() if classes.rivals else line(classes))
 
-    def _tie_negated_words(self) -> None:
+    def _tie_negated_words(self, rows: NDArray[np.intp]) -> None:
         """Draws the weight of each `NEGATED(word)` towards the reverse of the word's own."""
         rules = self.fit_rows
-        rows = np.flatnonzero(rules.negated >= 0)
         if len(rows):
             heaviest = np.zeros(len(self.postings.starts))
             np.maximum.at(heaviest, rules.columns, self.weights)

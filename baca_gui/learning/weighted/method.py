@@ -124,7 +124,7 @@ def fit(pruner: Pruner, inputs: TrainingInput, progress: Progress = SILENT) -> T
             f"The automatic size stops at {tried.size:,} rules a class, and more may be more accurate: "
             "for no limit, set the rules per class to 0.",
         )
-    return TrainingResult(model, notices, tried.held_out if tried else None)
+    return TrainingResult(model, notices)
 
 
 def fit_sizes(
@@ -137,14 +137,36 @@ def fit_sizes(
 
 
 def _selected(descent: Descent, size: int, inputs: TrainingInput, progress: Progress) -> Selection:
-    fit = descent.fitted(size, progress)
-    otherwise = _otherwise(fit, inputs)
-    if len(otherwise) and size and len(fit.fit_rows.labels) - len(descent.kept) == size * len(fit.classes):
-        fit = descent.fitted(size, progress, spare=1)
+    cut = descent.cut(size, progress)
+    labels, columns = (
+        each[cut.fit_rows.columns < descent.first_kept]
+        for each in (cut.fit_rows.labels, cut.fit_rows.columns)
+    )
+
+    def weighed() -> tuple[Fit, RuleSet]:
+        fit = descent.settled(cut, progress)
         otherwise = _otherwise(fit, inputs)
+        if (
+            len(otherwise)
+            and size
+            and len(fit.fit_rows.labels) - len(descent.kept) == size * len(fit.classes)
+        ):
+            fit = descent.settled(descent.cut(size, progress, spare=1), progress)
+            otherwise = _otherwise(fit, inputs)
+        return fit, otherwise
+
+    # Weighing drops few rules, so they are all spelt out meanwhile.
+    (fit, otherwise), rules = side_by_side(
+        weighed, lambda: descent.candidates.rules(labels, columns, progress)
+    )
     mined = fit.fit_rows.take(np.flatnonzero(fit.fit_rows.columns < descent.first_kept))
+    if len(mined.labels) < len(rules):
+        before, after = (
+            each.astype(np.int64) << 32 | own
+            for each, own in ((labels, columns), (mined.labels, mined.columns))
+        )
+        rules = rules.take(np.isin(before, after, assume_unique=True)).compacted()
     support = fit.postings.supports[mined.columns]
-    rules = descent.candidates.rules(mined.labels, mined.columns, progress)
     return Selection(
         size,
         fit,

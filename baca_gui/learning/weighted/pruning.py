@@ -112,13 +112,16 @@ class Descent:
                     self._kept_rungs[size] = rung
             yield rung
 
-    def fitted(self, size: int, progress: Progress, spare: int = 0) -> Fit:
-        """Fully weighed, with at most `size` mined rules a class, less `spare` in all. 0 means no limit."""
+    def cut(self, size: int, progress: Progress, spare: int = 0) -> Fit:
+        """Yet to be `settled`: at most `size` mined rules a class, less `spare` in all. 0 means no limit."""
         above = size or SIZE_STEPS[0]
         nearest = min((each for each in list(self._kept_rungs) if each > above), default=0)
         (rung,) = deque(self._rungs(self._kept_rungs[nearest], progress, above), maxlen=1)
         budget = size * len(rung.fit.classes) - spare if size else len(rung.fit.fit_rows.labels)
-        fit = rung.fit.keeping(self._staying(rung, budget))
+        return rung.fit.keeping(self._staying(rung, budget))
+
+    def settled(self, fit: Fit, progress: Progress) -> Fit:
+        """Fully weighed, and without the mined rules that end with next to no weight. It changes `fit`."""
         fit.improve(progress)
         rules = fit.fit_rows
         felt = (np.abs(rules.weight) >= MIN_WEIGHT) | (rules.columns >= self.first_kept)

@@ -29,16 +29,13 @@ class Weights(NamedTuple):
         return cls(starts, rules.columns, weights, baselines, fit.otherwise().label, classes.rivals)
 
 
-def rightly_decided(
-    model: Weights, postings: Postings, truth: NDArray[np.bool_], *tables: Any
-) -> NDArray[np.bool_]:
-    """Which documents get just their classes. `tables` get each class's scores, and where it may win."""
+def rightly_decided(model: Weights, postings: Postings, truth: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which documents get just their classes."""
     size = truth.shape[1]
-    tables = tables or (np.empty((0, size), np.float32), np.empty((0, size), bool))
     votes, against, best = np.full((3, size), -np.inf, np.float32)
     (winner_right, winner_missed), wrong = np.zeros((2, size), bool), np.zeros(size, np.int32)
     room = votes, against, best, winner_right, winner_missed, wrong
-    _decide(tuple(postings), *model[:-1], truth, *room, *tables)
+    _decide(tuple(postings), *model[:-1], truth, *room)
     # With several labels, the best class is given even below 0.
     return np.asarray(winner_right if model.rivals else winner_right & (wrong == winner_missed))
 
@@ -58,8 +55,6 @@ def _decide(
     winner_right: Any,
     winner_missed: Any,
     wrong: Any,
-    scores: Any,
-    eligible: Any,
 ) -> None:
     """As the vote count does, but one class at a time: only a class with a vote, or `otherwise`, can win."""
     size = truth.shape[1]
@@ -79,6 +74,3 @@ def _decide(
             best[document] = score if wins else best[document]
             winner_right[document] = (wins & true) | (~wins & winner_right[document])
             winner_missed[document] = (wins & ~given) | (~wins & winner_missed[document])
-        for document in range(size if len(scores) else 0):
-            scores[label, document] = baselines[label] + votes[document] + against[document]
-            eligible[label, document] = (votes[document] > 0) | (label == otherwise)

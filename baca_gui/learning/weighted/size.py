@@ -1,7 +1,7 @@
 """Choosing the number of rules, by learning from part of the training documents and testing on the rest."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.fingerprints import fingerprints, scrambled
 from baca_gui.corpus.near_duplicates import groups
-from baca_gui.learning.method import HeldOut, TrainingInput
+from baca_gui.learning.method import TrainingInput
 from baca_gui.learning.weighted.candidates import WeightedCandidates
 from baca_gui.learning.weighted.fitting import Fit
-from baca_gui.learning.weighted.postings import Postings
 from baca_gui.learning.weighted.pruning import Descent
 from baca_gui.learning.weighted.scoring import Weights, rightly_decided
 from baca_gui.progress import Progress
@@ -37,69 +36,33 @@ MIN_DOCUMENTS = 100
 SIZE_FOR_GUESSES = 250
 
 # These bound time and memory, and are judgements. More rules than this could not be reviewed or edited.
-MAX_RULES = 50_000
+# With very many classes, each may still have the second number.
+MAX_RULES, MAX_SIZE_OF_MANY = 50_000, 200
 # The trial is made on a sample of at most this many different documents, or this many for each class.
 MAX_DOCUMENTS, DOCUMENTS_PER_CLASS, MAX_WORDS = 25_000, 100, 8_000_000
-MAX_HELD_OUT = 5_000
+
+Curve = dict[int, NDArray[np.bool_]]
+"""For each size, the largest first: which of the tested documents it got right."""
 
 
 class Trial(NamedTuple):
     size: int
-    held_out: HeldOut | None = None
     capped: bool = False
-    """Whether the documents asked for more than `MAX_RULES`."""
+    """Whether the documents asked for more than the limit."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Part:
-    """Some tested documents, and the models that were learnt from the others."""
-
-    postings: Postings
-    truth: NDArray[np.bool_]
-    """Classes by documents."""
-    models: dict[int, Weights]
-    right: dict[int, NDArray[np.bool_]]
-    """For each size, the largest first: which of the documents it got right."""
-
-    def held_out(self, size: int) -> HeldOut:
-        def rules(rung: int) -> int:
-            return rung or len(self.models[0].columns) // len(self.truth) + 1
-
-        nearest = min(self.models, key=lambda rung: abs(np.log(rules(rung) / (size or rules(0)))))
-        scores, may_win = np.empty(self.truth.shape, np.float32), np.empty_like(self.truth)
-        rightly_decided(self.models[nearest], self.postings, self.truth, scores, may_win)
-        return HeldOut(self.truth.T, scores.T, may_win.T)
-
-
-def trial(inputs: TrainingInput, progress: Progress, size: int | None = None) -> Trial:
-    """The smallest size within `TOLERANCE` of the most accurate, unless a `size` is given."""
-    if inputs.examples.given is not None:
-        return Trial(SIZE_FOR_GUESSES if size is None else size)
-    sample = _sample(inputs.examples, inputs.settings.seed)
-    tested: list[_Part] = []
-    wanted = size
-    for part in _parts(replace(inputs, examples=sample), progress) if len(sample) >= MIN_DOCUMENTS else ():
-        tested.append(part)
-        if wanted is None:
-            wanted = _clear_size(_losses([each.right for each in tested]), len(inputs.examples) / len(sample))
-        if wanted is not None:
-            break
-    most, capped = max(READABLE_SIZE, MAX_RULES // len(sample.classes)), False
-    if size is None:
-        capped = wanted is not None and not 0 < wanted <= most
-        size = most if capped else wanted or READABLE_SIZE
-    if not tested:
-        return Trial(size)
-    scored = zip(*(part.held_out(size) for part in tested), strict=True)
-    held_out = HeldOut._make(map(np.concatenate, scored))
-    return Trial(size, held_out if len(held_out.truth) <= MAX_HELD_OUT else _thinned(held_out), capped)
-
-
-def _thinned(held_out: HeldOut) -> HeldOut:
-    """Evenly, in the order of the best scores, which is the same for any order of the rows."""
-    order = np.lexsort((held_out.truth.argmax(axis=1), held_out.scores.max(axis=1)))
-    rows = order[np.arange(MAX_HELD_OUT) * len(order) // MAX_HELD_OUT]
-    return HeldOut._make(table[rows] for table in held_out)
+def trial(inputs: TrainingInput, progress: Progress) -> Trial:
+    """The smallest size within `TOLERANCE` of the most accurate."""
+    examples = inputs.examples
+    if examples.given is not None:
+        return Trial(SIZE_FOR_GUESSES)
+    sample, curves = _sample(examples, inputs.settings.seed), list[Curve]()
+    most = max(MAX_SIZE_OF_MANY, MAX_RULES // len(examples.classes))
+    for curve in _curves(replace(inputs, examples=sample), progress) if len(sample) >= MIN_DOCUMENTS else ():
+        curves.append(curve)
+        if (size := _clear_size(_losses(curves), len(examples) / len(sample))) is not None:
+            return Trial(size) if 0 < size <= most else Trial(most, capped=True)
+    return Trial(READABLE_SIZE)
 
 
 def _sample(examples: Examples, seed: int) -> Examples:
@@ -130,7 +93,7 @@ def _clear_size(losses: dict[int, tuple[float, float]], growth: float) -> int | 
     return min([READABLE_SIZE, *surely_close])
 
 
-def _losses(curves: list[dict[int, NDArray[np.bool_]]]) -> dict[int, tuple[float, float]]:
+def _losses(curves: list[Curve]) -> dict[int, tuple[float, float]]:
     """For each size, the largest first: how far it is behind the best, and the standard error of that."""
     smallest = max(next(reversed(curve)) for curve in curves)
     sizes = [
@@ -147,17 +110,17 @@ def _losses(curves: list[dict[int, NDArray[np.bool_]]]) -> dict[int, tuple[float
     return dict(zip(sizes, zip(behind.mean(axis=1).tolist(), errors.tolist(), strict=True), strict=True))
 
 
-def _parts(inputs: TrainingInput, progress: Progress) -> Iterator[_Part]:
+def _curves(inputs: TrainingInput, progress: Progress) -> Iterator[Curve]:
     """The first part is usually enough. Further ones are tried two at a time: more would cost memory."""
     # By their words, so that near-duplicates stay together and the order of the rows does not matter.
     parts = scrambled(groups(inputs.examples.index), inputs.settings.seed) % np.uint64(PARTS)
     waiting, at_once = [parts == part for part in range(PARTS) if 0 < np.mean(parts == part) < 0.5], 1
     while waiting:
-        yield from map_threads(lambda tested: _part(inputs, tested, progress), waiting[:at_once])
+        yield from map_threads(lambda tested: _curve(inputs, tested, progress), waiting[:at_once])
         waiting, at_once = waiting[at_once:], min(2, thread_count())
 
 
-def _part(inputs: TrainingInput, tested: NDArray[np.bool_], progress: Progress) -> _Part:
+def _curve(inputs: TrainingInput, tested: NDArray[np.bool_], progress: Progress) -> Curve:
     """It ends once the sizes have fallen clearly behind."""
     examples, test = (inputs.examples.take(np.flatnonzero(mask)) for mask in (~tested, tested))
     # The expert's rules play no part, so that an edit never changes the size.
@@ -166,27 +129,24 @@ def _part(inputs: TrainingInput, tested: NDArray[np.bool_], progress: Progress) 
     descent, postings = side_by_side(
         partial(Descent, candidates, inputs, progress), partial(candidates.postings_in, test.index, progress)
     )
-    part, own_truth = _Part(postings, test.truth.T.copy(), {}, {}), examples.truth.T.copy()
+    truth, own_truth = test.truth.T.copy(), examples.truth.T.copy()
 
-    def scored(fit: Fit) -> tuple[Weights, NDArray[np.bool_], float]:
+    def scored(fit: Fit) -> tuple[NDArray[np.bool_], float]:
         model = Weights.of(fit)
-        return (
-            model,
-            rightly_decided(model, postings, part.truth),
-            rightly_decided(model, fit.postings, own_truth).mean(),
-        )
+        return rightly_decided(model, postings, truth), rightly_decided(model, fit.postings, own_truth).mean()
 
-    best, most_known, rungs = 0.0, 0.0, descent.rungs(progress)
+    # Below the smallest size that may be chosen, only its neighbour is needed.
+    curve, best, most_known, rungs = Curve(), 0.0, 0.0, descent.rungs(progress, MIN_SIZE // 2)
     rung = next(rungs, None)
     while rung:
         size, fit = rung
-        rung, (model, right, known) = side_by_side(lambda: next(rungs, None), partial(scored, fit))
+        rung, (right, known) = side_by_side(lambda: next(rungs, None), partial(scored, fit))
         most_known = max(most_known, known)
         if size < READABLE_SIZE and known < most_known - MAX_FORGOTTEN_WHEN_SMALL:
             break
         right &= known >= most_known - MAX_FORGOTTEN
-        part.models[size], part.right[size] = model, right
+        curve[size] = right
         best = max(best, right.mean())
         if right.mean() < best - TOLERANCE - 1 / np.sqrt(len(right)):
             break
-    return part
+    return curve

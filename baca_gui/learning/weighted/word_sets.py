@@ -12,6 +12,8 @@ from baca_gui.learning.weighted.evidence import Classes
 from baca_gui.learning.weighted.postings import Floats, Postings
 from baca_gui.learning.weighted.words import WordCounts
 from baca_gui.progress import Progress
+from baca_gui.text.numbering import Numbering
+from baca_gui.text.scanner import MULTIPLIER
 from baca_gui.wording import counted
 
 WORDS_PER_CLASS = 16
@@ -117,13 +119,11 @@ def _inside_own_class(items: WordCounts, postings: Postings, classes: Classes, p
 
 def _best_of_parts(keys: NDArray[np.int64], bits: NDArray[np.int64], evidence: Floats) -> Floats:
     """For each set, the greatest evidence among its subsets, which are all there too; at least 0."""
-    order = np.argsort(keys)
-    sorted_keys, lengths = keys[order], (bits > 0).sum(axis=1)[order]
-    best = np.zeros(len(keys))
+    rows_of, lengths, best = Numbering(), np.count_nonzero(bits, axis=1), np.zeros(len(keys))
+    rows_of.add(keys.view(np.uint64) * MULTIPLIER)
     for length in range(2, bits.shape[1] + 1):
-        # In the keys' order, in which their parts are found much sooner.
-        rows = order[lengths == length]
-        for place in range(length):
-            parts = order[np.searchsorted(sorted_keys, keys[rows] - bits[rows, place])]
-            best[rows] = np.maximum(best[rows], np.maximum(best[parts], evidence[parts]))
+        rows = np.flatnonzero(lengths == length)
+        parts = (keys[rows] - bits[rows, :length].T).view(np.uint64) * MULTIPLIER
+        found, _ = rows_of.add(parts.ravel())
+        best[rows] = np.maximum(best, evidence).take(found).reshape(parts.shape).max(axis=0)
     return best

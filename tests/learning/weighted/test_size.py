@@ -67,22 +67,16 @@ def test_a_large_corpus_is_tried_on_a_sample_whatever_its_order(monkeypatch):
     monkeypatch.setattr(size_trial, "MAX_DOCUMENTS", 2000)
     texts, labels = scattered(6000, 200)
     result = learn(examples_of(texts, labels))
-    assert len(result.held_out.truth) < 600
+    assert 180 <= len(result.model.rules) / 2 <= 1700
     assert share_right(result.model, *scattered(500, 200, seed=1)) > 0.98
     assert described(learn(examples_of(texts[::-1], labels[::-1])).model) == described(result.model)
 
 
 def test_the_automatic_size_has_a_limit_and_says_so(monkeypatch):
     monkeypatch.setattr(size_trial, "MAX_RULES", 200)
+    monkeypatch.setattr(size_trial, "MAX_SIZE_OF_MANY", 60)
     examples = examples_of(*scattered(4000, 200))
     result = learn(examples)
     assert len(result.model.rules) == 200
     assert "stops at 100 rules a class" in result.notices[0]
     assert len(learn(examples, rules_per_class=0).model.rules) > 400
-
-
-def test_held_out_scores_do_not_flatter():
-    result = learn(examples_of(*scattered(1000, 600)))
-    truth, scores, _ = result.held_out
-    right = truth[range(len(truth)), scores.argmax(axis=1)].mean()
-    assert 0.4 < right < 0.7 < share_right(result.model, *scattered(1000, 600))
