@@ -131,3 +131,11 @@ def test_export_writes_the_rows_as_shown_and_asks_before_replacing(window, table
     wait_until_idle(window)
     with target.open(encoding="utf-8-sig") as written:
         assert [row["Word"] for row in csv.DictReader(written)] == ["Apple", "fig", "pear"]
+
+
+def test_an_error_in_painting_a_cell_is_reported_and_survived(table, qtbot):
+    with qtbot.captureExceptions() as caught:
+        table.set_columns([Column("Word", WORDS, tone=lambda row: np.unique([row], unknown=True))], KEYS)
+        table.grab()
+        fill(table, [0])
+    assert {kind for kind, _, _ in caught} == {TypeError}
