@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Shows that a Linux build opens, trains a sample, saves and classifies: with no Python on the path, from a
-# read-only folder, as a new user, and by keys alone. Needs Xvfb and xdotool.
+# read-only folder, as a new user, and by keys and mouse. Needs Xvfb and xdotool.
 #     packaging/check.sh [dist/BACA]
 set -euo pipefail
 built=$(realpath "${1:-$(dirname "$0")/../dist/BACA}")
@@ -11,7 +11,7 @@ trap 'kill "${started[@]}" 2>/dev/null || true; wait; chmod -R u+w "$work"; rm -
 
 fail() {
     echo "FAILED: $*" >&2
-    cat "$work/said" "$home"/.local/state/baca/recovery/*.log >&2 || true
+    cat "$work/said" "$home"/.local/state/baca/recovery/*.log >&2 2>/dev/null || true
     exit 1
 }
 passed() { printf '%3d s  %s\n' "$SECONDS" "$*"; }
@@ -76,11 +76,13 @@ passed "trained a sample and saved it"
 printf 'text\nI was charged twice and want a refund\nThe courier lost my parcel\n' >"$home/new.csv"
 focus '^support'
 keys ctrl+7
-keys space
-answer '^(Choose|Classify|Open)' "$home/new.csv"
+keys Tab space
+answer '^Choose' "$home/new.csv"
 focus '^support'
-keys EXPORT
-answer '^Export' "$home/window.csv"
+# Export is at the page's top right.
+xdotool mousemove 1310 108 click 1
+settle
+answer '^Save' "$home/window.csv"
 grep -q 'refund,Billing' "$home/window.csv" && grep -q 'parcel,Delivery' "$home/window.csv" ||
     fail "the window did not classify"
 passed "classified in the window"
