@@ -16,15 +16,19 @@ from baca_gui.project.versions.version import Version, find, free_name
 MAX_NAME_LENGTH = 100
 # Models whose sizes differ by less than this share mostly come from one training, or from two alike.
 _ALIKE_SHARE = 0.03
+_MAX_BASES_TRIED = 6
 
 
 def named(state: State, name: str, note: str = "", progress: Progress = SILENT) -> tuple[Version, ...]:
     name = checked_name(name, state.versions)
-    snapshot = snapshot_of(jobs.refit(state, progress), progress)
+    state = jobs.refit(state, progress)
+    snapshot = snapshot_of(state, progress)
     progress.report("Keeping the version")
-    size = len(snapshot.model.rules)
-    packed = pack(snapshot, _likely_bases(state.versions, size), progress)
-    version = Version(name, note.strip(), datetime.now().astimezone(), snapshot.fingerprint, size, packed)
+    size, finished = len(snapshot.model.rules), state.dataset.finished
+    packed = pack(snapshot, _likely_bases(state.versions, size, finished), progress)
+    version = Version(
+        name, note.strip(), datetime.now().astimezone(), snapshot.fingerprint, size, finished, packed
+    )
     return (*state.versions, version)
 
 
@@ -69,9 +73,14 @@ def version_like(snapshot: Snapshot, versions: Sequence[Version], progress: Prog
     return next((each for each in same_model if not differs(unpack(each, progress), snapshot)), None)
 
 
-def _likely_bases(versions: Sequence[Version], size: int) -> list[Version]:
-    """The latest, the latest of about this size, and the latest that could hold all these rules."""
-    alike = [each for each in versions if abs(each.rules - size) <= _ALIKE_SHARE * size]
-    larger = [each for each in versions if each.rules > size] or sorted(versions, key=lambda each: each.rules)
-    chosen = [*versions[-1:], *(alike or larger)[-1:]]
-    return [each for each in versions if each in chosen]
+def _likely_bases(versions: Sequence[Version], size: int, finished: bool) -> list[Version]:
+    """The latest of this size and stage. If there is none, the latest of each other."""
+    kinds: list[Version] = []
+    for each in reversed(versions):
+        alike = (other for other in kinds if abs(other.rules - each.rules) <= _ALIKE_SHARE * each.rules)
+        if all(other.finished != each.finished for other in alike):
+            kinds.append(each)
+    nearest = sorted(kinds, key=lambda each: (each.finished != finished, abs(each.rules - size)))
+    if nearest and nearest[0].finished == finished and abs(nearest[0].rules - size) <= _ALIKE_SHARE * size:
+        return nearest[:1]
+    return nearest[:_MAX_BASES_TRIED]

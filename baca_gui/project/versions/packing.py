@@ -77,14 +77,15 @@ def pack(snapshot: Snapshot, bases: Iterable[Version], progress: Progress = SILE
     _write_labelling(writer, labelling)
     known: dict[Packed, _Unpacked] = {}
 
-    def against(base: Packed | None) -> Packed:
+    def against(base: Packed | None) -> tuple[bytes, Packed | None]:
         earlier, whole = _unpacked(base, known, progress), _MemberWriter(writer.members)
         write_difference(whole, model.rules.take(~own), earlier.mined)
-        data = _difference(whole.members, earlier.members)
-        return Packed(lzma.compress(data, filters=_FILTERS), len(data), base)
+        return _difference(whole.members, earlier.members), base
 
     choices: list[Packed | None] = [each.packed for each in bases]
-    return min(map(against, choices or [None]), key=lambda each: len(each.data))
+    # A quick compression is enough to choose by.
+    data, base = min(map(against, choices or [None]), key=lambda each: len(zlib.compress(each[0], 1)))
+    return Packed(lzma.compress(data, filters=_FILTERS), len(data), base)
 
 
 def unpack(version: Version, progress: Progress = SILENT) -> Snapshot:

@@ -129,7 +129,7 @@ def _keeping_classes(then: Snapshot, state: State) -> tuple[Snapshot, list[str]]
     if not gone:
         return then, []
     rows = [
-        np.where(rules.labels == rules.classes.index(name), rules.influence, -np.inf).argmax()
+        int(np.where(rules.labels == rules.classes.index(name), rules.influence, -np.inf).argmax())
         for name in gone
     ]
     rules = rules.changed(rows, flags=rules.flags[rows] | np.uint8(Flag.PINNED))

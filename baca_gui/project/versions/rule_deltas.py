@@ -3,6 +3,10 @@
 A refit moves every weight by a few hundredths and changes little else, so small whole numbers are stored.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -15,6 +19,7 @@ from baca_gui.rules.rule_set import RuleSet
 # Fitted weights are whole hundredths. Any other weight is kept too, and takes more room.
 _STEPS = 100
 _NO_NUMBERS: dict[str, Any] = {"weight": 0, "support": 0, "confidence": 0, "fires_on": 0}
+_CASES: dict[str, Callable[[str], str]] = {"=": str, "^": str.capitalize, "!": str.upper}
 
 
 def write_difference(writer: Writer, rules: RuleSet, base: RuleSet) -> None:
@@ -29,7 +34,7 @@ def write_difference(writer: Writer, rules: RuleSet, base: RuleSet) -> None:
     fresh = fresh[np.argsort(texts[fresh], kind="stable")]
     added = rules.take(fresh).compacted().changed(**_NO_NUMBERS)
     writer.array("mined/kept", np.packbits(kept), np.uint8)
-    write_rule_set(writer, "mined/added", added)
+    write_rule_set(writer, "mined/added", _abridged(added))
     old, new = base.take(kept).joined(added), rules.take(np.r_[rows[kept], fresh])
     steps = _whole_numbers(new) - _whole_numbers(old)
     for name, column in zip(_NO_NUMBERS, steps, strict=True):
@@ -42,7 +47,7 @@ def write_difference(writer: Writer, rules: RuleSet, base: RuleSet) -> None:
 
 def read_difference(reader: Reader, base: RuleSet) -> RuleSet:
     kept = np.unpackbits(reader.array("mined/kept", np.uint8), count=len(base)).astype(bool)
-    old = base.take(kept).joined(read_rule_set(reader, "mined/added"))
+    old = base.take(kept).joined(_in_full(read_rule_set(reader, "mined/added")))
     folded = np.array([_read_planes(reader, f"mined/{name}", len(old)) for name in _NO_NUMBERS])
     nearly = _moved(old, (folded >> 1) ^ -(folded & 1))
     exact = {
@@ -53,6 +58,35 @@ def read_difference(reader: Reader, base: RuleSet) -> RuleSet:
     }
     require(all(np.isfinite(each).all() for each in exact.values()))
     return nearly.changed(**exact)
+
+
+def _abridged(rules: RuleSet) -> RuleSet:
+    """Without the text that repeats: a spelling is mostly its term, and a phrase's text its words."""
+    rows = [
+        row
+        for row in np.flatnonzero(rules.lengths == 0)
+        if rules.typed[row] == rules.expressions[row].written()
+    ]
+    spellings = tuple(map(_spelling_code, rules.terms, rules.spellings))
+    return replace(rules.changed(np.array(rows, np.intp), typed=""), spellings=spellings)
+
+
+def _in_full(rules: RuleSet) -> RuleSet:
+    rows = np.flatnonzero((rules.lengths == 0) & (rules.typed == ""))
+    rules = rules.changed(rows, typed=[each.written() for each in rules.expressions[rows]])
+    return replace(rules, spellings=tuple(map(_spelling, rules.terms, rules.spellings)))
+
+
+def _spelling_code(term: str, spelling: str) -> str:
+    """The letter case, how many letters to cut off the term, and the ending: "=1 y" for `citi`, `city`."""
+    shared = {sign: sum(takewhile(bool, map(eq, case(term), spelling))) for sign, case in _CASES.items()}
+    sign = max(shared, key=shared.__getitem__)
+    return f"{sign}{len(_CASES[sign](term)) - shared[sign]} {spelling[shared[sign] :]}"
+
+
+def _spelling(term: str, code: str) -> str:
+    start, (cut, _, ending) = _CASES[code[0]](term), code[1:].partition(" ")
+    return start[: len(start) - int(cut)] + ending
 
 
 def _whole_numbers(rules: RuleSet) -> NDArray[np.int64]:

@@ -41,8 +41,8 @@ def names_on_page(diff: VersionDiff, progress: Progress = SILENT) -> list[Identi
         rules = rules.joined(RuleSet.from_expressions([""], 0, lists, flags=Flag.WRITTEN))
     model = replace(diff.after.snapshot.model, rules=rules, length_factor=None)
     project = diff.after.project or diff.before.project
-    documents = (project.dataset.index, project.corpus.texts) if project else (None, ())
-    found = {each.term: each for each in find_identifiers(model, *documents, progress)}
+    index, texts = (project.dataset.index, project.corpus.texts) if project else (None, ())
+    found = {each.term: each for each in find_identifiers(model, index, texts, progress)}
     # Words are often left out for being private.
     words = [{*own.stop_words_added, *(ban.word for ban in own.bans)} for own in edits] + [set(), set()]
     for spelling in sorted(words[0] ^ words[1]):

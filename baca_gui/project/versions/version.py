@@ -42,6 +42,7 @@ class Version:
     fingerprint: str
     """Of its model."""
     rules: int
+    finished: bool
     packed: Packed
 
     @property
@@ -106,6 +107,7 @@ def read_versions(reader: Reader) -> tuple[Version, ...]:
             datetime.fromisoformat(each["named_at"]).astimezone(),
             checked(each["fingerprint"], str),
             checked(each["rules"], int),
+            checked(each["finished"], bool),
             packed[each["packed"]],
         )
         for each in stored["versions"]

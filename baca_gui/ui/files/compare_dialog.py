@@ -26,7 +26,7 @@ from baca_gui.ui.files.diff_tabs import DiffTabs
 from baca_gui.ui.files.import_dialog import ask_import_options
 from baca_gui.ui.files.names_dialog import NamesDialog
 from baca_gui.ui.widgets import dialogs
-from baca_gui.ui.widgets.layout import STRETCH, column, row
+from baca_gui.ui.widgets.layout import STRETCH, Item, column, row
 from baca_gui.ui.widgets.panels import EmptyState
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label
@@ -67,7 +67,7 @@ class CompareDialog(QDialog):
         self.quote = QCheckBox("Quote some documents on the page")
         self.export = Button("Export a page to sign off…", self._review, primary=True)
         self.said = ElidedLabel(role="muted")
-        choices = [
+        choices: list[Item] = [
             Label("From"),
             (self.before, 1),
             Label("to"),

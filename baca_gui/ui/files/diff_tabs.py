@@ -41,7 +41,7 @@ class DiffTabs(QWidget):
             [reading],
             [self.learnt_summary, (self.learnt, 1)],
         ):
-            self.tabs.addTab(as_widget(column(GAP, *parts)), "")  # type: ignore[misc]
+            self.tabs.addTab(as_widget(column(GAP, *parts)), "")
         self.setLayout(column(self.summary, (self.tabs, 1)))
 
     def show_diff(self, diff: VersionDiff) -> None:
