@@ -12,6 +12,7 @@ from baca_gui.corpus.origins import Origin
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import commands, list_commands, rule_commands
 from baca_gui.project.themes.commands import set_definition
+from baca_gui.project.versions.naming import named
 from baca_gui.rules.conditions import WordList
 from baca_gui.rules.syntax import parse_entries
 from baca_gui.serving.rule_table import rule_columns
@@ -89,6 +90,8 @@ def behaviour(model):
 
 if __name__ == "__main__":
     state, stem = with_every_condition(worked_on()), f"version-{storage.VERSION}"
+    state = replace(state, versions=named(worked_on(), "Earlier"))
+    state = replace(state, versions=named(state, "Final", "A difference from the earlier one."))
     storage.save_project(state, FOLDER / f"{stem}-project.baca")
     storage.save_model(state, FOLDER / f"{stem}-model.baca")
     expected = {"working": behaviour(state.twin.model), "final": behaviour(state.model)}

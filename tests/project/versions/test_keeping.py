@@ -1,5 +1,6 @@
 """Naming, storing and restoring versions."""
 
+import json
 import random
 import zipfile
 from dataclasses import replace
@@ -22,12 +23,14 @@ from baca_gui.project.state import NOT_VALIDATED, Change
 from baca_gui.project.versions import naming
 from baca_gui.project.versions.packing import unpack
 from baca_gui.project.versions.restoring import restore
-from baca_gui.project.versions.version import joined
+from baca_gui.project.versions.sides import versions_in
+from baca_gui.project.versions.version import find, joined
 from baca_gui.rules.conditions import WordList
 from baca_gui.rules.diff import fingerprint
 from baca_gui.rules.syntax import parse_entries
 from baca_gui.settings import Settings
 from tests.project.projects import SETTINGS, support_desk
+from tests.project.storage.make_fixtures import FOLDER, behaviour
 from tests.project.versions.stories import answers, messages, named, with_class_added, without_class
 
 
@@ -189,6 +192,12 @@ def test_the_versions_of_two_copies_are_joined(tmp_path):
     assert [each.name for each in both.versions] == ["shared", "next", "next (2)"]
     assert answers(restore(both, "next (2)").state) == answers(theirs)
     assert len([name for name in zipfile.ZipFile(tmp_path / "p.baca").namelist() if name.endswith("xz")]) == 3
+
+
+def test_the_versions_in_a_stored_file_classify_as_they_did():
+    final = unpack(find(versions_in(FOLDER / "version-2-project.baca"), "Final")).model
+    expected = json.loads((FOLDER / "version-2.json").read_text("utf-8"))["final"]
+    assert all(behaviour(final)[name] == expected[name] for name in ("labels", "points", "reasons"))
 
 
 def test_bad_names_and_damage_are_refused():
