@@ -1,11 +1,13 @@
 """What all compiled kernels share."""
 
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import extending, njit, types
+from numba.core.compiler_lock import global_compiler_lock
 
 from baca_gui.shipped_kernels import cache_for
 
@@ -19,11 +21,33 @@ unsigned: Any = np.uint64
 
 def kernel(function: Function) -> Function:
     """Compile to serial code that frees the GIL: numba's own threading aborts when entered twice."""
-    compiled = njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    _compile_sooner(compiled)
     # With neither the install nor a home folder writable, there is no cache, and each run compiles anew.
     with suppress(RuntimeError):
-        compiled._cache = cache_for(function)  # type: ignore[attr-defined]
+        compiled._cache = cache_for(function)
     return cast(Function, compiled)
+
+
+def _compile_sooner(compiled: Any) -> None:
+    template_for, compile_for = compiled.get_call_template, compiled.compile
+
+    def without_literals(arguments: Any, keywords: Any) -> Any:
+        """numba would compile a callee again for each constant that it is given, as for a counter's 0."""
+        return template_for(tuple(map(types.unliteral, arguments)), keywords)
+
+    def without_collections(signature: Any) -> Any:
+        """The compiler makes so many objects that looking for garbage would take a seventh of its time."""
+        with global_compiler_lock:
+            collecting = gc.isenabled()
+            gc.disable()
+            try:
+                return compile_for(signature)
+            finally:
+                if collecting:
+                    gc.enable()
+
+    compiled.get_call_template, compiled.compile = without_literals, without_collections
 
 
 def steps(function: Function) -> Function:
