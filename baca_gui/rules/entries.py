@@ -12,7 +12,7 @@ from baca_gui.rules.syntax import parse_entries
 from baca_gui.text.analyzer import Analyzer
 
 _RULE = re.compile(r".* (AND|OR|NOT|NEAR/\d+) .*|LIST\(.+\)|/.+/i?")
-_ENTRY = re.compile(r'"[^"]*"|“[^”]*”|[^,;،、\t\n]+')
+_ENTRY = re.compile(r'\s*("[^"\n]*"|“[^”\n]*”|[^,;،؛、，；\t\r\n]+)')
 _INNER_SIGN = re.compile(r"[\[\](){}|@]|#\w|[$%€£]")
 _SIGNS = "Only a rule with a /regular expression/ can match such signs."
 
@@ -33,7 +33,7 @@ def entries_among(rules: RuleSet) -> list[Condition]:
 
 
 def split_entries(text: str) -> list[str]:
-    return list(filter(None, map(str.strip, _ENTRY.findall(re.sub(r'\s+(?=["“])', "", text)))))
+    return list(filter(None, map(str.strip, _ENTRY.findall(text))))
 
 
 def typed_entries(

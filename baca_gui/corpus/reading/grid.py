@@ -104,6 +104,9 @@ def _header_row(request: Request, rows: dict[int, list[str]]) -> int:
                 score += 0.4
         return score
 
+    # The words of a dictionary are often names of columns too, such as "team" and "product".
+    if request.plain and spans[wide[0]] == max(spans.values()) and not any(map(is_code, rows[wide[0]])):
+        return wide[0]
     # A survey's second header row may hold more known names than its first.
     best = max(wide, key=known_names)
     if best != wide[0] and spans[wide[0]] >= spans[best] and last_header_row(rows, wide[0]) > best:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.reading import PlainTable
+from baca_gui.corpus.reading.names import is_unnamed
 from baca_gui.project.dictionaries.formats import Entry
 from baca_gui.serving.rule_cells import number_in
 
@@ -47,17 +48,28 @@ def detected_layout(table: PlainTable) -> SheetLayout:
     marks = [name for name in cells if _are_marks(cells[name]) and name not in (words, category)]
     texts = [name for name in cells if name not in marks]
     named = bool(words or category or weight)
-    repeating = [name for name in texts if len(set(filled := list(filter(None, cells[name])))) < len(filled)]
-    if not named and not marks and len(texts) > 1 and (len(texts) > 2 or not _is_long(cells, repeating)):
+    if len(cells) == 1:
+        return SheetLayout(table.header[0], header=named)
+    # With the first row, which may be no header.
+    filled = {name: list(filter(None, [_as_cell(name), *cells[name]])) for name in texts}
+    repeating = [name for name in texts if len(set(filled[name])) < len(filled[name])]
+    # Two columns are a word and its category, or else the words of two categories.
+    is_long = any(len(set(filled[name][1:])) <= 0.7 * len(filled[name]) for name in repeating)
+    if not named and not marks and len(texts) > 1 and (len(texts) > 2 or not is_long):
         return SheetLayout(EVERY_COLUMN)
     by_variety = sorted(texts, key=lambda name: -len(set(cells[name])))
     words = words or next((name for name in by_variety if name != category), table.header[0])
     category = category or next((name for name in repeating if name != words), "")
     numbers = [name for name in marks if number_in(name) is not None]
-    header = named or not (numbers or len(cells) == 1 or category in cells.get(category, ()))
+    header = named or not (numbers or _as_cell(category) in filter(None, cells.get(category, ())))
     if marks and header and not (category or weight):
         return SheetLayout(words, TICKED_COLUMNS)
     return SheetLayout(words, category, weight or next(iter(numbers), ""), header)
+
+
+def _as_cell(name: str) -> str:
+    """What stood there before the reader named an empty cell, or numbered a repeated one."""
+    return "" if is_unnamed(name) else re.sub(r" \(\d+\)$", "", name)
 
 
 def _are_marks(cells: Sequence[str]) -> bool:
@@ -65,18 +77,11 @@ def _are_marks(cells: Sequence[str]) -> bool:
     return all(number_in(cell) is not None for cell in marks)
 
 
-def _is_long(cells: dict[str, list[str]], repeating: list[str]) -> bool:
-    """Whether two columns are a word and its category, rather than the words of two categories."""
-    if any(name in column for name, column in cells.items()):
-        return True
-    return any(len(set(cells[name])) <= 0.7 * len(cells[name]) and all(cells[name]) for name in repeating)
-
-
 def sheet_entries(table: PlainTable, layout: SheetLayout, name: str) -> Iterator[Entry]:
     """`name` is the category of words that have none."""
     rows = list(zip(table.numbers, table.rows, strict=True))
     if not layout.header:
-        rows.insert(0, (1, table.header))
+        rows.insert(0, (1, list(map(_as_cell, table.header))))
     ticking = [
         title
         for at, title in enumerate(table.header if layout.category == TICKED_COLUMNS else ())

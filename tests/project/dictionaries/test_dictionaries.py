@@ -10,6 +10,7 @@ from baca_gui.errors import BacaWarning
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.rule_import.importing import apply_import, plan_import
+from baca_gui.rules.entries import split_entries
 from baca_gui.rules.rule_set import Flag
 from baca_gui.settings import Settings
 from tests.project.projects import support_desk
@@ -219,3 +220,43 @@ def test_the_only_rule_of_a_project_without_labels_can_be_changed_and_deleted():
     emptied = rule_commands.delete_rules(state, state.model.rules.ids).state
     assert emptied.working is None
     assert rule_commands.restore_rules(emptied, state.model.rules.ids).state.classes == ("Post",)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "entries"),
+    [
+        ("a.txt", "fraud\nscam\n", {"a": ["fraud", "scam"]}),
+        (
+            "a.csv",
+            "tax,post\nfee,late\ntax,lost\ncash,\n",
+            {"tax": ["fee", "tax", "cash"], "post": ["late", "lost"]},
+        ),
+        ("a.txt", "word\nfraud\nscam\n", {"a": ["fraud", "scam"]}),
+        (
+            "a.csv",
+            "A,B\ngoal,bank\nteam,product\nwin,tax\n",
+            {"A": ["goal", "team", "win"], "B": ["bank", "product", "tax"]},
+        ),
+        (
+            "a.csv",
+            "refund,money\ncomplaint,service\nrude,service\ntax,money\n",
+            {"money": ["refund", "tax"], "service": ["complaint", "rude"]},
+        ),
+        (
+            "a.csv",
+            "refund,refund\nlate,post\ncash,refund\n",
+            {"refund": ["refund", "cash"], "post": ["late"]},
+        ),
+    ],
+)
+def test_no_word_is_taken_for_a_header_and_no_header_for_a_word(file, name, content, entries):
+    assert read_dictionary(file(name, content)) == entries
+
+
+def test_pasted_entries_stay_apart():
+    assert split_entries('fraud\r\n"stolen, lost"，scam, “fake”') == [
+        "fraud",
+        '"stolen, lost"',
+        "scam",
+        "“fake”",
+    ]
