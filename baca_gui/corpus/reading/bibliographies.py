@@ -34,7 +34,10 @@ def open_bibliography(request: Request, file: TextFile) -> SourceTable:
                 f'{file.name} has no line that begins "TY  - " or "PMID- ": export it again as RIS.'
             )
 
-    table = table_of_records(request, file, records, "record")
+    return with_reference_options(table_of_records(request, file, records, "record"))
+
+
+def with_reference_options(table: SourceTable) -> SourceTable:
     table.options = replace(table.options, text_columns=table.options.text_columns or ("title", "abstract"))
     table.guess_label = False
     return table

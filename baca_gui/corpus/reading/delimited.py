@@ -25,6 +25,8 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 _QUOTED = re.compile(r'"(?<![^,;|\s]")(?:[^"]++|"")*+"')
 # As R writes a table by default.
 _QUOTED_AND_SPACED = re.compile(r'"[^"]{1,40}"( "[^"]{1,40}")+\s*')
+# Around a table that was copied from a chat or a web page.
+_FENCE = re.compile(r"```\w*\s*")
 _HEAD_CHARACTERS = 100_000
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_CHARACTERS))
@@ -47,9 +49,9 @@ def open_delimited(request: Request, file: TextFile, declared: bool) -> SourceTa
         if hint:
             grid = ((number - 1, cells) for number, cells in islice(grid, 1, None))
     else:
-        grid = ((n, [line.rstrip("\r\n")] if line.strip() else []) for n, line in enumerate(file.lines(), 1))
+        grid = ((number, _as_one_cell(line)) for number, line in enumerate(file.lines(), 1))
         notes.append("Found no columns, so each line is a document (--separator).")
-        if options.header_row is None and not (head and is_usual_name(head[0])):
+        if options.header_row is None and not (request.plain or (head and is_usual_name(head[0]))):
             options = replace(options, header_row=0)
     table = table_from_grid(request, grid, options, lambda _: file.fraction())
     table.notes += notes
@@ -57,10 +59,16 @@ def open_delimited(request: Request, file: TextFile, declared: bool) -> SourceTa
     return table
 
 
+def _as_one_cell(line: str) -> list[str]:
+    return [] if line.isspace() or _FENCE.fullmatch(line) else [line.rstrip("\r\n")]
+
+
 def _head(file: TextFile) -> list[str]:
     head = []
     characters = quotes = 0
     for line in file.lines():
+        if _FENCE.fullmatch(line):
+            continue
         head.append(line)
         characters += len(line)
         quotes += line.count('"')
@@ -163,7 +171,7 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
                 else:
                     line_number += len(taken) - 1
         if cells is None:
-            cells = _split(line, separator, spaced)
+            cells = [] if line[0] == "`" and _FENCE.fullmatch(line) else _split(line, separator, spaced)
         for cell in cells if "'" in line or len(taken) > 1 else ():
             if cell[:1] == "'":
                 cells = list(map(unescape_formula, cells))

@@ -112,7 +112,7 @@ class _Reader:
             if len(text) + 2 * len(name) > limits.DOCUMENT_CHARACTERS:
                 raise Unreadable(f"longer than the limit of {limits.DOCUMENT_CHARACTERS:,} characters")
             if suffix == ".txt" and signatures.is_bibliography(text[:20_000], False):
-                raise Unreadable("a list of references, which must be opened by itself")
+                raise Unreadable("a list of references, which must be opened apart from documents")
         except (Cancelled, MemoryError, ImportError):
             raise
         except Exception as error:
@@ -132,8 +132,10 @@ def _documents(entry: FileEntry) -> Iterator[tuple[str, bytes, str, float]]:
         # Mail programs give their files no suffix.
         unnamed = entry.suffix == ".txt" and not entry.name.lower().endswith(".txt")
         if entry.suffix == ".mbox" or (unnamed and MAILBOX_START.match(start)):
+            done = 0
             for number, data in enumerate(mailbox_messages(file), 1):
-                yield f"{entry.name}, mail {number}", data, ".eml", min(file.tell() / max(entry.size, 1), 1)
+                yield f"{entry.name}, mail {number}", data, ".eml", min(done / max(entry.size, 1), 1)
+                done += len(data)
         else:
             _check_size(entry.size)
             # Bounded, in case the size that an archive states is false.

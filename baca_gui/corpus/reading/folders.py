@@ -39,6 +39,11 @@ class FileEntry(NamedTuple):
         _, dot, suffix = self.parts[-1].rpartition(".")
         return f".{suffix.lower()}" if dot and suffix and not suffix.isdigit() else ".txt"
 
+    def start(self) -> str:
+        """Enough to tell the format by."""
+        with self.open() as file:
+            return file.read(20_000).decode("utf-8-sig", "replace")
+
 
 class FileListing(NamedTuple):
     entries: list[FileEntry]

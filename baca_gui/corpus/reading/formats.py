@@ -19,15 +19,15 @@ from baca_gui.corpus.reading.document_tables import open_documents
 from baca_gui.corpus.reading.fasttext import is_fasttext, open_fasttext
 from baca_gui.corpus.reading.folders import FileEntry, FileListing, file_entry, list_folder, list_zip
 from baca_gui.corpus.reading.json_files import open_json
-from baca_gui.corpus.reading.options import DELIMITED, JSON_LINES, WORKBOOKS
+from baca_gui.corpus.reading.options import DELIMITED, JSON_LINES, REFERENCES, WORKBOOKS
 from baca_gui.corpus.reading.parquet import open_parquet
-from baca_gui.corpus.reading.shards import open_shards, shards_among
+from baca_gui.corpus.reading.shards import open_shards, references_among, shards_among
 from baca_gui.corpus.reading.streams import TextFile
 from baca_gui.corpus.reading.table import Request, Row, SourceTable
 from baca_gui.errors import BacaError
 from baca_gui.scratch import scratch_folder
 
-_TABLES = (*DELIMITED, *JSON_LINES, *WORKBOOKS, ".json", ".parquet", ".ris", ".nbib")
+_TABLES = (*DELIMITED, *JSON_LINES, *WORKBOOKS, *REFERENCES, ".json", ".parquet")
 _DAMAGE = (
     gzip.BadGzipFile,
     zipfile.BadZipFile,
@@ -85,6 +85,8 @@ def _open(request: Request) -> SourceTable:
         listing = list_folder(request)
         if shards := shards_among(listing):
             return open_shards(request, shards, listing, open_table)
+        if references := references_among(listing):
+            return open_shards(request, references, listing, open_table, references=True)
         return open_documents(request, listing)
     size = path.stat().st_size
     if not path.is_file():
@@ -125,7 +127,7 @@ def _open_text(request: Request, file: TextFile, suffix: str) -> SourceTable:
         return open_json(request, file, suffix in JSON_LINES or file.name.startswith("part-"))
     declared = suffix in DELIMITED
     if request.options.separator is None:
-        if suffix in (".ris", ".nbib") or signatures.is_bibliography(start, declared):
+        if suffix in REFERENCES or signatures.is_bibliography(start, declared):
             return open_bibliography(request, file)
         if is_fasttext(start, declared):
             return open_fasttext(request, file)
@@ -136,24 +138,25 @@ def _open_text(request: Request, file: TextFile, suffix: str) -> SourceTable:
 def _is_table(entry: FileEntry) -> bool:
     if entry.suffix != ".txt":
         return _suffix(entry.name) in _TABLES
-    with entry.open() as file:
-        start = file.read(20_000).decode("utf-8-sig", "replace")
+    start = entry.start()
     return signatures.is_bibliography(start, False) or is_fasttext(start, False)
 
 
 def _open_zip(request: Request) -> SourceTable:
     listing = list_zip(request)
-    if len(listing.entries) != 1 or not _is_table(listing.entries[0]):
-        return open_documents(request, listing)
     # One zipped table, as exports often come.
-    (entry,) = listing.entries
-    folder = request.closing.enter_context(scratch_folder())
-    copy = Path(folder, re.sub(r"[^\w .-]", "_", entry.parts[-1]))
-    with entry.open() as packed, copy.open("wb") as unpacked:
-        while block := packed.read(1 << 20):
-            request.progress.report("Unpacking", unpacked.tell() / entry.size)
-            unpacked.write(block)
-    return _open(replace(request, path=copy))
+    lone = len(listing.entries) == 1 and _is_table(listing.entries[0])
+    if not (lone or references_among(listing)):
+        return open_documents(request, listing)
+    folder = Path(request.closing.enter_context(scratch_folder()), request.path.name)
+    folder.mkdir()
+    for entry in listing.entries:
+        copy = folder / re.sub(r"[^\w .-]", "_", entry.name)
+        with entry.open() as packed, copy.open("xb") as unpacked:
+            while block := packed.read(1 << 20):
+                request.progress.report("Unpacking", unpacked.tell() / entry.size)
+                unpacked.write(block)
+    return _open(replace(request, path=copy if lone else folder))
 
 
 def no_documents(table: SourceTable) -> BacaError:

@@ -1,5 +1,6 @@
 """The subject and body of a mail, and the mails of a mailbox."""
 
+import io
 import re
 from collections.abc import Iterator
 from email import message_from_bytes
@@ -25,11 +26,18 @@ def is_mail(start: bytes) -> bool:
     return bool(headers and _ONLY_IN_MAIL.search(headers[0]))
 
 
+def _lines(file: IO[bytes]) -> Iterator[bytes]:
+    """Old Mac programs end theirs with a carriage return. Latin-1 carries any bytes unchanged."""
+    with io.TextIOWrapper(file, "latin-1") as text:
+        while line := text.readline(1 << 20):
+            yield line.encode("latin-1")
+
+
 def mailbox_messages(file: IO[bytes]) -> Iterator[bytes]:
     """One that is beyond the size limit is cut just after it."""
     lines: list[bytes] = []
     size = 0
-    while line := file.readline(1 << 20):
+    for line in _lines(file):
         if line.startswith((b"From ", b"\xef")) and MAILBOX_START.match(line):
             if any(map(bytes.strip, lines)):
                 yield b"".join(lines)

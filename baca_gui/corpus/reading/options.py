@@ -10,9 +10,10 @@ from baca_gui.wording import listed
 DELIMITED = (".csv", ".tsv", ".tab")
 JSON_LINES = (".jsonl", ".ndjson")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+REFERENCES = (".ris", ".nbib")
 # For a file dialog's filter.
 READABLE_SUFFIXES: tuple[str, ...] = (*DELIMITED, ".txt", *WORKBOOKS, ".json", *JSON_LINES, ".parquet")
-READABLE_SUFFIXES += (".ris", ".nbib", ".mbox", ".gz", ".zip")
+READABLE_SUFFIXES += (*REFERENCES, ".mbox", ".gz", ".zip")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,9 @@ from baca_gui.corpus.cells import cell_text
 
 _RECORD = re.compile(r"[A-Z][A-Z0-9]  - .*(\n[A-Z][A-Z0-9]  - .*)*")
 _TAG = re.compile(r"[A-Z][A-Z0-9]")
-_RESULT = re.compile(r"(rank|score|predicted|judged|margin|reason|excluded because|duplicate of)( \(\d+\))?")
+_RESULT = re.compile(
+    r"(rank|score|predicted|judged|margin|reason|confidence|excluded because|duplicate of)( \(\d+\))?"
+)
 _JUDGEMENTS = ("judged", "excluded because")
 _TAGS = {name: tags[0] for name, tags in ris.FIELDS.items()} | {"author": "AU"}
 

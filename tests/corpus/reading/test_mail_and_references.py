@@ -240,3 +240,25 @@ def test_the_encoding_of_names_leaves_utf8_documents_alone():
     assert read_corpus(INPUTS / "cp866-names.zip", encoding="cp866") == read_corpus(
         INPUTS / "cp866-names.zip"
     )
+
+
+@pytest.mark.parametrize("save", [save_folder, save_zip])
+def test_the_exports_of_several_databases_are_one_list(tmp_path, save):
+    files = {"scopus.ris": RIS, "pubmed.txt": NBIB, "more/embase.RIS": RIS}
+    alone = [read_corpus(save_folder(tmp_path, files) / name) for name in files]
+    corpus = read(save(tmp_path / "review.zip", files | {"how we searched.md": "By hand"}))
+    assert sorted(corpus.texts) == sorted(text for each in alone for text in each.texts)
+    assert len(set(corpus.columns["file"])) == 3
+    assert not corpus.classes
+    assert "how we searched.md" in said(corpus)
+
+
+def test_a_mailbox_may_end_its_lines_with_carriage_returns(tmp_path):
+    box = "".join(f"From a@b.org Mon Mar  2 10:00:00 2026\rSubject: {each}\r\rHello\r\r" for each in "AB")
+    assert read(save_folder(tmp_path, {"old.mbox": box}) / "old.mbox").texts == ["A\n\nHello", "B\n\nHello"]
+
+
+def test_a_reference_keeps_its_confidence(tmp_path):
+    records = read_corpus(save_folder(tmp_path, {"a.ris": RIS}) / "a.ris").columns["RIS record"]
+    write_table(tmp_path / "b.ris", {"RIS record": records, "confidence": [0.5] * len(records)})
+    assert (tmp_path / "b.ris").read_text().count("N1  - BACA confidence: 0.5") == len(records)
