@@ -14,7 +14,7 @@ _NUMBER = re.compile(rf"([-+(]?){_UNIT}(-?)([\d.,]*\d\.?(?:[eE][-+]?\d+)?){_UNIT
 # By decimal mark. The other mark parts thousands, or in India hundreds too.
 _STYLES = {
     mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other}]\d\d\d?)*[{other}]\d{{3}})(?:[{mark}]\d*)?(?:e.*)?", re.I
+        rf"(?:\d*|(?![0٠۰])\d{{1,3}}(?:[{other}]\d\d\d?)*[{other}]\d{{3}})(?:[{mark}]\d*)?(?:e.*)?", re.I
     )
     for mark, other in (".,", ",.")
 }

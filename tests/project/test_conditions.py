@@ -281,3 +281,14 @@ def test_emoji_and_symbol_words_are_mined_but_hide_no_name():
 
 def test_arabic_parents_are_not_cut_like_a_conjunction():
     assert found("والد", ["الوالد", "والدته", "والدة", "الدته"], Analyzer("ar")) == [0, 1, 2]
+
+
+def test_a_pattern_sees_windows_line_ends_as_any_other():
+    text = "Hello\r\n\r\nORD-1\r\nORD-2 and\r\nORD-3\r\n"
+    search = Search(parse(r"/^ORD-\d$/", Analyzer()), TextIndex.build([text], Analyzer()))
+    assert search.rows().tolist() == [0]
+    assert [text[start:end] for start, end in search.spans(0)] == ["ORD-1", "ORD-3"]
+
+
+def test_persian_digits_may_have_thousands_separators():
+    assert parse_numbers(["۱٬۲۰۰", "۱٬۲۰۰٬۰۰۰", "۰٫۵"]).tolist() == [1200, 1_200_000, 0.5]

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from baca_gui.corpus.column_table import ColumnTable
+from baca_gui.corpus.dates import looks_like_dates
 from baca_gui.corpus.numbers import parse_numbers
 from baca_gui.rules import conditions
 from baca_gui.rules.conditions import Condition
@@ -68,9 +69,12 @@ class BuilderRow(NamedTuple):
 
 def column_kind(columns: ColumnTable, name: str) -> str:
     """ "number", "date", "category" or "text", judged from a sample of the cells."""
-    whole = columns.whole(name)
+    return columns.derived(name, "kind", _kind_of)
+
+
+def _kind_of(whole: Sequence[str]) -> str:
     cells = [cell for cell in whole[:: len(whole) // _SAMPLE + 1] if cell.strip()]
-    if 2 * sum(bool(re.match(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b", cell)) for cell in cells) > len(cells):
+    if looks_like_dates(cells):
         return "date"
     numbers = parse_numbers(cells)
     if 2 * (numbers == numbers).sum() > len(cells):

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -168,9 +169,14 @@ class Regex(Leaf, Placeless):
         return holds, np.zeros(len(holds), np.int64)
 
     def spans(self, batch: Batch) -> list[Span]:
-        text = _encoded(batch.source.copied()[0]).decode()
-        found = islice(_compiled(self.pattern, self.ignores_case).finditer(text), _MAX_SPANS)
-        return [each.span() for each in found if each.end() > each.start()]
+        text = batch.source.copied()[0]
+        found = _compiled(self.pattern, self.ignores_case).finditer(_encoded(text).decode())
+        dropped = [each.start() - count for count, each in enumerate(re.finditer("\r\n", text))]
+        return [
+            (start + bisect_left(dropped, start), end + bisect_left(dropped, end))
+            for start, end in (each.span() for each in islice(found, _MAX_SPANS))
+            if end > start
+        ]
 
     def _found_in(self, texts: list[str]) -> Sequence[bool]:
         search = _compiled(self.pattern, self.ignores_case).search
@@ -186,7 +192,8 @@ class Regex(Leaf, Placeless):
 
 
 def _encoded(text: str) -> bytes:
-    return text.encode(errors="replace")
+    """RE2's $ does not know Windows' line ends."""
+    return (text.replace("\r\n", "\n") if "\r" in text else text).encode(errors="replace")
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.project.editing import rule_builder
 from baca_gui.project.editing.completion import offers
 from baca_gui.project.editing.rule_builder import BuilderRow, rows_of, rule_text
@@ -88,3 +89,8 @@ def test_completion_follows_what_was_typed(typed, first):
 def test_the_commonest_word_is_offered_first():
     counts = [int(offer.detail.split()[0]) for offer in offers(state(), "Pa")]
     assert len(counts) > 2 and counts == sorted(counts, reverse=True)
+
+
+def test_dates_with_the_names_of_months_get_the_tests_for_dates():
+    columns = ColumnTable({"created": ["04/Mar/26 3:06 PM", "5 April 2026"]}, 2)
+    assert rule_builder.column_kind(columns, "created") == "date"
