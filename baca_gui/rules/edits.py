@@ -28,6 +28,13 @@ def terms_of(words: Iterable[str], analyzer: Analyzer) -> set[str]:
     return {word.term for word in analyzer.typed_words("\n".join(words))}
 
 
+def _terms_by_class(bans: Iterable[Ban], analyzer: Analyzer) -> dict[str | None, set[str]]:
+    words: dict[str | None, list[str]] = {}
+    for word, label in bans:
+        words.setdefault(label, []).append(word)
+    return {label: terms_of(each, analyzer) for label, each in words.items()}
+
+
 @dataclass(frozen=True, eq=False)
 class Edits:
     rules: RuleSet = field(default_factory=RuleSet.empty)
@@ -49,27 +56,18 @@ class Edits:
 
     def banned_terms(self, analyzer: Analyzer) -> dict[str | None, set[str]]:
         """By class; those under None, the stop words among them, are banned from all."""
-        words: dict[str | None, list[str]] = {None: self.stop_words(analyzer)}
-        for ban in self.bans:
-            words.setdefault(ban.label, []).append(ban.word)
-        return {label: terms_of(each, analyzer) for label, each in words.items()}
+        return {None: set()} | _terms_by_class([*map(Ban, self.stop_words(analyzer)), *self.bans], analyzer)
 
     def banned_among(self, rules: RuleSet, analyzer: Analyzer) -> NDArray[np.bool_]:
-        banned = np.zeros(len(rules), bool)
-        for label, terms in self.banned_terms(analyzer).items():
-            if label is None:
-                banned |= rules.holding(terms)
-            elif label in rules.classes:
-                banned |= rules.holding(terms) & (rules.labels == rules.classes.index(label))
-        # The language's stop words may stand in a phrase, or in the value of a column.
-        chosen = [*self.bans, *map(Ban, self.stop_words_added)]
+        banned = rules.holding(terms_of(self.stop_words(analyzer), analyzer))
+        # The language's own stop words may stand in a phrase, or in the value of a column.
+        chosen = _terms_by_class([*self.bans, *map(Ban, self.stop_words_added)], analyzer)
         values = {row: terms_of(each, analyzer) for row, each in rules.literals.items()} if chosen else {}
-        for ban in chosen if values or rules.phrases.symbols.any() else ():
-            own = ban.label is None or np.array([name == ban.label for name in rules.classes])[rules.labels]
-            terms = terms_of([ban.word], analyzer)
-            holding = rules.phrases_holding(terms)
+        for label, terms in chosen.items():
+            holding = rules.holding(terms) | rules.phrases_holding(terms)
             holding[[row for row, held in values.items() if held & terms]] = True
-            banned |= holding & own
+            in_scope = np.array([label in (None, name) for name in rules.classes], bool)
+            banned |= holding & in_scope[rules.labels]
         return banned
 
     def without_mined(self, rules: RuleSet, unwanted: NDArray[np.bool_]) -> RuleSet:

@@ -1,5 +1,6 @@
 """Where in the original text a rule's words stand."""
 
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
@@ -57,8 +58,9 @@ class Passage:
             rule_of_token = np.where(index.kinds, rule_of_term[token_terms], rule_of_token)
 
         trees = np.flatnonzero(rules.words[:, 0] < 0)
+        trees = trees[np.argsort(worth[trees], kind="stable")]
         batch = Batch(rules.expressions[trees], index, 0, 1)
-        for row in trees[np.argsort(worth[trees], kind="stable")]:
+        for row in trees:
             for first, last in zip(*rules.expressions[row].evidence(batch), strict=True):
                 if (
                     not rules.flags[row] & Flag.WRITTEN
@@ -74,11 +76,13 @@ class Passage:
             (self.words[token].start, self.words[token].end): row
             for token, row in zip(tokens.tolist(), rule_of_token[tokens].tolist(), strict=True)
         }
-        for row in trees[np.argsort(worth[trees], kind="stable")].tolist():
+        marks = [Mark(*span, rules.label(row), row) for span, row in sorted(rule_of_span.items())]
+        for row in trees.tolist():
             for start, end in rules.expressions[row].spans(batch):
-                rivals = [span for span in rule_of_span if start < span[1] and span[0] < end]
-                if all(worth[rule_of_span[span]] <= worth[row] for span in rivals):
-                    for span in rivals:
-                        del rule_of_span[span]
-                    rule_of_span[start, end] = row
-        return [Mark(*span, rules.label(row), row) for span, row in sorted(rule_of_span.items())]
+                rivals = slice(
+                    bisect_right(marks, start, key=lambda mark: mark.end),
+                    bisect_left(marks, end, key=lambda mark: mark.start),
+                )
+                if all(worth[mark.rule] <= worth[row] for mark in marks[rivals]):
+                    marks[rivals] = [Mark(start, end, rules.label(row), row)]
+        return marks

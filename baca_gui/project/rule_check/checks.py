@@ -145,7 +145,7 @@ def _fingerprints(rules: RuleSet, examples: Examples, progress: Progress) -> tup
 
 def _contradictory(rules: RuleSet) -> Iterator[Finding]:
     """Mined rules may well share a word between classes, so one of the two must be the expert's."""
-    own, favouring = rules.has(OWN), (rules.weight > 0) | rules.has(Flag.WRITTEN)
+    own, favouring = rules.has(OWN), (rules.weight > 0) | (rules.has(Flag.WRITTEN) & (rules.weight == 0))
     shared = np.flatnonzero(np.isin(rules.keys, rules.keys[own]) & favouring)
     shared = shared[np.lexsort((-rules.confidence[shared], ~own[shared], rules.keys[shared]))]
     _, firsts, group = np.unique(rules.keys[shared], return_index=True, return_inverse=True)
@@ -162,8 +162,10 @@ def _misfiled(rules: RuleSet, examples: Examples) -> Iterator[Finding]:
     """The expert's rules whose documents are nearly all of one other class."""
     own = rules.take(rules.has(OWN) & (rules.fires_on >= MIN_DOCUMENTS) & (rules.weight >= 0)).compacted()
     matches = match(own, examples.index)
+    by_rule = np.argsort(matches.rule)
+    starts = np.searchsorted(matches.rule[by_rule], np.arange(len(own) + 1))
     for row in range(len(own)):
-        sizes = examples.truth[matches.document[matches.rule == row]].sum(axis=0)
+        sizes = examples.truth[matches.document[by_rule[starts[row] : starts[row + 1]]]].sum(axis=0)
         best = int(sizes.argmax())
         # A class without documents is the expert's own idea, which the labels cannot speak against.
         if (

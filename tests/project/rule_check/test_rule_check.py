@@ -77,3 +77,10 @@ def test_a_signature_is_a_leak_until_it_is_ignored(method):
     fixed = fix_leaks(state, [leak]).state
     assert not any("Zorgphone" in text for text in fixed.model.rules.texts())
     assert not any(SIGNATURE in each.lines for each in found(fixed, FindingKind.LEAK))
+
+
+def test_a_vote_against_another_class_is_no_contradiction():
+    state = written(("voucher", "Billing"), ("voucher", "Returns"))
+    ids = rule_commands.typed_rule(state, "voucher", "Returns").ids
+    state = rule_commands.set_weight(state, ids, -2).state
+    assert not any(ids[0] in finding.ids for finding in found(state, FindingKind.CONTRADICTORY))
