@@ -60,7 +60,7 @@ class Passage:
         trees = np.flatnonzero(rules.words[:, 0] < 0)
         trees = trees[np.argsort(worth[trees], kind="stable")]
         batch = Batch(rules.expressions[trees], index, 0, 1)
-        for row in trees:
+        for row in trees.tolist():
             for first, last in zip(*rules.expressions[row].evidence(batch), strict=True):
                 if (
                     not rules.flags[row] & Flag.WRITTEN

@@ -83,4 +83,4 @@ def test_a_vote_against_another_class_is_no_contradiction():
     state = written(("voucher", "Billing"), ("voucher", "Returns"))
     ids = rule_commands.typed_rule(state, "voucher", "Returns").ids
     state = rule_commands.set_weight(state, ids, -2).state
-    assert not any(ids[0] in finding.ids for finding in found(state, FindingKind.CONTRADICTORY))
+    assert not found(state, FindingKind.CONTRADICTORY)
