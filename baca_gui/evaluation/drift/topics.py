@@ -67,7 +67,10 @@ def new_topics(
         if not amount or not novel_documents(cluster := cluster[~taken[cluster]]):
             continue
         rows = _refined(table, cluster, expected.rates, leading)
-        if len(rows := rows[~taken[rows]]) >= smallest:
+        if not novel_documents(rows := rows[~taken[rows]]):
+            # It has spread into a known topic that it resembles.
+            rows = np.intersect1d(rows, cluster)
+        if novel_documents(rows):
             taken[rows] = True
             _add(topics, rows, vectors)
 
