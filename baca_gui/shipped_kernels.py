@@ -49,11 +49,11 @@ class _AppLocator(caching._CacheLocator):
 
 
 class _AppCacheImpl(caching.CompileResultCacheImpl):
-    _locator_classes = [_AppLocator]  # noqa: RUF012
+    _locator_classes: Any = [_AppLocator]  # noqa: RUF012
 
 
 class _AppCache(KernelCache):
-    _impl_class = _AppCacheImpl
+    _impl_class: Any = _AppCacheImpl
 
     def __init__(self, function: Any) -> None:
         super().__init__(function)

@@ -93,8 +93,8 @@ xdotool key ctrl+q
 timeout 30 tail --pid "$pid" -f /dev/null && wait "$pid" || fail "it did not quit cleanly"
 
 for format in xlsx parquet; do
-    "${user[@]}" "$app/baca" predict support.baca new.csv -o "out.$format"
-    "${user[@]}" "$app/baca" search "out.$format" parcel --text-column text | grep courier >/dev/null ||
+    "${user[@]}" "$app/baca" predict support.baca new.csv -o "out.$format" >/dev/null
+    "${user[@]}" "$app/baca" search "out.$format" parcel --text-column text 2>&1 | grep courier >/dev/null ||
         fail "the command did not write and read $format"
 done
 "${user[@]}" "$app/baca" evaluate support.baca --report report.html >/dev/null

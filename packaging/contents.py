@@ -25,7 +25,7 @@ SYSTEM_LIBRARIES = re.compile(
 GPL_LIBRARIES = re.compile(r"(^|/)(lib)?_?(readline|gdbm)")
 UNUSED = re.compile(
     r"PySide6/(Qt/)?translations/|pyarrow/(include|includes|src|tests)/|pyarrow/.*\.(pxd|pxi|pyx)$"
-    r"|arrow_(python_)?flight|arrow_substrait|pyarrow/_(flight|substrait|pyarrow_cpp_tests)"
+    r"|arrow_(python_)?flight|pyarrow/_(flight|substrait|pyarrow_cpp_tests)"
 )
 _NOTICE = re.compile(r"licen[cs]e|copying|notice", re.I)
 _INTRODUCTION = """\
