@@ -37,7 +37,7 @@ def write_difference(writer: Writer, rules: RuleSet, base: RuleSet) -> None:
     write_rule_set(writer, "mined/added", _abridged(added))
     old, new = base.take(kept).joined(added), rules.take(np.r_[rows[kept], fresh])
     steps = _whole_numbers(new) - _whole_numbers(old)
-    for name, column in zip(_NO_NUMBERS, steps, strict=True):
+    for name, column in zip(_NO_NUMBERS, steps[:, _alike_together(old)], strict=True):
         _write_planes(writer, f"mined/{name}", (column << 1) ^ (column >> 63))
     nearly = _moved(old, steps)
     for name in ("weight", "confidence"):
@@ -49,6 +49,7 @@ def read_difference(reader: Reader, base: RuleSet) -> RuleSet:
     kept = np.unpackbits(reader.array("mined/kept", np.uint8), count=len(base)).astype(bool)
     old = base.take(kept).joined(_in_full(read_rule_set(reader, "mined/added")))
     folded = np.array([_read_planes(reader, f"mined/{name}", len(old)) for name in _NO_NUMBERS])
+    folded = folded[:, np.argsort(_alike_together(old))]
     nearly = _moved(old, (folded >> 1) ^ -(folded & 1))
     exact = {
         name: (
@@ -58,6 +59,11 @@ def read_difference(reader: Reader, base: RuleSet) -> RuleSet:
     }
     require(all(np.isfinite(each).all() for each in exact.values()))
     return nearly.changed(**exact)
+
+
+def _alike_together(rules: RuleSet) -> NDArray[np.intp]:
+    """Rules of one class and weight move alike, so their moves compress better in this order."""
+    return np.lexsort((rules.weight, rules.labels))
 
 
 def _abridged(rules: RuleSet) -> RuleSet:
