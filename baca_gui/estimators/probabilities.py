@@ -27,7 +27,8 @@ class LazyCalibration:
     """It lets go of the documents once it is fitted, which it is before it is pickled."""
 
     def __init__(self, fit: Callable[[], Calibration | None] | None = None) -> None:
-        self._fit, self._fitted = fit, None
+        self._fit = fit
+        self._fitted: Calibration | None = None
 
     @classmethod
     def of(cls, model: Model, examples: Examples, settings: Settings, edits: Edits) -> "LazyCalibration":

@@ -150,4 +150,4 @@ def _class_offsets(odds: Floats, right: NDArray[np.bool_], leader: NDArray[np.in
 def _always(ruled: Sample, classes: Sequence[str]) -> tuple[tuple[str, float], ...]:
     fired = np.bincount(ruled.standing.leader, minlength=len(classes))
     rates = (np.bincount(ruled.standing.leader, ruled.right, len(classes)) + 0.5) / (fired + 1)
-    return tuple((classes[label], float(rates[label])) for label in np.flatnonzero(fired))
+    return tuple((classes[label], float(rates[label])) for label in np.flatnonzero(fired).tolist())

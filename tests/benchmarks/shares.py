@@ -60,7 +60,7 @@ def measured(rates, labelled, truth, seed):
     groups = np.repeat(np.arange(len(SIZES)), SIZES), len(SIZES)
     found = corrected_counts(rates, labelled.take(rows), *groups)
     true, raw = tally(*groups, truth[rows]), tally(*groups, labelled.given[rows])
-    errors = [np.mean(np.abs(each - true).sum(axis=1) / SIZES) / 2 for each in (raw, found.count)]
+    errors = [np.mean(np.abs(each - true).sum(axis=1) / SIZES) / 2 for each in (raw, found.best)]
     return np.mean((found.low <= true) & (true <= found.high)), *errors
 
 

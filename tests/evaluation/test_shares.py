@@ -67,7 +67,7 @@ def test_corrections_are_not_counted_twice_and_all_of_them_leave_no_doubt(tmp_pa
     )
     wrong = {row: own for row, own in enumerate(labels) if batch.answers[row].labels != own}
     found = shares_of(state, of_classified(state, batch, wrong))
-    assert np.abs(found.estimate.count - true_counts(found, labels)).max() < 0.05 * len(rows)
+    assert np.abs(found.estimate.best - true_counts(found, labels)).max() < 0.05 * len(rows)
 
     labels[:2] = [("new class",), ()]
     found = shares_of(state, of_classified(state, batch, dict(enumerate(labels))))
@@ -98,7 +98,7 @@ def test_of_too_many_groups_the_largest_are_corrected(tmp_path, monkeypatch):
     monkeypatch.setattr("baca_gui.project.measuring.shares._MAX_CELLS", 6)
     batch = classified(project(), muddled(3000, 1).texts[:6], tmp_path)
     found = shares_of(project(), of_classified(project(), batch, {}), list("aaabbc"))
-    assert np.nansum(found.estimate.count, axis=1).tolist() == [3, 2, 0] and found.counted[2].sum() == 1
+    assert np.nansum(found.estimate.best, axis=1).tolist() == [3, 2, 0] and found.counted[2].sum() == 1
 
 
 @pytest.mark.parametrize(

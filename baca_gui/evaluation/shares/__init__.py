@@ -32,7 +32,7 @@ class Checked(NamedTuple):
 class Estimate(NamedTuple):
     """Numbers of documents, groups by classes. The interval is the 95% one for these very documents."""
 
-    count: Floats
+    best: Floats
     low: Floats
     high: Floats
 
@@ -57,8 +57,8 @@ def corrected_counts(
         parts = np.stack(confusions.drawn(chance), axis=1)
         means += list(parts.sum(axis=1))
         parts = raw + (parts - raw) * chance.normal(1, CORRECTION_SPREAD, (len(parts), 1, 1, 1))
-        parts = chance.binomial(most, np.clip(parts / np.maximum(most, 1), 0, 1))
-        draws += list(parts.clip(low, high).sum(axis=1, dtype=np.int32))
+        found = chance.binomial(most, np.clip(parts / np.maximum(most, 1), 0, 1))
+        draws += list(found.clip(low, high).sum(axis=1, dtype=np.int32))
 
     # A correction that is small beside its own noise would do more harm than good, so less of it is made.
     correction = np.array(confusions.likeliest()) - raw

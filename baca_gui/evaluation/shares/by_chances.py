@@ -30,7 +30,8 @@ def expected(
     usual = (found + 1) / (len(rates.truth) + (2 if several else classes))
 
     def summed(chances: Floats) -> Floats:
-        return np.bincount(cells.ravel(), chances.ravel(), groups * classes).reshape(groups, classes)
+        sums = np.bincount(cells.ravel(), chances.ravel(), groups * classes)
+        return np.asarray(sums, float).reshape(groups, classes)
 
     cells, prior = group_of[:, None] * classes + batch.likely, SHIFT_PRIOR * classes
     sizes, shares = np.bincount(group_of, minlength=groups)[:, None], np.tile(usual, (groups, 1))

@@ -159,7 +159,7 @@ class SharesPanel(Page):
         else:
             self.notice.say("")
             notes.insert(0, documents.note)
-        if found.estimate and (left := int(np.isnan(found.estimate.count).all(axis=1).sum())):
+        if found.estimate and (left := int(np.isnan(found.estimate.best).all(axis=1).sum())):
             notes.insert(0, f"There are too many groups to correct: {left:,} are only counted.")
         if found.counted.sum() > len(documents.labels):
             notes.append("A document with several labels counts under each.")
@@ -168,7 +168,7 @@ class SharesPanel(Page):
     def _columns(self, found: Shares, title: str) -> list[Column]:
         """A row for each class in each group, as plotting and statistics programs take them."""
         counts, estimate, only = found.counts, found.estimate, self.picker.current()
-        listed = (found.counted > 0) | (estimate is not None and ~np.isnan(estimate.count))
+        listed = (found.counted > 0) | (estimate is not None and ~np.isnan(estimate.best))
         listed &= (counts.sizes[:, None] > 0) & [only in (None, name) for name in found.classes]
         groups, labels = cells = np.nonzero(listed)
         names = np.array([name or None for name in found.classes], object)[labels]
@@ -184,7 +184,7 @@ class SharesPanel(Page):
         columns = [Column("Class", names, Kind.CLASS, blank=NO_LABEL, stretch=True)]
         if estimate:
             columns += [
-                share("Share", estimate.count, "Corrected for the errors that the rules are known to make"),
+                share("Share", estimate.best, "Corrected for the errors that the rules are known to make"),
                 share("Low", estimate.low, _INTERVAL_TIP),
                 share("High", estimate.high, _INTERVAL_TIP),
             ]

@@ -76,10 +76,10 @@ class ScoresTab(Page):
             return show
 
         members = opening("Documents of {}", lambda has, _: has)
-        number = partial(Column, kind=Kind.NUMBER, width=104)
+        number = partial(Column, kind=Kind.NUMBER, width=84)
         return [
             Column("Class", scores.classes, Kind.CLASS, stretch=True),
-            number("Documents", scores.actual, clicked=members),
+            number("Documents", scores.actual, width=92, clicked=members),
             number(
                 "Missed",
                 scores.actual - scores.hits,
@@ -90,6 +90,7 @@ class ScoresTab(Page):
                 "Wrongly given",
                 scores.predicted - scores.hits,
                 tip="Other documents that got the class",
+                width=108,
                 clicked=opening("Documents wrongly given {}", lambda has, got: got & ~has),
             ),
             number(
@@ -111,7 +112,7 @@ class ScoresTab(Page):
                 scores.f1,
                 Kind.BAR,
                 format=PERCENT,
-                width=130,
+                width=110,
                 tip="Precision and recall in one figure",
                 bar_class=scores.classes.__getitem__,
                 bar_limit=1,
