@@ -12,18 +12,19 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack
 
 from baca_gui.corpus.examples import Examples
+from baca_gui.corpus.fingerprints import term_hashes
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import folds
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.label_chances import Floats, Mask, judge_one_label, judge_several_labels
-from baca_gui.learning.ngrams import MAX_TOKENS, Block, Grams, hashed, scaled, squared_lengths
+from baca_gui.learning.ngrams import MAX_TOKENS, Block, Grams, scaled, squared_lengths
 from baca_gui.progress import SILENT, Progress
 from baca_gui.threads import map_threads
 
 # The limits are judgements. The rest were chosen on the training files of tests/benchmarks/suspects.py, with
 # other draws of wrong labels than it scores.
-# A small corpus misses each fold more, and is quick to learn from, so it gets twice as many.
-FOLDS, MAX_ENTRIES_OF_SMALL = 5, 1_000_000
+# A small corpus misses each fold more, and is quick to learn from, so it gets more. A large one, fewer.
+FOLDS, SMALL_AND_MEDIUM_ENTRIES = (10, 5, 3), (1_000_000, 4_000_000)
 MIN_DOCUMENTS = 10
 # Of documents times classes.
 MAX_CELLS = 20_000_000
@@ -67,7 +68,7 @@ def find_suspects(
             "labelled documents can be checked at once: check them in parts."
         )
     taught = np.ones(len(rows), bool) if unseen is None else ~unseen[rows]
-    examples = replace(examples.take(rows), picked=None)
+    examples = replace(examples if len(rows) == len(examples) else examples.take(rows), picked=None)
     # Copies are no further evidence of how often labels are wrong.
     truth, distinct = examples.truth, np.zeros(len(rows), bool)
     distinct[np.unique(groups(examples.index), return_index=True)[1]] = True
@@ -83,7 +84,7 @@ def find_suspects(
     judge = judge_several_labels if examples.multi_label else judge_one_label
     chance: Floats = np.zeros(len(rows))
     scores = np.zeros((2, *truth.shape), np.float32)
-    count = FOLDS * (1 + (features.nnz <= MAX_ENTRIES_OF_SMALL))
+    count = FOLDS[np.searchsorted(SMALL_AND_MEDIUM_ENTRIES, features.nnz)]
     for number in range(2):
         fold = folds(replace(examples, truth=truth & taught[:, None]), count, seed + number) % count
         scores += _out_of_fold(features, truth, fold, taught & (chance < 0.5), number, progress)
@@ -101,8 +102,8 @@ def find_suspects(
 def _features(examples: Examples) -> tuple[csr_matrix, Block]:
     index = examples.index
     tokens, starts = index.plain_tokens()
-    stems = Grams(hashed(index.terms)[index.form_terms][tokens], starts).first(MAX_TOKENS)
-    words, pairs = Block.of(stems), Block.of(stems.first(MAX_PAIRS).pairs())
+    stems = Grams(term_hashes(index)[index.form_terms][tokens], starts).first(MAX_TOKENS)
+    words, pairs = map_threads(Block.of, [stems, stems.first(MAX_PAIRS).pairs()])
     if not len(words.keys):
         raise BacaError("The labelled documents have no word in common: check which column holds the text.")
     parts = [
@@ -165,7 +166,7 @@ def _evidence(
     index, rows = examples.index, scaled(words.rows, words.squares, 1)
     targets = examples.truth[trusted].astype(np.float32)
     weights = _ridge(rows[trusted], targets - targets.mean(axis=0), progress)
-    columns = words.columns(hashed(index.terms))
+    columns = words.columns(term_hashes(index))
     terms = np.zeros(len(words.keys), np.intp)
     terms[columns[columns >= 0]] = np.flatnonzero(columns >= 0)
     evidence = []

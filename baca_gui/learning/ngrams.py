@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from baca_gui.corpus.fingerprints import scrambled
+from baca_gui.text.numbering import Numbering
 
 Keys = NDArray[np.uint64]
 
@@ -54,7 +55,10 @@ class Block:
 
     @classmethod
     def of(cls, grams: Grams, min_documents: int = 2) -> "Block":
-        keys, columns = np.unique(grams.keys, return_inverse=True)
+        # Quicker than `np.unique`, which sorts them all.
+        numbers, distinct = _numbered(grams.keys)
+        order = np.argsort(distinct)
+        keys, columns = distinct[order], np.argsort(order).astype(np.int32).take(numbers)
         shape = len(grams.starts) - 1, len(keys)
         rows = csr_matrix((np.ones(len(columns), np.float32), columns, grams.starts.copy()), shape)
         rows.sum_duplicates()
@@ -76,6 +80,13 @@ class Block:
         columns = np.setdiff1d(self.columns(keys), [-1])
         row = csr_matrix((self.idf[columns], columns, [0, len(columns)]), (1, len(self.keys)))
         return Block(self.keys, self.idf, row, squared_lengths(row))
+
+
+def _numbered(keys: Keys) -> tuple[NDArray[np.int32], Keys]:
+    """In steps, so that the table grows only with the distinct keys."""
+    numbering = Numbering()
+    numbers = [numbering.add(part)[0] for part in np.array_split(keys, 1 + len(keys) // 2**18)]
+    return np.concatenate(numbers), numbering.hashes(np.arange(numbering.size, dtype=np.int32))
 
 
 def squared_lengths(rows: csr_matrix) -> NDArray[np.float64]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel, unsigned
 from baca_gui.rules.conditions import Condition, Negated, Phrase, Shape, Term
-from baca_gui.rules.trie import FIRST_WORD, NEGATION, PADDING, Trie, edge_slot
+from baca_gui.rules.trie import FIRST_WORD, NEGATION, PADDING, Trie, child_of, home_slot
 from baca_gui.text.kinds import WordKind
 from baca_gui.text.tags import INSIDE, NEGATED, SHAPE, shape_number
 
@@ -75,6 +75,7 @@ def match_phrases(trie: Trie, text: Any, word_of: Any, done: int, found: int, ou
     for document in range(done, len(bounds) - 1):
         longest = max(longest, bounds[document + 1] - bounds[document])
     words, openings = np.empty(longest + 1, np.uint32), np.empty(longest + 1, np.uint32)
+    sure = np.empty(longest + 1, np.uint32)
     wanted_tags = SHAPE | (NEGATED if followers[NEGATION] else 0)
     last_term = np.uint32(len(word_of) - 1)
     for document in range(done, len(bounds) - 1):
@@ -92,49 +93,63 @@ def match_phrases(trie: Trie, text: Any, word_of: Any, done: int, found: int, ou
             words[place] = PADDING if kinds[start + place] else word
         words[size] = PADDING
         # Most tokens start nothing. They are sieved out without a branch, which would often be mispredicted.
-        count = unsigned(0)
+        possible = unsigned(0)
         for place in range(size):
             node = unsigned(words[place])
             may_go_on = followers[node] >> (unsigned(words[place + one]) & unsigned(63)) & one
             special = (tags[start + place] & wanted_tags) | (
                 tags[start + min(place + one, size - one)] & SHAPE
             )
+            sure[possible] = 1 if (special != 0) | (first_rule[node] >= 0) else 0
+            openings[possible] = place
+            possible += may_go_on | unsigned(sure[possible])
+        # Any word may follow a common one, so the pair itself is the second sieve.
+        count = unsigned(0)
+        for each in range(possible):
+            place = unsigned(openings[each])
+            slot = home_slot(keys, unsigned(words[place]) << unsigned(32) | unsigned(words[place + one]))
             openings[count] = place
-            count += may_go_on | unsigned((special != 0) | (first_rule[node] >= 0))
+            count += unsigned(1 if sure[each] | keys[slot] else 0)
         for each in range(count):
             place = unsigned(openings[each])
-            negated = tags[start + place] & wanted_tags & NEGATED
-            # Node 0 stands before every phrase. A token can be both a word and the start of a shape.
-            waiting[0, 0], waiting[0, 1] = 0, place
-            waiting[1, 0], waiting[1, 1] = NEGATION, place
-            depth = 2 if negated else 1
-            while depth:
-                depth -= 1
-                node, token = waiting[depth, 0], waiting[depth, 1]
+            # Node 0 stands before every phrase. Words are followed first, and the other ways wait: a token
+            # can also be negated, or the start of a shape.
+            node, token = unsigned(0), place
+            waiting[0, 0], waiting[0, 1] = NEGATION, place
+            depth = unsigned(1 if tags[start + place] & wanted_tags & NEGATED else 0)
+            if not tags[start + place] & SHAPE:
+                node, token = unsigned(words[place]), place + unsigned(1 if words[place] else 0)
+            while True:
                 rule = first_rule[node]
                 while rule >= 0:
-                    if last_match[rule] < opening:
-                        last_match[rule] = found
-                        documents[found], rules[found], counts[found] = document, rule, 0
+                    own = np.uint32(rule)
+                    if last_match[own] < opening:
+                        last_match[own], new = found, unsigned(found)
+                        documents[new], rules[new], counts[new] = document, rule, 1
                         if len(at):
-                            at[found] = start + place
+                            at[new] = start + place
                         found += 1
-                    counts[last_match[rule]] += counts[last_match[rule]] < 65_535
-                    rule = next_rule[rule]
-                if token >= size or (node and not followers[node]):
-                    continue
-                shape = tags[start + token] & SHAPE
-                if shape and kinds[start + token] >= WordKind.NAME.value:
-                    shape = 0
-                for as_shape in range(1 + (shape > 0)):
-                    symbol, after = unsigned(shape) if as_shape else unsigned(words[token]), token + one
-                    while as_shape and after < size and tags[start + after] & INSIDE:
-                        after += one
-                    child = symbol
-                    if node and symbol:
-                        slot = edge_slot(keys, node << unsigned(32) | symbol)
-                        child = roots + slot if keys[slot] else unsigned(0)
-                    if child:
-                        waiting[depth, 0], waiting[depth, 1] = child, after
-                        depth += 1
+                    elif counts[last_match[own]] < 65_535:
+                        counts[last_match[own]] += 1
+                    rule = next_rule[own]
+                child = unsigned(0)
+                if token < size and (followers[node] or not node):
+                    shape = tags[start + token] & SHAPE
+                    if shape and kinds[start + token] < WordKind.NAME.value:
+                        after = token + one
+                        while after < size and tags[start + after] & INSIDE:
+                            after += one
+                        waiting[depth, 0], waiting[depth, 1] = (
+                            child_of(keys, roots, node, unsigned(shape)),
+                            after,
+                        )
+                        depth += unsigned(1 if waiting[depth, 0] else 0)
+                    child = child_of(keys, roots, node, unsigned(words[token]))
+                if child:
+                    node, token = child, token + one
+                elif depth:
+                    depth -= one
+                    node, token = waiting[depth, 0], waiting[depth, 1]
+                else:
+                    break
     return len(bounds) - 1, found

@@ -40,12 +40,25 @@ class Trie(NamedTuple):
 
 
 @register_jitable(inline="always")
+def home_slot(keys: Any, key: Any) -> Any:
+    return ((key * MULTIPLIER) >> unsigned(32)) & unsigned(len(keys) - 1)
+
+
+@register_jitable(inline="always")
 def edge_slot(keys: Any, key: Any) -> Any:
-    mask = unsigned(len(keys) - 1)
-    slot = ((key * MULTIPLIER) >> unsigned(32)) & mask
+    mask, slot = unsigned(len(keys) - 1), home_slot(keys, key)
     while keys[slot] and keys[slot] != key:
         slot = (slot + unsigned(1)) & mask
     return slot
+
+
+@kernel
+def child_of(keys: Any, roots: Any, node: Any, symbol: Any) -> Any:
+    """0 if there is none."""
+    if not (node and symbol):
+        return symbol
+    slot = edge_slot(keys, node << unsigned(32) | symbol)
+    return roots + slot if keys[slot] else unsigned(0)
 
 
 @kernel
