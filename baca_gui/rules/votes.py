@@ -92,18 +92,23 @@ def _tally(matches: Any, factor: Any, vote_table: Any, points: Any, voted: Any, 
 def _best(points: Any, voted: Any, default_label: int, label: Any, lead: Any, tied: Any) -> None:
     """Each document's best class of those that may win, and its lead over all others. -1 if no rule voted."""
     for document in range(len(points)):
-        best, top, second, first, any_vote = -1, _LOWEST, _LOWEST, _LOWEST, False
+        # In passes with no branch, which are vectorised.
+        top, first, any_vote = _LOWEST, _LOWEST, False
         for each in range(points.shape[1]):
-            value = points[document, each]
-            second, first = max(second, min(first, value)), max(first, value)
-            if voted[document, each] or each == default_label:
-                any_vote |= voted[document, each]
-                if value >= top:
-                    tied[document] = value == top
-                    best, top = each, value
+            value, may_win = points[document, each], voted[document, each] | (each == default_label)
+            first, top = max(first, value), max(top, value if may_win else _LOWEST)
+            any_vote |= voted[document, each]
+        best, second, level, leading = -1, _LOWEST, 0, 0
+        for each in range(points.shape[1]):
+            value, may_win = points[document, each], voted[document, each] | (each == default_label)
+            best, level = (
+                max(best, each if may_win & (value == top) else -1),
+                level + (may_win & (value == top)),
+            )
+            second, leading = max(second, value if value < first else _LOWEST), leading + (value == first)
         label[document] = best if any_vote else -1
-        lead[document] = top - second if any_vote and top == first else 0
-        tied[document] &= any_vote
+        lead[document] = top - second if any_vote and top == first and leading == 1 else 0
+        tied[document] = any_vote and level > 1
 
 
 @kernel

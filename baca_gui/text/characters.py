@@ -1,9 +1,11 @@
 """The part that each Unicode character plays in a word."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import regex
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Codes = NDArray[np.uint32]
@@ -78,6 +80,13 @@ def scanning_kinds(with_signs: bool, with_symbols: bool) -> NDArray[np.uint8]:
     return kinds
 
 
+@register_jitable
+def in_han_blocks(codes: Any) -> Any:
+    """Of one code point or of an array."""
+    return (
+        ((codes >= 0x3400) & (codes < 0xA000)) | ((codes >= 0xF900) & (codes < 0xFB00)) | (codes >= 0x20000)
+    )
+
+
 def is_han(codes: Codes) -> NDArray[np.bool_]:
-    in_blocks = ((codes >= 0x3400) & (codes < 0xA000)) | ((codes >= 0xF900) & (codes < 0xFB00))
-    return (in_blocks | (codes >= 0x20000)) & (character_kinds().take(codes) == UNSPACED)
+    return np.asarray(in_han_blocks(codes) & (character_kinds().take(codes) == UNSPACED))

@@ -28,7 +28,7 @@ _ENTITY = re.compile(r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][
 # Only what is surely HTML: not "a<b and c>d", a ticker such as <IBM>, or a <script> that is never closed.
 _TAG = re.compile(
     rf"""<(?=[!?/]|[a-z0-9:]++[\s/>])(?:
-      !--(?:(?!<!--).)*?-->
+      !--(?:[^<-]++|(?!<!--|-->).)*+-->
     | (script|style)\b[^<>]*>(?:(?!<\1).)*?</\1\s*>
     | (?:!doctype\s|\?xml\s|!\[)[^<>]*>
     | /?(?P<tag>{_TAG_NAMES}|[ovw]:[a-z]+|(?<=/)[a-z][a-z0-9:-]*+)
@@ -109,7 +109,8 @@ def without_html(text: str) -> str:
         text = _TAG.sub(_blank_tag, text)
     if "&" in text:
         text, entities = _ENTITY.subn(_decode_entity, text)
-        if entities:  # An apostrophe joins only letters that touch it.
+        # An apostrophe joins only letters that touch it.
+        if entities and (f"{GLUE}'" in text or f"{GLUE}’" in text):
             text = _GLUED_APOSTROPHE.sub(r"\2\1\3", text)
     return text
 

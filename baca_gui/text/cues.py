@@ -173,7 +173,7 @@ def _describe(
 
 @kernel
 def _add_gaps(codes: Any, starts: Any, ends: Any, numbers: Ids, own: Cues, traits: Any, cues: Cues) -> None:
-    one, count = unsigned(1), unsigned(len(starts))
+    one, count, last_code = unsigned(1), unsigned(len(starts)), np.uint32(_LAST_CODE)
     before = 0
     # The first document's first line, as if another document stood before it.
     for at in range(unsigned(starts[0] if count else 0)):
@@ -184,8 +184,12 @@ def _add_gaps(codes: Any, starts: Any, ends: Any, numbers: Ids, own: Cues, trait
         before = 0
         at = unsigned(ends[word])
         stop = unsigned(starts[word + one]) if word + one < count else unsigned(len(codes))
-        if at + one == stop and codes[at] == 32:
-            cues[word] = cue | SPACE
+        # Nearly every gap has three characters at most. They are read with no branch to mispredict.
+        size = np.int64(stop) - np.int64(at)
+        middle, last = at + unsigned(size == 3), stop - one if size > 0 else at
+        leading = traits[min(codes[at], last_code)] | traits[min(codes[middle], last_code)]
+        if not ((size > 3) | ((size > 1) & (leading & LINE != 0))):
+            cues[word] = cue | ((leading | traits[min(codes[last], last_code)]) & (GAP if size > 0 else 0))
             continue
         while at < stop and not cue & LINE:
             cue |= traits[min(codes[at], np.uint32(_LAST_CODE))] & GAP

@@ -7,11 +7,12 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from baca_gui.kernels import kernel
+from baca_gui.kernels import kernel, unsigned
 from baca_gui.text.scanner import Hashes, Scan
 
 Ids = NDArray[np.int32]
 
+_BLOCK = 128
 _MAX_ANSWERS = 12  # A preview asks about the words and the phrases of several models.
 
 
@@ -54,18 +55,25 @@ class Numbering:
 def _number(hashes: Hashes, slots: Ids, known: Hashes, size: int, numbers: Ids, firsts: Ids) -> int:
     """Open addressing; a slot holds a number plus one."""
     mask = np.uint64(len(slots) - 1)
-    added = 0
-    for at in range(len(hashes)):
-        digest = hashes[at]
-        slot = (digest >> np.uint64(32)) & mask
-        while slots[slot] and known[np.uint64(slots[slot] - 1)] != digest:
-            slot = (slot + np.uint64(1)) & mask
-        if not slots[slot]:
-            known[size + added] = digest
-            firsts[added] = at
-            added += 1
-            slots[slot] = size + added
-        numbers[at] = slots[slot] - 1
+    added, missed = 0, np.empty(_BLOCK, np.uint32)
+    for block in range(0, len(hashes), _BLOCK):
+        # Most stand in their first slot. With no branch to mispredict, many are fetched at once.
+        misses = unsigned(0)
+        for at in range(unsigned(block), unsigned(min(block + _BLOCK, len(hashes)))):
+            number = slots[(hashes[at] >> np.uint64(32)) & mask] - 1
+            numbers[at], missed[misses] = number, at
+            misses += unsigned((number < 0) | (known[unsigned(max(number, 0))] != hashes[at]))
+        for miss in range(misses):
+            digest = hashes[missed[miss]]
+            slot = (digest >> np.uint64(32)) & mask
+            while slots[slot] and known[np.uint64(slots[slot] - 1)] != digest:
+                slot = (slot + np.uint64(1)) & mask
+            if not slots[slot]:
+                known[size + added] = digest
+                firsts[added] = missed[miss]
+                added += 1
+                slots[slot] = size + added
+            numbers[missed[miss]] = slots[slot] - 1
     return added
 
 

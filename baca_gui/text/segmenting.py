@@ -1,18 +1,24 @@
 """Dividing Chinese, Japanese and Thai, which are written without spaces, into dictionary words."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from itertools import accumulate
 from unicodedata import combining, normalize
 
 CUT = "\0"
+_BREAK = f"{CUT}\n{CUT}"
 
 
-def divided(runs: Collection[str]) -> dict[str, str]:
-    """Each run of letters with `CUT` between its words."""
+def divided(runs: str) -> str:
+    """Runs of letters, one a line, with `CUT` between their words and on either side of a line break."""
     # ICU finds other words in decomposed kana than in composed.
-    composed = {run: normalize("NFC", run) for run in runs}
-    cut = _fully_divided(set(composed.values()))
-    return {run: cut[run] if run == model else _cut_like(run, cut[model]) for run, model in composed.items()}
+    composed = normalize("NFC", runs)
+    cut = _fully_divided(_pieces(composed))
+    if composed == runs:
+        return cut
+    pairs = zip(runs.split("\n"), cut.split(_BREAK), strict=True)
+    return _BREAK.join(
+        model if model.replace(CUT, "") == run else _cut_like(run, model) for run, model in pairs
+    )
 
 
 def _cut_like(run: str, model: str) -> str:
@@ -22,15 +28,27 @@ def _cut_like(run: str, model: str) -> str:
     return "".join(CUT + character if at in cuts else character for at, character in enumerate(run))
 
 
-def _fully_divided(runs: set[str]) -> dict[str, str]:
-    """Divides again until no word changes, so that a word typed alone is the one word it is in a document."""
+def _pieces(text: str) -> list[str]:
     from icu4py.breakers import WordBreaker
 
-    # A comprehension lets other threads run between two words, which `join` alone would not.
-    pieces = [piece for piece in WordBreaker("\n".join(runs), "und")]  # noqa: C416
-    result = dict(zip(runs, CUT.join(pieces).split(f"{CUT}\n{CUT}"), strict=True))
-    words = {piece for piece in set(pieces) if len(piece) > 1 and result.get(piece) != piece}
-    finer = {word: cut for word, cut in _fully_divided(words).items() if cut != word} if words else {}
-    if not finer:
-        return result
-    return {run: CUT.join([finer.get(word, word) for word in cut.split(CUT)]) for run, cut in result.items()}
+    # A comprehension lets other threads run between two words, which `list` would not.
+    return [piece for piece in WordBreaker(text, "und")]  # noqa: C416
+
+
+def _fully_divided(pieces: list[str]) -> str:
+    """Divides again until no word changes, so that a word typed alone is the one word it is in a document."""
+    finer = _finer(pieces)
+    return CUT.join(map(finer.get, pieces, pieces) if finer else pieces)
+
+
+def _finer(pieces: Iterable[str]) -> dict[str, str]:
+    """Those that are divided further when they stand alone."""
+    words = [piece for piece in set(pieces) if len(piece) > 1]
+    alone = _pieces("\n".join(words)) if words else []
+    if len(alone) < 2 * len(words) or not words:
+        return {}
+    changed = {
+        word: cut for word, cut in zip(words, CUT.join(alone).split(_BREAK), strict=True) if cut != word
+    }
+    cuts = _fully_divided(_BREAK.join(changed.values()).split(CUT)).split(_BREAK)
+    return dict(zip(changed, cuts, strict=True))

@@ -44,8 +44,7 @@ def cut_into_words(texts, chinese):
     """As fastText needs them. This is not timed."""
     words = [re.findall(r"\w+", text.lower()) for text in texts]
     if chinese:
-        cuts = divided({word for each in words for word in each})
-        words = [[cuts[word].replace(CUT, " ") for word in each] for each in words]
+        words = [divided("\n".join(each)).replace(CUT, " ").split() for each in words]
     return list(map(" ".join, words))
 
 
@@ -76,7 +75,9 @@ def medians(clock, makers, runs=7):
         job()
         return clock() - start
 
-    return [median(each) for each in zip(*([timed(make()) for make in makers] for _ in range(runs)), strict=True)]
+    return [
+        median(each) for each in zip(*([timed(make()) for make in makers] for _ in range(runs)), strict=True)
+    ]
 
 
 def one_by_one(model, texts):
@@ -147,7 +148,10 @@ def print_whole_file(folder, scratch):
     news, model, pipeline, out = (scratch / name for name in ("news.csv", "m.baca", "svm.pickle", "out.csv"))
     write_news(news, test, FILE_ROWS)
     pipeline.write_bytes(pickle.dumps(svm_pipeline().fit(train.texts, single_labels(train))))
-    baca, run = Path(sys.executable).with_name("baca"), partial(subprocess.run, check=True, capture_output=True)
+    baca, run = (
+        Path(sys.executable).with_name("baca"),
+        partial(subprocess.run, check=True, capture_output=True),
+    )
     run([baca, "train", folder / "bbc.train.jsonl.gz", "-o", model])
     commands = [sys.executable, "-c", SCRIPT, pipeline, news, out], [baca, "predict", model, news, "-o", out]
     script, ours = side_by_side([partial(run, command) for command in commands], runs=3)
