@@ -1,11 +1,14 @@
 """The `baca` command. Each subcommand's module is imported only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
 import warnings
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -25,7 +28,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options = parser().parse_args(arguments)
-        with handling_signals(), limited_to(_access_of_inputs(options)), warnings.catch_warnings():
+        with (
+            _collecting_seldom(),
+            handling_signals(),
+            limited_to(_access_of_inputs(options)),
+            warnings.catch_warnings(),
+        ):
             warnings.simplefilter("default", BacaWarning)
             warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
             import_module(f"{__name__}.{options.command}").run(options)
@@ -44,6 +52,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"baca: {NO_MEMORY}", file=sys.stderr)
         return BAD_INPUT
     return 0
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Imports and rows make many objects and few cycles, and each full collection visits all of numba."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    # Nor need the process collect as it ends: all its files are closed by then.
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _access_of_inputs(options: Namespace) -> Access:

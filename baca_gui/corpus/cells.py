@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -45,6 +45,12 @@ def cell_texts(values: Iterable[Any]) -> list[str]:
 def escape_formula(text: str) -> str:
     """An apostrophe before what a spreadsheet would run, and before what `unescape_formula` would shorten."""
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def escape_formulas(texts: Sequence[str]) -> Sequence[str]:
+    """`escape_formula` of each. Most are cleared by their first character."""
+    suspect = {first for first in {text[:1] for text in texts} if first and _FORMULA.match(first + "=")}
+    return [escape_formula(text) if text[:1] in suspect else text for text in texts] if suspect else texts
 
 
 def unescape_formula(text: str) -> str:

@@ -241,12 +241,18 @@ class Model:
 
     def reason_texts(self, predictions: Predictions) -> list[str]:
         """For each document, one line that says why."""
-        rows = np.unique(predictions.reasons[predictions.reasons >= 0])
-        text = dict(zip(rows.tolist(), self.rules.take(rows).texts(), strict=True))
-        lines = [
-            _PREFIXES.get(basis, "") + "; ".join([text[row] for row in reasons if row >= 0])
-            for basis, reasons in zip(predictions.basis.tolist(), predictions.reasons.tolist(), strict=True)
-        ]
+        used = np.zeros(len(self.rules) + 1, bool)
+        used[predictions.reasons] = True
+        rows = np.flatnonzero(used[:-1])
+        # The spare last item is for the padding.
+        first, later = np.full((2, len(used)), "", object)
+        first[rows] = self.rules.take(rows).compacted().texts()
+        later[rows] = "; " + first[rows]
+        prefixes = np.array([_PREFIXES.get(kind, "") for kind in DecisionKind], object)
+        joined = prefixes[predictions.basis] + first[predictions.reasons[:, 0]]
+        for column in predictions.reasons.T[1:]:
+            joined += later[column]
+        lines: list[str] = joined.tolist()
         unsure = np.flatnonzero(predictions.basis == DecisionKind.UNSURE)
         leaders = np.argsort(-predictions.points[unsure], axis=1, kind="stable")[:, :2]
         for row, labels in zip(unsure.tolist(), leaders.tolist(), strict=True):

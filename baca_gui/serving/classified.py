@@ -16,7 +16,7 @@ from baca_gui.corpus.reading.columns import text_lengths
 from baca_gui.errors import BacaError
 from baca_gui.progress import SILENT, Progress
 from baca_gui.rules.model import Model
-from baca_gui.serving.classifying import Answer, Outcome, answered, answers_for, write_answers
+from baca_gui.serving.classifying import Answer, Answers, Outcome, answered, answers_for, write_answers
 
 MAX_DOCUMENTS = 500_000
 MAX_CHARACTERS = 1_000_000_000
@@ -77,7 +77,7 @@ class Classified:
                 texts += batch.texts
                 for name, own in text_lengths(batch.text_parts, batches.text_columns).items():
                     lengths.setdefault(name, []).extend(own)
-                answers += more
+                answers += more.rows()
                 if len(texts) > MAX_DOCUMENTS or characters > MAX_CHARACTERS:
                     raise TooLargeToHold(
                         f"{source.name} has more than {MAX_DOCUMENTS:,} documents or "
@@ -108,11 +108,12 @@ class Classified:
     def write(self, target: Path, corrections: Mapping[int, Labels], progress: Progress = SILENT) -> Outcome:
         answers = self.corrected(corrections)
 
-        def pieces() -> Iterator[tuple[list[tuple[Any, ...]], list[Answer]]]:
+        def pieces() -> Iterator[tuple[list[list[Any]], Answers]]:
             for start in range(0, len(answers), _CHUNK):
                 progress.report(f"Writing {target.name}", start / len(answers))
                 part = slice(start, start + _CHUNK)
-                yield list(zip(*(cells[part] for cells in self.values.values()), strict=True)), answers[part]
+                theirs = Answers._make(zip(*answers[part], strict=True))
+                yield [cells[part] for cells in self.values.values()], theirs
 
         multi_label = self.model.multi_label or any(len(labels) > 1 for labels in corrections.values())
         with limited_to(self.access):

@@ -1,12 +1,14 @@
 """Classifying a file of new documents, piece by piece, into a table with all its rows and columns."""
 
-import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from baca_gui.access import Access, limited_to
 from baca_gui.corpus.cells import arrow, cell_texts, unique_names
@@ -36,6 +38,30 @@ class Answer(NamedTuple):
     """The chance that the labels are right. None without a label, or where it is not known."""
 
 
+class Answers(NamedTuple):
+    """The fields of `Answer` as columns, which for a large file is much quicker than an object a row."""
+
+    labels: Sequence[Labels]
+    margins: Sequence[float | None]
+    reasons: Sequence[str]
+    confidences: Sequence[float | None]
+
+    @classmethod
+    def of(
+        cls, model: Model, texts: Sequence[str], progress: Progress, columns: ColumnTable | None
+    ) -> "Answers":
+        predictions = model.classify_texts(texts, progress, columns=columns)
+        margins, chances = _finite(predictions.margin), _finite(model.confidence(predictions))
+        return cls(model.label_names(predictions), margins, model.reason_texts(predictions), chances)
+
+    def rows(self) -> list[Answer]:
+        return list(map(Answer, *self))
+
+
+def _finite(values: NDArray[np.float64]) -> list[float | None]:
+    return np.where(np.isfinite(values), values.astype(object), None).tolist()  # type: ignore[call-overload]
+
+
 @dataclass
 class Outcome:
     """The totals of a run over a file."""
@@ -55,20 +81,16 @@ class Outcome:
 def answers_for(
     model: Model, texts: Sequence[str], progress: Progress = SILENT, columns: ColumnTable | None = None
 ) -> list[Answer]:
-    predictions = model.classify_texts(texts, progress, columns=columns)
-    margins = [margin if margin < math.inf else None for margin in predictions.margin.tolist()]
-    chances = [None if math.isnan(each) else each for each in model.confidence(predictions).tolist()]
-    labels, reasons = model.label_names(predictions), model.reason_texts(predictions)
-    return list(map(Answer, labels, margins, reasons, chances))
+    return Answers.of(model, texts, progress, columns).rows()
 
 
 def answered(
     model: Model, batches: Batches, progress: Progress = SILENT
-) -> Iterator[tuple[FileBatch, list[Answer]]]:
+) -> Iterator[tuple[FileBatch, Answers]]:
     for batch in batches:
         progress.report("Classifying", batch.fraction)
         columns = ColumnTable(needed_cells(model, batches, batch), len(batch.texts))
-        yield batch, answers_for(model, batch.texts, progress.quiet(), columns)
+        yield batch, Answers.of(model, batch.texts, progress.quiet(), columns)
 
 
 def needed_cells(model: Model, batches: Batches, batch: FileBatch) -> Cells:
@@ -94,7 +116,10 @@ def classify_file(
 ) -> Outcome:
     """`trained_on` names the text columns used in training."""
     with open_batches(source, options, trained_on, progress.quiet()) as batches:
-        pieces = ((batch.rows, answers) for batch, answers in answered(model, batches, progress))
+        pieces = (
+            (list(zip(*batch.rows, strict=True)), answers)
+            for batch, answers in answered(model, batches, progress)
+        )
         outcome = write_answers(
             source, target, batches.columns, pieces, model.multi_label, batches.types, progress
         )
@@ -106,12 +131,12 @@ def write_answers(
     source: FilePath,
     target: FilePath,
     columns: Sequence[str],
-    pieces: Iterable[tuple[Sequence[Sequence[Any]], Sequence[Answer]]],
+    pieces: Iterable[tuple[Sequence[Sequence[Any]], Answers]],
     multi_label: bool,
     types: Any = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Each piece is some rows of `source` and their answers. The file appears whole or not at all."""
+    """Each piece is some rows of `source`, as columns, and their answers. The file is whole or absent."""
     if same_file(source, target):
         raise BacaError(f"{target} is the file being classified: choose another name for the result.")
     as_lists = multi_label and Path(target).suffix.lower() in _FORMATS_WITH_LISTS
@@ -126,13 +151,14 @@ def write_answers(
         limited_to(Access.of(source)),
         table_writer(target, [*columns, *ADDED_COLUMNS], progress, types) as writer,
     ):
-        for rows, answers in pieces:
-            writer.write(
-                [*row, list(labels) if as_lists else "; ".join(labels) or None, *rest]
-                for row, (labels, *rest) in zip(rows, answers, strict=True)
-            )
-            by_class = Counter(label for answer in answers for label in answer.labels)
-            outcome.add(Outcome(len(answers), sum(not answer.labels for answer in answers), by_class))
+        for cells, answers in pieces:
+            labels = answers.labels
+            counts = Counter(labels)
+            shown = {each: list(each) if as_lists else "; ".join(each) or None for each in counts}
+            writer.write_columns([*cells, list(map(shown.__getitem__, labels)), *answers[1:]])
+            outcome.add(Outcome(len(labels), counts[()]))
+            for each, count in counts.items():
+                outcome.by_class.update(dict.fromkeys(each, count))
     renamed = zip(ADDED_COLUMNS, writer.columns[len(columns) :], strict=True)
     outcome.notices += [
         f'The input has a column "{name}", so the new one is "{new}".' for name, new in renamed if new != name

@@ -46,6 +46,15 @@ class TableWriter:
                 raise ValueError(f"Every row must have {len(self.columns)} values.")
             self._sink.write([[v if type(v) in _NATIVE else _native(v) for v in row] for row in chunk])
 
+    def write_columns(self, columns: Sequence[Sequence[Any]]) -> None:
+        """Further rows, given as columns of Python's own types. CSV is written several times faster so."""
+        if isinstance(self._sink, DelimitedSink) and len(columns) == len(self.columns):
+            for start in range(0, len(columns[0]), _CHUNK_ROWS):
+                self._progress.check()
+                self._sink.write_columns([column[start : start + _CHUNK_ROWS] for column in columns])
+        else:
+            self.write(zip(*columns, strict=True))
+
 
 def _native(value: Any) -> Any:
     """NumPy's scalars and arrays as Python's."""

@@ -2,11 +2,13 @@
 
 import json
 import math
+from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from baca_gui.corpus.cells import cell_text, escape_formula
+from baca_gui.corpus.cells import cell_text, cell_texts, escape_formula, escape_formulas
 
 
 class DelimitedSink:
@@ -17,28 +19,45 @@ class DelimitedSink:
         self.write([columns])
 
     def write(self, rows: list[list[Any]]) -> None:
-        # An empty line would be no row at all.
-        lines = [self._separator.join(map(_field, row)) or '""' for row in rows]
-        self._file.write("\r\n".join(lines) + "\r\n")
+        self.write_columns(list(zip(*rows, strict=True)))
+
+    def write_columns(self, columns: Sequence[Sequence[Any]]) -> None:
+        lines = list(map(self._separator.join, zip(*map(_fields, columns), strict=True)))
+        if len(columns) == 1:  # An empty line would be no row at all.
+            lines = [line or '""' for line in lines]
+        self._file.write("\r\n".join([*lines, ""]))
 
     def finish(self) -> list[str]:
         return []
 
 
-def _field(value: Any) -> str:
-    text = escape_formula(value) if type(value) is str else escape_formula(cell_text(value))
-    # Quoted for every usual separator: a spreadsheet set to another one would start a cell there.
-    if (
+def _fields(values: Sequence[Any]) -> Sequence[str]:
+    """A column at a time, since what one cell of a column needs, the others mostly do too."""
+    types = set(map(type, values))
+    if types <= {float, type(None)}:
+        return list(map(_number_field, values))
+    texts = escape_formulas(values if types == {str} else cell_texts(values))
+    if not _needs_quotes("".join(texts)):
+        return texts
+    return ['"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text for text in texts]
+
+
+@lru_cache(maxsize=1 << 16)
+def _number_field(value: float | None) -> str:
+    return escape_formula(cell_text(value))
+
+
+def _needs_quotes(text: str) -> bool:
+    """For every usual separator: a spreadsheet set to another one would start a cell there."""
+    return (
         "," in text
+        or ";" in text
         or '"' in text
         or "\n" in text
         or "\r" in text
-        or ";" in text
         or "\t" in text
         or "|" in text
-    ):
-        return '"' + text.replace('"', '""') + '"'
-    return text
+    )
 
 
 class JsonSink:
