@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching, sigutils
+from numba.core.runtime import rtsys
 
 from baca_gui.kernel_sources import source_stamp
 
@@ -63,7 +64,9 @@ class KernelCache(caching.FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # Unpickling damaged bytes can raise anything.
         with suppress(Exception):
-            found = super().load_overload(sig, target_context)
+            # numba would first import its whole library, and SciPy's. Compiled code needs only the runtime.
+            rtsys.initialize(target_context)
+            found = self._load_overload(sig, target_context)
             # Two processes that compile at once can give one file's name to different signatures.
             if found.signature.args == tuple(sigutils.normalize_signature(sig)[0]):
                 return found

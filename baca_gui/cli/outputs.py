@@ -9,9 +9,9 @@ from baca_gui.corpus.labels import spelling_key
 from baca_gui.corpus.reading import preview, read_table
 from baca_gui.errors import BacaError
 from baca_gui.files import same_file
+from baca_gui.model_file.archive import reading
 from baca_gui.model_file.loading import ModelFile
-from baca_gui.project.rule_import.sheet_weights import WeightPair, edited
-from baca_gui.project.storage import stamp_of
+from baca_gui.progress import SILENT
 from baca_gui.rules.rule_set import Flag
 from baca_gui.serving.classified import CORRECTED
 from baca_gui.serving.classifying import ADDED_COLUMNS
@@ -34,7 +34,7 @@ def check_table_output(options: Namespace, stored: ModelFile) -> None:
 
 
 def work_in(path: Path, label_column: str | None) -> str:
-    if stamp_of(path).digest:
+    with suppress(BacaError), reading(path, SILENT):
         return "a project or a model"
     if is_dictionary(path):
         return "a dictionary"
@@ -55,6 +55,9 @@ def _is_corrected(path: Path) -> bool:
 
 
 def _is_edited(path: Path) -> bool:
+    # Here, so that `baca predict` imports none of training.
+    from baca_gui.project.rule_import.sheet_weights import WeightPair, edited
+
     table = read_table(path)
     rows = [dict(zip(map(spelling_key, table.header), row, strict=True)) for row in table.rows]
     # A table from before the `exported` column shows only the rows that were added.

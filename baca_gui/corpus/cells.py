@@ -4,6 +4,7 @@ import datetime
 import json
 import re
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from types import ModuleType
 from typing import Any
 
@@ -49,7 +50,8 @@ def escape_formula(text: str) -> str:
 
 def escape_formulas(texts: Sequence[str]) -> Sequence[str]:
     """`escape_formula` of each. Most are cleared by their first character."""
-    suspect = {first for first in {text[:1] for text in texts} if first and _FORMULA.match(first + "=")}
+    firsts = set(map(itemgetter(0), filter(None, texts)))
+    suspect = {first for first in firsts if _FORMULA.match(first + "=")}
     return [escape_formula(text) if text[:1] in suspect else text for text in texts] if suspect else texts
 
 

@@ -59,7 +59,10 @@ class Answers(NamedTuple):
 
 
 def _finite(values: NDArray[np.float64]) -> list[float | None]:
-    return np.where(np.isfinite(values), values.astype(object), None).tolist()  # type: ignore[call-overload]
+    found: list[float | None] = values.tolist()
+    for row in np.flatnonzero(~np.isfinite(values)).tolist():
+        found[row] = None
+    return found
 
 
 @dataclass

@@ -140,6 +140,8 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
             yield line
 
     dialect = csv.reader((), delimiter=separator, skipinitialspace=spaced, strict=True).dialect
+    alone: list[str] = []
+    line_reader = csv.reader(iter(alone.pop, None), dialect)
     number = line_number = width = 0
     while line := next_line():
         number += 1
@@ -147,7 +149,14 @@ def _rows(name: str, source: Iterator[str], separator: str, spaced: bool) -> Ite
         if len(line) > limits.DOCUMENT_CHARACTERS:
             raise limits.too_long(f"Line {line_number:,} of {name}")
         cells = None
-        if '"' in line:
+        if quoted := '"' in line:
+            # Most rows end with their line, and making a reader for each would take as long as reading it.
+            alone.append(line)
+            try:
+                cells = next(line_reader)
+            except (csv.Error, IndexError):
+                cells = None
+        if quoted and cells is None:
             taken[:] = [line]
             try:
                 cells = next(csv.reader(feed(), dialect))

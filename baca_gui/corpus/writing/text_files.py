@@ -4,25 +4,37 @@ import json
 import math
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from baca_gui.corpus.cells import cell_text, cell_texts, escape_formula, escape_formulas
+
+_MAX_KEPT_NUMBERS = 100_000
+
+
+class _NumberFields(dict[float | None, str]):
+    """Margins and confidences recur, and finding a float's shortest digits is slow."""
+
+    def __missing__(self, value: float | None) -> str:
+        if len(self) > _MAX_KEPT_NUMBERS:
+            self.clear()
+        field = self[value] = escape_formula(cell_text(value))
+        return field
 
 
 class DelimitedSink:
     def __init__(self, path: Path, columns: list[str], closing: ExitStack, separator: str) -> None:
         # Without the byte-order mark, Excel takes the file for a legacy encoding.
         self._file = closing.enter_context(path.open("w", encoding="utf-8-sig", errors="replace", newline=""))
-        self._separator = separator
+        self._separator, self._numbers = separator, _NumberFields()
         self.write([columns])
 
     def write(self, rows: list[list[Any]]) -> None:
         self.write_columns(list(zip(*rows, strict=True)))
 
     def write_columns(self, columns: Sequence[Sequence[Any]]) -> None:
-        lines = list(map(self._separator.join, zip(*map(_fields, columns), strict=True)))
+        fields = [_fields(column, self._numbers) for column in columns]
+        lines = list(map(self._separator.join, zip(*fields, strict=True)))
         if len(columns) == 1:  # An empty line would be no row at all.
             lines = [line or '""' for line in lines]
         self._file.write("\r\n".join([*lines, ""]))
@@ -31,20 +43,15 @@ class DelimitedSink:
         return []
 
 
-def _fields(values: Sequence[Any]) -> Sequence[str]:
+def _fields(values: Sequence[Any], numbers: _NumberFields) -> Sequence[str]:
     """A column at a time, since what one cell of a column needs, the others mostly do too."""
     types = set(map(type, values))
     if types <= {float, type(None)}:
-        return list(map(_number_field, values))
+        return list(map(numbers.__getitem__, values))
     texts = escape_formulas(values if types == {str} else cell_texts(values))
     if not _needs_quotes("".join(texts)):
         return texts
     return ['"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text for text in texts]
-
-
-@lru_cache(maxsize=1 << 16)
-def _number_field(value: float | None) -> str:
-    return escape_formula(cell_text(value))
 
 
 def _needs_quotes(text: str) -> bool:
