@@ -1,5 +1,6 @@
 """Screening for one class: starting, ranking the unread documents, and judging them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
@@ -48,6 +49,11 @@ def log_of(state: State) -> ScreeningLog:
     """What was noted for another class says nothing of this one."""
     positive = state.settings.positive
     return state.screening if state.screening.positive == positive else ScreeningLog(positive)
+
+
+def with_known(state: State, rows: Sequence[int], positive: str) -> State:
+    """Documents that the user has looked up. They are not read in screening, and never scored on."""
+    return commands.relabel(state, {row: [positive] for row in rows}, Origin.PICKED).state if rows else state
 
 
 def start(

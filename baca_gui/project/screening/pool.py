@@ -8,11 +8,13 @@ from baca_gui.learning.training import known_class
 from baca_gui.wording import listed
 
 RELEVANT = "relevant"
+# A larger file without labels is hardly a list of known documents.
+MAX_KNOWN_WITHOUT_LABEL = 200
 
 
 def with_unread(known: Corpus, pool: Corpus, positive: str) -> Corpus:
-    """A file of known documents that has no labels is all positives."""
-    if not known.classes:
+    """If `known` has no labels, all its documents get the label `positive`, unless that is empty."""
+    if positive and not known.classes:
         known = replace(known, labels=[(positive,)] * len(known))
     return known.extended(replace(pool, labels=[()] * len(pool)))
 

@@ -13,6 +13,8 @@ from baca_gui.project.state import State
 from baca_gui.wording import counted
 
 NO_REASON = "no reason given"
+# With fewer finds, a single missed document is already too many.
+_MIN_FOUND_TO_MISS_ONE = round(stopping.RECALL / (1 - stopping.RECALL))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +38,15 @@ class Standing:
     def verdict(self) -> str:
         goal = f"{stopping.RECALL:.0%} of the relevant documents"
         if not self.unread:
-            return "Every document has been read."
+            return "You may stop: every document has been read."
         # Rounded down, so that 94.6% does not read as enough.
         sure = f"{min(99, int(self.confidence * 100))}%"
         if self.may_stop:
             return f"You may stop: at least {goal} are found, with {sure} confidence."
-        return (
-            f"Read on: the confidence that {goal} are found is {sure}, and stopping takes "
-            f"{stopping.CONFIDENCE:.0%}. That is {counted(self.still_to_read, 'more document')} away, "
-            "if none of them is relevant."
-        )
+        ahead = f"Read on: {counted(self.still_to_read, 'more document')}, if none of them is relevant."
+        if self.found < _MIN_FOUND_TO_MISS_ONE:
+            return f"{ahead} That number drops once {_MIN_FOUND_TO_MISS_ONE} relevant ones are found."
+        return f"{ahead} So far, the confidence that {goal} are found is {sure}."
 
 
 def standing(state: State) -> Standing:

@@ -62,7 +62,9 @@ class Opener(QObject):
             self.open_path(path)
 
     def choose_folder(self) -> None:
-        if path := dialogs.open_folder(self._window, "Open a folder that has one subfolder per class"):
+        if path := dialogs.open_folder(
+            self._window, "Open a folder of documents; its subfolders are the classes"
+        ):
             self.open_path(path)
 
     def choose_with_options(self) -> None:

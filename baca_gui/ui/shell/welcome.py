@@ -77,8 +77,8 @@ class Welcome(QWidget):
     def _drop_zone(self) -> QFrame:
         title = Label("Drop a file or a folder here", "heading")
         kinds = Label(
-            "A table with a column of text, with or without labels (Excel, CSV, JSON), "
-            "a folder with one subfolder per class, or a BACA project.",
+            "A table of texts, with or without labels (Excel, CSV, JSON), references (RIS), mail, "
+            "a folder of documents, or a BACA project.",
             "muted",
             wrap=True,
         )

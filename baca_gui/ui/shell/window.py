@@ -40,9 +40,6 @@ if TYPE_CHECKING:
 
 _TITLE_BAR_HEIGHT = 32
 
-# A larger file without labels is hardly a list of known documents.
-_MAX_KNOWN_WITHOUT_LABEL = 200
-
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
@@ -155,13 +152,15 @@ class MainWindow(QMainWindow):
         self.toolbar.show()
 
     def _land(self) -> None:
+        from baca_gui.project.screening.pool import MAX_KNOWN_WITHOUT_LABEL
+
         state = self.session.state
         self.workspace.navigation.setFocus()
         corpus = state.corpus
         unlabelled = not (corpus.classes or state.working)
         self.go_to("Label" if self._searching or unlabelled else "Rules" if state.working else "Corpus")
         one_kind = len(corpus.classes) < 2 and len(set(corpus.labels)) == 1
-        if one_kind and (corpus.classes or len(corpus) <= _MAX_KNOWN_WITHOUT_LABEL):
+        if one_kind and (corpus.classes or len(corpus) <= MAX_KNOWN_WITHOUT_LABEL):
             self._offer_search()
 
     def _offer_search(self) -> None:

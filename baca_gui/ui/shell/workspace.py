@@ -27,7 +27,7 @@ PAGES = {
         "text-box-multiple-outline", "The documents, their classes and their words", "documents"
     ),
     "Rules": PageEntry("format-list-checks", "Read and correct the rules", "correct-rules"),
-    "Tree": PageEntry("file-tree-outline", "The TFP-trees, their patterns and the dictionary", "tree"),
+    "Tree": PageEntry("file-tree-outline", "The words that a class's documents use together", "tree"),
     "Explain": PageEntry("lightbulb-on-outline", "Why a document got its label", "explain"),
     "Label": PageEntry("clipboard-check-outline", "Find themes, give and check labels, or screen", "label"),
     "Evaluate": PageEntry("chart-box-outline", "How well the rules do", "evaluate"),

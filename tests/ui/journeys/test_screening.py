@@ -1,9 +1,8 @@
-"""A reviewer knows a few messages about deliveries, and screens the unread rest for more."""
+"""A reviewer knows one or a few messages about deliveries, and screens the unread rest for more."""
 
 import csv
 import shutil
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -17,7 +16,9 @@ from tests.ui.driving import (
     answer,
     button,
     click,
+    click_cell,
     go_to,
+    press_button,
     trigger,
     visible_text,
     wait_until_idle,
@@ -54,9 +55,9 @@ def from_two_files(window, folder):
     open_file(window, written(folder / "known.csv", KNOWN))
     click(button(window.notices, "Find more like these"))
     answer(written(folder / "unread.csv", UNREAD))
-    click(button(window, "Add unread from a file…"))
-    assert f"All {len(KNOWN)} documents" in visible_text(window)
-    start = button(window, "Rank the unread documents")
+    click(button(window, "Add a file…"))
+    assert f"Starts from {len(KNOWN)} known documents" in visible_text(window)
+    start = button(window, "Start screening")
     click(start)
     assert not start.isEnabled()
 
@@ -65,9 +66,41 @@ def press(key):
     QTest.keyClick(QApplication.focusWidget(), key)
 
 
-@pytest.mark.parametrize("begin", [from_one_file, from_two_files])
-def test_from_a_few_known_documents_to_a_ranked_list(window, tmp_path, begin):
-    begin(window, tmp_path)
+def test_from_a_ris_file_and_one_known_paper_until_it_is_safe_to_stop(window, tmp_path):
+    rows = [row for row in range(len(WHOLE)) if row in RELEVANT or row % 2]
+    records = (
+        f"TY  - JOUR\nAU  - Writer {row}\nPY  - 2020\nTI  - {' '.join(WHOLE.texts[row].split())}\n"
+        f"DO  - 10.5555/{row}\nER  - \n"
+        for row in rows
+    )
+    (tmp_path / "search.ris").write_text("\n".join(records), "utf-8")
+    open_file(window, tmp_path / "search.ris")
+    page = window.workspace.page("Label").screening
+    QTest.keyClicks(QApplication.focusWidget(), f"https://doi.org/10.5555/{KNOWN[0]}\r")
+    wait_until_idle(window)
+    click_cell(page.setup.known.table, 0, "Relevant")
+    press_button(window, page, "Start screening")
+
+    read = []
+    while not page.card.verdict.text().startswith("You may stop"):
+        for _ in range(10):
+            read.append(rows[page.document])
+            assert f"Writer {read[-1]}" in page.source.text()
+            press(Qt.Key.Key_R if read[-1] in RELEVANT else Qt.Key.Key_N)
+        wait_until_idle(window)
+    found = RELEVANT.intersection(read) | {KNOWN[0]}
+    assert KNOWN[0] not in read and len(read) < len(rows) - 10 and len(found) >= 0.95 * len(RELEVANT)
+
+    press_button(window, page, "Export…", tmp_path / "screened")
+    again = read_corpus(tmp_path / "screened.ris")
+    pairs = zip(again.columns["doi"], again.labels, strict=True)
+    assert {doi for doi, labels in pairs if labels == ("relevant",)} == {f"10.5555/{row}" for row in found}
+    assert len(again) == len(rows)
+    assert f"Records screened,{len(read)}" in (tmp_path / "screened PRISMA.csv").read_text("utf-8-sig")
+
+
+def test_from_a_file_of_known_documents_to_a_ranked_list(window, tmp_path):
+    from_two_files(window, tmp_path)
     wait_until_idle(window)
     assert window.workspace.current_name == "Label"
     page, state = go_to(window, "Label").screening, window.session.state

@@ -19,6 +19,7 @@ from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted, listed
 
 _MAX_LENGTH_BESIDE_BAR = 22
+_MAX_WITHOUT_SEARCH = 12
 
 
 class ClassesPanel(Page):
@@ -52,6 +53,11 @@ class ClassesPanel(Page):
         self._sizes = dict(corpus.class_sizes)
         if unlabelled := corpus.labels.count(()):
             self._sizes[WITHOUT_LABEL] = unlabelled
+        if len(self._sizes) <= _MAX_WITHOUT_SEARCH:
+            self.search.clear()
+        self.search.setVisible(len(self._sizes) > _MAX_WITHOUT_SEARCH)
+        for button in (self.rename, self.merge, self.drop):
+            button.setVisible(bool(corpus.classes))
         names, query = list(self._sizes), Query(self.search.text())
         # Long names need the bars' room.
         bars = all(len(name) <= _MAX_LENGTH_BESIDE_BAR for name in names)

@@ -64,9 +64,12 @@ class DocumentsTab(DocumentBrowser):
         self.part_filter.setCurrentIndex(0)
 
     def describe(self, document: int) -> str:
-        line = f"{super().describe(document)} · {_PARTS[self._parts[document]].lower()}"
+        line = super().describe(document)
+        if not self.labels[document]:
+            return line
+        line += f" · {_PARTS[self._parts[document]].lower()}"
         origin = Origin(self.session.state.dataset.origins[document])
-        return f"{line} · {DESCRIPTIONS[origin]}" if origin and self.labels[document] else line
+        return f"{line} · {DESCRIPTIONS[origin]}" if origin else line
 
     def relabel(self, labels: dict[int, Labels]) -> None:
         if changed := {row: new for row, new in labels.items() if new != self.labels[row]}:

@@ -4,8 +4,10 @@ from PySide6.QtWidgets import QTabWidget
 
 from baca_gui.project.browsing.problem_documents import DocumentProblem
 from baca_gui.project.measuring.ignoring import ignored_sentence
+from baca_gui.project.screening.judging import is_screening
+from baca_gui.project.screening.references import are_references
 from baca_gui.ui.core.page import Page
-from baca_gui.ui.core.session import Session
+from baca_gui.ui.core.session import OpenLabelPage, Session
 from baca_gui.ui.core.training import change_settings, train
 from baca_gui.ui.pages.corpus.classes import ClassesPanel
 from baca_gui.ui.pages.corpus.documents_tab import DocumentsTab
@@ -66,11 +68,11 @@ class CorpusPage(Page):
         state = self.session.state
         corpus, report = state.corpus, state.corpus.report
         self.title.setText(corpus.name)
-        classes = counted(len(corpus.classes), "class", "classes")
+        classes = counted(len(corpus.classes), "class", "classes") if corpus.classes else "no labels"
         self.summary.setText(f"{counted(len(corpus), 'document')}, {classes}")
         self.language.show_language(state.settings.language, state.analyzer.language)
         kinds = (
-            report.unlabelled,
+            report.unlabelled if corpus.classes else (),
             report.empty,
             report.duplicated,
             report.conflicting,
@@ -89,8 +91,13 @@ class CorpusPage(Page):
     def _say_next_step(self) -> None:
         state = self.session.state
         classes, positive = state.corpus.classes, state.settings.positive
+        unread = () in state.corpus.labels
         if self.session.trained:
             self.next_step.say("")
+        elif unread and is_screening(state):
+            self.next_step.say("Next step: go on reading the likeliest documents.", "Screen", self._screen)
+        elif unread and are_references(state.corpus):
+            self.next_step.say("Next step: find the relevant references.", "Screen", self._screen)
         elif not classes and len(state.classes) < 2:
             self.next_step.say(
                 "No document has a label yet. Make classes of their themes, or use "
@@ -103,17 +110,20 @@ class CorpusPage(Page):
                 f"find more documents like {listed([positive])}" if positive else "tell these classes apart"
             )
             self.next_step.say(f"Next step: learn the rules that {goal}.", "Train", self._train)
-        elif () in state.corpus.labels:
+        elif unread:
             self.next_step.say(
                 f"Only {listed(classes)} is labelled. Next step: look for more of it among the rest.",
-                "Train to find it",
-                self._train,
+                "Screen",
+                self._screen,
             )
         else:
             self.next_step.say(
                 f"Every document is {listed(classes)}. Give some another label, or add documents.",
                 warning=True,
             )
+
+    def _screen(self) -> None:
+        self.session.navigated.emit(OpenLabelPage("screening"))
 
     def _train(self) -> None:
         if not self.session.transforming:

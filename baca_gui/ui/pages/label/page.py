@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QTabWidget
 
 from baca_gui.project.screening.judging import is_screening
+from baca_gui.project.screening.references import are_references
 from baca_gui.project.state import State
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import OpenLabelPage, Session
@@ -47,6 +48,8 @@ class LabelPage(Page):
 
     def _first_mode(self, state: State) -> Page:
         if is_screening(state) or len(state.classes) == len(state.corpus.classes) == 1:
+            return self.screening
+        if are_references(state.corpus) and () in state.corpus.labels and not state.dataset.rule_classes:
             return self.screening
         if not state.corpus.classes:
             return self.themes

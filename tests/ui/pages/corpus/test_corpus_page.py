@@ -60,9 +60,11 @@ def test_the_next_step_is_to_train_and_it_leads_to_the_rules(window, page):
 def test_one_class_among_unlabelled_documents_becomes_the_class_to_find(window, page):
     corpus = window.session.state.corpus
     open_corpus(window, corpus.with_classes_mapped(dict.fromkeys({*corpus.classes} - {"Billing"})))
-    click(button(page, "Train to find it"))
+    click(button(page, "Screen"))
     wait_until_idle(window)
-    assert window.session.state.model.classes == ("Billing", "not Billing")
+    click(button(window, "Start screening"))
+    wait_until_idle(window)
+    assert window.session.state.classes == ("Billing", "not Billing")
 
 
 def test_search_class_and_part_narrow_the_list_together(window, page):

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from baca_gui import read_corpus
 from baca_gui.corpus.corpus import Corpus
+from baca_gui.corpus.writing import write_table
 from baca_gui.project import storage
 from baca_gui.ui.widgets.table import Table
+from tests.ui.browsing import search
 from tests.ui.driving import (
     SUPPORT,
     answer,
@@ -16,9 +18,11 @@ from tests.ui.driving import (
     cells,
     choose,
     click,
+    click_cell,
     go_to,
     messages,
     open_corpus,
+    press_button,
     train,
     visible_text,
     wait_until,
@@ -139,11 +143,39 @@ def test_the_pool_may_be_a_second_file(window):
     open_corpus(window, Corpus("known", [WHOLE.texts[row] for row in KNOWN], [()] * len(KNOWN)))
     page = screening(window)
     answer(SUPPORT.path)
-    click(button(page, "Add unread from a file…"))
+    click(button(page, "Add a file…"))
     start(window)
     # The known ones stand in the pool too, and are not offered again.
     assert window.session.state.settings.positive == "relevant"
     assert len(page.table.source.keys) == len(WHOLE) - len(KNOWN)
+
+
+@pytest.mark.parametrize("first", [20, 250])
+def test_several_files_are_screened_together_and_none_is_taken_for_known(window, tmp_path, first):
+    open_corpus(window, Corpus("first", WHOLE.texts[:first], [()] * first))
+    page = screening(window)
+    for name, texts in ("second.csv", WHOLE.texts[first:280]), ("third.csv", WHOLE.texts[280:]):
+        write_table(tmp_path / name, {"text": texts})
+        press_button(window, page, "Add a file…", tmp_path / name)
+    assert page.setup.all_known.isChecked() == page.setup.start.isEnabled() == (first == 20)
+    QTest.keyClicks(page.setup.words, "parcel")
+    start(window)
+    assert len(page.table.source.keys) == len(WHOLE) and not window.session.state.corpus.classes
+
+
+def test_ticked_documents_stay_through_the_next_search(window):
+    open_corpus(window, partly_labelled([]))
+    known = screening(window).setup.known
+    for row in KNOWN[:3]:
+        search(window, known.search, WHOLE.texts[row])
+        click_cell(known.table, 0, "Relevant")
+    search(window, known.search, "xylophone")
+    click_cell(known.table, 1, "Relevant")
+    start(window)
+    labels = window.session.state.corpus.labels
+    assert [row for row, own in enumerate(labels) if own] == [KNOWN[0], KNOWN[2]]
+    window.session.undo()
+    assert not window.session.state.corpus.classes
 
 
 def test_undo_returns_to_the_document(window):

@@ -13,6 +13,7 @@ from baca_gui.project.screening import judging
 from baca_gui.project.screening.export import write_screening
 from baca_gui.project.screening.judging import Judgement
 from baca_gui.project.screening.progress import Standing, standing
+from baca_gui.project.screening.references import are_references, citation
 from baca_gui.project.state import State
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Advice, Page
@@ -23,11 +24,11 @@ from baca_gui.ui.pages.label.screening.listing import LIST_OF, LISTS, UNREAD, Ra
 from baca_gui.ui.pages.label.screening.setup import Setup
 from baca_gui.ui.pages.label.screening.standing import StandingCard
 from baca_gui.ui.pages.label.screening.steps import show_steps
-from baca_gui.ui.widgets import dialogs, host, theme
+from baca_gui.ui.widgets import dialogs, host
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
 from baca_gui.ui.widgets.pickers import Choice
-from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, Link, action, isolated, shortened
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, Link, action, isolated, set_role, shortened
 
 _MARKED_WORDS = 8
 _REASON_KEYS = 9
@@ -51,10 +52,11 @@ class ScreeningMode(Page):
         self.choice.addItems(list(LISTS))
         self.table, self.reader = RankedTable(), MarkedText()
         self.about, self.reasons = ElidedLabel(role="muted"), Label(role="muted", wrap=True)
+        self.source = ElidedLabel(role="muted")
         self._buttons = [
             key_button(self, "Relevant", "R", partial(self._judge, Judgement.RELEVANT), "check"),
             key_button(self, "Not relevant", "N", partial(self._judge, Judgement.NOT_RELEVANT), "close"),
-            key_button(self, "Because…", "B", self._ask_reason),
+            key_button(self, "Not relevant, because…", "B", self._ask_reason),
             key_button(self, "Unsure", "U", partial(self._judge, Judgement.UNSURE), "help"),
         ]
         for place in range(_REASON_KEYS):
@@ -63,26 +65,25 @@ class ScreeningMode(Page):
                 False
             )
         self._stop_link = Link(
-            "Learn every class again",
+            "Leave screening",
             lambda: change_settings(session, positive=""),
-            tip="Leave screening. Your judgements stay.",
+            tip="Train then learns every class again. Your judgements stay.",
         )
         self._steps_link = Link("How the rules do…", partial(show_steps, self, session))
         self.card = StandingCard(row(self._steps_link, self._stop_link, STRETCH))
+        tip = "Every record with its judgement, and the counts for a PRISMA diagram"
+        self.export = Button("Export…", self._export, tip=tip)
         self._views = QStackedWidget()
         self._views.addWidget(self.setup)
         self._views.addWidget(self._panes())
-        self.set_content((self._views, 1), margin=theme.GAP)
+        self.set_content((self._views, 1), margin=0)
         self.choice.activated.connect(self._list_from_top)
         self.table.selection_changed.connect(self._read)
         scroll_by_space(self.reader, self.table, self.reader)
 
     def _panes(self) -> Splitter:
-        tip = "Every record with its judgement, and the counts for a PRISMA diagram"
-        left = column(
-            self.card, row(self.choice, STRETCH, Button("Export…", self._export, tip=tip)), (self.table, 1)
-        )
-        right = column(row(*self._buttons, STRETCH), self.reasons, (self.reader, 1), self.about)
+        left = column(self.card, row(self.choice, STRETCH, self.export), (self.table, 1))
+        right = column(row(*self._buttons, STRETCH), self.reasons, (self.reader, 1), self.source, self.about)
         return Splitter("screening", (left, 2), (right, 3))
 
     @property
@@ -96,6 +97,8 @@ class ScreeningMode(Page):
     def enter(self) -> None:
         if self.table.isVisible():
             self.table.setFocus()
+        elif self.setup.known.isVisible():
+            self.setup.known.search.setFocus()
 
     def reset(self) -> None:
         self._read_rows = ()
@@ -125,7 +128,9 @@ class ScreeningMode(Page):
             self.setup.refresh()
             return
         self._rank_if_due()
-        self.card.show_standing(self._ranked.value[1] if self._ranked.value else None)
+        reached = self._ranked.value[1] if self._ranked.value else None
+        self.card.show_standing(reached)
+        set_role(self.export, "primary" if reached and reached.may_stop else "")
         self._stop_link.setVisible(len(state.corpus.classes) > 1)
         self._steps_link.setVisible(state.working is not None and state.dataset.has_pool)
         names = judging.log_of(state).reason_names[:_REASON_KEYS]
@@ -185,6 +190,9 @@ class ScreeningMode(Page):
         document, ranking, state = self.document, self.ranking, self.session.state
         for button in self._buttons:
             button.setEnabled(document is not None)
+        cited = [] if document is None else citation(state.corpus, document)
+        self.source.setText(" · ".join(map(isolated, cited)))
+        self.source.setVisible(bool(cited))
         if document is None or ranking is None:
             self.reader.show_text("")
             self.about.setText("")
@@ -223,7 +231,8 @@ class ScreeningMode(Page):
         ranking, state = self.ranking, self.session.state
         if ranking is None:
             raise BacaError("The documents are not ranked yet: wait a moment.")
-        formats = dialogs.TABLE_FORMATS | {".ris": "RIS, for reference managers"}
+        ris, tables = {".ris": "RIS, for reference managers"}, dialogs.TABLE_FORMATS
+        formats = ris | tables if are_references(state.corpus) else tables | ris
         if path := dialogs.save_path(self, "Export the screening", f"{state.corpus.name} screened", formats):
             wrote = f"Wrote every record to {path.name}."
             self.session.worker.start(

@@ -4,27 +4,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from baca_gui.corpus.examples import opposite
 from baca_gui.corpus.reading import READABLE_SUFFIXES, AmbiguousInput, ReadOptions, read_corpus
 from baca_gui.errors import BacaError
 from baca_gui.progress import Progress
 from baca_gui.project.screening import judging
-from baca_gui.project.screening.pool import RELEVANT, with_unread
+from baca_gui.project.screening.pool import MAX_KNOWN_WITHOUT_LABEL, RELEVANT, with_unread
 from baca_gui.project.state import Change, State
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.files.import_dialog import ask_import_options
+from baca_gui.ui.pages.label.screening.known import KnownDocuments
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
 from baca_gui.ui.widgets.pickers import ClassPicker
-from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, isolated
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, Link, as_caption, isolated, shortened
 from baca_gui.ui.widgets.theme import MARGIN
 from baca_gui.wording import counted
 
 _PURPOSE = (
-    "Start from one relevant document, or from a few words. BACA shows the likeliest unread document first, "
-    "learns from each that you judge, and tells you when it is safe to stop."
+    "Start from a document that you know is relevant, or from a few words. BACA shows the likeliest unread "
+    "document first, learns from each that you judge, and tells you when it is safe to stop."
 )
 
 
@@ -32,39 +33,45 @@ class Setup(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._pool: tuple[Path, ReadOptions] | None = None
+        self._files: dict[Path, ReadOptions] = {}
+        self._all_known: bool | None = None
+        """None until the user has said."""
         self.picker = ClassPicker(name="Class to find")
+        self.known, self.all_known = KnownDocuments(session), QCheckBox()
         self.words = QLineEdit()
         self.words.setAccessibleName("Words to start from")
         self.words.setPlaceholderText("What relevant documents are about")
-        self._known_text, self._pool_text = ElidedLabel(), ElidedLabel()
-        self.start = Button("Rank the unread documents", self._start, primary=True)
-        form = QFormLayout()
-        form.addRow(Label("Class to find"), self.picker)
-        form.addRow(Label("Known"), self._known_text)
-        form.addRow(Label("Words"), self.words)
-        form.addRow(Label("Unread"), self._pool_text)
-        adding = row(
-            Button("Add unread from a file…", self._add_file), Button("From a folder…", self._add_folder)
-        )
+        self._status, self._unread = ElidedLabel(role="muted"), ElidedLabel()
+        self.start = Button("Start screening", self._start, primary=True)
+        self._remove = Link("Remove", self._remove_files, tip="Leave out the added files")
+        adding = Link("Add a file…", self._add_file), Link("Add a folder…", self._add_folder)
+        self._form = QFormLayout()
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.addRow(Label("Class to find"), self.picker)
+        self._form.addRow(Label("To screen"), row((self._unread, 1), self._remove, *adding))
+        self._form.addRow("", self.all_known)
+        self._form.addRow(Label("Known document"), self.known)
+        self._form.addRow(Label("Or some words"), self.words)
         card = Card(
-            "Find all the documents of one class",
+            "Find all the relevant documents",
             Label(_PURPOSE, "muted", wrap=True),
-            form,
-            row(adding, STRETCH),
+            self._form,
             MARGIN,
-            row(STRETCH, self.start),
+            row((self._status, 1), self.start),
         )
-        card.setFixedWidth(560)
-        self.setLayout(column(STRETCH, row(STRETCH, card, STRETCH), STRETCH, STRETCH))
+        card.setMaximumWidth(860)
+        # From the top, so that the search box stays put when its finds appear.
+        self.setLayout(column(3 * MARGIN, row(STRETCH, (card, 100), STRETCH), STRETCH))
         self._ready = False
-        self.picker.picked.connect(self.refresh)
-        self.words.textChanged.connect(self.refresh)
+        for signal in self.picker.picked, self.words.textChanged, self.known.changed:
+            signal.connect(self.refresh)
+        self.all_known.clicked.connect(self._say_all_known)
         self.words.returnPressed.connect(self.start.click)
         session.worker.changed.connect(self._enable)
 
     def forget(self) -> None:
-        self._pool = None
+        self._files, self._all_known = {}, None
+        self.known.forget()
         with QSignalBlocker(self.words):
             self.words.clear()
 
@@ -76,26 +83,44 @@ class Setup(QWidget):
             name for name in dict.fromkeys([sought, *corpus.classes, RELEVANT]) if name and name not in others
         ]
         self.picker.set_classes(names)
-        known, unread = corpus.class_sizes.get(self.picker.currentText(), 0), corpus.labels.count(())
-        self._known_text.setText(
-            f"{counted(known, 'document')} with that label" if known else "None: type some words."
-        )
-        if self._all_known:
+        self._form.setRowVisible(self.picker, len(names) > 1)
+        self.known.refresh()
+        ticked, words = len(self.known.rows), self.words.text().strip()
+        known = corpus.class_sizes.get(self.picker.currentText(), 0) + ticked
+        unread = corpus.labels.count(()) - ticked
+
+        # A file without labels may be a list of known documents, or the first of several to screen.
+        in_doubt = bool(self._files and not corpus.classes)
+        likely = len(corpus) <= MAX_KNOWN_WITHOUT_LABEL and not (ticked or words)
+        all_known = in_doubt and (likely if self._all_known is None else self._all_known)
+        self.all_known.setChecked(all_known)
+        name = isolated(shortened(corpus.name, 40))
+        self.all_known.setText(as_caption(f"Every document of {name} is known to be relevant"))
+        self._form.setRowVisible(self.all_known, in_doubt)
+        if all_known:
             known, unread = len(corpus), 0
-            self._known_text.setText(f"All {counted(len(corpus), 'document')} of {isolated(corpus.name)}")
-        sources = [f"{counted(unread, 'unlabelled document')} here"] if unread else []
-        sources += [self._pool[0].name] if self._pool else []
-        self._pool_text.setText(" and ".join(sources) or "None yet: add a file of them.")
-        self._ready = bool(sources and (known or self.words.text().strip()))
+        self._form.setRowVisible(self.known, bool(unread or ticked) and not all_known)
+
+        sources = [counted(unread, "unread document")] if unread else []
+        sources += [isolated(path.name) for path in self._files]
+        self._unread.setText(", ".join(sources) or "Nothing is unread: add a file.")
+        self._remove.setVisible(bool(self._files))
+        self._status.setText(
+            f"Starts from {counted(known, 'known document')}{' and your words' if words else ''}."
+            if known
+            else "Starts from your words."
+            if words
+            else "Find and tick a document, or type some words."
+        )
+        self._ready = bool(sources and (known or words))
         self._enable()
 
-    @property
-    def _all_known(self) -> bool:
-        """A file without labels holds the known documents, if the unread ones come from another."""
-        return self._pool is not None and not self._session.state.corpus.classes
+    def _say_all_known(self, known: bool) -> None:
+        self._all_known = known
+        self.refresh()
 
     def _enable(self) -> None:
-        # A second press would add the pool twice.
+        # A second press would add the files twice.
         self.start.setEnabled(self._ready and not self._session.transforming)
 
     def _add_file(self) -> None:
@@ -106,24 +131,33 @@ class Setup(QWidget):
 
     def _add(self, path: Path | None) -> None:
         if path is not None:
-            self._pool = path, ReadOptions()
+            self._files[path] = ReadOptions()
             self.refresh()
 
+    def _remove_files(self) -> None:
+        self._files = {}
+        self.refresh()
+
     def _start(self) -> None:
-        pool, positive, words = self._pool, self.picker.currentText(), self.words.text()
+        files, positive, words = dict(self._files), self.picker.currentText(), self.words.text()
+        all_known = self.all_known.isChecked()
+        ticked = [] if all_known else self.known.rows
+        begun: list[Path] = []
 
         def job(state: State, progress: Progress) -> Change:
+            state = judging.with_known(state, ticked, positive)
             corpus = state.corpus
-            if pool:
-                unread = read_corpus(pool[0], replace(pool[1], label_column=""), progress)
-                corpus = with_unread(corpus, unread, positive)
+            for path, options in files.items():
+                begun.append(path)
+                unread = read_corpus(path, replace(options, label_column=""), progress)
+                corpus = with_unread(corpus, unread, positive if all_known else "")
             return judging.start(state, positive, words, corpus, progress)
 
-        self._session.transform(job, stage="Ranking the documents", then=self.forget, failed=self._failed)
+        def failed(error: BacaError) -> None:
+            if not isinstance(error, AmbiguousInput):
+                raise error
+            if choice := ask_import_options(self, self._session, begun[-1], labelled=False, problem=error):
+                self._files[begun[-1]] = choice.options
+                self._start()
 
-    def _failed(self, error: BacaError) -> None:
-        if not (isinstance(error, AmbiguousInput) and self._pool):
-            raise error
-        if choice := ask_import_options(self, self._session, self._pool[0], labelled=False, problem=error):
-            self._pool = self._pool[0], choice.options
-            self._start()
+        self._session.transform(job, stage="Ranking the documents", then=self.forget, failed=failed)

@@ -11,8 +11,8 @@ from baca_gui.ui.widgets.plain import Label, set_role
 from baca_gui.ui.widgets.plot import Plot
 
 _TEST = (
-    "A hypergeometric test on the documents that you read last. It holds as long as you read from the top of "
-    "the list, and it takes your judgements to be right."
+    "You may stop once it is 95% sure that 95% of the relevant documents are found, by a hypergeometric test "
+    "on those that you read last. Read from the top of the list. It takes your judgements to be right."
 )
 _MIN_READ, _MIN_FOUND = 20, 5
 
