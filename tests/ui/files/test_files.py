@@ -154,7 +154,7 @@ def test_a_dropped_file_opens(window):
         Qt.MouseButton.LeftButton,
         Qt.KeyboardModifier.NoModifier,
     )
-    QApplication.sendEvent(window, QDragEnterEvent(*drag))
+    QApplication.sendEvent(window, QDragEnterEvent(drag[0].toPoint(), *drag[1:]))
     QApplication.sendEvent(window, QDropEvent(*drag))
     wait_until(lambda: window.session.history)
     assert len(window.session.state.corpus) == 7

@@ -86,7 +86,7 @@ def drop(window, page, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path) for path in paths])
     how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(page, QDragEnterEvent(QPointF(9, 9), *how))
+    QApplication.sendEvent(page, QDragEnterEvent(QPointF(9, 9).toPoint(), *how))
     QApplication.sendEvent(page, QDropEvent(QPointF(9, 9), *how))
     wait_until_idle(window)
 
