@@ -16,50 +16,27 @@ from baca_gui.settings import SETTINGS, Settings
 from baca_gui.text.languages import detect_language
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.browser import with_room_for_text
+from baca_gui.ui.files.import_fields import (
+    CLEANING,
+    ENCODINGS,
+    FIELDS,
+    LABEL_SEPARATORS,
+    LAYOUT,
+    MAIN_FIELDS,
+    SEPARATORS,
+)
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.language import LanguageChoice
 from baca_gui.ui.widgets.layout import STRETCH, column, row
 from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.pickers import Choice
-from baca_gui.ui.widgets.plain import ElidedLabel, Label, set_role, set_tip
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, set_role, set_tip
 from baca_gui.ui.widgets.table import Table
 from baca_gui.ui.widgets.theme import GAP, MARGIN
 from baca_gui.wording import counted, without_flags
 
 _LANE = "import preview"
-_FIELDS = {
-    "sheet": ("Sheet", "The sheet that holds the documents"),
-    "header_row": ("Header row", "The row that names the columns. What stands above it is left out."),
-    "header_rows": ("Header height", "How many rows the header takes, with any rows of questions or types"),
-    "separator": ("Separator", "The character between the cells of a row"),
-    "encoding": ("Encoding", "Change this if accents or whole words look garbled."),
-    "text_columns": ("Text columns", "The columns that hold a document's words. Several are joined."),
-    "label_column": ("Label column", "The column that holds a document's class"),
-    "label_separator": ("Several labels", "The character between labels, where a document can have several"),
-    "verdict_column": ("Rejected by", "The column that says whether each label was accepted or rejected"),
-}
-_LAYOUT = ("sheet", "header_row", "header_rows", "separator", "encoding")
-_CLEANING = ("strip_private", "strip_html", "strip_quotes", "strip_repeated")
-_MARKS = {",": "Comma", ";": "Semicolon", "|": "Vertical bar"}
-_SEPARATORS = _MARKS | {"\t": "Tab", "": "None: one column"}
-_LABEL_SEPARATORS = {None: "Detect", "": "No: one label each"} | {
-    mark: f"{name} between them"
-    for mark, name in (_MARKS | {"#": "#", "/": "Slash", " ": "Space", "\n": "Line break"}).items()
-}
-_ENCODINGS = {
-    None: "Detect",
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western (1252)",
-    "cp1250": "Central European (1250)",
-    "cp1251": "Cyrillic (1251)",
-    "cp866": "Cyrillic, DOS (866)",
-    "cp1254": "Turkish (1254)",
-    "cp1256": "Arabic, Persian (1256)",
-    "gb18030": "Chinese (GB18030)",
-    "cp932": "Japanese (Shift JIS)",
-}
 _OTHER = "Other…"
 
 
@@ -118,22 +95,27 @@ class ImportDialog(QDialog):
         self.text_columns.itemChanged.connect(self._ticked)
         self._fields: dict[str, QWidget] = {"header_row": self.header_row, "text_columns": self.text_columns}
         self._fields["header_rows"] = self.header_rows
-        self.choices = {name: self._choice(name) for name in _FIELDS if name not in self._fields}
+        self.choices = {name: self._choice(name) for name in FIELDS if name not in self._fields}
         self._fields |= self.choices
         self.language = LanguageChoice()
-        self.cleaning = {name: QCheckBox(SETTINGS[name].label) for name in _CLEANING}
+        self.cleaning = {name: QCheckBox(SETTINGS[name].label) for name in CLEANING}
         self.notice = Banner(closable=False)
         self.caption = Label("Reading…", "muted")
         self.table = Table("Preview", "")
         buttons = dialogs.buttons(self, "Import")
         self.import_button = next(each for each in buttons.buttons() if each.text() == "Import")
+        self._offered: tuple[str, ...] = ()
+        self.more = Button("More options", lambda: self._show_fields(self._offered))
+        self.more.setCheckable(True)
         self._form = self._make_form()
         side = QWidget()
         side.setLayout(self._form)
         side.setFixedWidth(20 * self.fontMetrics().height())
         shown = column(self.notice, self.caption, (self.table, 1))
         title = ElidedLabel(path.name, "heading")
-        self.setLayout(column(title, (row(side, GAP, (shown, 1)), 1), row(STRETCH, buttons), margin=MARGIN))
+        self.setLayout(
+            column(title, (row(side, GAP, (shown, 1)), 1), row(self.more, STRETCH, buttons), margin=MARGIN)
+        )
         self.resize(1100, 590)
         self._show_fields(())
         self._look()
@@ -154,7 +136,7 @@ class ImportDialog(QDialog):
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for name, (title, tip) in _FIELDS.items():
+        for name, (title, tip) in FIELDS.items():
             self._fields[name].setAccessibleName(title)
             set_tip(self._fields[name], tip)
             form.addRow(Label(title, tip=tip), self._fields[name])
@@ -176,7 +158,7 @@ class ImportDialog(QDialog):
     def _picked(self, name: str) -> None:
         value = self.choices[name].currentData()
         if value is None and self.choices[name].currentText() == _OTHER:
-            value = dialogs.ask_text(self, "Import documents", f"{_FIELDS[name][0]}:") or None
+            value = dialogs.ask_text(self, "Import documents", f"{FIELDS[name][0]}:") or None
         changes = {name: value}
         if name == "label_column" and self._chosen.text_columns:
             changes["text_columns"] = tuple(each for each in self._chosen.text_columns if each != value)
@@ -198,7 +180,7 @@ class ImportDialog(QDialog):
             changes["header_row"] = None
         if "header_row" in changes:
             changes["header_rows"] = None
-        if not changes.keys().isdisjoint(_LAYOUT):
+        if not changes.keys().isdisjoint(LAYOUT):
             # The columns may have other names now.
             changes |= {"text_columns": None, "label_column": None if self._labelled else ""}
         if "label_column" in changes:
@@ -224,11 +206,15 @@ class ImportDialog(QDialog):
         self.caption.setText("")
         self.table.set_columns([])
         if self._preview is None:
+            self.more.setChecked(True)
             self._show_fields(("header_row", "separator", "encoding"))
             self._show_layout(self._chosen)
 
     def _show(self, seen: Preview, language: str) -> None:
         self._preview, options = seen, seen.options
+        doubts = [*seen.ambiguities] or [*filter(None, [self._problem])]
+        if any(doubt.option not in MAIN_FIELDS for doubt in doubts):
+            self.more.setChecked(True)
         wanted = {name: name != "header_rows" or options.header_row for name in seen.adjustable} | {
             "text_columns": True,
             "verdict_column": seen.verdicts or options.verdict_column,
@@ -248,10 +234,9 @@ class ImportDialog(QDialog):
             if not options.label_separator and any(own[1:] for own in seen.labels)
             else {}
         )
-        self._offer("label_separator", _LABEL_SEPARATORS | in_lists, options.label_separator, other=True)
+        self._offer("label_separator", LABEL_SEPARATORS | in_lists, options.label_separator, other=True)
         self._show_text_columns(seen.columns + seen.paths, options.text_columns or ())
         self.language.show_detected(language)
-        doubts = [*seen.ambiguities] or [*filter(None, [self._problem])]
         self.notice.say(without_flags("\n".join(map(str, doubts or seen.notes))), warning=bool(doubts))
         for name, field in self._fields.items():
             if isinstance(title := self._form.labelForField(field), Label):
@@ -261,19 +246,22 @@ class ImportDialog(QDialog):
         self.import_button.setEnabled(True)
 
     def _show_fields(self, names: tuple[str, ...]) -> None:
+        self._offered, more = names, self.more.isChecked()
         for name, field in self._fields.items():
-            self._form.setRowVisible(field, name in names)
+            self._form.setRowVisible(field, name in names and (more or name in MAIN_FIELDS))
+        for field in (self.language, *self.cleaning.values()) if self._settings else ():
+            self._form.setRowVisible(field, more)
 
     def _show_layout(self, options: ReadOptions) -> None:
         for box, number in (self.header_row, options.header_row), (self.header_rows, options.header_rows):
             box.blockSignals(True)
             box.setValue(1 if number is None else number)
             box.blockSignals(False)
-        self._offer("separator", {None: "Detect"} | _SEPARATORS, options.separator, other=True)
+        self._offer("separator", {None: "Detect"} | SEPARATORS, options.separator, other=True)
         encoding = options.encoding and options.encoding.lower().replace("ascii", "utf-8").replace(
             "windows-", "cp"
         )
-        self._offer("encoding", _ENCODINGS, encoding, other=True)
+        self._offer("encoding", ENCODINGS, encoding, other=True)
 
     def _offer(self, name: str, entries: Mapping[Any, str], value: str | None, other: bool = False) -> None:
         choice, offered = self.choices[name], dict(entries)

@@ -38,6 +38,11 @@ def shown(dialog):
     return {name: choice.currentText() for name, choice in dialog.choices.items() if choice.isVisible()}
 
 
+def unfold(dialog):
+    assert set(shown(dialog)) <= {"sheet", "label_column"}
+    click(button(dialog, "More options"))
+
+
 def test_it_is_already_filled_in_rightly(window):
     for name, expected in [
         ("semicolons-cp1252.csv", {"separator": "Semicolon", "encoding": "Western (1252)"}),
@@ -48,7 +53,7 @@ def test_it_is_already_filled_in_rightly(window):
         ("multi-label.jsonl", {}),
     ]:
         seen = {}
-        answer(importing(window, lambda dialog, seen=seen: seen.update(shown(dialog))))
+        answer(importing(window, unfold, lambda dialog, seen=seen: seen.update(shown(dialog))))
         choice = ask_import_options(window, window.session, INPUTS / name)
         assert expected.items() <= seen.items() and ("sheet" in seen) == name.endswith("xlsx")
         assert read_corpus(INPUTS / name, choice.options) == read_corpus(INPUTS / name)
