@@ -97,7 +97,7 @@ class Ranking:
         return rows[np.argsort(-self.scores[rows], kind="stable")]
 
     def words(self, row: int, most: int) -> list[str]:
-        """The document's forms that raise its score most. Those that most documents hold say little."""
+        """The document's forms that raise its score most. Numbers, letters and common words say little."""
         index, block = self.ranker.index, self.ranker.blocks[0]
         tokens = index.tokens[index.token_starts[row] : index.token_starts[row + 1]][:MAX_TOKENS]
         forms = sorted({index.forms[token] for token in tokens.tolist()})
@@ -105,7 +105,7 @@ class Ranking:
         gains = [
             (self.word_weights[column] * (block.idf[column] - 1) ** 2, form)
             for form, column in zip(forms, columns.tolist(), strict=True)
-            if column >= 0
+            if column >= 0 and not form.isdigit() and not (len(form) == 1 and form.isascii())
         ]
         return [form for gain, form in sorted(gains, reverse=True)[:most] if gain > 0]
 

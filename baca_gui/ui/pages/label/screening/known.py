@@ -54,6 +54,7 @@ class KnownDocuments(QWidget):
                 "Relevant",
                 [row in ticked for row in rows],
                 Kind.CHECK,
+                width=76,
                 edit=lambda place, known: self._tick(rows[place], known),
             ),
             Column("Document", [corpus.texts[row] for row in rows], Kind.SNIPPET),

@@ -40,4 +40,6 @@ class StandingCard(Card):
         set_role(self.verdict, "good" if standing.may_stop else "")
         found = np.r_[0, standing.curve]
         self._curve.setData(np.arange(len(found)), found, pen=pg.mkPen(theme.colours().accent, width=2))
-        self.plot.setRange(xRange=(0, max(_MIN_READ, len(found))), yRange=(0, max(_MIN_FOUND, found[-1])))
+        # With room for the topmost tick's number.
+        top = 1.15 * max(_MIN_FOUND, found[-1])
+        self.plot.setRange(xRange=(0, max(_MIN_READ, len(found))), yRange=(0, top))
