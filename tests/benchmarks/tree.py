@@ -55,9 +55,10 @@ def main(corpora, rebuilds=200):
     session.open(jobs.start(read_corpus(Path(corpora) / "bbc.train.jsonl.gz")))
     wait_until_idle(page)
     controls = page.controls
+    controls.options_button.click()
     for step in (
         button(page, "Paragraphs").click,
-        button(page, "Negative").click,
+        button(page, "The others").click,
         controls.telling.click,
         lambda: controls.support.setValue(2),
     ):

@@ -7,19 +7,21 @@ from baca_gui.project.state import State
 from baca_gui.settings.tfp import MAX_PARAGRAPH_LENGTH
 from baca_gui.ui.pages.tree.building import BuiltTree, ParagraphChoice
 from baca_gui.ui.pages.tree.sides import NEGATIVE, POSITIVE, Mode
+from baca_gui.ui.pages.tree.stepper import Stepper
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, as_widget, row
 from baca_gui.ui.widgets.pickers import ClassPicker, spin_box
 from baca_gui.ui.widgets.plain import Button, Label, set_tip
 
 _VIEWS = (
-    ("Positive", "The tree of the chosen class", (POSITIVE,)),
-    ("Negative", "The tree of what the class is compared with", (NEGATIVE,)),
+    ("This class", "The tree of the chosen class", (POSITIVE,)),
+    ("The others", "The tree of what the class is compared with", (NEGATIVE,)),
     ("Side by side", "Both trees", (POSITIVE, NEGATIVE)),
 )
+_MISTAKE_VIEWS = ("Missed", "Wrongly given", "Side by side")
 _MODES = {
     Mode.CLASS: "All its training documents, each counted once, with the words that set them apart",
-    Mode.MISTAKES: "Its documents that the rules miss; on the negative side, those wrongly given the class",
+    Mode.MISTAKES: "Its documents that the rules miss, and the others that they wrongly give the class",
     Mode.PARAGRAPHS: "The trees of the TFP-tree paper: a few documents at a time, counting occurrences",
 }
 _MAX_SUPPORT = 99_999
@@ -42,7 +44,7 @@ def _show(box: QSpinBox, value: int, most: int | None = None) -> None:
 class Controls(QWidget):
     """Length and support follow the settings until the user changes them, and never change the settings.
 
-    `telling` and `paragraphs` are left for the page to place, beside the search box.
+    `options` is a row for the page to place. It is folded away until it is asked for, or needed.
     """
 
     changed = Signal()
@@ -73,6 +75,8 @@ class Controls(QWidget):
         self.telling.clicked.connect(self._telling_clicked)
         self._views = self._buttons([view[:2] for view in _VIEWS])
         self._modes = self._buttons([(mode.value, tip) for mode, tip in _MODES.items()])
+        self.options_button = Button("Options", tip="Which words are drawn, and the TFP-tree paper's trees")
+        self.options_button.setCheckable(True)
         self.reset()
         for picker in (self.name, self.against):
             picker.setMinimumWidth(70)
@@ -83,9 +87,15 @@ class Controls(QWidget):
         self.length.valueChanged.connect(self._length_typed)
         self.support.valueChanged.connect(self._support_typed)
         self.paragraphs = as_widget(row(Label("Paragraph"), self.paragraph, Label("Length"), self.length))
-        modes, views = (row(*group.buttons(), gap=2) for group in (self._modes, self._views))
-        pickers, support = (self.name, self._against_label, self.against), (Label("Support"), self.support)
-        self.setLayout(row(*pickers, modes, STRETCH, views, *support, gap=theme.GAP - 2))
+        self.stepper = Stepper()
+        whole, self._mistakes, published = self._modes.buttons()
+        words = Label("Support"), self.support, self.telling, theme.GAP
+        self.options = as_widget(row(*words, published, self.paragraphs, (self.stepper, 5), STRETCH))
+        self.options.hide()
+        self.options_button.toggled.connect(self._show_options)
+        modes, views = row(whole, self._mistakes, gap=2), row(*self._views.buttons(), gap=2)
+        pickers = self.name, self._against_label, self.against
+        self.setLayout(row(*pickers, modes, theme.GAP, views, STRETCH, self.options_button))
 
     def _buttons(self, entries: list[tuple[str, str]]) -> QButtonGroup:
         group = QButtonGroup(self)
@@ -124,7 +134,21 @@ class Controls(QWidget):
         self.name.setVisible(self.name.count() > 0)
         for each in (self.against, self._against_label):
             each.setVisible(not searching and self.name.count() > 0)
-        self.paragraphs.setVisible(self.mode == Mode.PARAGRAPHS)
+        labelled = self.name.count() > 0
+        knows_mistakes = labelled and not state.dataset.has_pool
+        with QSignalBlocker(self._views), QSignalBlocker(self._modes):
+            if not labelled:
+                self._views.button(0).setChecked(True)
+            if self.mode == Mode.MISTAKES and not knows_mistakes:
+                self._modes.button(0).setChecked(True)
+        self._mistakes.setVisible(knows_mistakes)
+        self._modes.button(0).setText(Mode.CLASS.value if labelled else "All documents")
+        for each in (self.telling, *self._views.buttons()):
+            each.setVisible(labelled)
+        for button, view, of_mistakes in zip(self._views.buttons(), _VIEWS, _MISTAKE_VIEWS, strict=True):
+            button.setText(of_mistakes if self.mode == Mode.MISTAKES else view[0])
+        for each in (self.paragraphs, self.stepper):
+            each.setVisible(self.mode == Mode.PARAGRAPHS)
         _show(self.length, self._length or state.settings.paragraph_length)
 
     def describe(self, built: list[BuiltTree]) -> None:
@@ -135,6 +159,14 @@ class Controls(QWidget):
         _show(self.support, built[0].tree.paragraph.min_support)
         self.telling.setEnabled(built[0].telling is not None)
         self.telling.setChecked(bool(built[0].telling))
+        if any(len(each.side.rows) and len(each.tree) == 1 and not each.tree.given for each in built):
+            # The empty tree's advice names them.
+            self.options_button.setChecked(True)
+
+    def _show_options(self, shown: bool) -> None:
+        self.options.setVisible(shown)
+        if not shown and self.mode == Mode.PARAGRAPHS:
+            self._modes.button(0).setChecked(True)
 
     def _telling_clicked(self, checked: bool) -> None:
         self._telling = checked

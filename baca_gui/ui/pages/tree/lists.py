@@ -84,7 +84,7 @@ class Lists(QTabWidget):
         here = "The share of this tree's documents that hold the pattern"
         columns = [
             Column("Pattern", texts, format=_in_order, cell_tip=texts.__getitem__),
-            Column("Support", [each.support for each in patterns], Kind.NUMBER, tip=support, width=64),
+            Column("Count", [each.support for each in patterns], Kind.NUMBER, tip=support, width=56),
             Column("Here", built.shares, Kind.NUMBER, format=".0%", tip=here, width=50),
             Column(
                 "Other",
@@ -95,6 +95,8 @@ class Lists(QTabWidget):
                 width=52,
             ),
         ]
+        if not len(built.side.opposite):
+            columns.pop()
         shown = (
             np.array([bool(wanted) and wanted <= set(each.terms) for each in patterns], bool)
             if typed

@@ -21,7 +21,6 @@ from baca_gui.ui.pages.tree.picture_export import TreePicture
 from baca_gui.ui.pages.tree.results import Outcomes
 from baca_gui.ui.pages.tree.selection import TreeSelection
 from baca_gui.ui.pages.tree.sides import Mode
-from baca_gui.ui.pages.tree.stepper import Stepper
 from baca_gui.ui.pages.tree.tree_cache import TreeCache, TreeRequest
 from baca_gui.ui.pages.tree.viewport import ZOOM_STEP
 from baca_gui.ui.widgets import theme
@@ -43,7 +42,8 @@ class TreePage(Page):
         self.legend = Legend()
         self._given: tuple[int, ...] = ()
         self._subject: object = None
-        self.controls, self.stepper, self.lists = Controls(), Stepper(), Lists()
+        self.controls, self.lists = Controls(), Lists()
+        self.stepper = self.controls.stepper
         self.search = SearchBox("Find a word…")
         self.search.setMinimumWidth(130)
         self.search.setMaximumWidth(190)
@@ -59,10 +59,9 @@ class TreePage(Page):
             IconButton("dock-right", "Show or hide the patterns and words", self._toggle_lists),
             gap=0,
         )
-        of_mode = self.controls.paragraphs, (self.stepper, 5), (self.legend, 5)
-        bar = row((self.search, 2), self.controls.telling, theme.GAP, *of_mode, STRETCH, tools)
+        bar = row((self.search, 2), theme.GAP, (self.legend, 5), STRETCH, tools)
         middle = Splitter("tree", (self.panes, 73), (self.lists, 27))
-        self.set_content(self.controls, bar, (middle, 1), self.breadcrumb)
+        self.set_content(self.controls, self.controls.options, bar, (middle, 1), self.breadcrumb)
         self._add_actions()
         self._connect()
 
@@ -113,12 +112,14 @@ class TreePage(Page):
 
     def _follow_model(self, mode: Mode) -> Outcomes | None:
         """How the model does, if that is wanted and known yet."""
-        wanted = self.session.trained and bool(self.session.state.corpus.classes) and mode != Mode.PARAGRAPHS
+        state = self.session.state
+        # While a class is sought among unread documents, the mistakes are not known.
+        coloured = mode != Mode.PARAGRAPHS and not state.dataset.has_pool
+        wanted = coloured and self.session.trained and bool(state.corpus.classes)
         if wanted:
             self._results.keep_up(Outcomes.of)
         results = self._results.fresh if wanted else None
-        self.stepper.setVisible(mode == Mode.PARAGRAPHS)
-        self.legend.setVisible(mode != Mode.PARAGRAPHS)
+        self.legend.setVisible(coloured)
         found = "Mistakes of rules learnt without the document. Select a branch to make a rule."
         self.legend.say(self._why_no_results() if not results else found if mode == Mode.MISTAKES else "")
         return results

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from baca_gui.corpus.examples import Examples
-from baca_gui.errors import BacaError
 from baca_gui.evaluation.cross_validation import cross_validate
 from baca_gui.evaluation.metrics import rightly_labelled
 from baca_gui.learning import training
@@ -38,8 +37,6 @@ class Outcomes:
     def of(cls, state: State, progress: Progress) -> "Outcomes":
         """By cross-validation inside the training documents, so the held-back ones remain a fair test."""
         dataset, settings = state.dataset, state.settings.without_margins()
-        if dataset.has_pool:
-            raise BacaError("In a search among unlabelled documents, the mistakes are not known.")
         examples, edits = dataset.training, training.for_folds(state.edits, settings)
 
         def learn(train: Examples, inner: Progress) -> Model:

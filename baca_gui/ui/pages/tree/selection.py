@@ -11,7 +11,7 @@ from baca_gui.ui.pages.tree.drawing import TreeDrawing
 from baca_gui.ui.widgets.plain import isolated, shortened
 from baca_gui.wording import counted
 
-HINT = "Click a node for its documents, a word on the left for its node links, or “+ more” to open a branch."
+HINT = "A branch is documents that share its words. Click a word to read them, or “+ more” to open a branch."
 _TITLE_WORDS = 6
 
 

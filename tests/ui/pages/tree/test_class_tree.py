@@ -6,7 +6,7 @@ from baca_gui.project.editing.rule_commands import write_rule
 from baca_gui.ui.core.session import ProposeRule
 from baca_gui.ui.pages.tree.results import band_colour
 from tests.ui.driving import button, click, go_to, open_corpus, train, visible_text, wait_until_idle
-from tests.ui.pages.tree.test_tree_page import click_box, drawn
+from tests.ui.pages.tree.driving import click_box, drawn, paragraphs
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_it_opens_on_the_whole_class_counting_documents_without_numerals(page):
     assert len(page.pane.drawing.tree.rows) == banks + mortgages > 100
     assert sorted(drawn(page)) == [("bank", banks), ("mortgage", mortgages), ("rates", banks)]
     assert "Press Train" in visible_text(page) and "Construction" not in visible_text(page)
-    click(button(page, "Paragraphs"))
+    paragraphs(page.window())
     wait_until_idle(page)
     tree = page.pane.drawing.tree
     assert len(tree.rows) == 50 and tree.count.max() > 100 and "Construction" in visible_text(page)
@@ -60,7 +60,7 @@ def test_branches_show_how_the_rules_do_and_their_mistakes_give_a_rule(window, p
     click(button(page, "Make a rule…"))
     assert requests[-1] == ProposeRule("mortgage", "Money")
     go_to(window, "Tree")
-    click(button(page, "Negative"))
+    click(button(page, "Wrongly given"))
     wait_until_idle(window)
     assert "No such mistakes" in visible_text(page)
 
