@@ -11,7 +11,7 @@ from baca_gui.rules.model import Model
 from baca_gui.settings import MAX_MARGIN, Settings
 
 MAX_SAMPLE = 20_000
-_OPENING = "Wrong labels stand in the way of the target"
+OPENING = "Wrong labels stand in the way of the target"
 # No edit of the rules changes it.
 _shares: WeakKeyDictionary[Examples, float] = WeakKeyDictionary()
 
@@ -22,23 +22,32 @@ def wrong_labels_notice(
     """A sentence, if they use up at least half of the errors that a missed target allows."""
     if not _missed_targets(settings, model) or (settings.positive and not examples.labelled.all()):
         return ()
-    if examples not in _shares:
-        _shares[examples] = _wrong_share(examples, settings.seed, progress)
-    share = _shares[examples]
-    if share < (1 - max(_missed_targets(settings, model))) / 2:
-        return ()
+    share = wrong_share(examples, settings.seed, progress)
+    cause = as_cause(share, max(_missed_targets(settings, model)))
+    return (f"{cause} Check labels at random on the Label page, or see baca suspects.",) if cause else ()
+
+
+def as_cause(share: float, target: float) -> str:
+    if share < (1 - target) / 2:
+        return ""
     return (
-        f"{_OPENING}: about {share:.1%} of the labels look wrong, so even perfect rules "
-        f"would show only {1 - share:.1%}. See Suspect labels on the Label page, or baca suspects.",
+        f"{OPENING}: about {share:.1%} of the labels look wrong, so even perfect rules "
+        f"would show only {1 - share:.1%}."
     )
 
 
-def without_notice(notices: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(each for each in notices if not each.startswith(_OPENING))
-
-
-def _wrong_share(examples: Examples, seed: int, progress: Progress) -> float:
+def wrong_share(examples: Examples, seed: int, progress: Progress = SILENT) -> float:
     """Of the labels that are scored on."""
+    if examples not in _shares:
+        _shares[examples] = _estimated_share(examples, seed, progress)
+    return _shares[examples]
+
+
+def without_notice(notices: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(each for each in notices if not each.startswith(OPENING))
+
+
+def _estimated_share(examples: Examples, seed: int, progress: Progress) -> float:
     from baca_gui.evaluation.suspects import find_suspects
 
     if len(rows := np.flatnonzero(examples.labelled)) > MAX_SAMPLE:

@@ -55,10 +55,24 @@ class Dataset:
             return examples
         labelled, parts = examples.labelled, self.split.parts
         fair = scorable(self.origins, labelled, parts, self.index)
+        if self.checked_afresh:
+            # The training labels came from where the doubted ones did.
+            fair &= (parts != Part.TRAINING) | (self.origins == Origin.SAMPLE)
         if self.positive and labelled.all() and not examples.truth[fair & (parts != Part.TEST), 1].any():
             # The known documents that a search began with are no sample of all the documents.
             fair &= parts == Part.TEST
         return replace(examples, picked=labelled & ~fair)
+
+    @cached_property
+    def checked_afresh(self) -> bool:
+        """Whether only random checks can count among the held-back labels, and none from a file."""
+        held = np.flatnonzero(self.split.parts == Part.HELD_BACK)
+        origins = self.origins[held]
+        if not np.isin(origins, [Origin.SAMPLE, Origin.OVERWRITTEN]).any():
+            return False
+        return not any(
+            self.corpus.labels[row] for row in held[np.isin(origins, [Origin.FILE, Origin.CORRECTED])]
+        )
 
     @cached_property
     def reviewed(self) -> frozenset[int]:

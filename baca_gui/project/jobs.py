@@ -160,8 +160,9 @@ def refit(state: State, progress: Progress = SILENT) -> State:
         evidence(state, progress).margins(settings) if settings.has_target else Margins(settings.min_margin)
     )
     notices = label_noise.without_notice(state.notices)
-    model = state.model.with_margins(margins)
-    notices += label_noise.wrong_labels_notice(state.dataset.examples, settings, model, progress)
+    if not state.dataset.checked_afresh:
+        model = state.model.with_margins(margins)
+        notices += label_noise.wrong_labels_notice(state.dataset.examples, settings, model, progress)
     return _measured(replace(state, notices=notices), margins, progress)
 
 

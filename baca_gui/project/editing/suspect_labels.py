@@ -10,7 +10,8 @@ from baca_gui.corpus.cells import unique_names
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.examples import Examples
 from baca_gui.corpus.near_duplicates import with_near_duplicates
-from baca_gui.corpus.origins import Origin
+from baca_gui.corpus.origins import Origin, drawn
+from baca_gui.corpus.splits import Part
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.suspects import Suspects, find_suspects
 from baca_gui.progress import SILENT, Progress
@@ -73,9 +74,10 @@ def correct(state: State, row: int, labels: Sequence[str]) -> Change:
 def recheck_scoring_labels(state: State) -> Change:
     """Sets the held-back labels aside. They count again as they are labelled afresh, in random order."""
     dataset = state.dataset
-    origins, rows = dataset.origins.copy(), dataset.held_back_rows
-    rows = rows[origins[rows] != Origin.SAMPLE]
-    if not len(rows):
+    origins = dataset.origins.copy()
+    rows = drawn(origins, dataset.examples.labelled) & (dataset.split.parts == Part.HELD_BACK)
+    rows &= origins != Origin.SAMPLE
+    if dataset.checked_afresh or not dataset.holds_back:
         raise BacaError("No held-back label is waiting to be checked.")
     origins[rows] = Origin.OVERWRITTEN
     return Change(

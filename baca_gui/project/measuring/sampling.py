@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.near_duplicates import with_near_duplicates
-from baca_gui.corpus.origins import MIN_SAMPLE, Origin, drawing_order, drawn
+from baca_gui.corpus.origins import MAX_OVERWRITTEN_SHARE, MIN_SAMPLE, Origin, drawing_order, drawn
 from baca_gui.corpus.splits import Part
 from baca_gui.evaluation.cross_validation import obstacle
 from baca_gui.learning.training import without_fitted_weights
@@ -39,23 +39,23 @@ def candidates(dataset: Dataset) -> NDArray[np.intp]:
 
 
 def _to_check(dataset: Dataset) -> NDArray[np.intp]:
-    """Drawn documents whose labels were changed in bulk, in the parts that do not count until checked."""
+    """Drawn documents whose labels were changed in bulk, in the parts that count only as far as checked."""
     origins, parts, examples = dataset.origins, dataset.split.parts, dataset.examples
     overwritten = origins == Origin.OVERWRITTEN
     if dataset.large:
         overwritten &= parts != Part.TRAINING
     for part in np.unique(parts[overwritten]):
-        rest = (parts == part) & examples.labelled & drawn(origins, examples.labelled) & ~overwritten
-        if rest.any() and examples.scorable[rest].all():
-            overwritten &= parts != part
+        inside = parts == part
+        rest = inside & examples.labelled & drawn(origins, examples.labelled) & ~overwritten
+        if np.count_nonzero(inside & overwritten) <= MAX_OVERWRITTEN_SHARE * np.count_nonzero(rest):
+            overwritten &= ~inside
     return np.flatnonzero(overwritten)
 
 
 def still_needed(dataset: Dataset) -> int:
     """How many more of `draw` must be labelled before there is a figure."""
-    if waiting := len(_to_check(dataset)):
-        return min(waiting, MIN_SAMPLE)
-    return max(1, MIN_SAMPLE - int(np.count_nonzero(dataset.origins == Origin.SAMPLE)))
+    needed = max(1, MIN_SAMPLE - int(np.count_nonzero(dataset.origins == Origin.SAMPLE)))
+    return min(len(_to_check(dataset)) or needed, needed)
 
 
 def label_sample(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
@@ -94,7 +94,7 @@ def advice(dataset: Dataset) -> str:
 
 
 def _checking_advice(dataset: Dataset) -> str:
-    if not (waiting := len(_to_check(dataset))):
+    if not (waiting := len(_to_check(dataset))) or (dataset.checked_afresh and dataset.holds_back):
         return ""
     return (
         f"Labels were changed in bulk, or doubted, for {counted(waiting, 'document')} kept for scoring. "

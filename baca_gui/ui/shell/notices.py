@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from baca_gui.settings import SETTINGS
+from baca_gui.ui.core.checks import CHECK_LABELS, check_labels
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import change_settings, train
 from baca_gui.ui.widgets import dialogs
@@ -57,6 +58,7 @@ class Notices(BannerStrip):
         self._refresh()
 
     def _of_state(self) -> Iterator[Notice]:
+        from baca_gui.evaluation import label_noise
         from baca_gui.learning.own_rules import NOT_TRAINED
         from baca_gui.project.state import NOT_MINED
 
@@ -68,6 +70,8 @@ class Notices(BannerStrip):
                 )
             elif text in (NOT_MINED, NOT_TRAINED):
                 yield Notice(text, "Train", lambda: train(session))
+            elif text.startswith(label_noise.OPENING) and state.dataset.holds_back:
+                yield Notice(text, CHECK_LABELS, lambda: check_labels(self, session), warning=True)
             else:
                 yield Notice(text)
 

@@ -74,6 +74,18 @@ def test_kept_labels_are_remembered_until_they_change(tmp_path):
     assert first in unchecked(commands.relabel(state, {first: ["new"]}).state, found).rows
 
 
+def test_random_checks_go_on_and_alone_decide_the_margin():
+    state = recheck_scoring_labels(trained(target_precision=0.95)).state
+    assert not jobs.refit(state).evaluation.fair
+    for done in range(0, 100, 10):
+        assert done >= 30 or sampling.still_needed(state.dataset) == 30 - done
+        rows = sampling.draw(state.dataset, 10).tolist()
+        state = sampling.label_sample(state, {row: [TRUTH[row]] for row in rows}).state
+    # No training label was corrected, and theirs would keep the target out of reach.
+    scores = jobs.refit(state).evaluation.scores
+    assert scores.documents == 100 and scores.decided > 80 and scores.decided_accuracy >= 0.95
+
+
 def test_mending_the_labels_brings_a_target_within_reach():
     state = trained(target_precision=0.95)
     assert any("Wrong labels stand in the way" in notice for notice in state.notices)

@@ -8,20 +8,25 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox
 
+from baca_gui.evaluation import label_noise
 from baca_gui.evaluation.abstention import MIN_DECIDED, MarginCut, Tradeoff
 from baca_gui.evaluation.metrics import interval
 from baca_gui.evaluation.results import Evaluation
 from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.project.editing.commands import decide_on_all, set_target_precision
+from baca_gui.project.labelling.queue import wants_checks
 from baca_gui.project.measuring.experiments import MarginCurve, margin_curve
+from baca_gui.project.measuring.sampling import candidates
 from baca_gui.project.measuring.score_lines import margin_facts, span
 from baca_gui.settings import MAX_MARGIN
+from baca_gui.ui.core.checks import CHECK_LABELS, check_labels
 from baca_gui.ui.core.measurement import Measurement, key_without_margin
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.pages.evaluate.controls import ResultArea, fitting_plot, show_counted
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
+from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.plain import Button, IconButton, Label, Link, set_tip
 from baca_gui.wording import counted
 
@@ -40,6 +45,8 @@ class MarginTab(Page):
         self._now = Label(role="muted", wrap=True)
         self._apply = Button("Apply", primary=True, tip="Classify and baca predict will obey it")
         self._lift = Button("Decide on every document", lambda: session.apply(decide_on_all))
+        self._wrong_share = Measurement[float](session, self, key=lambda state: state.dataset)
+        self._checking = Banner(closable=False)
         self._examples = Label(role="muted")
         self._targets: object = None
         self.plot = fitting_plot("Precision by share routed", "Routed automatically (%)", "Precision (%)")
@@ -57,9 +64,10 @@ class MarginTab(Page):
         caption = Label("The surest documents first. The band is the 95% interval.", "muted")
         save = IconButton("image-outline", "Save the plot as a picture…", self.plot.export)
         self._area = ResultArea(row((card, 2), (Card("", row(caption, STRETCH, save), (self.plot, 1)), 3)))
-        self.set_content((self._area, 1), margin=0)
+        self.set_content(self._checking, (self._area, 1), margin=0)
         self.target.valueChanged.connect(self.invalidate)
         self.measurement.changed.connect(self.invalidate)
+        self._wrong_share.changed.connect(self.invalidate)
 
     def reset(self) -> None:
         self._targets = None
@@ -69,6 +77,7 @@ class MarginTab(Page):
         self._follow_targets()
         self.measurement.keep_up(margin_curve)
         self._lift.setVisible(state.settings.abstains)
+        self._checking.hide()
         if not self._area.present(self.measurement, "Measuring…", "How sure the rules are of each document."):
             if self.measurement.error and state.settings.abstains:
                 self._area.show_advice(
@@ -85,6 +94,7 @@ class MarginTab(Page):
         tradeoff, margin = evidence.tradeoffs[0], evidence.margin_for(target, wanted.min_margin)
         cut = tradeoff.at(margin) if margin < MAX_MARGIN else None
         self._describe(tradeoff, cut)
+        self._offer_checks(target, cut)
         self._link(found.evaluation, found.evidence.classes_meant(*scope), cut)
         self._draw(tradeoff, cut)
         applied = wanted == state.settings
@@ -123,6 +133,25 @@ class MarginTab(Page):
                 " Later documents tend to be of that kind."
             )
         self._why.setText(why)
+
+    def _offer_checks(self, target: float, cut: MarginCut | None) -> None:
+        """Where the labels that score the rules hold the target back: they are wrong, or few."""
+        dataset, text = self.session.state.dataset, ""
+        if dataset.checked_afresh:
+            if len(candidates(dataset)) and (cut is None or wants_checks(dataset)):
+                checks = counted(len(dataset.held_back_rows), "random check")
+                gain = "route more" if cut else "bring it within reach"
+                text = f"The target rests on your {checks}. More of them may {gain}."
+        elif cut is None and dataset.holds_back:
+            self._wrong_share.keep_up(
+                lambda state, progress: label_noise.wrong_share(
+                    state.dataset.examples, state.settings.seed, progress
+                )
+            )
+            text = label_noise.as_cause(self._wrong_share.fresh or 0, target)
+            text = text and f"{text} Labels that you have checked give the true precision."
+        if not any(each.startswith(label_noise.OPENING) for each in self.session.state.notices):
+            self._checking.say(text, CHECK_LABELS, lambda: check_labels(self, self.session))
 
     def _link(self, evaluation: Evaluation, classes: NDArray[np.bool_], cut: MarginCut | None) -> None:
         for part in (*self.links, self._examples):

@@ -10,6 +10,7 @@ from baca_gui.evaluation.suspects import Suspects
 from baca_gui.project.editing import suspect_labels
 from baca_gui.project.editing.suspect_labels import ProjectSuspects
 from baca_gui.project.original_columns import id_column
+from baca_gui.ui.core.checks import check_labels
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
@@ -23,12 +24,6 @@ from baca_gui.ui.widgets.panels import Banner
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, isolated
 from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted, listed
-
-_RECHECK = (
-    "You label held-back documents afresh, in random order and with no guess in view. From then on the "
-    "figures come from those alone: there is none until you have labelled 30, and each further one narrows "
-    "its interval. Undo brings the present figures back."
-)
 
 
 class SuspectsMode(Page):
@@ -106,7 +101,7 @@ class SuspectsMode(Page):
         )
         worth_it = round(result.wrong_among_scoring) and state.dataset.holds_back
         offer = "Check those at random…" if worth_it else ""
-        self.banner.say(result.scoring_notice, offer, self._recheck)
+        self.banner.say(result.scoring_notice, offer, lambda: check_labels(self, self.session))
         undone, self._checked = self._checked - state.checked_labels, state.checked_labels
         if not (len(undone) == 1 and self.table.select_key(*undone)) and self.document is None:
             self.table.select_rows(self.table.shown_rows()[:1])
@@ -183,12 +178,6 @@ class SuspectsMode(Page):
             self.reader.viewport().repaint()
         self.session.apply(suspect_labels.correct, document, labels)
         self.enter()
-
-    def _recheck(self) -> None:
-        if dialogs.confirm(self, "Check the held-back labels", _RECHECK, "Start") and self.session.apply(
-            suspect_labels.recheck_scoring_labels
-        ):
-            self.session.label_checks()
 
     def _export(self) -> None:
         corpus, shown = self.session.state.corpus, self._shown
