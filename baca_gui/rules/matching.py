@@ -136,9 +136,10 @@ class _Terms:
     def places(self, index: TextIndex) -> NDArray[np.int32]:
         """The place here of each of the index's terms, or `count`. A spare last one takes those it lacks."""
         # Whichever has fewer terms is looked up in the other.
-        if len(index.terms) < self.count:
+        size = len(index.vocabulary.lexicon.terms)
+        if size < self.count:
             return self.places_of(index.terms)
-        places = np.full(len(index.terms) + 1, self.count, np.int32)
+        places = np.full(size + 1, self.count, np.int32)
         places[index.term_ids_of(self.strings)] = np.arange(self.count)
         return places
 

@@ -42,8 +42,9 @@ class LengthFactor:
     """Of those terms, so that their stems can be derived again."""
 
     def of(self, index: TextIndex) -> NDArray[np.float64]:
-        importance = np.zeros(0 if self.importance is None else len(index.terms) + 1)
-        for term, value in self.importance or ():
-            importance[index.term_id(term)] = value
+        importance = np.zeros(0 if self.importance is None else len(index.vocabulary.lexicon.terms) + 1)
+        if self.importance:
+            terms, values = zip(*self.importance, strict=True)
+            importance[index.term_ids_of(terms)] = values
         table = index.starts, index.term_ids, index.counts
         return length_factors(*table, STRENGTH, importance, float(self.scale), float(self.floor))

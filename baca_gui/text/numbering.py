@@ -1,18 +1,22 @@
 """Giving numbers to hashes and to strings, without a Python object for each."""
 
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
-from itertools import repeat
+from typing import Any
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from baca_gui.kernels import kernel, unsigned
-from baca_gui.text.scanner import Hashes, Scan
+from baca_gui.text.scanner import Hashes, Scan, scan_lines
 
 Ids = NDArray[np.int32]
 
 _BLOCK = 128
+# Looking one string up by its hash takes as long as putting this many in a dict, which is then quicker.
+_STRINGS_A_LOOK_UP = 30
 _MAX_ANSWERS = 12  # A preview asks about the words and the phrases of several models.
 
 
@@ -35,6 +39,13 @@ class Numbering:
             self._insert(known)
         return self._insert(hashes)
 
+    def find(self, hashes: Hashes) -> NDArray[np.intp]:
+        """The number of each hash, or -1."""
+        numbers = np.full(len(hashes), -1, np.intp)
+        if self.size:
+            _find(hashes, self._slots, self._hashes, numbers)
+        return numbers
+
     def hashes(self, numbers: NDArray[np.integer]) -> Hashes:
         return self._hashes.take(numbers)
 
@@ -51,6 +62,22 @@ class Numbering:
         return numbers, firsts[:added]
 
 
+@register_jitable(inline="always")
+def _slot_of(digest: Any, slots: Ids, known: Hashes) -> Any:
+    """The slot that holds its number, or else an empty one."""
+    mask = np.uint64(len(slots) - 1)
+    slot = (digest >> np.uint64(32)) & mask
+    while slots[slot] and known[np.uint64(slots[slot] - 1)] != digest:
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@kernel
+def _find(hashes: Hashes, slots: Ids, known: Hashes, numbers: NDArray[np.intp]) -> None:
+    for at in range(len(hashes)):
+        numbers[at] = slots[_slot_of(hashes[at], slots, known)] - 1
+
+
 @kernel
 def _number(hashes: Hashes, slots: Ids, known: Hashes, size: int, numbers: Ids, firsts: Ids) -> int:
     """Open addressing; a slot holds a number plus one."""
@@ -65,9 +92,7 @@ def _number(hashes: Hashes, slots: Ids, known: Hashes, size: int, numbers: Ids, 
             misses += unsigned((number < 0) | (known[unsigned(max(number, 0))] != hashes[at]))
         for miss in range(misses):
             digest = hashes[missed[miss]]
-            slot = (digest >> np.uint64(32)) & mask
-            while slots[slot] and known[np.uint64(slots[slot] - 1)] != digest:
-                slot = (slot + np.uint64(1)) & mask
+            slot = _slot_of(digest, slots, known)
             if not slots[slot]:
                 known[size + added] = digest
                 firsts[added] = missed[miss]
@@ -84,6 +109,7 @@ class StringTable:
         self._base = base
         self._numbering: Numbering = base._numbering.copy() if base else Numbering()
         self._pieces: list[str] = []
+        self._asked = 0
         self._answers: list[tuple[tuple[str, ...], NDArray[np.intp]]] = []
 
     def __len__(self) -> int:
@@ -110,18 +136,17 @@ class StringTable:
 
     def number(self, string: str) -> int:
         """-1 if it is not here."""
-        if self._base is not None and (found := self._base._own_numbers.get(string)) is not None:
-            return found
-        return self._own_numbers.get(string, -1)
+        self._asked += 1
+        if self._asked * _STRINGS_A_LOOK_UP < len(self):
+            return int(self._numbering.find(hashes_of((string,)))[0])
+        return self._numbers.get(string, -1)
 
     def numbers(self, strings: tuple[str, ...]) -> NDArray[np.intp]:
         """The last answers are kept: a model asks for its terms after every edit, and for every new text."""
         for asked, numbers in self._answers:
             if asked == strings:
                 return numbers
-        numbers = self._base.numbers(strings).copy() if self._base else np.full(len(strings), -1)
-        if len(unknown := np.flatnonzero(numbers < 0).tolist()):
-            numbers[unknown] = list(map(self._own_numbers.get, map(strings.__getitem__, unknown), repeat(-1)))
+        numbers = self._numbering.find(hashes_of(strings))
         self._answers = [(strings, numbers), *self._answers[: _MAX_ANSWERS - 1]]
         return numbers
 
@@ -131,6 +156,12 @@ class StringTable:
         return "".join([self._base.lines if self._base else "", *self._pieces])
 
     @cached_property
-    def _own_numbers(self) -> dict[str, int]:
-        strings = self.strings
-        return {strings[number]: number for number in range(len(self._base or ()), len(strings))}
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self.strings, range(len(self)), strict=True))
+
+
+def hashes_of(strings: Sequence[str]) -> Hashes:
+    lines = "\n".join([*strings, ""])
+    if lines.count("\n") > len(strings):  # No word has a line break, or a NUL.
+        lines = "".join(each.replace("\n", "\0") + "\n" for each in strings)
+    return scan_lines(lines, len(strings)).hashes

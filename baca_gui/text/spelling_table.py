@@ -7,7 +7,7 @@ import numpy as np
 from baca_gui.text.cues import Cues, spelling_cues
 from baca_gui.text.lexicon import Lexicon
 from baca_gui.text.normalising import normalised
-from baca_gui.text.numbering import Ids, Numbering
+from baca_gui.text.numbering import Ids, Numbering, hashes_of
 from baca_gui.text.scanner import Hashes, Scan, scan_lines
 from baca_gui.text.stemming import stems
 
@@ -46,7 +46,7 @@ class SpellingTable:
     def __init__(self, lexicon: Lexicon, terms: tuple[str, ...]) -> None:
         """It starts with what `lexicon` knows. The distinct `terms` are numbered 0, 1, 2..."""
         self._lexicon, self._lock = lexicon, Lock()
-        self._terms = scan_lines("".join(f"{term}\n" for term in terms)).hashes
+        self._terms = hashes_of(terms)
         self._entries: _Entries | None = None
 
     def look_up(self, words: Scan) -> tuple[Ids, Cues, Hashes, Ids, int]:

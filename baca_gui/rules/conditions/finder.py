@@ -54,7 +54,10 @@ class Finder:
             [(text, test) for test, lookup in enumerate(lookups, FIRST_WORD) for text in lookup[field]]
             for field in range(3)
         )
-        self._terms, self._term_tests = [text for text, _ in terms], np.array([t for _, t in terms], np.int32)
+        self._terms, self._term_tests = (
+            tuple(text for text, _ in terms),
+            np.array([t for _, t in terms], np.int32),
+        )
         self._patterns = Patterns([text for text, _ in patterns + forms])
         self._pattern_tests = np.array([test for _, test in patterns + forms], np.int32)
         self._first_form = len(patterns)
@@ -71,7 +74,7 @@ class Finder:
         """A CSR table of the tests that each form passes."""
         vocabulary = index.vocabulary
         if vocabulary not in self._tables:
-            terms = np.array(list(map(index.term_id, self._terms)), np.int32)
+            terms = index.term_ids_of(self._terms).astype(np.int32)
             forms, places = vocabulary.forms_of_terms(terms)
             tests = self._term_tests[places]
             if len(self._pattern_tests):
