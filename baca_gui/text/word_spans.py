@@ -33,6 +33,9 @@ _CUT = ord(CUT)
 # steps, a sum can be run over a whole text without a branch, and the processor need not wait for it.
 _PLACES = 64
 _KEYS = np.frombuffer(shake_128(b"spellings").digest(8 * (_PLACES + 1)), "<u8") | _ONE
+# By kind of character: a mask for its place if it may be part of a word; and its step in `edges`.
+_INSIDE = np.array([(_PLACES - 1) * (kind >= APOSTROPHE) for kind in range(SIGN + 1)], np.uint64)
+_STEPS = np.array([1 + ((kind != LETTER) << 32) for kind in range(SIGN + 1)], np.uint64)
 _BLOCK = 1024  # Characters.
 # Called for many words, and counting references to their arrays would take longer than their work.
 _inner = register_jitable(_nrt=False, forceinline=True, error_model="numpy")
@@ -115,26 +118,26 @@ def find_words(
 
     A first pass, with no branch, finds the stretches between separators. One of only letters is a word.
     """
-    # For each start and end of a stretch: its offset, the letters before it, and the sum of their hashes.
-    edges, letters_before = np.empty(_BLOCK + 2, np.uint32), np.empty(_BLOCK + 2, np.uint32)
-    sums = np.empty(_BLOCK + 2, np.uint64)
-    count = found = total = letters = place = inside = np.uint64(0)
+    # For each start and end of a stretch: the sum of the hashes before it, and in `edges` its offset, with
+    # in the upper half the number of characters before it that are no letters.
+    edges, sums = np.empty(_BLOCK + 2, np.uint64), np.empty(_BLOCK + 2, np.uint64)
+    count = found = total = edge = place = inside = np.uint64(0)
     has_unspaced = False
     for block in range(0, len(codes), _BLOCK):
         for at in range(unsigned(block), unsigned(min(block + _BLOCK, len(codes)))):
             code = codes[at]
             kind = kinds[code]
-            edges[found], letters_before[found], sums[found] = at, letters, total
-            was_inside, inside = inside, unsigned(kind >= APOSTROPHE)
-            found += inside ^ was_inside
-            letters += unsigned(kind == LETTER)
-            total += _KEYS[place & unsigned(_PLACES - 1)] * code
-            place = (place + _ONE) & (unsigned(0) - inside)
+            edges[found], sums[found] = edge, total
+            was_inside, inside = inside, _INSIDE[kind]
+            found += (inside ^ was_inside) & _ONE
+            edge += _STEPS[kind]
+            total += _KEYS[place] * code
+            place = (place + _ONE) & inside
 
         for stretch in range(found >> _ONE):
             opening, closing = stretch + stretch, stretch + stretch + _ONE
-            at, stop = unsigned(edges[opening]), unsigned(edges[closing])
-            plain = letters_before[closing] - letters_before[opening] == stop - at <= _PLACES
+            at, stop = unsigned(np.uint32(edges[opening])), unsigned(np.uint32(edges[closing]))
+            first, plain = at, edges[closing] - edges[opening] <= _PLACES
             plain &= (stop - at != 3) | (codes[at - unsigned(at > 0)] != _DOT)
             while at < stop:
                 start, end, digest = at, stop, sums[closing] - sums[opening]
@@ -144,7 +147,7 @@ def find_words(
                         continue
                     has_unspaced |= kinds[codes[at]] == UNSPACED
                     start, end = _word_at(codes, kinds, at)
-                    if start != edges[opening] or end != stop or end - start > _PLACES:
+                    if start != first or end != stop or end - start > _PLACES:
                         digest = _spelling_hash(codes, start, end)
                 at, last = end, count - _ONE
                 # A Persian affix joins the word before or after it. Block 6 is the Arabic script.
@@ -167,8 +170,8 @@ def find_words(
         # A stretch may go on in the next block.
         if inside:
             last = found - _ONE
-            edges[0], letters_before[0], sums[0] = edges[last], letters_before[last], sums[last]
-        found = inside
+            edges[0], sums[0] = edges[last], sums[last]
+        found = inside & _ONE
     return int(count), has_unspaced
 
 
