@@ -69,13 +69,13 @@ def add_word_sets(
     sets: WordSets, table: Any, word_of: Any, counting: bool, out: Matches, found: int
 ) -> tuple[Matches, int]:
     """Adds to the `found` matches in `out`, or in a larger copy. `table` has documents' terms and counts."""
-    done, documents = np.int64(0), len(table[0]) - 1
+    done, documents = 0, len(table[0]) - 1
     while sets.max_sharing and done < documents:
         done, found = match_single_words(sets, table, word_of, done, found, out)
         if done < documents:
             out = _doubled(out, found)
     if len(sets.longer):
-        done, rows = np.int64(0), bit_rows(sets, table, word_of, counting)
+        done, rows = 0, bit_rows(sets, table, word_of, counting)
         while done < len(sets.longer):
             done, found = match_longer_sets(sets, rows, counting, done, found, out)
             if done < len(sets.longer):
@@ -88,7 +88,7 @@ def add_phrases(
     trie: Trie, places: Any, text: Any, word_of: Any, out: Matches, found: int
 ) -> tuple[Matches, int]:
     """As `add_word_sets`. A match names the rule at its phrase's place in `places`."""
-    done, documents, first, nowhere = np.int64(0), len(text[0]) - 1, found, np.empty(0, np.int64)
+    done, documents, first, nowhere = 0, len(text[0]) - 1, found, np.empty(0, np.int64)
     while len(places) and done < documents:
         done, found = match_phrases(trie, text, word_of, done, found, out, nowhere)
         if done < documents:

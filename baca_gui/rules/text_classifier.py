@@ -168,7 +168,7 @@ def _classify(model: _Tables, text: Any, reasons: bool) -> Any:
     else:
         factor = np.full(len(bounds) - 1, 1.0)
 
-    out, found = room_for_matches(3 * len(tokens) + len(model.phrase_places) + 256), np.int64(0)
+    out, found = room_for_matches(3 * len(tokens) + len(model.phrase_places) + 256), 0
     out, found = add_word_sets(model.mined_sets, table, model.word_of, counting, out, found)
     if model.written_sets.max_sharing or model.written_sets.rows:
         as_written = _counted(tokens, np.zeros(len(tokens), np.uint8), tags, bounds, terms, tallies)

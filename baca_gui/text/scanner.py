@@ -124,7 +124,7 @@ def _find_lines(codes: Codes, starts: Offsets, ends: Offsets, hashes: Hashes) ->
 
 @kernel
 def _copy_words(codes: Codes, starts: Offsets, ends: Offsets, words: NDArray[np.int32]) -> Codes:
-    size = len(words)
+    size = np.int64(len(words))
     for word in words:
         size += np.int64(ends[word] - starts[word])
     lines, filled = np.empty(size, np.uint32), np.uint64(0)

@@ -31,10 +31,8 @@ class _Entries:
         """Of the spellings that were numbered last."""
         end = self.spelling_numbers.size
         if end > len(self.cues):
-            self.cues, self.form_hashes, self.terms = (
-                np.concatenate([column, np.empty(end, column.dtype)])
-                for column in (self.cues, self.form_hashes, self.terms)
-            )
+            self.cues, self.terms = np.resize(self.cues, 2 * end), np.resize(self.terms, 2 * end)
+            self.form_hashes = np.resize(self.form_hashes, 2 * end)
         new = slice(end - len(cues), end)
         self.cues[new], self.form_hashes[new] = cues, form_hashes
         self.terms[new] = self.term_numbers.add(term_hashes)[0]

@@ -12,6 +12,7 @@ NAMES = (
     "sensible",
     "few_labels",
     "speed",
+    "classifying",
     "mining",
     "positive_unlabelled",
     "screening",

@@ -31,6 +31,7 @@ from tests.benchmarks.measuring import (
 )
 
 SINGLE_TEXTS = 300
+SMALL_BATCH = "500 of banking77"  # Left out of the mean, which counts each corpus once.
 FILE_ROWS = 300_000
 SCRIPT = """import pickle, sys
 import pandas as pd
@@ -90,7 +91,7 @@ def compare(folder, name, clock):
     train, test = corpus_pair(folder, name)
     texts, labels, chinese = list(test.texts), single_labels(train), name == "thucnews"
     trained, svm = BacaClassifier().fit(train.texts, labels), svm_pipeline().fit(train.texts, labels)
-    ours = trained, pickle.loads(pickle.dumps(trained))
+    ours = trained, pickle.loads(pickle.dumps(trained))  # A pickle, like a model file, holds no spellings.
     peer = fasttext_model(cut_into_words(train.texts, chinese), labels)
 
     def batch(texts):
@@ -99,7 +100,7 @@ def compare(folder, name, clock):
 
     batches = {name: batch(texts)}
     if name == "banking77":
-        batches["500 of banking77"] = batch(random.Random(0).sample(texts, 500))
+        batches[SMALL_BATCH] = batch(random.Random(0).sample(texts, 500))
     few = random.Random(0).sample(texts, SINGLE_TEXTS)
     makers = [
         lambda: partial(one_by_one, svm, few),
@@ -114,7 +115,8 @@ def print_leads(rows, scale, decimals):
     for name, (peer, *ours) in rows.items():
         cells = (f"{scale * each:.{decimals}f} ({peer / each:.1f}×)" for each in ours)
         print_row(name, f"{scale * peer:.{decimals}f}", *cells)
-    means = (f"**{geometric_mean(each):.1f}×**" for each in zip(*leads.values(), strict=True))
+    whole = [each for name, each in leads.items() if name != SMALL_BATCH]
+    means = (f"**{geometric_mean(each):.1f}×**" for each in zip(*whole, strict=True))
     print_row("Geometric mean", "", *means)
 
 
@@ -153,8 +155,16 @@ def print_whole_file(folder, scratch):
         partial(subprocess.run, check=True, capture_output=True),
     )
     run([baca, "train", folder / "bbc.train.jsonl.gz", "-o", model])
-    commands = [sys.executable, "-c", SCRIPT, pipeline, news, out], [baca, "predict", model, news, "-o", out]
-    script, ours = side_by_side([partial(run, command) for command in commands], runs=3)
+
+    def afresh(*command):
+        out.unlink(missing_ok=True)
+        run([*command, out])
+
+    jobs = (
+        partial(afresh, sys.executable, "-c", SCRIPT, pipeline, news),
+        partial(afresh, baca, "predict", model, news, "-o"),
+    )
+    script, ours = side_by_side(jobs, runs=3)
     print_header("CSV to CSV, whole process", "pandas + SVM (s)", "`baca predict` (s)", "Faster")
     print_row(f"{FILE_ROWS:,} news items", f"{script:.2f}", f"{ours:.2f}", f"{script / ours:.1f}×")
 

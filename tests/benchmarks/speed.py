@@ -1,4 +1,4 @@
-"""Training and classifying beside TF-IDF + LinearSVC: python -m tests.benchmarks.speed CORPORA_DIR"""
+"""Training beside TF-IDF + LinearSVC: python -m tests.benchmarks.speed CORPORA_DIR"""
 
 import os
 import subprocess
@@ -23,34 +23,18 @@ from tests.benchmarks.measuring import (
 
 
 def print_warm(folder, names):
-    print_header(
-        "Corpus",
-        "Train (s)",
-        "SVM (s)",
-        "Faster",
-        "Than the 1-2-gram SVM",
-        "Classify (ms)",
-        "SVM (ms)",
-        "Faster",
-    )
+    print_header("Corpus", "Train (s)", "SVM (s)", "Faster", "Than the 1-2-gram SVM")
     leads = []
     for name in names:
-        train, test = corpus_pair(folder, name)
+        train, _ = corpus_pair(folder, name)
         models = BacaClassifier(), svm_pipeline()
         fits = side_by_side([partial(model.fit, train.texts, single_labels(train)) for model in models])
         longer = seconds(partial(svm_pipeline(2).fit, train.texts, single_labels(train)))
-        predictions = side_by_side([partial(model.predict, test.texts) for model in models], runs=7)
-        leads.append((fits[1] / fits[0], longer / fits[0], predictions[1] / predictions[0]))
-        *training, classifying = (f"{lead:.1f}×" for lead in leads[-1])
-        print_row(
-            name,
-            *(f"{each:.3f}" for each in fits),
-            *training,
-            *(f"{1000 * each:.1f}" for each in predictions),
-            classifying,
-        )
-    *training, classifying = (f"**{geometric_mean(each):.1f}×**" for each in zip(*leads, strict=True))
-    print_row("Geometric mean", "", "", *training, "", "", classifying)
+        leads.append((fits[1] / fits[0], longer / fits[0]))
+        print_row(name, *(f"{each:.3f}" for each in fits), *(f"{lead:.1f}×" for lead in leads[-1]))
+    print_row(
+        "Geometric mean", "", "", *(f"**{geometric_mean(each):.1f}×**" for each in zip(*leads, strict=True))
+    )
 
 
 def print_first_runs():

@@ -139,3 +139,15 @@ def test_a_table_saved_again_by_excel_reads_as_text(tmp_path):
         save_csv(tmp_path / "a.csv", rows, "cp1252", delimiter=";"),
     ):
         assert read_table(path) == (rows[1], [["café", "10", "1.5"], ["late", "2", ""]], [3, 5])
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(AWKWARD, st.none() | st.floats(), AWKWARD | st.integers() | st.none()), max_size=6))
+def test_a_cell_of_a_csv_file_is_written_the_same_whatever_its_neighbours(tmp_path_factory, rows):
+    together, apart = (tmp_path_factory.mktemp("columns") / name for name in ("together.csv", "apart.csv"))
+    with table_writer(together, "abc") as writer:
+        writer.write_columns([[row[place] for row in rows] for place in range(3)])
+    with table_writer(apart, "abc") as writer:
+        for row in rows:
+            writer.write([row])
+    assert together.read_bytes() == apart.read_bytes()

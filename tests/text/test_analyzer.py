@@ -172,3 +172,17 @@ def test_a_language_is_taken_by_code_or_name(typed):
 def test_an_unknown_language_is_refused_with_the_choices():
     with pytest.raises(BacaError, match=r'"klingon".*auto, none.*fa'):
         Analyzer.for_texts([], Settings(language="klingon"))
+
+
+@pytest.mark.parametrize("word", ["word", "don't", ".NET", "C++", "x" * 63, "x" * 64, "y" * 65, "z" * 3000])
+def test_a_word_is_the_same_wherever_it_stands_in_a_long_text(word):
+    for before in range(1016, 1027):
+        text = f"{word}{' ' * max(1, before - len(word))}{word} '{word}' {word[:-1]}q"
+        assert written(text)[:3] == [word] * 3
+        hashes = Analyzer().read([text]).words.hashes
+        assert hashes[0] == hashes[1] == hashes[2] != hashes[3]
+
+
+def test_long_words_that_differ_only_in_the_order_of_distant_letters_are_told_apart():
+    words = [f"a{'x' * 63}b", f"b{'x' * 63}a"]
+    assert len(set(Analyzer().read([" ".join(words)]).words.hashes.tolist())) == 2

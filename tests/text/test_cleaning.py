@@ -132,3 +132,8 @@ def test_the_line_found_around_a_word_can_be_ignored(joint):
 
 def test_digests_in_saved_models_keep_their_meaning():
     assert kept(Analyzer(ignored_lines=frozenset({"6a59f1d2a0d9ca86"})), "Hello\nAcme Support") == "hello"
+
+
+def test_a_comment_that_is_never_closed_stays_text():
+    text = "<!-- " + "some - words " * 5000
+    assert without_html(text + "<!-- gone -->") == text + "\n" * 13

@@ -110,7 +110,11 @@ def warm_up(progress: Progress) -> None:
         import_module(page_module(name))
     state = jobs.start(read_corpus(SAMPLES[0].path), progress=progress)
     state = jobs.train(state, state.settings, progress).state
+    trained = state.model
     # An edit runs kernels on the UI thread, where compiling them would freeze the window.
     state = rule_commands.write_rule(state, _RULE_OF_EVERY_KIND, state.classes[0]).state
     state = jobs.refit(state, progress)
     Passage(state.corpus.texts[0], state.analyzer).marks(state.model.rules)
+    progress.check()
+    # Chinese has a kernel of its own.
+    trained.classify_texts(["分类"])
