@@ -45,6 +45,7 @@ def run(options: Namespace) -> None:
         state, imported = _project(options, progress)
         state = jobs.finish(state, progress, frugal=True).state
         state, names = without_names(state, progress) if options.remove_names else (state, [])
+        state = replace(state, mined=None)
         _save(state, options, before, reproducible, progress)
         ignoring = _ignoring(state, options, progress)
         if options.model_only:

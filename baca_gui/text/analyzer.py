@@ -23,7 +23,7 @@ from baca_gui.text.lexicon import LexiconMemory
 from baca_gui.text.marking import Marking, kinds_and_tags
 from baca_gui.text.normalising import normalised
 from baca_gui.text.numbering import Ids, Numbering, StringTable
-from baca_gui.text.repeats import DigestCounts, Passages, boilerplate, may_have_boilerplate, repeated
+from baca_gui.text.repeats import DigestCounts, Passages, boilerplate, repeated
 from baca_gui.text.scanner import Hashes, Scan, document_bounds, scan, scan_lines
 from baca_gui.text.stemming import stems
 from baca_gui.threads import map_threads
@@ -240,9 +240,9 @@ class Analyzer:
         step = len(texts) // FIRST_BOILERPLATE_SAMPLE
         if step < 2 or sum(map(len, texts)) < CHUNK_CHARACTERS:
             return boilerplate(parts(texts), len(texts))
-        # Most corpora have none, which a part of the sample shows.
+        # Most corpora have none, as a part shows: in 500 texts, a line that 2% have is missed once in 35.
         first = parts(texts[::step])
-        if not may_have_boilerplate(first, len(texts[::step])):
+        if not boilerplate(first, len(texts[::step])):
             return frozenset()
         return boilerplate(first + parts([text for row, text in enumerate(texts) if row % step]), len(texts))
 

@@ -29,8 +29,6 @@ MAX_PHRASE_LENGTH = 100
 # What is ignored without asking must be plainer still: a frequent line, or a very frequent end of one.
 BOILERPLATE_LINE_SHARE = 0.01
 BOILERPLATE_ENDING_SHARE = 0.05
-# In 500 documents, a line that 2% of a corpus have falls short of this about 3 times in 1,000.
-NEARLY_BOILERPLATE = 0.59
 # Shorter lines may be subjects or the fields of a form, unless they close the document.
 MIN_BOILERPLATE_WORDS = 4
 MIN_OPENING_BOILERPLATE_WORDS = 8
@@ -128,10 +126,9 @@ class Passages:
         return np.maximum.accumulate(reach) <= np.arange(len(reach))
 
 
-def repeated(tallies: Iterable[DigestCounts], documents: int, leniency: float = 1) -> frozenset[str]:
-    """With a `leniency` below 1, that share of the usual number of documents is enough."""
+def repeated(tallies: Iterable[DigestCounts], documents: int) -> frozenset[str]:
     lines, sentences, phrases, extensions, messages = map(np.concatenate, zip(*tallies, strict=True))
-    least = leniency * _min_documents(documents)
+    least = _min_documents(documents)
     # Only the whole of a shared phrase counts, not each of its ends.
     distinct, counts = np.unique(extensions[extensions > 0], return_counts=True)
     phrases = phrases[~np.isin(extensions, distinct[counts >= max(least, PHRASE_SHARE * documents)])]
@@ -141,20 +138,13 @@ def repeated(tallies: Iterable[DigestCounts], documents: int, leniency: float = 
         distinct, counts = np.unique(digests, return_counts=True)
         # What people also send on its own is a frequent request, not a footer.
         alone = np.searchsorted(messages, distinct, "right") - np.searchsorted(messages, distinct)
-        found |= as_text(
-            distinct[(counts >= max(least, leniency * share * documents)) & (counts > 10 * alone)]
-        )
+        found |= as_text(distinct[(counts >= max(least, share * documents)) & (counts > 10 * alone)])
     return frozenset(found)
 
 
-def may_have_boilerplate(parts: Sequence[Passages], documents: int) -> bool:
-    """Whether some passage comes so near to it in these documents that more of them should be read."""
-    return bool(boilerplate(parts, documents, NEARLY_BOILERPLATE))
-
-
-def boilerplate(parts: Sequence[Passages], documents: int, leniency: float = 1) -> frozenset[str]:
+def boilerplate(parts: Sequence[Passages], documents: int) -> frozenset[str]:
     """The repeated passages that come with all sorts of other text, and so are not the message."""
-    candidates = repeated(map_threads(Passages.tally, parts), documents, leniency)
+    candidates = repeated(map_threads(Passages.tally, parts), documents)
     if not candidates:
         return candidates
     found = map_threads(lambda part: part.surroundings(candidates), parts)
@@ -165,7 +155,7 @@ def boilerplate(parts: Sequence[Passages], documents: int, leniency: float = 1) 
     is_line = np.bincount(numbers, opens_line, len(distinct)) * 2 >= holders
     share = np.where(is_line, BOILERPLATE_LINE_SHARE, BOILERPLATE_ENDING_SHARE)
     needed = np.maximum(np.maximum(share * documents, holders / 2), _min_documents(documents))
-    return as_text(distinct[varied >= leniency * needed])
+    return as_text(distinct[varied >= needed])
 
 
 def _min_documents(documents: int) -> int:
