@@ -18,6 +18,7 @@ CASES = (
     ("100,000 documents", {"size": 100_000}),
     ("1,000,000 documents", {"size": 1_000_000}),
     ("100,000 documents in 500 classes", {"size": 100_000, "classes": 500}),
+    ("100,000 documents in 1,000 classes", {"size": 100_000, "classes": 1000}),
     ("200 documents of 1 MB", {"size": 200, "sentences": 8000}),
 )
 

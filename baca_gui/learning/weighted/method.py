@@ -119,7 +119,7 @@ def fit(pruner: Pruner, inputs: TrainingInput, progress: Progress = SILENT) -> T
     if not model.rules.voting.any():
         notices += ("No word tells the classes apart: lower the minimum support, or label more documents.",)
     tried = pruner.trial if inputs.settings.rules_per_class == AUTO else None
-    if tried and tried.capped and 2 * len(mined) > tried.size * len(model.classes):
+    if tried and tried.capped and len(pruner.candidates.fit_rows.labels) > tried.size * len(model.classes):
         notices += (
             f"The automatic size stops at {tried.size:,} rules a class, and more may be more accurate: "
             "for no limit, set the rules per class to 0.",
