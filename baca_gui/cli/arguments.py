@@ -69,7 +69,7 @@ def parser() -> ArgumentParser:
         help="a cell for rules to read; repeatable",
     )
 
-    predict = command("predict", "Write every row and column with its label, margin and reason.")
+    predict = command("predict", "Write every row and column with its label, margin, reason and confidence.")
     _add_corpus(predict, labelled=False)
     _add_table(predict, required=True)
     predict.add_argument(
