@@ -2,8 +2,8 @@
 
 FIELDS = {
     "sheet": ("Sheet", "The sheet that holds the documents"),
-    "text_columns": ("Text columns", "The columns that hold a document's words. Several are joined."),
     "label_column": ("Label column", "The column that holds a document's class"),
+    "text_columns": ("Text columns", "The columns that hold a document's words. Several are joined."),
     "header_row": ("Header row", "The row that names the columns. What stands above it is left out."),
     "header_rows": ("Header height", "How many rows the header takes, with any rows of questions or types"),
     "separator": ("Separator", "The character between the cells of a row"),

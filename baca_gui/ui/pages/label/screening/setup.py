@@ -40,7 +40,7 @@ class Setup(QWidget):
         self.known, self.all_known = KnownDocuments(session), QCheckBox()
         self.words = QLineEdit()
         self.words.setAccessibleName("Words to start from")
-        self.words.setPlaceholderText("What relevant documents are about")
+        self.words.setPlaceholderText("Instead, or as well: what relevant documents are about")
         self._status, self._unread = ElidedLabel(role="muted"), ElidedLabel()
         self.start = Button("Start screening", self._start, primary=True)
         self._remove = Link("Remove", self._remove_files, tip="Leave out the added files")
@@ -51,7 +51,7 @@ class Setup(QWidget):
         self._form.addRow(Label("To screen"), row((self._unread, 1), self._remove, *adding))
         self._form.addRow("", self.all_known)
         self._form.addRow(Label("Known document"), self.known)
-        self._form.addRow(Label("Or some words"), self.words)
+        self._form.addRow(Label("Words"), self.words)
         card = Card(
             "Find all the relevant documents",
             Label(_PURPOSE, "muted", wrap=True),
