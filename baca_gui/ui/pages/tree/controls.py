@@ -143,12 +143,12 @@ class Controls(QWidget):
                 self._modes.button(0).setChecked(True)
         self._mistakes.setVisible(knows_mistakes)
         self._modes.button(0).setText(Mode.CLASS.value if labelled else "All documents")
-        for each in (self.telling, *self._views.buttons()):
-            each.setVisible(labelled)
+        for button in (self.telling, *self._views.buttons()):
+            button.setVisible(labelled)
         for button, view, of_mistakes in zip(self._views.buttons(), _VIEWS, _MISTAKE_VIEWS, strict=True):
             button.setText(of_mistakes if self.mode == Mode.MISTAKES else view[0])
-        for each in (self.paragraphs, self.stepper):
-            each.setVisible(self.mode == Mode.PARAGRAPHS)
+        for part in (self.paragraphs, self.stepper):
+            part.setVisible(self.mode == Mode.PARAGRAPHS)
         _show(self.length, self._length or state.settings.paragraph_length)
 
     def describe(self, built: list[BuiltTree]) -> None:
