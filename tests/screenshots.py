@@ -59,7 +59,7 @@ def palette(picture):
 
 def rules(window):
     overview = go_to_class(window, "Billing")
-    wait_until(lambda: overview.balance.measured.fresh and not overview.support.measuring)
+    wait_until(lambda: overview.themes.themes)
     shoot(window, "rules")
 
 

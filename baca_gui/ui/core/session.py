@@ -95,9 +95,9 @@ class Session(QObject):
         super().__init__(parent)
         self.history: History | None = None
         self.open_document: int | str | None = None
+        """The corpus row or typed text that was last read or explained."""
         self.open_columns: ColumnTable | None = None
         """Those of an open text that is a row of a classified file."""
-        """The corpus row or typed text that was last read or explained."""
         self.classified_access = OPEN
         """That of the documents on the Classify page, which other pages can show too."""
         self.worker = Worker(self)

@@ -18,6 +18,7 @@ from tests.ui.driving import (
     wait_until_idle,
 )
 from tests.ui.pages.rules.gestures import (
+    SUPPORT_TAB,
     Key,
     cell,
     drag,
@@ -73,7 +74,7 @@ def train_and_tune(window, method, prepare=wait_until_idle):
     wait_until_idle(window)
     page = go_to_table(window)
     assert len(page.matches.list.shown_rows()), "The first rule's documents show at once"
-    overview = go_to_class(window, SPORT)
+    overview = go_to_class(window, SPORT, SUPPORT_TAB)
     table = overview.classes
     sport = cells(table, "Class").index(SPORT)
     before = int(cells(table, "Rules")[sport])
@@ -149,7 +150,7 @@ def test_coding_persian_news(new_window, folders, tmp_path):
     use(window, "Open…", tmp_path / "اخبار.baca")
     page, state = go_to(window, "Rules"), window.session.state
     assert sorted(cells(page.table, "Rule")) == sorted(rules)
-    assert go_to_class(window, SPORT).support.control.number.text() == supports
+    assert go_to_class(window, SPORT, SUPPORT_TAB).support.control.number.text() == supports
     assert (
         state.corpus.labels[story] == (SPORT,)
         and state.analyzer.line_digests([SIGN_OFF]) <= state.analyzer.ignored_lines

@@ -27,6 +27,7 @@ from tests.ui.driving import (
 from tests.ui.pages.rules.gestures import (
     LEFT,
     PLAIN,
+    SUPPORT_TAB,
     drag,
     go_to_class,
     go_to_table,
@@ -97,7 +98,7 @@ def edit_the_rules(window):
     assert "XXXX" not in rule_words(window)
     write_rule(page, WITH_NOT, "Billing")
     write_rule(page, ALWAYS, "Legal", always=True)
-    list(drag(go_to_class(window, "Legal").support.control.slider, 0.6))
+    list(drag(go_to_class(window, "Legal", SUPPORT_TAB).support.control.slider, 0.6))
     wait_until_idle(window)
     assert window.session.state.settings.thresholds.of("Legal").floor > 2
 

@@ -1,11 +1,18 @@
 """Checking a random sample of the batch's labels, a key each, for its real precision."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 
+from baca_gui.access import limited_to
+from baca_gui.corpus.cells import unique_names
 from baca_gui.corpus.labels import Labels
+from baca_gui.corpus.reading.formats import corpus_name
+from baca_gui.corpus.writing import write_table
 from baca_gui.evaluation.drift.checking import SAMPLE_SIZE, Precision, checking_order
+from baca_gui.progress import Progress
 from baca_gui.serving.classified import Classified
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.page import Advice, Page
@@ -15,8 +22,9 @@ from baca_gui.ui.pages.classify.results import Results
 from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.marked_text import MarkedText
-from baca_gui.ui.widgets.plain import Button, ElidedLabel, Label, action, isolated
+from baca_gui.ui.widgets.plain import Button, ElidedLabel, Handler, Label, action, isolated
 from baca_gui.ui.widgets.theme import GAP
+from baca_gui.wording import counted
 
 _INVITATION = "Say whether each label is right. They come at random, so they give the batch's real precision."
 
@@ -31,6 +39,7 @@ class CheckTab(Page):
         self._order = np.empty(0, np.intp)
         self._verdicts: dict[tuple[int, Labels], bool] = {}
         """They outlast a model: the same label on the same document is not asked about again."""
+        self._exported: dict[tuple[int, Labels], bool] = {}
         self._corrected: dict[int, Labels | None] = {}
         """For the rows corrected from here, the correction that they had before."""
         self._right: list[bool] = []
@@ -55,12 +64,13 @@ class CheckTab(Page):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(self.enter)
         self.more = Button(f"Check {SAMPLE_SIZE} more", self._check_more)
+        self._export = Button("Export the answers…", self.export, icon="tray-arrow-down")
         self.set_content(
             GAP,
             self.figure,
             row((self.question, 1), self.place),
             (self.reader, 1),
-            row(*self.buttons, self.more, STRETCH),
+            row(*self.buttons, self.more, STRETCH, self._export),
             margin=0,
         )
         results.changed.connect(self.invalidate)
@@ -71,6 +81,48 @@ class CheckTab(Page):
         if not self._right or self._classified is not self._results.classified:
             return None
         return Precision(sum(self._right), len(self._right), len(self._right) == len(self._order))
+
+    @property
+    def unsaved(self) -> frozenset[tuple[tuple[int, Labels], bool]]:
+        """The answers about the present batch that are in no exported file."""
+        mine, present = self._classified, self._results.classified
+        if mine is None or present is None or mine.texts is not present.texts:
+            return frozenset()
+        return frozenset(self._verdicts.items() - self._exported.items())
+
+    def export(self, then: Handler | None = None) -> None:
+        classified, verdicts = self._classified, dict(self._verdicts)
+        assert classified is not None
+        name, table = f"{corpus_name(classified.source)} checked", self._table(classified)
+        path = dialogs.save_path(self, "Export the answers", name, dialogs.TABLE_FORMATS)
+        if path is None:
+            return
+
+        def done(notices: list[str]) -> None:
+            if self._classified and self._classified.texts is classified.texts:
+                self._exported = verdicts
+            self.said.emit(" ".join([f"Wrote {counted(len(verdicts), 'answer')} to {path.name}.", *notices]))
+            if then:
+                then()
+
+        def write(progress: Progress) -> list[str]:
+            with limited_to(classified.access):
+                return write_table(path, table, progress)
+
+        self.session.worker.start(f"export {path}", write, done, f"Writing {path.name}")
+
+    def _table(self, classified: Classified) -> dict[str, list[Any]]:
+        sample = {(row, classified.answers[row].labels) for row in self._order[: len(self._right)].tolist()}
+        items, corrections = list(self._verdicts), self._results.corrections
+        columns: list[tuple[str, list[Any]]] = [
+            *((name, [cells[row] for row, _ in items]) for name, cells in classified.values.items()),
+            ("document", [row + 1 for row, _ in items]),
+            ("predicted", ["; ".join(labels) for _, labels in items]),
+            ("answer", ["right" if self._verdicts[each] else "wrong" for each in items]),
+            ("corrected_to", ["; ".join(corrections.get(row, ())) for row, _ in items]),
+            ("sample", ["latest" if each in sample else "earlier" for each in items]),
+        ]
+        return dict(zip(unique_names(name for name, _ in columns), (own for _, own in columns), strict=True))
 
     def obstacle(self) -> Advice | None:
         classified = self._results.classified
@@ -87,7 +139,7 @@ class CheckTab(Page):
     def _start(self, classified: Classified, order: NDArray[np.intp]) -> None:
         before, self._classified = self._classified, classified
         if before is None or before.texts is not classified.texts:
-            self._verdicts, self._corrected = {}, {}
+            self._verdicts, self._exported, self._corrected = {}, {}, {}
         elif np.array_equal(order, self._order):
             return
         self._order, self._right, self._wanted = order, [], SAMPLE_SIZE
@@ -112,6 +164,7 @@ class CheckTab(Page):
         for button in self.buttons[:-1]:
             button.setEnabled(item is not None)
         self.buttons[-1].setEnabled(bool(self._right))
+        self._export.setEnabled(bool(self._verdicts))
         self.more.setVisible(item is None and size < len(self._order))
         text = ""
         if item is None:

@@ -1,6 +1,7 @@
 """Choosing new documents, classifying them, and handing the results on."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QTabWidget
 
 from baca_gui.corpus.reading import ReadOptions
 from baca_gui.errors import BacaError
+from baca_gui.evaluation.target_precision import out_of_reach
 from baca_gui.project.editing.corrections import learn_from_corrections, not_yet_learnt
 from baca_gui.project.storage import SUFFIX
 from baca_gui.rules.model import Model
@@ -81,6 +83,7 @@ class ClassifyPage(Page):
         self.changes.report.changed.connect(self.invalidate)
         self.drift = Banner(closable=False)
         self.check = CheckTab(session, self.results)
+        self.check.said.connect(self.said)
         self.tabs.addTab(self.changes, "Changes")
         self.tabs.addTab(self.check, "Check a sample")
         self.tabs.currentChanged.connect(self._enter_tab)
@@ -117,8 +120,8 @@ class ClassifyPage(Page):
         self._last_state = self.session.state
 
     def reset(self) -> None:
-        """Corrections outlive their project: the documents stay until others replace them."""
-        if self._last_state and not self.results.at_risk(self._last_state):
+        """Corrections and checks outlive their project: the documents stay until others replace them."""
+        if self._last_state and not (self.results.at_risk(self._last_state) or self.check.unsaved):
             self.results.replace(None)
 
     def refresh(self) -> None:
@@ -134,16 +137,16 @@ class ClassifyPage(Page):
         self.unlabelled.setText(f"{without:,} with no label")
         self.unlabelled.setVisible(without > 0)
         waiting = len(not_yet_learnt(state, classified, self.results.corrections))
-        self.add_button.setText(
-            f"Add {f'{waiting:,} ' if waiting else ''}corrected to the training documents"
-        )
-        self.add_button.setEnabled(waiting > 0)
-        set_tip(self.add_button, "Double-click a label to correct it. Once added, the rules learn from it.")
+        self.add_button.setText(f"Add {waiting:,} corrected to the training documents")
+        self.add_button.setVisible(waiting > 0)
         changed = (
             "The model has changed since these documents were classified. Your corrections will be kept."
         )
         current = classified.model.decides_like(state.working)
-        self.stale.say("" if current else changed, "Classify again", self._again, warning=True)
+        if current:
+            self.stale.say(" ".join(out_of_reach(state.settings, classified.model)), warning=True)
+        else:
+            self.stale.say(changed, "Classify again", self._again, warning=True)
         self.changes.look()
         self._warn()
 
@@ -170,12 +173,13 @@ class ClassifyPage(Page):
 
     def classify(self, source: Path, options: ReadOptions | None = None, then: Handler | None = None) -> None:
         """Until the new results are there, the old ones stay."""
-        if not self._may_drop_corrections(lambda: self.classify(source, options, then)):
+        if not self._may_drop_work(lambda: self.classify(source, options, then)):
             return
-        given_up = self.results.corrections
+        given_up = self.results.corrections, self.check.unsaved
 
         def done(classified: Classified) -> None:
-            if self.results.corrections is given_up or self._may_drop_corrections(lambda: take(classified)):
+            same = given_up == (self.results.corrections, self.check.unsaved)
+            if same or self._may_drop_work(lambda: take(classified)):
                 take(classified)
 
         def take(classified: Classified) -> None:
@@ -268,18 +272,29 @@ class ClassifyPage(Page):
         self.tabs.setCurrentWidget(self.documents)
         self.documents.show_only(label, title, rows)
 
-    def _may_drop_corrections(self, try_again: Handler) -> bool:
-        """If they are to be exported first, `try_again` is called after that."""
+    def _may_drop_work(self, try_again: Handler) -> bool:
+        """Corrections and checks. If they are to be exported first, `try_again` is called after that."""
         classified = self.results.classified
-        if classified is None or not (at_risk := self.results.at_risk(self.session.state)):
+        if classified is None:
             return True
-        question = (
-            f'You corrected {counted(at_risk, "label")} in "{classified.source.name}" that you have neither '
-            "exported nor added to the training documents.\n\nUnless you export now, that work is lost."
-        )
-        choice = dialogs.ask(self, "Unsaved corrections", question, ["Export…", "Discard", dialogs.CANCEL])
+        corrected, checked = self.results.at_risk(self.session.state), len(self.check.unsaved)
+        name, sentences = classified.source.name, []
+        if corrected:
+            sentences.append(
+                f'You corrected {counted(corrected, "label")} in "{name}" that you have neither exported nor '
+                "added to the training documents."
+            )
+        if checked:
+            sentences.append(
+                f'You checked {counted(checked, "label")} in "{name}", and have not exported the answers.'
+            )
+        if not sentences:
+            return True
+        question = " ".join(sentences) + "\n\nUnless you export now, that work is lost."
+        choice = dialogs.ask(self, "Unsaved work", question, ["Export…", "Discard", dialogs.CANCEL])
         if choice == "Export…":
-            self._export(try_again)
+            rest = partial(self.check.export, try_again) if checked else try_again
+            self._export(rest) if corrected else rest()
         return choice == "Discard"
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -288,7 +303,7 @@ class ClassifyPage(Page):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close:
-            if not self._may_drop_corrections(self.window().close):
+            if not self._may_drop_work(self.window().close):
                 event.ignore()
                 return True
             self.corrections_banner.give_up()

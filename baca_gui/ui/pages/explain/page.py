@@ -49,7 +49,7 @@ class ExplainPage(Page):
             on_click=self._relabel, tip="Its label in the corpus. Click to correct it (F2)."
         )
         self.own_label.setAccessibleName("Correct the label")
-        self._own_label_row = as_widget(row(Label("Its label"), self.own_label))
+        self._own_label_row = as_widget(row(Label("Your label"), self.own_label))
         self.typing = Button("Try your own text", self._switch, icon="keyboard-outline")
         self.typing.setCheckable(True)
         self._make_rule = Button(
@@ -209,7 +209,7 @@ class ExplainPage(Page):
         remarks = []
         if own:
             remarks.append(
-                f"Wrong: its label is {listed(map(isolated, own))}." if wrong else "That is right."
+                f"Wrong: your label is {listed(map(isolated, own))}." if wrong else "That is right."
             )
         evaluation = state.evaluation
         if own and state.validated is not None and self.document in evaluation.rows:

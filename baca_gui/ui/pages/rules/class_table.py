@@ -19,13 +19,23 @@ class ClassTable(Table):
         super().__init__("Classes", "No class has that in its name.")
         self._session = session
         self._classes: tuple[str, ...] = ()
+        self._first: str | None = None
         self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.pressed.connect(self._confirm)
         self.row_activated.connect(lambda row: self.rules_requested.emit(self._classes[row]))
 
     @property
     def current_class(self) -> str | None:
         row = self.current_row()
         return None if row is None else self._classes[row]
+
+    @property
+    def picked_class(self) -> str | None:
+        """None while the selection is still the one that the table started with."""
+        return None if self.current_class == self._first else self.current_class
+
+    def _confirm(self) -> None:
+        self._first = None
 
     def refresh(self, search: str) -> None:
         state = self._session.state
@@ -64,6 +74,7 @@ class ClassTable(Table):
         self.set_columns(columns, np.array(classes), shown=shown)
         if self.current_row() is None:
             self.select_rows(self.shown_rows()[:1])
+            self._first = None if search else self.current_class
 
     def _tuning(self) -> dict[str, list[str]]:
         """What has been set for single classes."""

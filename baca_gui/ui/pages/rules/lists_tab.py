@@ -56,6 +56,11 @@ class ListsTab(QWidget):
         )
         self.field.setAccessibleName("Entries to add")
         self.total = Label(role="muted")
+        remove = Link("Remove selected", lambda: self._remove(self.entries.selected_rows().tolist()))
+        take = Link("Add selected", lambda: self._take(self.suggestions.selected_rows().tolist()))
+        for link, table in ((remove, self.entries), (take, self.suggestions)):
+            link.setEnabled(False)
+            table.selection_changed.connect(partial(_enable_with_selection, link, table))
         self._for_a_list = [
             IconButton("pencil-outline", "Rename the list", self._rename),
             IconButton("delete-outline", "Delete the list", self._delete),
@@ -63,11 +68,10 @@ class ListsTab(QWidget):
             Link("Export…", self._export, tip="Write all the lists as a dictionary"),
         ]
         rename, delete, add, export = self._for_a_list
-        remove = Link("Remove selected", lambda: self._remove(self.entries.selected_rows().tolist()))
-        take = Link("Add selected", lambda: self._take(self.suggestions.selected_rows().tolist()))
         load = Link("Import…", self._import, tip="Add a list for each category of a dictionary or a sheet")
+        self.new = Button("New list…", self.new_list)
         left = column(
-            row(Button("New list…", self.new_list), STRETCH, rename, delete),
+            row(self.new, STRETCH, rename, delete),
             (self.names, 1),
             row(load, export, STRETCH),
         )
@@ -235,6 +239,10 @@ class ListsTab(QWidget):
                 Column("", lambda _: "Add", width=48, clicked=lambda place: self._take([place])),
             ]
         )
+
+
+def _enable_with_selection(link: Link, table: Table) -> None:
+    link.setEnabled(len(table.selected_rows()) > 0)
 
 
 def _of_entries(

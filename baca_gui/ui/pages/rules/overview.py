@@ -1,8 +1,8 @@
-"""A class at a glance: its definition, its figures, its themes, and its two sliders."""
+"""A class at a glance: its definition, its figures, and tabs for its themes, its support and its target."""
 
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
 from baca_gui.project.themes.commands import set_definition
 from baca_gui.ui.core.page import Page
@@ -11,14 +11,13 @@ from baca_gui.ui.pages.rules.balance_panel import BalancePanel
 from baca_gui.ui.pages.rules.class_table import ClassTable
 from baca_gui.ui.pages.rules.support_panel import SupportPanel
 from baca_gui.ui.pages.rules.theme_table import ThemeTable
-from baca_gui.ui.widgets import theme
-from baca_gui.ui.widgets.layout import Splitter, column, row
+from baca_gui.ui.widgets.layout import STRETCH, Splitter, as_widget, column, row
 from baca_gui.ui.widgets.pickers import SearchBox
 from baca_gui.ui.widgets.plain import ElidedLabel, Label
 from baca_gui.wording import counted
 
 # Fewer classes are found by eye.
-_MIN_CLASSES_TO_SEARCH = 9
+_MIN_CLASSES_TO_SEARCH = 13
 _TYPING_PAUSE_MS = 300
 
 
@@ -71,19 +70,21 @@ class Overview(Page):
         self.name, self.figures = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.definition, self.themes = DefinitionField(session), ThemeTable(session)
         self.support, self.balance = SupportPanel(session), BalancePanel(session)
-        heading = row(
-            Label("Themes", "strong"), (ElidedLabel("its rules, by subject", "muted"), 1), self.themes.links
-        )
-        about = column(row(self.name, (self.figures, 1)), self.definition, heading, (self.themes, 1), gap=4)
-        sliders = row((self.support, 1), (self.balance, 1), gap=2 * theme.MARGIN)
-        chosen = Splitter("themes and sliders", (about, 5), (sliders, 3), vertical=True)
+        heading = row(Label("The class's rules, by subject.", "muted"), STRETCH, self.themes.links)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(as_widget(column(heading, (self.themes, 1), gap=4)), "Themes")
+        self.tabs.addTab(self.support, "Drop rare rules")
+        self.tabs.addTab(self.balance, "Catch more, or be surer")
+        chosen = column(row(self.name, (self.figures, 1)), self.definition, (self.tabs, 1), gap=4)
         listing = column(self.search, (self.classes, 1), self.source, gap=4)
         self.set_content(Splitter("classes and class", (listing, 3), (chosen, 7)), margin=0)
         self.search.searched.connect(self.invalidate)
         self.classes.selection_changed.connect(self._show_class)
+        self.tabs.currentChanged.connect(self._show_class)
 
     def reset(self) -> None:
         self.search.clear()
+        self.tabs.setCurrentIndex(0)
         self.classes.set_columns([])
 
     def refresh(self) -> None:
@@ -93,7 +94,9 @@ class Overview(Page):
         source = f"Figures on {state.evaluation.source.value}" + (", provisional" if state.pending else "")
         missing = "No figures yet: see " + ("Label" if state.dataset.has_pool else "Evaluate")
         self.source.setText(source if state.evaluation.fair else missing)
-        self.support.setVisible(state.settings.chosen_method.support != "none")
+        place, wanted = self.tabs.indexOf(self.support), state.settings.chosen_method.support != "none"
+        if self.tabs.isTabVisible(place) != wanted:
+            self.tabs.setTabVisible(place, wanted)
         self._show_class()
 
     def _show_class(self) -> None:
@@ -113,9 +116,14 @@ class Overview(Page):
             facts.append(f"catches {right:,} of {scores.actual[number]:,} checked")
             facts.append(f"wrongly takes {counted(int(scores.predicted[number] - right), 'other')}")
             facts.append(f"F1 {scores.f1[number]:.0%}")
+        elif state.evaluation.fair:
+            facts.append("not measured: none of them was drawn at random")
         self.name.setText(label)
         self.figures.setText("  ·  ".join(facts))
-        for each in (self.definition, self.themes, self.balance):
-            each.show_class(label)
-        if state.settings.chosen_method.support != "none":
+        self.definition.show_class(label)
+        if self.support.isVisible():
             self.support.show_class(label)
+        elif self.balance.isVisible():
+            self.balance.show_class(label)
+        else:
+            self.themes.show_class(label)

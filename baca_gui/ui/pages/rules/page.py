@@ -156,7 +156,7 @@ class RulesPage(Page):
 
     def add_rule(self) -> None:
         picked = (
-            self.class_filter.current() if self.views.currentIndex() else self.overview.classes.current_class
+            self.class_filter.current() if self.views.currentIndex() else self.overview.classes.picked_class
         )
         if self.session.history:
             start_writing(self, lambda: self.open_editor(Draft("", picked or "")))

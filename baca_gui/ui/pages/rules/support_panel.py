@@ -19,7 +19,7 @@ from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.layout import column, row
 from baca_gui.ui.widgets.plain import ElidedLabel, Label, Link
 
-_MEANING = "raise it to drop this class's rarer rules"
+_MEANING = "the fewest training documents that a mined rule of this class must match"
 # Drawing waits until an edit's figures have been painted.
 _MILLISECONDS_BEFORE_DRAWING = 120
 

@@ -83,17 +83,19 @@ class WordsDialog(QDialog):
         )
         self._add_tab(
             "Ignored lines",
-            "Signatures, footers and headers, one a line. Such a line counts as no words in any document, "
-            "new ones included. Capitals and punctuation make no difference.",
+            "Signatures, footers and headers, one a line. No rule is learnt from such a line. "
+            "Capitals and punctuation make no difference.",
             (self.lines, 1),
         )
         self.setLayout(column(self.tabs, self.fault, dialogs.buttons(self, "Apply"), margin=theme.MARGIN))
         self._list_bans()
-        self.lists.field.setFocus()
+        (self.lists.field if state.edits.lists else self.lists.new).setFocus()
 
     def accept(self) -> None:
         """With a word in a box, Enter adds or bans it and leaves the dialog open for more."""
-        typing = any(box.hasFocus() and box.text().strip() for box in (self.word, self.lists.field))
+        typing = any(
+            box is self.focusWidget() and box.text().strip() for box in (self.word, self.lists.field)
+        )
         if self.lists.add_typed() and self._ban() and not typing:
             super().accept()
 

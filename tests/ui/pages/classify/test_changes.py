@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from baca_gui.corpus.reading import read_table
 from baca_gui.project.editing.rule_commands import write_rule
 from tests.evaluation.drift.batches import KNOWN, desk, documents, with_loans
 from tests.ui.browsing import write_csv
@@ -93,3 +94,21 @@ def test_a_sample_is_checked_by_keys(window, page, tmp_path):
     wait_until_idle(window)
     press_button(window, page, "Classify again")
     assert (page.check.precision or (0, 0))[1] < 20
+
+
+def test_answers_are_not_lost_without_a_word(window, page, tmp_path):
+    classify(window, page, tmp_path, with_loans()[0])
+    page.tabs.setCurrentWidget(page.check)
+    wait_until_idle(window)
+    first = page.check.reader.text()
+    QTest.keyClicks(window.focusWidget(), "yny")
+    answer("Cancel")
+    assert not window.close() and "You checked 3 labels" in messages[-1]
+
+    answer("Export…", tmp_path / "checked.csv")
+    page.classify(tmp_path / "new.csv")
+    wait_until_idle(window)
+    table = read_table(tmp_path / "checked.csv")
+    assert table.header == ["text", "document", "predicted", "answer", "corrected_to", "sample"]
+    assert table.rows[0][0] == first and [row[3] for row in table.rows] == ["right", "wrong", "right"]
+    assert page.check.precision is None

@@ -148,7 +148,7 @@ def test_corrected_documents_are_learnt_from_and_added_once(window, page):
     state = add_corrected(window, page)
     assert state.corpus.texts[size:] == [row[2] for row in NEW[1:]]
     assert set(range(size, size + 4)) <= set(state.dataset.training_rows.tolist())
-    assert not page.add_button.isEnabled() and page.stale.isVisible()
+    assert not page.add_button.isVisible() and page.stale.isVisible()
 
     set_label(window, page.documents, [2], MARKUP)
     assert renders_no_markup(page)
@@ -299,7 +299,7 @@ def test_a_class_to_find(window, source):
     page = classify(window, source)
     set_label(window, page.documents, [0], "not Billing")
     dataset = add_corrected(window, page).dataset
-    assert dataset.examples.truth[-1].tolist() == [False, True] and not page.add_button.isEnabled()
+    assert dataset.examples.truth[-1].tolist() == [False, True] and not page.add_button.isVisible()
 
 
 def test_a_corrected_test_document_stays_in_the_test_set(window, tmp_path):
@@ -314,7 +314,7 @@ def test_a_corrected_test_document_stays_in_the_test_set(window, tmp_path):
     after, size = add_corrected(window, page).dataset, len(before.corpus)
     assert after.test_rows.tolist() == before.test_rows.tolist()
     assert size not in after.final_rows and size + 1 in after.training_rows
-    assert after.corpus.labels[row] == ("Billing",) and not page.add_button.isEnabled()
+    assert after.corpus.labels[row] == ("Billing",) and not page.add_button.isVisible()
     assert "1 corrected document, and correct 2 kept for scoring" in window.session.history.step.label
 
 

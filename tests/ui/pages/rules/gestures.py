@@ -27,11 +27,15 @@ def go_to_table(window):
     return page
 
 
-def go_to_class(window, name):
+THEMES, SUPPORT_TAB, TARGET = range(3)
+
+
+def go_to_class(window, name, tab=THEMES):
     """The overview, with this class selected."""
     page = go_to(window, "Rules")
     QTest.mouseClick(page.views, LEFT, PLAIN, page.views.tabRect(0).center())
     click_cell(page.overview.classes, window.session.state.classes.index(name), "Class")
+    open_tab(page.overview.tabs, tab)
     wait_until_idle(window)
     return page.overview
 

@@ -94,3 +94,15 @@ def test_a_rule_on_a_column_has_a_theme_too(window):
     themes = go_to_class(window, "Billing").themes
     themes.grab()
     assert any("desk = Billing" in theme.rules.texts()[:12] for theme in themes.themes)
+
+
+def test_a_new_rule_takes_the_selected_class_only_if_the_user_picked_it(window):
+    window.session.open(support_desk())
+    page = go_to(window, "Rules")
+    for expected in ("Delivery", "Account"):
+        press_button(window, page, "Add rule")
+        type_text("parcel")
+        wait_until_idle(window)
+        assert page.editor.picker.currentText() == expected
+        page.editor.finish()
+        go_to_class(window, "Account")

@@ -21,6 +21,8 @@ from tests.ui.driving import (
 from tests.ui.pages.rules.gestures import (
     LEFT,
     PLAIN,
+    SUPPORT_TAB,
+    TARGET,
     Key,
     drag,
     go_to_class,
@@ -40,9 +42,9 @@ def is_as_trained_afresh(state):
     return same_rules and (fresh.evaluation.predictions.points == state.evaluation.predictions.points).all()
 
 
-def open_class(window, name, method="weighted"):
+def open_class(window, name, method="weighted", tab=SUPPORT_TAB):
     window.session.open(support_desk(method))
-    return go_to_class(window, name)
+    return go_to_class(window, name, tab)
 
 
 def wait_for_curve(panel):
@@ -127,7 +129,7 @@ def test_the_curve_covers_the_whole_slider(window, method, lowest):
 
 
 def test_one_control_goes_from_catching_more_to_being_surer(window):
-    panel, session = open_class(window, "Billing").balance, window.session
+    panel, session = open_class(window, "Billing", tab=TARGET).balance, window.session
     wait_until(lambda: panel.measured.fresh)
     choose(panel.kind, "Miss at most")
     panel.share.setValue(5)
@@ -173,9 +175,11 @@ def test_the_number_of_rules_follows_its_curve_which_is_measured_only_when_shown
 
 
 def test_tfp_has_figures_but_no_thresholds(window):
-    overview = open_class(window, "Billing", "tfp")
+    overview = open_class(window, "Billing", "tfp", TARGET)
     assert (
-        "F1" in overview.figures.text() and overview.balance.isVisible() and not overview.support.isVisible()
+        "F1" in overview.figures.text()
+        and overview.balance.isVisible()
+        and not overview.tabs.isTabVisible(SUPPORT_TAB)
     )
     assert not go_to_table(window).side_tabs.isTabVisible(3)
 
