@@ -21,7 +21,8 @@ unsigned: Any = np.uint64
 
 def kernel(function: Function) -> Function:
     """Compile to serial code that frees the GIL: numba's own threading aborts when entered twice."""
-    compiled: Any = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    compiled: Any = njit(**options)(function)
     _compile_sooner(compiled)
     # With neither the install nor a home folder writable, there is no cache, and each run compiles anew.
     with suppress(RuntimeError):

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix, hstack, vstack
 
+from baca_gui.corpus.fingerprints import term_hashes
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.learning.ngrams import MAX_TOKENS, Block, Grams, hashed, scaled
@@ -115,7 +116,7 @@ def _grams(index: TextIndex) -> list[Grams]:
     tokens, starts = Grams(*index.plain_tokens()).first(MAX_TOKENS)  # type: ignore[arg-type]
     words = Grams(hashed(index.forms)[tokens], starts)
     prefixes = Grams(hashed(form[:PREFIX_LETTERS] for form in index.forms)[tokens], starts)
-    opening = Grams(hashed(index.terms)[index.form_terms][tokens], starts).first(OPENING_WORDS)
+    opening = Grams(term_hashes(index)[index.form_terms][tokens], starts).first(OPENING_WORDS)
     return [words, words.pairs(), prefixes, opening]
 
 

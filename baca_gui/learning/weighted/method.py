@@ -1,6 +1,7 @@
 """The weighted method's two steps: mining, and fitting a model of some size."""
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from baca_gui.learning.weighted.candidates import (
     floors,
     min_supports,
 )
-from baca_gui.learning.weighted.fitting import Fit, rounded
+from baca_gui.learning.weighted.fitting import Fit, FitRows, rounded
 from baca_gui.learning.weighted.pruning import STAGE, Descent
 from baca_gui.learning.weighted.size import READABLE_SIZE, Trial, trial
 from baca_gui.progress import SILENT, Progress
@@ -137,42 +138,31 @@ def fit_sizes(
 
 
 def _selected(descent: Descent, size: int, inputs: TrainingInput, progress: Progress) -> Selection:
-    cut = descent.cut(size, progress)
-    labels, columns = (
-        each[cut.fit_rows.columns < descent.first_kept]
-        for each in (cut.fit_rows.labels, cut.fit_rows.columns)
-    )
+    def mined_in(fit: Fit) -> FitRows:
+        return fit.fit_rows.take(np.flatnonzero(fit.fit_rows.columns < descent.first_kept))
 
     def weighed() -> tuple[Fit, RuleSet]:
         fit = descent.settled(cut, progress)
-        otherwise = _otherwise(fit, inputs)
-        if (
-            len(otherwise)
-            and size
-            and len(fit.fit_rows.labels) - len(descent.kept) == size * len(fit.classes)
-        ):
+        otherwise, full = _otherwise(fit, inputs), size * len(fit.classes) + len(descent.kept)
+        if len(otherwise) and size and len(fit.fit_rows.labels) == full:
             fit = descent.settled(descent.cut(size, progress, spare=1), progress)
             otherwise = _otherwise(fit, inputs)
         return fit, otherwise
 
+    cut = descent.cut(size, progress)
+    offered = mined_in(cut)
     # Weighing drops few rules, so they are all spelt out meanwhile.
-    (fit, otherwise), rules = side_by_side(
-        weighed, lambda: descent.candidates.rules(labels, columns, progress)
+    result, rules = side_by_side(
+        weighed, partial(descent.candidates.rules, offered.labels, offered.columns, progress)
     )
-    mined = fit.fit_rows.take(np.flatnonzero(fit.fit_rows.columns < descent.first_kept))
+    fit, otherwise = result
+    mined = mined_in(fit)
     if len(mined.labels) < len(rules):
-        before, after = (
-            each.astype(np.int64) << 32 | own
-            for each, own in ((labels, columns), (mined.labels, mined.columns))
-        )
+        before, after = (each.labels.astype(np.int64) << 32 | each.columns for each in (offered, mined))
         rules = rules.take(np.isin(before, after, assume_unique=True)).compacted()
     support = fit.postings.supports[mined.columns]
-    return Selection(
-        size,
-        fit,
-        rules.changed(support=support, fires_on=support, confidence=mined.hits / support),
-        otherwise,
-    )
+    rules = rules.changed(support=support, fires_on=support, confidence=mined.hits / support)
+    return Selection(size, fit, rules, otherwise)
 
 
 def _supported(selection: Selection, first_kept: int, inputs: TrainingInput, progress: Progress) -> Model:

@@ -41,7 +41,7 @@ class Counted:
                 total += len(matches.rule)
                 held = total <= MAX_HELD_MATCHES
             # A copy, because matches lie in a buffer with much room to spare.
-            return start, stop, Matches._make(map(np.copy, matches)) if held else None
+            return start, stop, Matches._make(column.copy() for column in matches) if held else None
 
         self._batches = map_batches(counted, documents, progress) if columns else []
 

@@ -47,7 +47,7 @@ MIN_WEIGHT = 0.02
 # the same, one then takes the weight and the others go.
 WEAKEST_SHARE, PRICE = 0.1, 1.0
 # A rung with more rules is worked out again if it is wanted again, to save memory.
-MAX_KEPT_ROWS = 150_000
+MAX_KEPT_ROWS = 300_000
 
 
 class _Rung(NamedTuple):

@@ -40,6 +40,7 @@ SIZE_FOR_GUESSES = 250
 MAX_RULES, MAX_SIZE_OF_MANY = 50_000, 200
 # The trial is made on a sample of at most this many different documents, or this many for each class.
 MAX_DOCUMENTS, DOCUMENTS_PER_CLASS, MAX_WORDS = 25_000, 100, 8_000_000
+MIN_RULES_FOR_A_THREAD = 4_000
 
 Curve = dict[int, NDArray[np.bool_]]
 """For each size, the largest first: which of the tested documents it got right."""
@@ -90,7 +91,7 @@ def _clear_size(losses: dict[int, tuple[float, float]], growth: float) -> int | 
     if loss + error > MAX_UNNOTICED_LOSS:
         return None
     surely_close = [size for size, each in losses.items() if size >= MIN_SIZE and sum(each) <= TOLERANCE]
-    return min([READABLE_SIZE, *surely_close])
+    return min([READABLE_SIZE, *(int(size * growth) for size in surely_close)])
 
 
 def _losses(curves: list[Curve]) -> dict[int, tuple[float, float]]:
@@ -140,7 +141,11 @@ def _curve(inputs: TrainingInput, tested: NDArray[np.bool_], progress: Progress)
     rung = next(rungs, None)
     while rung:
         size, fit = rung
-        rung, (right, known) = side_by_side(lambda: next(rungs, None), partial(scored, fit))
+        if len(fit.fit_rows.labels) >= MIN_RULES_FOR_A_THREAD:
+            rung, scores = side_by_side(lambda: next(rungs, None), partial(scored, fit))
+        else:
+            rung, scores = next(rungs, None), scored(fit)
+        right, known = scores
         most_known = max(most_known, known)
         if size < READABLE_SIZE and known < most_known - MAX_FORGOTTEN_WHEN_SMALL:
             break
