@@ -87,7 +87,9 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         settings = training.within_reach(examples, settings, edits)
         mined = training.mine(examples, settings, edits)
         result = training.fit(mined, settings, edits)
-        model = _with_margins(result.model, examples, settings, edits)
+        # Compacted, so that a pickle holds no word that was mined and not used.
+        model = result.model.with_rules(result.model.rules.compacted())
+        model = _with_margins(model, examples, settings, edits)
         commonest = 1 if settings.positive else int(mined.inputs.examples.class_sizes.argmax())
         commonest = commonest if mined.inputs.examples.labelled.any() else -1
         self._adopt(model, _model_values(examples.classes, values, settings.positive), commonest)
@@ -118,7 +120,8 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         self._values, self._kept_choices = class_array(values), None
         self._order = np.argsort(self._values.astype(str) if self._values.dtype == object else self._values)
         self.model_, self.classes_, self._commonest = model, self._values[self._order], commonest
-        self.notices_, self._as_matrix, self._calibration = (), False, LazyCalibration()
+        self.notices_, self._as_matrix = (), False
+        self._calibration = LazyCalibration(fitted=model.calibration)
 
     def _predictions(self, X: Any) -> Predictions:
         texts, columns, _ = self._documents(X)
@@ -181,18 +184,16 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
             return scores[:, 1] - scores[:, 0]
         return scores
 
-    def _calibrated(self) -> Model:
-        return self.model_.with_calibration(self.model_.calibration or self._calibration.get())
-
     def _has_probabilities(self) -> bool:
-        if hasattr(self, "model_") and not (self.model_.calibration or self._calibration.possible):
+        if hasattr(self, "model_") and not self._calibration.possible:
             raise AttributeError(NOT_CALIBRATED)
         return True
 
     @available_if(_has_probabilities)
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Calibrated probabilities, in the order of `classes_`. The first call fits the calibration."""
-        predictions, model, values = self._predictions(X), self._calibrated(), self._values.tolist()
+        predictions, values = self._predictions(X), self._values.tolist()
+        model = self.model_.with_calibration(self._calibration.get())
         if model.calibration is None:
             raise BacaError(NOT_CALIBRATED)
         fallback = values.index(self._fallback()) if self._fallback() in values else -1
@@ -224,7 +225,8 @@ class RuleEstimator(ClassifierMixin, BaseEstimator):
         if not (isinstance(given, str) or (isinstance(given, pd.DataFrame) and len(given) == 1)):
             raise BacaError("Pass one text to explain, as a string or a row of a DataFrame.")
         texts, columns, _ = self._documents([given] if isinstance(given, str) else given)
-        return explain(self._calibrated(), texts[0], ColumnTable(columns, 1))
+        explanation = explain(self.model_, texts[0], ColumnTable(columns, 1))
+        return replace(explanation, calibrate=self._calibration.get)
 
     @property
     def rules_(self) -> "pd.DataFrame":

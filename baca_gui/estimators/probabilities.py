@@ -20,15 +20,16 @@ NOT_CALIBRATED = (
     f"This model gives no probabilities. They are fitted on at least {MIN_DOCUMENTS} different labelled "
     "documents, which in a search must be all of them. A model file of format 1 has none: export it again."
 )
-_LEAST_LEAD = 1e-6
+_MIN_LEAD = 1e-6
 
 
 class LazyCalibration:
     """It lets go of the documents once it is fitted, which it is before it is pickled."""
 
-    def __init__(self, fit: Callable[[], Calibration | None] | None = None) -> None:
-        self._fit = fit
-        self._fitted: Calibration | None = None
+    def __init__(
+        self, fit: Callable[[], Calibration | None] | None = None, fitted: Calibration | None = None
+    ) -> None:
+        self._fit, self._fitted = fit, fitted
 
     @classmethod
     def of(cls, model: Model, examples: Examples, settings: Settings, edits: Edits) -> "LazyCalibration":
@@ -68,13 +69,13 @@ def probabilities(model: Model, predictions: Predictions, fallback: int) -> Floa
         return _led_by(chances, np.where(unmatched, fallback, standing.leader))
     given = predictions.chosen.copy()
     given[unmatched, fallback] = True
-    agreeing = np.where(given, chances.clip(0.5 + _LEAST_LEAD, None), chances.clip(None, 0.5 - _LEAST_LEAD))
+    agreeing = np.where(given, chances.clip(0.5 + _MIN_LEAD, None), chances.clip(None, 0.5 - _MIN_LEAD))
     return np.where(given.any(axis=1, keepdims=True), agreeing, chances)
 
 
 def _led_by(chances: Floats, leader: NDArray[np.integer]) -> Floats:
     rows, others = np.arange(len(chances)), chances.copy()
     others[rows, leader] = 0
-    behind = np.maximum(0, others.max(axis=1) - chances[rows, leader] + _LEAST_LEAD)
+    behind = np.maximum(0, others.max(axis=1) - chances[rows, leader] + _MIN_LEAD)
     chances[rows, leader] += behind
     return chances / chances.sum(axis=1, keepdims=True)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baca_gui.corpus.column_table import ColumnTable
-from baca_gui.rules.calibration import Standing, percent
+from baca_gui.rules.calibration import Calibration, Standing, percent
 from baca_gui.rules.marks import Mark, Passage
 from baca_gui.rules.model import Model
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -45,6 +45,8 @@ class Explanation:
     """Those that fired, "always" rules first and then the largest score first."""
     counts: NDArray[np.uint16]
     points: NDArray[np.int64]
+    calibrate: Callable[[], Calibration | None] | None = None
+    """For a model whose calibration is fitted only when a confidence is asked for."""
 
     @property
     def text(self) -> str:
@@ -66,16 +68,20 @@ class Explanation:
     def margin(self) -> float:
         return float(self.verdict.margin[0])
 
+    @property
+    def _calibrated(self) -> Model:
+        return self.model.with_calibration(self.calibrate()) if self.calibrate else self.model
+
     @cached_property
     def confidence(self) -> float | None:
         """The chance that the labels are right. None without a label, or where it is not known."""
-        confidence = float(self.model.confidence(self.verdict)[0])
+        confidence = float(self._calibrated.confidence(self.verdict)[0])
         return None if np.isnan(confidence) else confidence
 
     @cached_property
     def probabilities(self) -> dict[str, float]:
         """Each class's chance. Empty where the chances are not known."""
-        model = self.model
+        model = self._calibrated
         if model.calibration is None or self.basis == DecisionKind.NO_MATCH:
             return {}
         (chances,) = model.calibration.probabilities(

@@ -46,7 +46,11 @@ def main():
         fit_calibration(Sample.of(trained.evaluation, trained.model), trained.model)
         spent = time.process_time() - start
         estimator = BacaClassifier(settings.method).fit(train.texts, train.labels)
-        models = trained.calibrated, finished.calibrated, estimator._calibrated()
+        models = (
+            trained.calibrated,
+            finished.calibrated,
+            estimator.model_.with_calibration(estimator._calibration.get()),
+        )
         errors = [measured(model, test) for model in models]
         print_row(
             choice, *(f"{each[0]:.3f}" for each in errors), f"{errors[1][1]:.3f}", f"{1000 * spent:.0f}"

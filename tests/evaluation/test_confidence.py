@@ -1,5 +1,6 @@
 import json
 import pickle
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 
@@ -10,6 +11,7 @@ from baca_gui import BacaClassifier, TfpClassifier, load_model, read_corpus
 from baca_gui.cli import main
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.reading import read_table
+from baca_gui.corpus.samples import SAMPLES
 from baca_gui.evaluation.reliability import Reliability, reliability
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
@@ -135,6 +137,25 @@ def test_the_probabilities_are_calibrated_and_a_pickle_holds_no_document():
     assert b"TextIndex" not in pickle.dumps(estimator)
     right = estimator.predict(new.texts) == [own[0] for own in new.labels]
     assert Reliability.of(estimator.predict_proba(new.texts).max(axis=1), right).error < 0.04
+
+
+@pytest.mark.parametrize("method", ["weighted", "paper"])
+def test_a_pickle_or_a_copy_holds_no_word_but_those_of_its_rules(method):
+    corpus = read_corpus(SAMPLES[0].path)
+    estimator = BacaClassifier(method).fit([f"{corpus.texts[0]} zqxsecret", *corpus.texts[1:]], corpus.labels)
+    for kept in (deepcopy(estimator), estimator):
+        rules = kept.model_.rules
+        assert b"zqxsecret" not in pickle.dumps(kept) and rules.terms == rules.compacted().terms
+
+
+def test_an_explanation_calibrates_only_for_its_confidence(monkeypatch):
+    corpus = muddled(300)
+    estimator = BacaClassifier().fit(corpus.texts, corpus.labels)
+    with monkeypatch.context() as patch:
+        patch.delattr("baca_gui.learning.training.train")
+        explanation = estimator.explain(corpus.texts[0])
+        assert explanation.label and explanation.ledger
+    assert explanation.confidence == pytest.approx(estimator.predict_proba(corpus.texts[:1]).max(), abs=1e-3)
 
 
 def test_with_several_labels_each_class_has_its_own_probability():
