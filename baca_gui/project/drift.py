@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from baca_gui.corpus.fingerprints import scrambled
+from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.labels import Labels, spelling_key
 from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.origins import Origin
@@ -22,7 +23,7 @@ from baca_gui.progress import SILENT, Progress
 from baca_gui.project.editing.corrections import learn_from_corrections
 from baca_gui.project.editing.rule_commands import class_named
 from baca_gui.project.rule_check.identifiers import find_identifiers, max_name_documents
-from baca_gui.project.state import Change, State
+from baca_gui.project.state import NOT_MINED, Change, State
 from baca_gui.rules.model import Model
 from baca_gui.serving.classified import Classified
 from baca_gui.wording import counted, listed
@@ -34,10 +35,11 @@ MIN_WORD_SHARE, MIN_WORD_DOCUMENTS = 0.002, (5, 10)
 
 
 def profile_of(state: State, progress: Progress = SILENT, model: Model | None = None) -> Profile:
-    """Of the documents outside the test set, labelled or not. The state has no work due."""
+    """Of the documents outside the test set that the model knows. The state has no work due."""
     progress.report("Describing the training documents")
     model, progress = model or state.model, progress.quiet()
-    rows = _described_rows(state)
+    known = _known_to_model(state, progress)
+    rows = _described_rows(state, known)
     index = state.dataset.index.take(rows)
     uses, frequency = WordUses.of(index), index.document_frequency
     least = round(np.clip(MIN_WORD_SHARE * len(index), *MIN_WORD_DOCUMENTS))
@@ -64,7 +66,7 @@ def profile_of(state: State, progress: Progress = SILENT, model: Model | None = 
         uses.capitalised,
         fires,
         np.flatnonzero(2 * added > fires),
-        *_withheld(state, progress),
+        *_withheld(state, known, index, progress),
     )
     banned = set().union(*state.edits.banned_terms(index.analyzer).values())
     return profile.without({word for word, term in spelt if index.terms[term] in banned})
@@ -79,9 +81,24 @@ def shareable_profile(state: State, progress: Progress = SILENT) -> Profile:
     return profile.without({each.spelling for each in found})
 
 
-def _described_rows(state: State) -> NDArray[np.intp]:
+def _known_to_model(state: State, progress: Progress) -> NDArray[np.bool_]:
+    """A topic stays new to a version from before its documents, and to a model that awaits training on it."""
+    # Here, because versions are stored by the package that exports the profile.
+    from baca_gui.project.versions.naming import labelling_when_named
+    from baca_gui.project.versions.snapshot import checksums
+
+    known = np.ones(len(state.corpus), bool)
+    if then := labelling_when_named(state, progress):
+        known = then.rows_of(checksums(state.corpus.texts)) >= 0
+    if NOT_MINED in state.notices and not state.dataset.positive:
+        examples, ruled = state.dataset.examples, np.isin(state.classes, state.model.rules.used_classes)
+        known &= examples.truth[:, ruled].any(axis=1) | ~examples.labelled
+    return known if known[state.dataset.split.parts != Part.TEST].any() else np.ones_like(known)
+
+
+def _described_rows(state: State, known: NDArray[np.bool_]) -> NDArray[np.intp]:
     """One of each group of near-duplicates; of a large corpus, a random sample of those."""
-    index, rows = state.dataset.index, np.flatnonzero(state.dataset.split.parts != Part.TEST)
+    index, rows = state.dataset.index, np.flatnonzero(known & (state.dataset.split.parts != Part.TEST))
     keys, first = np.unique(groups(index)[rows], return_index=True)
     rows = rows[first[np.argsort(scrambled(keys))[:MAX_DOCUMENTS]]]
     words = np.cumsum(np.diff(index.token_starts)[rows])
@@ -96,12 +113,13 @@ def _added(state: State, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
     return np.isin(origins, [Origin.CLASSIFIED, Origin.BULK] if came_labelled else [Origin.CLASSIFIED])
 
 
-def _withheld(state: State, progress: Progress) -> tuple[int, int]:
+def _withheld(
+    state: State, known: NDArray[np.bool_], index: TextIndex, progress: Progress
+) -> tuple[int, int]:
     """How many got no label, of how many documents that no rule was mined from."""
     if state.evaluation.fair:
-        labels = state.evaluation.predictions.label
+        labels = state.evaluation.predictions.label[known[state.evaluation.rows]]
     elif state.settings.mines_nothing:
-        index = state.dataset.index.take(_described_rows(state))
         labels = state.model.classify(index, progress, reasons=False).label
     else:
         return 0, 0

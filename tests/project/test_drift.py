@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 
+from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.origins import Origin
 from baca_gui.errors import BacaError
 from baca_gui.project import jobs
@@ -10,9 +11,11 @@ from baca_gui.project.drift import make_class, profile_of, shareable_profile
 from baca_gui.project.editing.commands import ban_words
 from baca_gui.project.rule_check.identifier_removal import identifiers_in, remove_identifiers
 from baca_gui.project.storage import save_model
+from baca_gui.project.versions.restoring import restore
 from baca_gui.serving.classified import Classified
 from tests.evaluation.drift.batches import KNOWN, desk, documents, report_on, trained_on, with_loans
 from tests.project.test_private_data import contents
+from tests.project.versions.stories import named
 from tests.ui.browsing import write_csv
 
 # Each is put in this many documents, evenly over the classes, so that no rule has a use for it.
@@ -96,6 +99,17 @@ def test_a_topic_becomes_a_class_that_routes_later_documents_and_never_scores(ba
     assert not report_on(texts, state).warnings
     with pytest.raises(BacaError, match="has a label already"):
         make_class(state, batch, rows[1:], "Other", {})
+
+
+@pytest.mark.parametrize("label", ["Loans", "fee"])
+def test_a_topic_is_new_until_it_is_trained_on_and_again_to_an_earlier_version(label):
+    texts, more = with_loans(seed=11)[0], Corpus("more", documents(("loan",), 100, 5)[0], [(label,)] * 100)
+    added = jobs.add_documents(named(desk(), "first"), more).state
+    assert label in KNOWN or report_on(texts, added).topics
+    trained = jobs.train(added, added.settings).state
+    assert not report_on(texts, trained).topics
+    report, before = report_on(texts, restore(trained, "first").state), report_on(texts)
+    assert report.topics and report.warnings == before.warnings and report.withheld == before.withheld
 
 
 def test_a_topic_can_join_a_known_class_and_needs_a_name(batch):

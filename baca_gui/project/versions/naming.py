@@ -10,8 +10,9 @@ from baca_gui.project import jobs
 from baca_gui.project.state import State
 from baca_gui.project.versions.changes import differs
 from baca_gui.project.versions.packing import pack, unpack
-from baca_gui.project.versions.snapshot import Snapshot
+from baca_gui.project.versions.snapshot import Labelling, Snapshot
 from baca_gui.project.versions.version import Version, find, free_name
+from baca_gui.rules.diff import fingerprint
 
 MAX_NAME_LENGTH = 100
 # Models whose sizes differ by less than this share mostly come from one training, or from two alike.
@@ -59,12 +60,17 @@ def checked_name(name: str, others: Sequence[Version]) -> str:
 def snapshot_of(state: State, progress: Progress) -> Snapshot:
     """A restored model has learnt only from the documents of its time."""
     snapshot = Snapshot.of(state)
-    first = next((each for each in state.versions if each.fingerprint == snapshot.fingerprint), None)
-    if first is None:
+    then, now = labelling_when_named(state, progress), snapshot.labelling
+    if then is None or now is None:
         return snapshot
-    then, now = unpack(first, progress).labelling, snapshot.labelling
-    assert then and now
     return replace(snapshot, labelling=replace(now, learnt=then.learnt_among(now.checksums)))
+
+
+def labelling_when_named(state: State, progress: Progress) -> Labelling | None:
+    """The project's documents when its model was first named. None if the model is no version."""
+    own = fingerprint(state.model) if state.versions else ""
+    first = next((each for each in state.versions if each.fingerprint == own), None)
+    return unpack(first, progress).labelling if first else None
 
 
 def version_like(snapshot: Snapshot, versions: Sequence[Version], progress: Progress) -> Version | None:
