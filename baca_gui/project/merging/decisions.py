@@ -32,7 +32,7 @@ Decisions = dict[Key, Any]
 
 RULE_PARTS = RuleState._fields[1:]
 ORDER, SPLIT = Key("order"), Key("split")
-WORD_SETS = ("stop_words_added", "stop_words_removed", "ignored_lines")
+WORD_LISTS = ("stop_words_added", "stop_words_removed", "ignored_lines")
 SUPPORTS = ("weighted_support", "paper_support")
 ROW_MARKS = ("unsure", "checked_labels", "reason")
 """Kinds whose name is a corpus row."""
@@ -70,7 +70,7 @@ def _of_rules(rules: RuleSet) -> Iterator[tuple[Key, Any]]:
 
 def _of_words(edits: Edits) -> Iterator[tuple[Key, Any]]:
     yield from ((Key("ban", label or "", word), True) for word, label in edits.bans)
-    yield from ((Key(kind, name=word), True) for kind in WORD_SETS for word in getattr(edits, kind))
+    yield from ((Key(kind, name=word), True) for kind in WORD_LISTS for word in getattr(edits, kind))
     for each in edits.lists:
         key = Key("list", name=each.key())
         yield key, each.name

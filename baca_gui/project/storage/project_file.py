@@ -32,11 +32,12 @@ from baca_gui.model_file.summary import Summary, by_field_name
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import Guidance, decisions
-from baca_gui.project.jobs import refit
+from baca_gui.project.jobs import refit, refit_for_trial
+from baca_gui.project.merging.decisions import WORD_LISTS
 from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.project.state import Due, State
-from baca_gui.project.storage import stored_corpus as stored_documents
-from baca_gui.project.storage.stored_edits import WORD_LISTS, read_edits, restemmed, write_edits
+from baca_gui.project.storage import stored_corpus
+from baca_gui.project.storage.stored_edits import read_edits, restemmed, write_edits
 from baca_gui.project.storage.stored_provenance import StoredProvenance, write_provenance
 from baca_gui.project.themes.codebook import Codebook
 from baca_gui.project.versions.version import read_versions, write_versions
@@ -147,19 +148,19 @@ def refuse_if_changed(target: Path, stamp: Stamp | None) -> None:
 
 
 def _write_contents(writer: Writer, corpus: Corpus, stamp: Stamp | None, progress: Progress) -> None:
-    if stamp and stamp.corpus is not None and stored_documents.same_contents(stamp.corpus, corpus):
+    if stamp and stamp.corpus is not None and stored_corpus.same_contents(stamp.corpus, corpus):
         for member in _packed_contents(stamp, progress):
             if member is None:
                 return
             writer.packed(*member)
-    stored_documents.write_contents(writer, corpus)
+    stored_corpus.write_contents(writer, corpus)
 
 
 def _packed_contents(stamp: Stamp, progress: Progress) -> Iterator[tuple[str, bytes, int] | None]:
     """The members that hold the documents, then None. It breaks off if the file is gone, old or damaged."""
     with suppress(BacaError), reading(stamp.path, progress) as reader:
         if reader.digest == stamp.digest and reader.version == VERSION:
-            for name in reader.names_under(stored_documents.CONTENTS):
+            for name in reader.names_under(stored_corpus.CONTENTS):
                 yield name, *reader.packed(name)
             yield None
 
@@ -203,7 +204,7 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     writer.array("labels/origins", dataset.origins, np.uint8)
     write_edits(writer, edits)
     write_versions(writer, state.versions)
-    stored_documents.write_labels(writer, corpus)
+    stored_corpus.write_labels(writer, corpus)
 
 
 def _read_screening(stored: dict[str, Any]) -> ScreeningLog:
@@ -234,14 +235,14 @@ class _Stored:
             for role in strings(about["below_support"])
         }
         self.codebook = Codebook.from_json(about["codebook"])
-        self.corpus = stored_documents.read_corpus(reader, about["name"], summary)
+        self.corpus = stored_corpus.read_corpus(reader, about["name"], summary)
         self.provenance = StoredProvenance(reader, len(self.corpus))
         self.split = Split(by_field_name(SplitPlan, about["split"]), reader.array("split", np.uint8))
         self.rule_classes = tuple(strings(about["rule_classes"]))
         self.class_order = tuple(strings(about["class_order"]))
         self.notices = tuple(strings(about["notices"]))
         self.due, self.twin_due = (Due[about[name].upper()] for name in ("due", "twin_due"))
-        self.origins = stored_documents.read_origins(reader, self.corpus, about)
+        self.origins = stored_corpus.read_origins(reader, self.corpus, about)
         self.unsure, self.proposed, self.checked_labels = (
             frozenset(checked(row, int) for row in about[name])
             for name in ("unsure", "proposed", "checked_labels")
@@ -286,6 +287,10 @@ class _Stored:
             due = self.due if self.version > 1 else Due.NOTHING
             state = replace(state, below_support=self.aside.get("final"))
             return replace(state, dataset=dataset.as_finished(True), working=final, twin=twin, due=due)
-        if (working or final) and not (dataset.holds_back or dataset.has_pool):
-            state = replace(state, due=max(self.due, Due.FIGURES))
-        return replace(state, working=final or working)
+        state = replace(state, working=final or working)
+        if state.working is None or dataset.holds_back or dataset.has_pool or self.due:
+            return state
+        # Its cross-validation is not stored. Left due, it would choose the margins of a target again.
+        if self.settings.has_target:
+            return refit_for_trial(state, state.model.margins, progress)
+        return replace(state, due=Due.FIGURES)

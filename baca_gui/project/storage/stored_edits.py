@@ -6,11 +6,10 @@ from typing import Any
 from baca_gui.model_file.archive import Reader, Writer, checked, strings
 from baca_gui.model_file.models import read_rule_set, write_rule_set
 from baca_gui.model_file.stems import StoredStems
+from baca_gui.project.merging.decisions import WORD_LISTS
 from baca_gui.rules.conditions import Condition, WordList
 from baca_gui.rules.edits import Ban, Edits
 from baca_gui.text.analyzer import Analyzer
-
-WORD_LISTS = ("stop_words_added", "stop_words_removed", "ignored_lines")
 
 
 def write_edits(writer: Writer, edits: Edits) -> None:

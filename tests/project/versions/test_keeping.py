@@ -135,6 +135,14 @@ def test_a_small_corpus_is_not_cross_validated_with_labels_that_the_version_neve
     assert jobs.train(restored, Settings()).state.evaluation.fair
 
 
+def test_a_small_corpus_keeps_its_margins_when_it_is_reopened(tmp_path):
+    corpus = read_corpus(SAMPLES[0].path)
+    first = named(jobs.train(jobs.start(corpus.take(range(90))), Settings(target_precision=0.8)).state, "A")
+    later = jobs.train(jobs.add_documents(first, corpus.take(range(90, 99))).state, first.settings).state
+    restored = jobs.refit(reopened(restore(later, "A").state, tmp_path))
+    assert restored.model.margins == first.model.margins != later.model.margins
+
+
 def test_restoring_follows_a_renamed_class_and_keeps_a_merged_one():
     first = commands.set_class_target(support_desk(), "Billing", precision=0.8).state
     first = named(jobs.refit(first), "first")
