@@ -30,24 +30,24 @@ _SETTINGS_1: Stored = {
     "target_precision": 0.0,
     "class_precision": [],
     "class_recall": [],
+    "only_my_rules": False,
+    "untrained": False,
+    "learn_columns": [],
 }
-_SETTINGS_1 |= {"only_my_rules": False, "untrained": False, "learn_columns": []}
 _ANALYZER_1: Stored = {"strip_private": False, "version": 1}
-_SPLIT_PLAN_1: Stored = {}
+# It kept no order of reading, so the stopping test starts afresh.
+_SCREENING_1: Stored = {"positive": "", "words": "", "since": 0, "documents": 0}
 _PROJECT_1: Stored = {
     "shown": [],
     "relabelled": False,
     "reproducible": False,
     "codebook": {"definitions": {}, "themes": []},
     "below_support": [],
+    "screening": _SCREENING_1 | {"order": [], "reason_names": [], "reasons": []},
+    "checked_labels": [],
+    "class_order": [],
 }
-# It kept no order of reading, so the stopping test starts afresh.
-_SCREENING_1: Stored = {"positive": "", "words": "", "since": 0, "documents": 0}
-_PROJECT_1["screening"] = _SCREENING_1 | {"order": [], "reason_names": [], "reasons": []}
-_PROJECT_1 |= {"checked_labels": [], "class_order": []}
 _MODEL_1: Stored = {"class_margins": [], "shifts": [], "calibration": None}
-_EDITS_1: Stored = {}
-_IMPORT_REPORT_1: Stored = {}
 
 
 def _header_1(stored: Stored) -> Stored:
@@ -60,20 +60,11 @@ def _summary_1(stored: Stored) -> Stored:
 
 
 def _project_1(stored: Stored) -> Stored:
-    parts = {"analyzer": _ANALYZER_1 | stored["analyzer"], "split": _SPLIT_PLAN_1 | stored["split"]}
-    return _PROJECT_1 | stored | parts | {"twin_due": stored["due"]}
+    return _PROJECT_1 | stored | {"analyzer": _ANALYZER_1 | stored["analyzer"], "twin_due": stored["due"]}
 
 
 def _model_1(stored: Stored) -> Stored:
     return _MODEL_1 | stored | {"analyzer": _ANALYZER_1 | stored["analyzer"]}
-
-
-def _edits_1(stored: Stored) -> Stored:
-    return _EDITS_1 | stored
-
-
-def _documents_1(stored: Stored) -> Stored:
-    return stored | {"report": _IMPORT_REPORT_1 | stored["report"]}
 
 
 def rule_text_1(text: str) -> str:
@@ -103,7 +94,5 @@ _STEPS: dict[int, dict[str, Callable[[Stored], Stored]]] = {
         "project": _project_1,
         "working/about": _model_1,
         "final/about": _model_1,
-        "edits/words": _edits_1,
-        "documents/about": _documents_1,
     },
 }

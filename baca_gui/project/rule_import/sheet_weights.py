@@ -63,17 +63,17 @@ class SheetWeights:
         self.is_current = self._agrees_with_model(rows)
         """For a table without a record: whether it was exported from the model as it is."""
 
-        predictions = {
+        is_typed = {
             key: key in self._edited if key in records else self._is_typed(key, rows[key], key in added)
             for key in cells
         }
-        if unclear := sum(each is None for each in predictions.values()):
+        if unclear := sum(each is None for each in is_typed.values()):
             self.notices.append(
                 f"Not taken: {counted(unclear, 'weight')} that may only be older than the project's. To set "
                 'one, put TRUE beside it under "fixed".'
             )
         self._fixed.update(key for key, record in records.items() if record.flags & Flag.FIXED.value)
-        self.typed = self._without_derived({key: cells[key] for key, typed in predictions.items() if typed})
+        self.typed = self._without_derived({key: cells[key] for key, typed in is_typed.items() if typed})
 
     def _agrees_with_model(self, rows: Mapping[int, SheetRow]) -> bool:
         """The published method's weights never move, so the supports must agree too."""

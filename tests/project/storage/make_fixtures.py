@@ -8,11 +8,18 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from baca_gui.corpus.origins import Origin
+from baca_gui.model_file.archive import reading
+from baca_gui.model_file.profile import read_profile
+from baca_gui.progress import SILENT
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import commands, list_commands, rule_commands
+from baca_gui.project.saved_model import load_model_file
 from baca_gui.project.themes.commands import set_definition
 from baca_gui.project.versions.naming import named
+from baca_gui.project.versions.packing import unpack
 from baca_gui.rules.conditions import WordList
 from baca_gui.rules.syntax import parse_entries
 from baca_gui.serving.rule_table import rule_columns
@@ -29,6 +36,7 @@ TEXTS = [
     "The courier left the parcel next door",
     "zzz",
 ]
+COLUMNS = {"id": [str(1000 + row) for row in range(len(TEXTS))]}
 
 
 @cache
@@ -78,7 +86,7 @@ def with_every_condition(state):
 
 
 def behaviour(model):
-    predictions = model.classify_texts(TEXTS, columns={"id": [str(1000 + row) for row in range(len(TEXTS))]})
+    predictions = model.classify_texts(TEXTS, columns=COLUMNS)
     columns = rule_columns(model)
     return {
         "labels": [list(names) for names in model.label_names(predictions)],
@@ -88,11 +96,31 @@ def behaviour(model):
     }
 
 
+def extras(project, model):
+    """What format 2 added, as it is read from the two files."""
+    state, stored = storage.load_project(project), load_model_file(model).model
+    with reading(model, SILENT) as reader:
+        profile = vars(read_profile(reader))
+    saved = state.provenance.saved
+    answers = stored.classify_texts(TEXTS, columns=COLUMNS)
+    return {
+        "confidence": [np.nan_to_num(each.confidence(answers)).tolist() for each in (stored, state.model)],
+        "profile": {name: np.asarray(value).tolist() for name, value in profile.items()},
+        "versions": [[each.name, each.note, unpack(each).fingerprint] for each in state.versions],
+        "renamings": [each.names for each in saved.renamings],
+        "decided_in": [[*key, save] for key, save in saved.decided_in.items()],
+        "labelled_in": np.unique(saved.labelled_in, return_counts=True)[1].tolist(),
+    }
+
+
 if __name__ == "__main__":
     state, stem = with_every_condition(worked_on()), f"version-{storage.VERSION}"
     state = replace(state, versions=named(worked_on(), "Earlier"))
+    state = jobs.map_classes(state, {"Returns": "Refunds"}).state
     state = replace(state, versions=named(state, "Final", "A difference from the earlier one."))
-    storage.save_project(state, FOLDER / f"{stem}-project.baca")
-    storage.save_model(state, FOLDER / f"{stem}-model.baca")
+    project, model = (FOLDER / f"{stem}-{kind}.baca" for kind in ("project", "model"))
+    storage.save_project(state, project)
+    storage.save_model(state, model)
     expected = {"working": behaviour(state.twin.model), "final": behaviour(state.model)}
+    expected["extras"] = extras(project, model)
     (FOLDER / f"{stem}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", "utf-8")

@@ -17,7 +17,7 @@ from baca_gui.corpus.splits import Split, SplitPlan
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.guidance import Guidance
-from baca_gui.project.merging.provenance import Provenance, Revision
+from baca_gui.project.merging.provenance import Provenance, Revision, SaveKind
 from baca_gui.project.saved_model import load_model_file
 from baca_gui.rules.conditions import Term
 from baca_gui.rules.edits import Edits
@@ -26,7 +26,7 @@ from baca_gui.rules.rule_set import Flag, RuleSet
 from baca_gui.serving.rule_table import rule_columns
 from baca_gui.settings import Settings
 from tests.project.projects import SETTINGS, SIGNATURE, support_desk
-from tests.project.storage.make_fixtures import FOLDER, behaviour, worked_on
+from tests.project.storage.make_fixtures import FOLDER, behaviour, extras, worked_on
 
 ANY_TEXT = st.text(st.sampled_from('a \n\r\0"\\\ud83d\ude00😀ی中'), max_size=8)
 
@@ -179,3 +179,11 @@ def test_files_of_every_version_predict_as_they_did(version):
     assert expected["final"]["labels"][1] == ["Courts"]
     assert state.edits.ignored_lines == (SIGNATURE,) and len(state.edits.bans) == 2 and state.unsure == {1}
     assert all(state.edits.rules.has(flag).any() for flag in Flag)
+
+
+def test_the_files_of_version_2_keep_their_confidence_profile_versions_and_provenance():
+    expected = json.loads((FOLDER / "version-2.json").read_text("utf-8"))
+    project, model = (FOLDER / f"version-2-{kind}.baca" for kind in ("project", "model"))
+    assert extras(project, model) == expected["extras"] and all(expected["extras"].values())
+    assert [name for name, *_ in expected["extras"]["versions"]] == ["Earlier", "Final"]
+    assert SaveKind.UNTRACKED not in storage.load_project(project).provenance.saved.saves.values()
