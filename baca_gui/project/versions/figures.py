@@ -118,7 +118,7 @@ def on_project(before: Answers, after: Answers, host: State, progress: Progress)
     held, unseen = dataset.held_back_rows, ~(seen[0] | seen[1])
     twins: list[Model | None] = [None, None]
     source, caveats = Source.HELD_BACK, []
-    needing = [bool(len(held)) and (~each[held]).mean() < MIN_UNSEEN_SHARE for each in seen]
+    needing = [bool(len(held) and (~each[held]).mean() < MIN_UNSEEN_SHARE) for each in seen]
     if len(held) and all(_at_hand(each) for each, needs in zip(sides, needing, strict=True) if needs):
         rows = held
         for place, each in enumerate(sides):

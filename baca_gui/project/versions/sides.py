@@ -46,8 +46,9 @@ class Side:
         if not (version or (state.working and fingerprint(state.model) == wanted)):
             return self
         source = unpack(version, progress) if version else Snapshot.of(state)
-        snapshot = replace(self.snapshot, edits=source.edits, labelling=source.labelling)
-        return replace(self, snapshot=replace(snapshot, codebook=source.codebook), project=state)
+        own = self.snapshot
+        settings = own.settings.changed(encoder=source.settings.encoder)
+        return replace(self, snapshot=replace(source, model=own.model, settings=settings), project=state)
 
 
 class SideFiles:

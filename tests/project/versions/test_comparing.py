@@ -81,6 +81,14 @@ def test_a_new_class_is_shown_with_its_documents_and_fair_figures(finished):
     assert figures.before.right == first.evaluation.scores.right
 
 
+def test_where_one_side_is_finished_only_that_one_has_a_twin():
+    state = jobs.finish(named(support_desk(), "first")).state
+    sides = Side.of_version(state, "first"), Side.current(state, "now")
+    for pair in (sides, sides[::-1]):
+        figures = compare_sides(*pair).figures
+        assert figures.caveats[0].startswith('"now" has learnt') and figures.fixes == figures.breaks == 0
+
+
 def test_a_restored_model_is_not_said_to_have_learnt_from_newer_documents():
     diff = since(restore(with_billing(True)[1], "first").state)
     assert "Learnt from" not in [each.subject for each in diff.changes.lines]
@@ -155,3 +163,11 @@ def test_the_page_names_both_models_escapes_text_and_holds_nothing_private(tmp_p
     write_sign_off(diff, path, [], quote=True)
     page = path.read_text("utf-8")
     assert "Kowalczyk" in page and any(text[:30] in page for text in later.corpus.texts if len(text) > 30)
+
+
+def test_an_exported_model_does_not_differ_from_its_project_by_the_encoder(tmp_path):
+    state = support_desk()
+    state = replace(state, settings=state.settings.changed(encoder="some/encoder"))
+    storage.save_model(state, tmp_path / "m.baca")
+    exported = SideFiles().side(tmp_path / "m.baca", None)
+    assert not compare_sides(exported, Side.current(state, "now")).changes.lines
