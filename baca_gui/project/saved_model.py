@@ -11,6 +11,7 @@ def load_model_file(path: FilePath, progress: Progress = SILENT) -> ModelFile:
         from baca_gui.project.jobs import refit
         from baca_gui.project.storage import load_project
 
-        return refit(load_project(path, progress), progress).working
+        state = refit(load_project(path, progress), progress)
+        return state.working and state.calibrated
 
     return read_model_file(path, refitted, progress)

@@ -16,6 +16,7 @@ from baca_gui.evaluation.reliability import Reliability, reliability
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import rule_commands
 from baca_gui.project.report import project_report, write_report
+from baca_gui.project.state import Due
 from baca_gui.rules.explanation import explain
 from baca_gui.serving.classifying import answers_for, classify_file
 from baca_gui.settings import SupportRange, Thresholds
@@ -50,6 +51,12 @@ def test_a_confidence_says_how_often_new_documents_are_right(method, multi_label
     confidence, right = on_new_documents(state.calibrated, multi_label)
     assert right.mean() < 0.85 and Reliability.of(confidence, right).error < 0.06
     assert right[confidence > np.nanmedian(confidence)].mean() > right.mean() + 0.05
+
+
+def test_a_project_that_was_saved_before_its_refit_gives_the_confidence_of_the_window(tmp_path):
+    state = trained(muddled(900)).edited(Due.RULES)
+    storage.save_project(state, tmp_path / "p.baca")
+    assert load_model(tmp_path / "p.baca").model_.calibration == jobs.refit(state).calibrated.calibration
 
 
 def test_the_confidence_follows_edits_and_is_saved(tmp_path):
