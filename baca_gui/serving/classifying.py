@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -119,8 +120,9 @@ def classify_file(
 ) -> Outcome:
     """`trained_on` names the text columns used in training."""
     with open_batches(source, options, trained_on, progress.quiet()) as batches:
+        cells = [itemgetter(place) for place in range(len(batches.columns))]
         pieces = (
-            (list(zip(*batch.rows, strict=True)), answers)
+            ([list(map(cell, batch.rows)) for cell in cells], answers)
             for batch, answers in answered(model, batches, progress)
         )
         outcome = write_answers(

@@ -2,8 +2,10 @@
 
 import json
 import math
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from contextlib import ExitStack
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +26,9 @@ class _NumberFields(dict[float | None, str]):
 
 class DelimitedSink:
     def __init__(self, path: Path, columns: list[str], closing: ExitStack, separator: str) -> None:
+        self._file = closing.enter_context(path.open("wb"))
         # Without the byte-order mark, Excel takes the file for a legacy encoding.
-        self._file = closing.enter_context(path.open("w", encoding="utf-8-sig", errors="replace", newline=""))
+        self._file.write(BOM_UTF8)
         self._separator, self._numbers = separator, _NumberFields()
         self.write([columns])
 
@@ -37,7 +40,8 @@ class DelimitedSink:
         lines = list(map(self._separator.join, zip(*fields, strict=True)))
         if len(columns) == 1:  # An empty line would be no row at all.
             lines = [line or '""' for line in lines]
-        self._file.write("\r\n".join([*lines, ""]))
+        # Line by line, since a line of plain ASCII is then only copied.
+        self._file.write(b"\r\n".join([*map(str.encode, lines, repeat("utf-8"), repeat("replace")), b""]))
 
     def finish(self) -> list[str]:
         return []
