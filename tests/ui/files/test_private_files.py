@@ -53,7 +53,8 @@ application, open_window = QApplication([]), launch.open_window
 def export(progress):
     with files.replacing(sys.argv[2]) as scratch:
         scratch.write_text("private")
-        time.sleep(0.3)
+        while signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+            time.sleep(0.01)
         os.kill(os.getpid(), signal.SIGTERM)
         time.sleep(60)
 
