@@ -31,13 +31,13 @@ def least_familiar(index: TextIndex, train: TextIndex, progress: Progress) -> ND
     test.data[test.data < _MIN_WEIGHT] = 0
     test.eliminate_zeros()
     own, others = fingerprints(index)[rows], fingerprints(train)
-    nearest, tables = np.zeros(len(rows)), [(each.indptr, each.indices, each.data) for each in (test, known)]
+    nearest = np.zeros(len(rows))
+    by_row, by_word = ((each.indptr, each.indices, each.data) for each in (test, known))
 
     def compare(start: int) -> None:
         progress.check()
-        _nearest(
-            *tables, own, others, start, min(start + _ROWS_AT_ONCE, len(rows)), np.zeros(len(train)), nearest
-        )
+        stop = min(start + _ROWS_AT_ONCE, len(rows))
+        _nearest(by_row, by_word, own, others, start, stop, np.zeros(len(train)), nearest)
 
     map_threads(compare, range(0, len(rows), _ROWS_AT_ONCE))
     return rows[np.argsort(nearest, kind="stable")[: len(rows) // 3]]
