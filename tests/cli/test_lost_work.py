@@ -29,9 +29,9 @@ def project(support_model, tmp_path):
 def test_what_is_saved_during_training_is_kept(refusal, project, monkeypatch, source, flags):
     finish = jobs.finish
 
-    def while_a_window_saves(*arguments):
+    def while_a_window_saves(*arguments, **options):
         with_a_written_rule(project)
-        return finish(*arguments)
+        return finish(*arguments, **options)
 
     monkeypatch.setattr(jobs, "finish", while_a_window_saves)
     said = refusal("train", project if source == "itself" else CORPUS, "-o", project, *flags)
