@@ -12,7 +12,7 @@ from baca_gui.project.measuring.shares import of_classified, of_corpus, shares
 from baca_gui.serving import class_counts
 from baca_gui.serving.classified import Classified
 from tests.evaluation.corpora import CLASSES, started, trained
-from tests.evaluation.test_confidence import muddled
+from tests.evaluation.test_confidence import PAPER, muddled
 
 
 @cache
@@ -87,6 +87,17 @@ def test_an_analyst_is_told_what_is_needed_and_then_gets_intervals():
     state = jobs.refit(sampling.label_sample(state, drawn).state)
     _, low, high = (each[0, :3] for each in shares_of(state, of_corpus(state)).estimate)
     assert ((low < 300) & (high > 300)).all()
+
+
+def test_finishing_the_published_method_leaves_the_shares_to_the_model_that_was_measured(tmp_path):
+    before = trained(muddled(900), method="paper", **PAPER)
+    states, texts = (before, jobs.finish(before).state), muddled(3000, 1).texts[:600]
+    found = [shares_of(each, of_classified(each, classified(each, texts, tmp_path), {})) for each in states]
+    assert not np.array_equal(*(each.counted for each in found))
+    by_class = [
+        dict(zip(each.classes, np.transpose(each.estimate)[:, 0].tolist(), strict=True)) for each in found
+    ]
+    assert all(by_class[0][name] == by_class[1][name] for name in CLASSES)
 
 
 def test_a_labelled_corpus_has_exact_shares():

@@ -20,6 +20,8 @@ DRAWS = 400
 WEIGHT_OF_CHANCES, WEIGHT_WITH_SEVERAL_LABELS = 0.75, 0.4
 # A finished model errs a little more or less than the one that was measured.
 CORRECTION_SPREAD = 0.2
+# With a sample of this size, half of the correction is made: a smaller one adds more error than it removes.
+HALF_TRUSTED_SAMPLE = 45
 
 
 class Checked(NamedTuple):
@@ -68,7 +70,8 @@ def corrected_counts(
     confused = raw + correction * signal / (signal + noise / 2 + 1e-9)
     likely = np.array(by_chances.expected(rates, batch, group_of, groups, progress))
     weight = WEIGHT_WITH_SEVERAL_LABELS if rates.multi_label else WEIGHT_OF_CHANCES
-    count = (weight * likely + (1 - weight) * confused).clip(low, high).sum(axis=0)
+    trust = 1 / (1 + (HALF_TRUSTED_SAMPLE / len(rates.truth)) ** 2)
+    count = (raw + trust * (weight * likely + (1 - weight) * confused - raw)).clip(low, high).sum(axis=0)
     count = count.round() if rates.multi_label else _apportioned(count, sizes)
     bounds = np.quantile(draws, (0.025, 0.975), axis=0)
     return Estimate(count, np.minimum(np.floor(bounds[0]), count), np.maximum(np.ceil(bounds[1]), count))

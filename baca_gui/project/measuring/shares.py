@@ -37,7 +37,7 @@ class Documents:
     estimated: NDArray[np.intp]
     """The rows whose classes are estimated. Of the others, `labels` are taken to be true."""
     labelled: Labelled | None = None
-    """Those rows, as the model labelled them."""
+    """Those rows, as `estimating_model` labelled them."""
     checked: Checked | None = None
     rates: ErrorRates | None = None
     note: str = ""
@@ -73,14 +73,18 @@ def of_corpus(state: State, progress: Progress = SILENT) -> Documents:
     if state.working is None:
         return Documents(labels, rows, note="Train, and the unlabelled documents will be counted too.")
     model, (rates, note, wants_sample) = state.calibrated, error_rates(state)
-    parts = []
+    estimating, parts = estimating_model(state), []
     for start in range(0, len(rows), _CHUNK):
         progress.report("Classifying", start / len(rows))
         some = rows[start : start + _CHUNK]
-        predictions = model.classify(dataset.index.take(some), progress.quiet(), reasons=False)
+        index = dataset.index.take(some)
+        predictions = model.classify(index, progress.quiet(), reasons=False)
         for row, names in zip(some.tolist(), model.label_names(predictions), strict=True):
             labels[row] = names
-        parts += [Labelled.of(model, predictions)] if rates else []
+        if rates:
+            if estimating is not model:
+                predictions = estimating.classify(index, progress.quiet(), reasons=False)
+            parts.append(Labelled.of(estimating, predictions))
     return Documents(labels, rows, Labelled.joined(parts) if rates else None, None, rates, note, wants_sample)
 
 
@@ -92,7 +96,7 @@ def of_classified(
     if not classified.model.decides_like(state.working):
         why = "Only the errors of the current model are known: classify the documents again."
         return Documents(labels, rows, note=why)
-    model, (rates, note, wants_sample) = state.calibrated, error_rates(state)
+    model, (rates, note, wants_sample) = estimating_model(state), error_rates(state)
     if rates is None or not labels:
         return Documents(labels, rows, None, None, None, note, wants_sample)
     # The model's errors say nothing of a class that it lacks.
@@ -126,9 +130,17 @@ def _labelled(classified: Classified, model: Model, progress: Progress) -> Label
     return labelled
 
 
+def estimating_model(state: State) -> Model:
+    """The model whose labels are corrected. After Finish, only the twin's errors are known.
+
+    Weighted rules err much as their twin does. Another method's rules can change abruptly."""
+    steady = state.settings.chosen_method.weights == "refitted"
+    return (state if steady else state.measured).calibrated
+
+
 def error_rates(state: State) -> tuple[ErrorRates | None, str, bool]:
     """With a note on them or on their absence, and whether a random sample would help."""
-    evaluation, dataset, model = state.evaluation, state.dataset, state.calibrated
+    evaluation, dataset, model = state.evaluation, state.dataset, estimating_model(state)
     can_sample = not dataset.has_pool and len(candidates(dataset)) > 0
     if model.calibration is None or not evaluation.fair:
         needed = counted(still_needed(dataset), "more random document")
