@@ -30,6 +30,8 @@ PRIOR_WRONG = 2
 UNEXPLAINED = 0.003
 # Unevenness of the slips that the models' own confusions account for.
 USUAL_EXCESS = 0.5
+# Among few labels, the models may just not know a class: it is doubted only if they accept some of its own.
+FEW_LABELS, MIN_ACCEPTED = 100, 3
 # A label is listed from this chance on, even if no other is likelier.
 MIN_CHANCE = 0.03
 
@@ -55,8 +57,10 @@ def judge_one_label(scores: Floats, truth: Mask, taught: Mask, checked: Mask) ->
     damping = np.minimum(1, MAX_STRAYED * shares / (wrong * shares @ slips + 1e-12))
     strayed = (chances * slips.T[label]).sum(axis=1) * wrong * damping[label]
     chance = checked[label] * strayed / (strayed + chances[truth] * (1 + wrong * growth[label, label]))
-    rivals = np.where(checked & ~truth, chances, 0)
-    doubted = checked[label] & ((rivals.max(axis=1) > chances[truth]) | (chance >= MIN_CHANCE))
+    accepted = truth[taught & (chance < 0.5)].sum(axis=0)
+    known = (checked & ((accepted >= MIN_ACCEPTED) | (taught.sum() >= FEW_LABELS)))[label]
+    chance, rivals = chance * known, np.where(checked & ~truth, chances, 0)
+    doubted = known & ((rivals.max(axis=1) > chances[truth]) | (chance >= MIN_CHANCE))
     best = np.where(doubted, rivals.argmax(axis=1), label)
     return chance, np.eye(len(slips), dtype=bool)[best]
 

@@ -45,6 +45,14 @@ def test_a_tiny_class_is_not_doubted_for_being_tiny():
     assert 300 not in set(found.position)
 
 
+def test_among_few_labels_a_class_that_the_models_cannot_learn_is_not_doubted():
+    rows = [row for row, label in enumerate(TRUTH) if label in TOPICS[:2]][:30]
+    labels = [TRUTH[row] for row in rows]
+    alike = [place for place, label in enumerate(labels) if label == TOPICS[0]][::3][:4]
+    labels = ["other" if place in alike else label for place, label in enumerate(labels)]
+    assert not set(suspect_labels([TEXTS[row] for row in rows], labels).position) & set(alike)
+
+
 def test_missing_and_spurious_labels_are_found_among_several():
     texts = [*TEXTS, *(f"{TEXTS[row]} {TEXTS[299 - row]}" for row in range(100))]
     labels = [*((each,) for each in TRUTH), *((TRUTH[row], TRUTH[299 - row]) for row in range(100))]
