@@ -45,6 +45,7 @@ def window_steps(window, source, folder):
     def evaluate(tab, text):
         page = window.go_to("Evaluate")
         page.tabs.setCurrentIndex(tab)
+        page.experiment.setCurrentText(text)
         click(button(page, text))
 
     def type_rule():

@@ -68,7 +68,8 @@ def test_the_report_escapes_everything_quotes_nothing_and_owns_up_to_known_docum
     state = set_note(state, state.model.rules.ids[:1], "<script>why</script>").state
     baca("evaluate", *saved(state, corpus), "--report", tmp_path / "r.html")
     page = html.parse(tmp_path / "r.html").getroot()
-    assert not page.xpath("//img | //script | //link | //@src | //@href | //blockquote")
+    assert not page.xpath("//img | //script | //link | //@src | //blockquote")
+    assert set(page.xpath("//@href")) == {f"#{each}" for each in page.xpath("//@id")}
     text = page.text_content()
     assert MARKUP in text and "<script>why</script>" in text and "learnt from 240 of the 240" in text
     assert not any(document in text for document in corpus.texts)

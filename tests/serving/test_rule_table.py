@@ -96,7 +96,7 @@ def test_a_report_gives_the_scores(tmp_path, method):
         plain(title): [
             list(map(plain, re.findall("<td.*?</td>", line))) for line in re.findall("<tr><td.*", body)
         ]
-        for title, body in (part.split("</h3>") for part in codebook.split("<h3>")[1:])
+        for title, body in (part.split("</h3>") for part in re.split("<h3[^>]*>", codebook)[1:])
     }
     baselines, importance = (
         {name: float(value) for name, value in tables.pop(title, [])}

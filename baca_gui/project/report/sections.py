@@ -55,6 +55,8 @@ def setting_rows(settings: Settings, model: Model) -> list[tuple[str, str]]:
     values = {name: getattr(settings, name) for name in SETTINGS}
     method = settings.chosen_method
     values |= {"method": method.title, "language": LANGUAGES.get(model.analyzer.language, "none")}
+    values["learn_columns"] = ", ".join(settings.learn_columns)
+    values |= {name: values[name] or "" for name in ("min_margin", "target_precision")}
     if PurePath(settings.encoder).is_absolute() or settings.encoder.startswith("~"):
         # The folders above it may hold the user's name.
         values["encoder"] = PurePath(settings.encoder).name

@@ -74,6 +74,14 @@ class OpenLabelPage:
     mode: Literal["themes", "checks", "screening"]
 
 
+class ShowShares:
+    """Of the project's own documents."""
+
+
+class WriteReport:
+    """Asks how and where."""
+
+
 @dataclass(frozen=True)
 class _Transform:
     job: Callable[[State, Progress], Change]
@@ -255,6 +263,12 @@ class Session(QObject):
 
     def label_checks(self) -> None:
         self.navigated.emit(OpenLabelPage("checks"))
+
+    def show_shares(self) -> None:
+        self.navigated.emit(ShowShares())
+
+    def write_report(self) -> None:
+        self.navigated.emit(WriteReport())
 
     def show_themes(self) -> None:
         self.navigated.emit(OpenLabelPage("themes"))

@@ -71,7 +71,7 @@ class SharesPanel(Page):
         self.set_content(
             row(Label("By"), self.by, self.order, self.picker, STRETCH, *self._exports),
             self.notice,
-            (Splitter("shares", (self.plot, 3), (self.table, 2), vertical=True), 1),
+            (Splitter("shares", (self.plot, 1), (self.table, 1), vertical=True), 1),
             self.note,
             margin=0,
         )

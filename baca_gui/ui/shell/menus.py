@@ -80,6 +80,7 @@ class Menus(QObject):
         self._need_model += [
             action(menu, "Export rules…", partial(self._exchange, "export_rules"), shortcut="Ctrl+E"),
             action(menu, "Export model…", partial(self._exchange, "export_model")),
+            action(menu, "Export report and codebook…", self._session.write_report),
         ]
         menu.addSeparator()
         action(menu, "Quit", self._window.close, shortcut="Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)

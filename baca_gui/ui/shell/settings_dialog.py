@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
+    QLayout,
     QSpinBox,
     QWidget,
 )
@@ -28,7 +29,7 @@ from baca_gui.ui.widgets.pickers import Choice, WordOrNumber
 from baca_gui.ui.widgets.plain import Label, set_tip, shortened
 
 _TEXT = [each.name for each in fields(TextSettings)]
-_GENERAL = [name for name in SETTINGS if not methods_reading(name) and name not in (*_TEXT, "method")]
+_COMMON = ["method", "rules_per_class", "learn_columns", "encoder", "only_my_rules"]
 # These decide which other settings have an effect.
 _DECIDING = ("method", "positive", "features", "negatives")
 _PER_CLASS = " Each class can have its own on the Rules page."
@@ -57,6 +58,7 @@ _SUPPORT = {
     ),
 }
 _FIELDS = {name: SETTINGS[name] for name in ("method", "rules_per_class", "max_words")} | _SUPPORT | SETTINGS
+_ADVANCED = [name for name in _FIELDS if name not in (*_TEXT, *_COMMON)]
 
 
 def _values(settings: Settings) -> dict[str, Any]:
@@ -91,16 +93,24 @@ class SettingsDialog(QDialog):
             "features": {"class-words": "Class words", "tfp": "Those in the TFP dictionary"},
         }
         self.editors = {name: self._editor(name, setting) for name, setting in _FIELDS.items()}
-        self._learning = self._form([name for name in _FIELDS if name not in (*_TEXT, *_GENERAL)])
+        self._forms: dict[str, QFormLayout] = {}
+        self.advanced = QCheckBox("Show advanced settings")
         self._help = Label(role="muted", wrap=True)
-        self._help.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self._help.setMinimumHeight(3 * self.fontMetrics().lineSpacing() + 4)
         buttons = dialogs.buttons(self, "Apply and train" if trained else "Apply")
         defaults = buttons.addButton("Restore defaults", QDialogButtonBox.ButtonRole.ResetRole)
         defaults.setAutoDefault(False)
         defaults.clicked.connect(self._restore_defaults)
-        side = column(Card("Text", self._form(_TEXT)), (Card("General", self._form(_GENERAL), STRETCH), 1))
-        cards = row((Card("Learning", self._learning, STRETCH), 1), (side, 1), gap=theme.MARGIN)
-        self.setLayout(column((cards, 1), self._help, buttons, margin=theme.MARGIN))
+        learning, text, advanced = (
+            Card(title, self._form(names), STRETCH)
+            for title, names in (("Learning", _COMMON), ("Text", _TEXT), ("Advanced", _ADVANCED))
+        )
+        cards = row(column(learning, text, gap=theme.MARGIN), advanced, gap=theme.MARGIN)
+        box = column((cards, 1), self.advanced, self._help, buttons, margin=theme.MARGIN)
+        box.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(box)
+        advanced.hide()
+        self.advanced.toggled.connect(advanced.setVisible)
 
         start, floor = self.editors["start"], self.editors["floor"]
         for name in _DECIDING:
@@ -112,6 +122,9 @@ class SettingsDialog(QDialog):
         self.editors["language"].show_language(settings.language, language)
         self._initial = self._read()
         self._show_used()
+        # What differs from the default must not act out of sight.
+        now, usual = _values(settings), _values(Settings(method=settings.method))
+        self.advanced.setChecked(any(now[name] != usual[name] for name in _ADVANCED))
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._show_help)
@@ -160,6 +173,7 @@ class SettingsDialog(QDialog):
                 else QDoubleSpinBox(decimals=3, singleStep=0.05)
             )
             editor.setRange(setting.low, setting.high)
+            editor.setSpecialValueText("None" if name in ("min_margin", "target_precision") else "")
             editor.setGroupSeparatorShown(True)
             editor.setKeyboardTracking(False)
         editor.setAccessibleName(setting.label)
@@ -171,6 +185,7 @@ class SettingsDialog(QDialog):
         form.setHorizontalSpacing(2 * theme.GAP)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for name in names:
+            self._forms[name] = form
             if isinstance(editor := self.editors[name], QCheckBox):
                 form.addRow(editor)
             else:
@@ -217,7 +232,7 @@ class SettingsDialog(QDialog):
         shown = {name: settings.uses(name) for name in SETTINGS if methods_reading(name)}
         shown |= {name: method.support == ("number" if name == "weighted" else "range") for name in _SUPPORT}
         for name, visible in shown.items():
-            self._learning.setRowVisible(self.editors[name], visible)
+            self._forms[name].setRowVisible(self.editors[name], visible)
 
     def _show_help(self, _old: QWidget | None, focused: QWidget | None) -> None:
         if focused in self.editors.values():

@@ -18,6 +18,8 @@ from baca_gui.ui.core.session import (
     Session,
     ShowDocuments,
     ShowRules,
+    ShowShares,
+    WriteReport,
 )
 from baca_gui.ui.files.opening import Opener
 from baca_gui.ui.files.recoveries import Recoveries
@@ -202,8 +204,13 @@ class MainWindow(QMainWindow):
         if isinstance(request, ProposeRule):
             # The editor needs the room.
             self.workspace.hide_documents()
-        page = {ExplainDocument: "Explain", OpenLabelPage: "Label"}.get(type(request), "Rules")
-        self.go_to(page).reveal(request)
+        pages = {
+            ExplainDocument: "Explain",
+            OpenLabelPage: "Label",
+            ShowShares: "Corpus",
+            WriteReport: "Evaluate",
+        }
+        self.go_to(pages.get(type(request), "Rules")).reveal(request)
 
     def _restore_layout(self) -> None:
         stored = QSettings()

@@ -1,6 +1,7 @@
 """Painting and editing a table's cells and header."""
 
 import math
+import re
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
 from baca_gui.errors import BacaError
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.columns import Column, Kind
+from baca_gui.ui.widgets.marks import is_right_to_left
 from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import as_tip, set_role
 from baca_gui.ui.widgets.snippets import paint_snippet
@@ -36,10 +38,16 @@ _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_Ha
 _ELIDE, _NO_PEN, _SMOOTH = Qt.TextElideMode.ElideRight, Qt.PenStyle.NoPen, QPainter.RenderHint.Antialiasing
 _ICON = 16
 _AROUND_CHIP = 28
+# A rule runs from left to right, as in its editor: mirrored, "a AND NOT b" would read "b AND NOT a".
+_RULE_SYNTAX = re.compile(r"\b(?:AND|OR|NOT|NEAR|EXCEPT|EXACT|LIST)\b|[=<>*~]")
 
 
 def paint_text(painter: QPainter, area: QRect, text: str, right: bool = False) -> None:
-    line = painter.fontMetrics().elidedText(" ".join(text.lstrip()[:400].split()), _ELIDE, area.width())
+    text = " ".join(text.lstrip()[:400].split())
+    line = painter.fontMetrics().elidedText(text, _ELIDE, area.width())
+    # Or a Latin word would reorder it. Text that isolates its own words is an English sentence around them.
+    if is_right_to_left(text) and "\u2069" not in text and not _RULE_SYNTAX.search(text):
+        line, right = f"\u2067{line}\u2069", right or line != text
     painter.drawText(area, _RIGHT if right else _LEFT, line)
 
 

@@ -41,6 +41,8 @@ class Plot(pg.PlotWidget):
     def set_labels(self, x: str, y: str) -> None:
         for side, text in (("bottom", x), ("left", y)):
             self.getPlotItem().getAxis(side).setLabel(as_html(text) if text else "")
+        # pyqtgraph's own height cuts off the tails of Arabic letters.
+        self.getPlotItem().getAxis("bottom").setHeight(None if x else self.fontMetrics().height() + 10)
 
     def add_legend(self, **options: Any) -> pg.LegendItem:
         legend = self.getPlotItem().addLegend(**options)

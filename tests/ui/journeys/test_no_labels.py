@@ -1,10 +1,12 @@
-"""A clerk sorts a council's messages, from a file without labels to rules and a true figure."""
+"""An analyst codes a council's messages, from a file without labels to a codebook and class shares."""
 
 import re
 
 import numpy as np
+from lxml import html
 
 from baca_gui.project import storage
+from tests.ui.browsing import read_csv
 from tests.ui.driving import RESIDENTS, answer, button, cells, click, go_to, trigger, wait_until_idle
 from tests.ui.labelling import Key, label_by, press
 from tests.ui.residents import TRUTH, name_for
@@ -16,7 +18,29 @@ def right_on_the_unlabelled(state):
     return np.mean([guesses[row] == (TRUTH[row],) for row in rows])
 
 
-def test_from_no_labels_to_rules_and_their_accuracy(window, tmp_path):
+def export_the_shares(window, path):
+    click(button(go_to(window, "Label"), "See the class shares"))
+    wait_until_idle(window)
+    answer(path)
+    click(button(window, "Export shares…"))
+    wait_until_idle(window)
+    rows = read_csv(path)
+    assert {row["Class"] for row in rows if row["Share"]} == set(TRUTH)
+    for row in (row for row in rows if row["Share"]):
+        true = list(TRUTH).count(row["Class"]) / len(TRUTH)
+        assert float(row["Low"]) <= true <= float(row["High"]) and abs(float(row["Share"]) - true) < 0.05
+
+
+def export_the_codebook(window, path):
+    answer(lambda dialog: click(button(dialog, "Save as…")), path)
+    click(button(go_to(window, "Label"), "Export a codebook…"))
+    wait_until_idle(window)
+    page = html.parse(path).getroot()
+    assert {each.text_content() for each in page.find_class("class")} == set(TRUTH)
+    assert len(page.xpath("//div[@class='rules']//tbody/tr")) == len(window.session.state.model.rules)
+
+
+def test_from_no_labels_to_a_codebook_and_shares(window, tmp_path):
     click(button(window, RESIDENTS.title))
     wait_until_idle(window)
     assert window.workspace.current_name == "Label"
@@ -45,6 +69,10 @@ def test_from_no_labels_to_rules_and_their_accuracy(window, tmp_path):
     assert [point.labels for point in points] == [0, 10, 20, 30] and mode.accuracy.plot.isVisible()
     assert points[-1].accuracy == state.evaluation.scores.accuracy
     assert [offer.check for offer in label_by(window, mode, TRUTH, 4)] == [False, False, False, True]
+
+    wait_until_idle(window)
+    export_the_shares(window, tmp_path / "shares.csv")
+    export_the_codebook(window, tmp_path / "codebook.html")
 
     answer(tmp_path / "council.baca")
     trigger(window, "Save")

@@ -8,6 +8,8 @@ PAPER = {"word_repetition", "start", "floor"}
 
 def test_only_settings_with_an_effect_show(window):
     dialog = SettingsDialog(window, Settings(), ["Legal"], "en", False)
+    assert not dialog.editors["seed"].isVisibleTo(dialog) and dialog.editors["encoder"].isVisibleTo(dialog)
+    dialog.advanced.click()
 
     def shown_after(name, text):
         choose(dialog.editors[name], text)

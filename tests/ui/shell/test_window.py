@@ -180,6 +180,7 @@ def test_settings_show_the_chosen_method_and_change_only_what_was_touched(window
 
     def fill(dialog):
         editors = dialog.editors
+        assert dialog.advanced.isChecked(), "The margin is not the default"
         assert all(editors[name].toolTip() for name in SETTINGS)
         assert editors["rules_per_class"].isVisible() and not editors["word_repetition"].isVisible()
         editors["weighted"].setValue(3)

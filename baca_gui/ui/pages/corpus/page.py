@@ -7,7 +7,7 @@ from baca_gui.project.measuring.ignoring import ignored_sentence
 from baca_gui.project.screening.judging import is_screening
 from baca_gui.project.screening.references import are_references
 from baca_gui.ui.core.page import Page
-from baca_gui.ui.core.session import OpenLabelPage, Session
+from baca_gui.ui.core.session import OpenLabelPage, Session, ShowShares
 from baca_gui.ui.core.training import change_settings, train
 from baca_gui.ui.pages.corpus.classes import ClassesPanel
 from baca_gui.ui.pages.corpus.documents_tab import DocumentsTab
@@ -63,6 +63,11 @@ class CorpusPage(Page):
 
     def reset(self) -> None:
         self.tabs.setCurrentIndex(0)
+
+    def reveal(self, target: object) -> None:
+        assert isinstance(target, ShowShares)
+        self.tabs.setCurrentWidget(self.shares)
+        self.shares.table.setFocus()
 
     def refresh(self) -> None:
         state = self.session.state

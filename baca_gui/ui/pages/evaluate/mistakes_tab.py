@@ -153,7 +153,8 @@ class MistakesTab(Page):
         if search := self._search.fresh:
             self._rules.keep_up(lambda state, progress: suggest_rules(state, label, progress, search))
         waiting = "Looking for rules…" if self._rules.stale else _NONE_HELPS
-        self.suggestions.empty = self._search.error or self._rules.error or waiting
+        error = self._search.error or self._rules.error
+        self.suggestions.empty = f"No rule can be suggested. {error}" if error else waiting
         self._rules_heading.setText(f"Suggested rules for {isolated(label)}" if label else "Suggested rules")
         self._for_all.setVisible(label is not None)
         self._rules_scope.setText(

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from baca_gui.project.measuring.splitting import describe_split
 from baca_gui.ui.core.page import Advice, Page
-from baca_gui.ui.core.session import Session
+from baca_gui.ui.core.session import Session, WriteReport
 from baca_gui.ui.pages.evaluate.comparison_tabs import MethodsTab, WordChoiceTab
 from baca_gui.ui.pages.evaluate.margin_tab import MarginTab
 from baca_gui.ui.pages.evaluate.mistakes_tab import MistakesTab
@@ -16,7 +16,10 @@ from baca_gui.ui.pages.evaluate.sources import SourceBar
 from baca_gui.ui.pages.evaluate.split_dialog import change_split
 from baca_gui.ui.pages.evaluate.thresholds_tab import ThresholdsTab
 from baca_gui.ui.widgets.layout import STRETCH, row
+from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Link
+
+_REPORT_TIP = "The scores and a codebook of the rules, as one web page to send or print"
 
 
 class EvaluatePage(Page):
@@ -31,18 +34,15 @@ class EvaluatePage(Page):
         self.methods, self.words = MethodsTab(session), WordChoiceTab(session)
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Evaluation")
-        self._tab_pages = QStackedWidget()
-        for title, tab in {
-            "Scores": self.scores,
-            "Mistakes": self.mistakes,
-            "Decide only when sure": self.sure,
-            "Thresholds": self.thresholds,
-            "Compare methods": self.methods,
-            "Compare words": self.words,
-        }.items():
+        for title in ("Scores", "Mistakes", "Decide only when sure", "Experiments"):
             self.tabs.addTab(title)
+        self.experiment = Choice("Experiment", ["Compare methods", "Compare words", "Suggest thresholds"])
+        # The last tab shows one of the last three.
+        self._tab_pages = QStackedWidget()
+        for tab in (self.scores, self.mistakes, self.sure, self.methods, self.words, self.thresholds):
             self._tab_pages.addWidget(tab)
         self.tabs.currentChanged.connect(self._show_tab)
+        self.experiment.currentIndexChanged.connect(self._show_tab)
         self.source.tested.changed.connect(self.invalidate)
         self._parts = [Link() for _ in range(3)]
         self._how = ElidedLabel(role="muted")
@@ -50,11 +50,14 @@ class EvaluatePage(Page):
             *self._parts,
             (self._how, 1),
             Button("Change split…", split, icon="call-split"),
-            Button(
-                "Report…", self._report, icon="file-document-outline", tip="One web page, to send or print"
-            ),
+            Button("Report…", self._report, icon="file-document-outline", tip=_REPORT_TIP),
         )
-        self.set_content(header, row(self.tabs, STRETCH, self.source), (self._tab_pages, 1))
+        self.set_content(header, row(self.tabs, self.experiment, STRETCH, self.source), (self._tab_pages, 1))
+        self.experiment.hide()
+
+    def reveal(self, target: object) -> None:
+        assert isinstance(target, WriteReport)
+        self._report()
 
     def obstacle(self) -> Advice | None:
         advice = super().obstacle()
@@ -79,8 +82,11 @@ class EvaluatePage(Page):
             )
         self._how.setText(describe_split(self.session.state))
 
-    def _show_tab(self, number: int) -> None:
-        self._tab_pages.setCurrentIndex(number)
+    def _show_tab(self) -> None:
+        number = self.tabs.currentIndex()
+        last = number == self.tabs.count() - 1
+        self._tab_pages.setCurrentIndex(number + last * self.experiment.currentIndex())
+        self.experiment.setVisible(last)
         self.source.setVisible(self._tab_pages.currentWidget() in (self.scores, self.mistakes))
 
     def _report(self) -> None:

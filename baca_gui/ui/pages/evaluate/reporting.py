@@ -44,21 +44,19 @@ def _export(
 ) -> None:
     state = page.session.state
     dialog = QDialog(page)
-    dialog.setWindowTitle("Write a report")
+    dialog.setWindowTitle("Report and codebook")
     dialog.setMinimumWidth(460)
     quote = QCheckBox("Quote some wrongly labelled documents")
     contents = (
-        "The report is one web page with the settings, the scores, and the rules with their notes. It "
-        "also holds what you have measured here, unless the project has changed since."
+        "One web page with the scores, the settings and a codebook: each class's definition and rules, with "
+        "your notes. It also holds what you have measured here, unless the project has changed since."
     )
     parts = Label(contents, wrap=True), quote, dialogs.buttons(dialog, "Save as…")
     dialog.setLayout(column(*parts, margin=theme.MARGIN))
     if not dialogs.run(dialog):
         return
     texts = state.corpus.texts if quote.isChecked() else None
-    path = dialogs.save_path(
-        page, "Save the report", f"{state.corpus.name} evaluation", {".html": "Web page"}
-    )
+    path = dialogs.save_path(page, "Save the report", f"{state.corpus.name} report", {".html": "Web page"})
     if path is None:
         return
 

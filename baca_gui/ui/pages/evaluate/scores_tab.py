@@ -50,7 +50,9 @@ class ScoresTab(Page):
         self._shown = evaluation
         clear(self._tiles)
         for line in score_lines(evaluation):
-            self._tiles.addWidget(self._tile(evaluation, line), 1)
+            # With one label a document, it says no more than the accuracy and "No label" do.
+            if evaluation.examples.multi_label or line.name != "Micro F1":
+                self._tiles.addWidget(self._tile(evaluation, line), 1)
         self._scope.setText(f"{counted(len(evaluation.rows), 'document')}. Click a number to read them.")
         self.table.set_columns(self._columns(evaluation), shown=evaluation.scores.seen)
 

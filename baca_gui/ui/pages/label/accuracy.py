@@ -11,7 +11,7 @@ from baca_gui.project.state import State
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.widgets import theme
-from baca_gui.ui.widgets.layout import STRETCH, Card, row
+from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
 from baca_gui.ui.widgets.plain import Label, Link
 from baca_gui.ui.widgets.plot import Plot
 from baca_gui.wording import counted
@@ -29,8 +29,12 @@ class AccuracyCard(Card):
         self.plot.setFixedHeight(_PLOT_HEIGHT)
         self.trend = Label(role="muted", wrap=True)
         self.rules = Link("Read the rules", session.show_rules)
-        parts = self.figure, self.bar, self.detail, self.plot, self.trend
-        super().__init__("", *parts, STRETCH, row(self.rules, STRETCH, self.mistakes))
+        self._results = (
+            Link("See the class shares", session.show_shares, tip="With intervals, and ready to export"),
+            Link("Export a codebook…", session.write_report, tip="The scores and the rules, as a web page"),
+        )
+        parts = row((self.figure, 1), self.mistakes), self.bar, self.detail, self.plot, self.trend
+        super().__init__("", *parts, STRETCH, column(self.rules, *self._results, gap=2))
         self.setAccessibleName("Accuracy")
         self._session = session
         self._scored: State | None = None
@@ -50,7 +54,8 @@ class AccuracyCard(Card):
         scored = self._scored
         self.rules.setVisible(self._session.trained)
         self.bar.setVisible(scored is None)
-        self.mistakes.setVisible(scored is not None)
+        for link in (self.mistakes, *self._results):
+            link.setVisible(scored is not None)
         if scored is None:
             self._show_progress()
         else:

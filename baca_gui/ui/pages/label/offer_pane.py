@@ -19,7 +19,6 @@ from baca_gui.ui.widgets.plain import ElidedLabel, Handler, Label, isolated, set
 _MAX_REASONS = 6
 _MAX_MARKED_RULES = 10
 _CHECK = "Drawn at random to measure the accuracy, so the guess is hidden."
-
 _AGAIN = "Drawn at random to measure the accuracy. Its present label and the guess are hidden."
 
 

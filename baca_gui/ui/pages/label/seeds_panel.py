@@ -108,6 +108,7 @@ class SeedsPanel(Page):
                 Column(
                     "Class",
                     names,
+                    Kind.CLASS,
                     width=150,
                     edit=lambda place, name: self._rename(names[place], name),
                     tip="Double-click to rename. The name of another class merges the two.",

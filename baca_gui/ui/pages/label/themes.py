@@ -126,7 +126,7 @@ class ThemesMode(ClassesMode):
                 self.count.setValue(len(themes))
             self.table.select_rows([0])
         self._read()
-        self._say_next_step()
+        self._say_next_step(unnamed=sum(map(bool, names)) + sum(dropped) < len(themes))
 
     def _say_why_empty(self) -> None:
         if self.session.history and not self._listed:
@@ -134,13 +134,16 @@ class ThemesMode(ClassesMode):
             self.table.empty = "Finding the themes…" if self.themes.running else self.themes.error or stopped
             self.table.viewport().update()
 
-    def _say_next_step(self) -> None:
+    def _say_next_step(self, unnamed: bool) -> None:
         state = self.session.state
         ready = answers.can_learn(state)
         if ready:
-            text = (
-                f"{len(state.classes):,} classes so far. Name the other themes that you want, and then go on."
+            advice = (
+                "Name the other themes that you want, and then go on."
+                if unnamed
+                else "Next, label some documents."
             )
+            text = f"You have {counted(len(state.classes), 'class', 'classes')}. {advice}"
         else:
             text = (
                 f"These are the themes of your {counted(len(state.corpus), 'document')}. Type a class name "

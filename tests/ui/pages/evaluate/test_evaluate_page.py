@@ -40,6 +40,10 @@ def evaluate(window):
 
 
 def open_tab(window, page, title):
+    if page.experiment.findText(title) >= 0:
+        open_tab(window, page, "Experiments")
+        choose(page.experiment, title)
+        return
     place = page.tabs.tabRect([page.tabs.tabText(n) for n in range(page.tabs.count())].index(title))
     QTest.mouseClick(page.tabs, Qt.MouseButton.LeftButton, pos=place.center())
     wait_until_idle(window)
@@ -129,7 +133,9 @@ def test_a_figure_that_has_guided_edits_says_so_and_offers_an_untouched_one(wind
 
 def test_suggested_thresholds_are_one_undo_step(window, evaluate):
     too_high = Thresholds(SupportRange(60, 60))
-    page = evaluate("Thresholds", topics(), method="paper", paper_support=too_high, document_repetition=5)
+    page = evaluate(
+        "Suggest thresholds", topics(), method="paper", paper_support=too_high, document_repetition=5
+    )
     press_button(window, page, "Suggest thresholds")
     press_button(window, page, "Apply")
     state = window.session.state
@@ -217,7 +223,7 @@ def test_a_list_shows_the_labels_that_its_number_counted(window, evaluate):
     click_cell(page.methods.table, 3, "Accuracy")
     assert listed() and all(actual != given for actual, given in listed())
 
-    open_tab(window, page, "Thresholds")
+    open_tab(window, page, "Suggest thresholds")
     press_button(window, page, "Suggest thresholds")
     click_cell(page.thresholds.table, 1, "Now")
     assert listed() and all(actual == "alpha" != given for actual, given in listed())
