@@ -117,3 +117,14 @@ def test_a_topic_can_join_a_known_class_and_needs_a_name(batch):
     assert make_class(desk(), batch, rows, "FEE", {}).state.classes == desk().classes
     with pytest.raises(BacaError, match="needs a name"):
         make_class(desk(), batch, rows, " ", {})
+
+
+def test_a_small_class_made_of_a_topic_is_not_new_again_but_another_topic_is(tmp_path):
+    def batch(texts):
+        return Classified.of(state.model, write_csv(tmp_path / "new.csv", [["text"], *zip(texts)]))
+
+    state = trained_on(*documents(KNOWN, 6000))
+    state = make_class(state, batch(with_loans(600)[0]), np.arange(0, 600, 10), "loan", {}).state
+    assert not report_on(with_loans(1000, 2)[0], state).topics
+    (topic,) = report_on(documents(("loan", "tax", *KNOWN * 3), 1000, 3)[0], state).topics
+    assert topic.name.startswith("tax")

@@ -1,5 +1,5 @@
 from baca_gui.ui.widgets import dialogs
-from tests.ui.driving import RESIDENTS
+from tests.ui.driving import RESIDENTS, SUPPORT
 from tests.ui.walking import Walk
 
 
@@ -24,3 +24,16 @@ def test_a_random_walk_from_no_labels_raises_nothing(desktop, monkeypatch, tmp_p
         walk.step()
     walk.end()
     assert sum(each.startswith("_label") for each in walk.log) > 1
+
+
+def test_a_random_walk_through_batches_versions_and_merges_raises_nothing(desktop, monkeypatch, tmp_path):
+    walk = Walk(2, tmp_path)
+    walk.batch_weight = 80
+    monkeypatch.setattr(dialogs, "present", walk.present)
+    monkeypatch.setattr("tests.ui.walking.SAMPLES", [SUPPORT] * 4)
+    tabs = {"AnswersTab", "CountsTab", "ChangesTab", "CheckTab"}
+    wanted = tabs | {"Name this version", "Compare versions", "Merge a copy"}
+    while len(walk.log) < 60 or (len(walk.log) < 400 and not wanted <= walk.seen):
+        walk.step()
+    walk.end()
+    assert wanted <= walk.seen

@@ -3,6 +3,8 @@
 import gc
 import random
 import time
+from contextlib import suppress
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
@@ -23,10 +25,19 @@ from PySide6.QtWidgets import (
 )
 
 from baca_gui.corpus.samples import SAMPLES
+from baca_gui.errors import BacaError
+from baca_gui.project import storage
+from baca_gui.project.editing import commands, rule_commands
+from baca_gui.project.merging.provenance import Provenance
+from baca_gui.ui.files.compare_dialog import CompareDialog
+from baca_gui.ui.files.merge_dialog import MergeDialog
+from baca_gui.ui.files.versions import VersionDialog
 from baca_gui.ui.shell.window import MainWindow
 from baca_gui.ui.shell.workspace import PAGES
 from baca_gui.ui.widgets.table import Table
-from tests.ui.driving import click_cell, wait_until, wait_until_idle
+from tests.evaluation.drift.batches import with_loans
+from tests.ui.browsing import write_csv
+from tests.ui.driving import click_cell, trigger, wait_until, wait_until_idle
 
 _TYPED = [
     "refund",
@@ -58,6 +69,8 @@ _KEYS = [
     "2",
     "0",
     "Backspace",
+    "Y",
+    "C",
 ]
 # The download needs a network, and the walk closes windows in its own way.
 _AVOIDED = ("Newsgroups", "Quit", "Light", "Dark", "Follow the system")
@@ -72,6 +85,10 @@ class Walk:
         self.window = self._new_window()
         self._closed = []
         self._depth = 0
+        self.batch_weight = 2
+        self.seen = set()
+        """The titles of the dialogs that were opened, and the kinds of the Classify page's tabs."""
+        self._replies = []
 
     def _new_window(self):
         window = MainWindow()
@@ -93,6 +110,8 @@ class Walk:
             self._type: 8,
             self._key: 12,
             self._label: 3,
+            self._classify: self.batch_weight,
+            self._versions: self.batch_weight / 2,
             self._undo: 5,
             self._train: 3,
             self._cancel: 2,
@@ -128,6 +147,9 @@ class Walk:
 
     def present(self, dialog):
         chance = self.chance
+        self.seen.add(dialog.windowTitle())
+        if isinstance(dialog, QFileDialog) and self._replies:
+            return str(self._replies.pop())
         if isinstance(dialog, QMessageBox):
             return chance.choice(dialog.buttons()).text()
         if isinstance(dialog, QFileDialog):
@@ -139,9 +161,13 @@ class Walk:
             return ""
         self._depth += 1
         dialog.show()
-        for _ in range(3):
+        if isinstance(dialog, VersionDialog):
+            dialog.name.setText(f"Version {len(self.log)}")
+        for _ in range(10 if isinstance(dialog, CompareDialog | MergeDialog) else 3):
             if dialog.isVisible():
-                chance.choice([self._press, self._cell, self._choose, self._type])(dialog)
+                if isinstance(dialog, CompareDialog) and chance.random() < 0.5:
+                    wait_until(lambda: not dialog.compared.running)
+                chance.choice([self._press, self._cell, self._choose, self._type, self._tab])(dialog)
                 QApplication.processEvents()
         box = dialog.findChild(QDialogButtonBox)
         if dialog.isVisible() and box and box.buttons():
@@ -240,6 +266,54 @@ class Walk:
             keys = self.chance.choice(["1", "2", "3", "\r", "0", "\b", "+Fees\r", "+Other\r"])
             for key in keys:
                 QTest.keyClicks(window.focusWidget() or window, key)
+
+    def _classify(self, window):
+        """Chance alone would seldom choose a file, and then stay for its tabs."""
+        page, chance = window.go_to("Classify"), self.chance
+        if window.session.trained and (page.results.classified is None or chance.random() < 0.2):
+            texts = [*window.session.state.corpus.texts[:100], *with_loans(300)[0][::10]]
+            rows = [[text, f"2026-0{1 + row % 3}-01"] for row, text in enumerate(texts)]
+            page.classify(write_csv(self.folder / "batch.csv", [["text", "date"], *rows]))
+            wait_until_idle(window)
+        page.tabs.setCurrentIndex(chance.randrange(page.tabs.count()))
+        if chance.random() < 0.7:
+            wait_until_idle(window)
+        tab = page.tabs.currentWidget()
+        if tab.isVisible():
+            self.seen.add(type(tab).__name__)
+        for _ in range(chance.randint(1, 5)):
+            chance.choice([self._press, self._press, self._cell, self._choose, self._type])(tab)
+            if tab is page.check:
+                QTest.keyClicks(window.focusWidget() or window, chance.choice("yync\b"))
+
+    def _versions(self, window):
+        session, chance = window.session, self.chance
+        if not session.trained:
+            return
+        command = chance.choice(["Name this version…", "Compare versions…", "Merge a copy…", "History"])
+        self.log[-1] += f" {command}"
+        if command == "Merge a copy…":
+            wait_until_idle(window)
+            self._replies.append(self._colleagues_copy(session.state))
+        if command == "History":
+            window.workspace.history.show()
+            self._press(window.workspace.history)
+        elif session.trained:
+            trigger(window, command)
+        if chance.random() < 0.7:
+            wait_until_idle(window)
+        self._replies.clear()
+
+    def _colleagues_copy(self, state):
+        rows = self.chance.sample(range(len(state.corpus)), 3)
+        state = commands.relabel(
+            state, {row: [self.chance.choice(["Fees", "Billing"])] for row in rows}
+        ).state
+        with suppress(BacaError):
+            state = rule_commands.write_rule(state, self.chance.choice(_TYPED[:3]), "Fees").state
+        path = self.folder / f"theirs {len(self.log)}.baca"
+        storage.save_project(replace(state, provenance=Provenance()), path)
+        return path
 
     def _undo(self, window):
         self.chance.choice([window.session.undo, window.session.undo, window.session.redo])()

@@ -97,6 +97,15 @@ class DriftReport:
         )
 
 
+def _added_classes(model: Model, profile: Profile) -> NDArray[np.bool_]:
+    """Those made of an earlier batch's topic: most of their rules fired mainly on documents added from it."""
+    rules, size = model.rules, len(model.classes)
+    voting = rules.weight > 0
+    understated = voting & np.isin(np.arange(len(rules)), profile.understated)
+    own, whole = (np.bincount(rules.labels[each], minlength=size) for each in (understated, voting))
+    return np.asarray(2 * own > whole)
+
+
 def compare(model: Model, profile: Profile, sample: Sample, progress: Progress = SILENT) -> DriftReport:
     progress.report("Looking for changes")
     progress = progress.quiet()
@@ -115,7 +124,8 @@ def compare(model: Model, profile: Profile, sample: Sample, progress: Progress =
     index, names = whole.take(distinct), model.label_names(predictions)
 
     topics, uses = [], WordUses.of(index)
-    for group in new_topics(profile, index, uses, predictions.points[distinct].argmax(axis=1), progress):
+    leading, added = predictions.points[distinct].argmax(axis=1), _added_classes(model, profile)
+    for group in new_topics(profile, index, uses, leading, added, progress):
         first = distinct[group.rows]
         places = np.append(first, np.setdiff1d(np.flatnonzero(np.isin(copy_of, group.rows)), first))
         labels = Counter(name for place in places.tolist() for name in names[place] or ("",))

@@ -43,10 +43,15 @@ class Group(NamedTuple):
 
 
 def new_topics(
-    profile: Profile, index: TextIndex, uses: WordUses, leading: Rows, progress: Progress
+    profile: Profile,
+    index: TextIndex,
+    uses: WordUses,
+    leading: Rows,
+    added: NDArray[np.bool_],
+    progress: Progress,
 ) -> list[Group]:
     """The largest first. `index` holds no near-duplicates, and `leading` is each document's best class."""
-    expected, whole = Expected.of(profile, index, uses, leading), presence(index)
+    expected, whole = Expected.of(profile, index, uses, leading, added), presence(index)
     if len(expected.terms) < 3:
         return []
     table, vectors = whole[:, expected.terms], _vectors(index, progress)

@@ -22,6 +22,8 @@ MAX_PRIVATE_USES = 0.5
 MAX_PRIVATE_USES_IF_UNLISTED = 0.3
 # Outside these shares of capitalised words, a text is in one case, or in German, and a capital marks no name.
 _CAPITALISED = (0.005, 0.5)
+# Or a tiny class would explain away any topic that the rules give it.
+_MAX_UNCOUNTED_RATE = 0.06
 _USUAL_WORDS = 100
 
 
@@ -92,8 +94,18 @@ class Expected(NamedTuple):
     """How many of the batch's documents would have each term if no topic were new."""
 
     @classmethod
-    def of(cls, profile: Profile, index: TextIndex, uses: WordUses, leading: NDArray[np.intp]) -> "Expected":
-        """`leading` is each document's best class: a known class that has only grown is no new topic."""
+    def of(
+        cls,
+        profile: Profile,
+        index: TextIndex,
+        uses: WordUses,
+        leading: NDArray[np.intp],
+        added: NDArray[np.bool_],
+    ) -> "Expected":
+        """`leading` is each document's best class: a known class that has only grown is no new topic.
+
+        The `added` classes were made of an earlier batch's topics.
+        """
         known, scale = places_by_term(profile.words, index.analyzer), len(index) / profile.documents
         terms = np.flatnonzero(uses.readable & (index.document_frequency > 2))
         listed = np.array([index.terms[term] in known for term in terms.tolist()], bool)
@@ -116,6 +128,11 @@ class Expected(NamedTuple):
         # What the classes' counts leave over is spread over the classes that have no count.
         rest = (frequency - by_class.sum(axis=0)).clip(min=0.5) / (sizes @ (by_class == 0)).clip(min=1)
         rates = np.where(by_class > 0, by_class / sizes.clip(min=1)[:, None], rest.clip(max=1))
+        # An added class is small, with words of its own: it gets half of the uses that may be uncounted.
+        hidden = np.where(listed, frequency - by_class.sum(axis=0), profile.min_frequency)
+        most = hidden.clip(max=profile.min_frequency) / 2 / sizes[added, None].clip(min=1)
+        most = most.clip(max=_MAX_UNCOUNTED_RATE)
+        rates[added] = np.where(by_class[added] > 0, rates[added], np.maximum(rates[added], most))
         mixed = np.bincount(leading, minlength=len(sizes)) @ rates
         counts = np.maximum(frequency * scale, mixed)
         # Longer documents have more of every word, which makes no topic.

@@ -1,6 +1,7 @@
 """The main figures in the words of the window, the report and the command line."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,14 @@ def guided_caveat(state: State, source: Source) -> str:
     return text if edits else ""
 
 
+def unmeasured_caveat(classes: list[str]) -> list[str]:
+    text = (
+        f"No document of {listed(classes)} is among those scored, so these figures do not show how well "
+        "it is found, or how often that label is right. Check a sample of new documents on the Classify page."
+    )
+    return [text] if classes else []
+
+
 def margin_facts(settings: Settings, model: Model) -> list[str]:
     """A sentence for each target that is within reach, or else for the least margin."""
     targets = dict(settings.class_precision)
@@ -67,6 +76,10 @@ def caveats(state: State, source: Source) -> Iterator[str]:
         yield TWIN_CAVEAT
     if guided := guided_caveat(state, source):
         yield guided
+    if source is not Source.TEST and state.evaluation.fair:
+        examples = state.dataset.examples
+        unscored = (examples.class_sizes > 0) & ~examples.truth[examples.scorable].any(axis=0)
+        yield from unmeasured_caveat(list(compress(examples.classes, unscored)))
     yield from out_of_reach(state.settings, state.model)
     if state.settings.abstains:
         yield (

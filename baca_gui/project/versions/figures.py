@@ -1,6 +1,7 @@
 """Two models' scores on the same documents, which neither has learnt from."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from baca_gui.errors import BacaError
 from baca_gui.evaluation.metrics import Scores, interval, rightly_labelled
 from baca_gui.evaluation.results import Source
 from baca_gui.progress import Progress
-from baca_gui.project.measuring.score_lines import span
+from baca_gui.project.measuring.score_lines import span, unmeasured_caveat
 from baca_gui.project.measuring.scoring import scorable
 from baca_gui.project.state import State
 from baca_gui.project.versions.answers import Answers
@@ -218,4 +219,9 @@ def _scored(
     was_right, right = (rightly_labelled(examples.truth, each) for each in chosen)
     fixes, breaks = int((right & ~was_right).sum()), int((was_right & ~right).sum())
     withheld = int((was_right & ~chosen[1].any(axis=1)).sum())
+    present = set(compress(examples.classes, examples.truth.any(axis=0)))
+    absent = [
+        name for name in after.side.snapshot.model.classes if after.moves.get(name, name) not in present
+    ]
+    caveats = [*unmeasured_caveat(absent), *caveats]
     return Figures(source, old, new, fixes, breaks, withheld, measured_on, caveats)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from baca_gui.access import OPEN, Access, limited_to
 from baca_gui.errors import NO_MEMORY, BacaError, Cancelled, lacks_memory
@@ -145,9 +145,9 @@ class Worker(QObject):
             self.cancel(job.lane)
             return
         del self._jobs[job.lane]
-        if error is not None:
-            # Before the message, behind which the job would seem to be running still.
-            self.changed.emit()
+        if job.stage:
+            # A callback may open a dialog, behind which the job would seem to be running still.
+            QTimer.singleShot(0, self, self.changed.emit)
         try:
             if error is None:
                 job.done(result.value)

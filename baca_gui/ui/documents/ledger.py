@@ -96,7 +96,8 @@ class ClassScores(Table):
             tip = "Added so that the class misses no more than its target allows"
             columns.insert(2, Column("Catch more", shifts, Kind.NUMBER, format=shape, width=88, tip=tip))
             # There is no room left for the bars.
-            columns.pop()
+            last = replace(columns.pop(), kind=Kind.NUMBER, stretch=False, width=64)
+            columns += [last] if chances else []
         elif explanation.model.counts_votes:
             del columns[1:3]
         self.set_columns(columns, np.array(classes, object))

@@ -113,9 +113,9 @@ def _line_columns(lines: list[Line]) -> list[Column]:
 
     return [
         Column("Kind", [each.topic.value for each in lines], width=120),
-        texts("What", [each.subject for each in lines], 260),
+        texts("What", [each.subject for each in lines], 200),
         Column("Class", [each.label or None for each in lines], Kind.CLASS),
-        texts("Before", [each.before for each in lines], 220),
+        texts("Before", [each.before for each in lines]),
         texts("After", [each.after for each in lines]),
     ]
 

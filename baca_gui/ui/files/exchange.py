@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from baca_gui.project.dictionaries.reading import DictionaryFile
     from baca_gui.project.rule_import.importing import ImportPlan
     from baca_gui.project.state import Change
+    from baca_gui.project.versions.version import Version
     from baca_gui.rules.model import Model
     from baca_gui.ui.core.session import Session
 
@@ -77,7 +78,7 @@ def _export_model(parent: QWidget, session: Session) -> None:
         said = (
             f'Wrote {counted(len(model.rules), "rule")} to "{path.name}". '
             "The file holds the rules' words and your notes, but none of the documents."
-        )
+        ) + _version_remark(state.versions, model)
         session.worker.start(
             f"export {path}",
             lambda progress: storage.save_model(state, path, progress),
@@ -86,6 +87,18 @@ def _export_model(parent: QWidget, session: Session) -> None:
         )
 
     session.with_model(write)
+
+
+def _version_remark(versions: Sequence[Version], model: Model) -> str:
+    """Removing names changes the model, perhaps just after it was named or signed off."""
+    from baca_gui.rules.diff import fingerprint
+
+    if not versions:
+        return ""
+    own = fingerprint(model)
+    if same := [each.name for each in versions if each.fingerprint == own]:
+        return f"\n\nIt is the version “{same[-1]}”."
+    return "\n\nIt differs from every named version. To come back to it later, name this one too."
 
 
 def import_rules(parent: QWidget, session: Session) -> None:

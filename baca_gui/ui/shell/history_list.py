@@ -1,6 +1,6 @@
 """The named versions, and every step of undo and redo. Choosing a step goes to it."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QBrush
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -43,6 +43,8 @@ class HistoryList(Page):
                     item.setToolTip(as_tip(step.label))
                 item.setForeground(QBrush(theme.colours().faint) if undone else QBrush())
             self.list.setCurrentRow(history.position)
+        # Once the list of versions has taken its room.
+        QTimer.singleShot(0, self, lambda: self.list.scrollTo(self.list.currentIndex()))
 
     def _go_to(self, position: int) -> None:
         if position >= 0:

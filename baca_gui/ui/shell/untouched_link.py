@@ -43,7 +43,7 @@ class UntouchedLink(Link):
         if not (state.evaluation.fair and (edits := guided_edits(state, source))):
             return
         found = self._found.fresh
-        guided = f"guided {counted(edits, 'edit')}"
-        self.setText(f"{guided}; untouched {found.accuracy:.1%}" if found else f"{guided}: check")
+        guided = f"after {counted(edits, 'edit')}"
+        self.setText(f"{guided}; untouched {found.accuracy:.1%}" if found else f"may be high {guided}")
         set_tip(self, f"{guided_caveat(state, source)} {found or 'Click for a figure that has guided none.'}")
         self.show()

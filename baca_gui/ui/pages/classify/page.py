@@ -184,6 +184,7 @@ class ClassifyPage(Page):
 
         def take(classified: Classified) -> None:
             self.documents.reset()
+            self.tabs.setCurrentWidget(self.documents)
             self.results.replace(classified)
             self.session.classified_access = classified.access
             self.notices.say(" ".join(map(without_flags, classified.notices)))

@@ -125,7 +125,7 @@ def test_a_figure_that_has_guided_edits_says_so_and_offers_an_untouched_one(wind
     wait_until_idle(window)
     assert "have guided 1 edit," in visible_text(page)
     press_button(window, page, "Get an untouched figure")
-    press_button(window, window.toolbar, "guided 1 edit: check")
+    press_button(window, window.toolbar, "may be high after 1 edit")
     figure = f"{page.source.untouched.fresh.accuracy:.1%}"
     assert f"Untouched accuracy: {figure}" in visible_text(page) and "on 480 documents" in visible_text(page)
     assert f"untouched {figure}" in visible_text(window.toolbar)

@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.reading import read_table
 from tests.estimators.test_suspects import TEXTS, TRUTH, spoiled
+from tests.learning.tfp.topics import documents
 from tests.ui.driving import (
     answer,
     button,
@@ -10,10 +11,12 @@ from tests.ui.driving import (
     click,
     go_to,
     open_corpus,
+    press_button,
     train,
     visible_text,
     wait_until_idle,
 )
+from tests.ui.journeys.test_routing import evaluate
 from tests.ui.labelling import label_by
 
 LABELS, WRONG = spoiled(TRUTH)
@@ -74,3 +77,17 @@ def test_held_back_labels_are_checked_at_random(window):
     wait_until_idle(window)
     scores = window.session.state.evaluation.scores
     assert window.session.state.evaluation.fair and scores.documents == 35 and scores.accuracy > 0.95
+
+
+def test_a_target_that_wrong_labels_put_out_of_reach_leads_to_the_checks(window):
+    truth = documents(600)
+    open_corpus(window, Corpus("noisy", truth[0], [(each,) for each in spoiled(truth[1], 7)[0]]))
+    train(window)
+    page = evaluate(window, "Decide only when sure")
+    assert "95% is out of reach" in visible_text(page) and "Wrong labels stand in" in visible_text(page)
+    press_button(window, page, "Check labels at random", "Start")
+    label_by(window, window.workspace.page("Label").labelling, truth[1], 70)
+    page = evaluate(window, "Decide only when sure")
+    assert "rests on your 70 random checks" in visible_text(page)
+    press_button(window, page, "Apply")
+    assert window.session.state.evaluation.scores.decided > 50
