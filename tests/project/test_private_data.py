@@ -50,7 +50,7 @@ def test_neither_model_nor_report_holds_a_name_or_number(method, tmp_path, capsy
     main(["train", str(SIGNED), "-o", str(model), "--model-only", *flags, "--max-words", "1"])
     assert "private details in 300 documents (--no-strip-private" in capsys.readouterr().err
     main(["evaluate", str(model), str(SIGNED), "--report", str(report)])
-    assert not leaked(contents(model)) and not leaked(report.read_text())
+    assert not leaked(contents(model)) and not leaked(report.read_text("utf-8"))
 
 
 def test_it_can_be_turned_off():

@@ -45,7 +45,7 @@ def test_guesses_are_neither_stored_nor_scored_on(seeded, tmp_path):
     assert not opened.model.rules.fires_on.any() and opened.model.rules.support.all()
     assert unlabelled.learnt_from(opened) == "240 unlabelled documents"
     write_report(project_report(opened), tmp_path / "report.html")
-    assert "240 unlabelled and learnt from" in (tmp_path / "report.html").read_text()
+    assert "240 unlabelled and learnt from" in (tmp_path / "report.html").read_text("utf-8")
     assert not check_rules(opened) or all(each.kind.name == "SUBSUMED" for each in check_rules(opened))
 
 
