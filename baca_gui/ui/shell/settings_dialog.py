@@ -24,7 +24,7 @@ from baca_gui.ui.shell.column_ticks import ColumnTicks
 from baca_gui.ui.shell.encoder_choice import EncoderChoice
 from baca_gui.ui.widgets import dialogs, theme
 from baca_gui.ui.widgets.language import LanguageChoice
-from baca_gui.ui.widgets.layout import STRETCH, Card, column, row
+from baca_gui.ui.widgets.layout import STRETCH, Card, column, row, scrolling
 from baca_gui.ui.widgets.pickers import Choice, WordOrNumber
 from baca_gui.ui.widgets.plain import Label, set_tip, shortened
 
@@ -59,6 +59,7 @@ _SUPPORT = {
 }
 _FIELDS = {name: SETTINGS[name] for name in ("method", "rules_per_class", "max_words")} | _SUPPORT | SETTINGS
 _ADVANCED = [name for name in _FIELDS if name not in (*_TEXT, *_COMMON)]
+_ADVANCED_WIDTH = 72  # In characters.
 
 
 def _values(settings: Settings) -> dict[str, Any]:
@@ -101,10 +102,13 @@ class SettingsDialog(QDialog):
         defaults = buttons.addButton("Restore defaults", QDialogButtonBox.ButtonRole.ResetRole)
         defaults.setAutoDefault(False)
         defaults.clicked.connect(self._restore_defaults)
-        learning, text, advanced = (
-            Card(title, self._form(names), STRETCH)
-            for title, names in (("Learning", _COMMON), ("Text", _TEXT), ("Advanced", _ADVANCED))
+        learning, text = (
+            Card("Learning", self._form(_COMMON), STRETCH),
+            Card("Text", self._form(_TEXT), STRETCH),
         )
+        # Some methods have more settings than a laptop's screen has room for.
+        advanced = scrolling(Card("Advanced", self._form(_ADVANCED), STRETCH))
+        advanced.setMinimumWidth(self.fontMetrics().averageCharWidth() * _ADVANCED_WIDTH)
         cards = row(column(learning, text, gap=theme.MARGIN), advanced, gap=theme.MARGIN)
         box = column((cards, 1), self.advanced, self._help, buttons, margin=theme.MARGIN)
         box.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)

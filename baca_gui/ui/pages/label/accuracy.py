@@ -16,7 +16,7 @@ from baca_gui.ui.widgets.plain import Label, Link
 from baca_gui.ui.widgets.plot import Plot
 from baca_gui.wording import counted
 
-_PLOT_HEIGHT = 190
+_PLOT_HEIGHT, _MIN_TICK_GAP = 190, 0.24
 
 
 class AccuracyCard(Card):
@@ -117,4 +117,13 @@ class AccuracyCard(Card):
         self.plot.setYRange(floor / 5, 1)
         self.plot.setXRange(labels[0], labels[-1], padding=0.08)
         self.plot.getAxis("left").setTicks([[(step / 5, f"{step / 5:.0%}") for step in range(floor, 6)]])
-        self.plot.getAxis("bottom").setTicks([[(size, f"{size:,.0f}") for size in labels]])
+        self.plot.getAxis("bottom").setTicks([[(size, f"{size:,.0f}") for size in _apart(labels.tolist())]])
+
+
+def _apart(sizes: list[float]) -> list[float]:
+    """The last, and those far enough below it and each other for their numbers not to touch."""
+    kept = sizes[-1:]
+    for size in reversed(sizes):
+        if kept[-1] - size >= _MIN_TICK_GAP * (sizes[-1] - sizes[0]):
+            kept.append(size)
+    return kept
