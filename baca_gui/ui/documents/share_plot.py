@@ -111,7 +111,9 @@ class SharePlot(Plot):
         look = {"brush": theme.class_colour(name or None), "pen": colours.surface}
         self.addItem(drawn := pg.BarGraphItem(x=x, width=self._bar_width, height=heights[0], **look))
         if (heights[1] < heights[2]).any():
-            self._whiskers(x, heights, pg.mkPen(colours.text), self._bar_width / 4)
+            # The outline keeps them visible inside a bar of much their own colour.
+            for pen in (pg.mkPen(colours.surface, width=3), pg.mkPen(colours.text)):
+                self._whiskers(x, heights, pen, self._bar_width / 4)
         return drawn
 
     def _whiskers(self, x: NDArray[np.float64], heights: NDArray[np.float64], pen: Any, beam: float) -> None:

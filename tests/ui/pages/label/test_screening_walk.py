@@ -1,4 +1,5 @@
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
 
 from baca_gui.ui.widgets import dialogs
 from tests.ui.driving import RESIDENTS, click_cell, wait_until_idle
@@ -25,7 +26,10 @@ class ScreeningWalk(Walk):
             QTest.keyClicks(table, "".join(self.chance.choices("rnnub1", k=4)))
             self.judged += 1
 
-    _train = _tab = _label
+    _train = _label
+
+    def _tab(self, parent):
+        (super()._tab if isinstance(parent, QDialog) else self._label)(parent)
 
 
 def test_a_random_walk_through_screening_raises_nothing(desktop, monkeypatch, tmp_path):
