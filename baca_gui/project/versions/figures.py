@@ -219,7 +219,7 @@ def _scored(
     was_right, right = (rightly_labelled(examples.truth, each) for each in chosen)
     fixes, breaks = int((right & ~was_right).sum()), int((was_right & ~right).sum())
     withheld = int((was_right & ~chosen[1].any(axis=1)).sum())
-    present = set(compress(examples.classes, examples.truth.any(axis=0)))
+    present = set(compress(examples.classes, examples.class_sizes))
     absent = [
         name for name in after.side.snapshot.model.classes if after.moves.get(name, name) not in present
     ]

@@ -180,7 +180,8 @@ class ExplainPage(Page):
 
     def _show(self, explanation: Explanation) -> None:
         self.explanation, own = explanation, self._own_labels()
-        wrong = bool(own) and set(own) != set(explanation.labels)
+        left = not explanation.labels and self.session.state.settings.abstains
+        wrong = bool(own) and set(own) != set(explanation.labels) and not left
         undecided = explanation.basis in (
             DecisionKind.TIE,
             DecisionKind.NO_MATCH,
@@ -208,9 +209,9 @@ class ExplainPage(Page):
         state = self.session.state
         remarks = []
         if own:
-            remarks.append(
-                f"Wrong: your label is {listed(map(isolated, own))}." if wrong else "That is right."
-            )
+            yours = f"your label is {listed(map(isolated, own))}."
+            otherwise = "That is right." if explanation.labels else f"Left for a person; {yours}"
+            remarks.append(f"Wrong: {yours}" if wrong else otherwise)
         evaluation = state.evaluation
         if own and state.validated is not None and self.document in evaluation.rows:
             (given,) = state.model.label_names(evaluation.predictions.take(evaluation.rows == self.document))

@@ -19,6 +19,14 @@ Rows = NDArray[np.intp]
 _EVERYTHING = "All documents"
 
 
+def _mistaken(state: State) -> NDArray[np.bool_]:
+    """Where the rules decide only when sure, a document that is left for a person is no mistake."""
+    evaluation = state.evaluation
+    return np.asarray(
+        ~evaluation.right & ((evaluation.predictions.label >= 0) | (not state.settings.abstains))
+    )
+
+
 def _least_sure(state: State) -> Rows:
     evaluation = state.evaluation
     voted = np.flatnonzero(
@@ -31,7 +39,7 @@ def _least_sure(state: State) -> Rows:
 
 
 _LISTS: dict[str, Callable[[State], Rows]] = {
-    "Mistakes": lambda state: state.evaluation.rows[~state.evaluation.right],
+    "Mistakes": lambda state: state.evaluation.rows[_mistaken(state)],
     "Least sure": _least_sure,
     "Given no label": lambda state: state.evaluation.rows[state.evaluation.predictions.label < 0],
     "Right and wrong": lambda state: state.evaluation.rows,
@@ -65,7 +73,7 @@ class Queue(QWidget):
         name, evaluation, texts = self.choice.currentText(), state.evaluation, state.corpus.texts
         rows = _LISTS[name](state)
         wrong = np.zeros(len(texts), bool)
-        wrong[evaluation.rows] = ~evaluation.right
+        wrong[evaluation.rows] = _mistaken(state)
         number = Column(
             "No.",
             rows + 1,

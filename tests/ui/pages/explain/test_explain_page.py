@@ -169,3 +169,12 @@ def test_the_arrow_keys_choose_a_label_from_the_search_box(window, page):
     answer(lambda dialog: (QTest.keyClick(dialog.search, key), click(button(dialog, "Set label"))))
     click(page.own_label)
     assert page.session.state.corpus.labels[page.document] == (classes[classes.index(before) + step],)
+
+
+def test_a_document_left_for_a_person_is_no_mistake(window):
+    open_trained(window, min_margin=2.0)
+    page, evaluation = go_to(window, "Explain"), window.session.state.evaluation
+    left = evaluation.rows[evaluation.predictions.label < 0].tolist()
+    assert set(page.queue.table.source.keys.tolist()) == set(evaluation.rows[~evaluation.right]) - set(left)
+    window.session.explain(left[0])
+    assert page.remark.text().startswith("Left for a person")
