@@ -96,7 +96,7 @@ def _of_rest(state: State) -> Iterator[tuple[Key, Any]]:
         )
     yield from ((Key("definition", label), text) for label, text in codebook.definitions.items())
     yield from ((Key("theme", each.label, each.name), each.keys) for each in codebook.names)
-    yield from ((version_key(each), True) for each in state.versions)
+    yield from ((version_key(each), f"{each.name}\n{each.note}") for each in state.versions)
     for kind in ("unsure", "checked_labels"):
         yield from ((Key(kind, name=str(row)), True) for row in getattr(state, kind))
     yield from ((Key("reason", name=str(row)), reason) for row, reason in state.screening.reasons.items())

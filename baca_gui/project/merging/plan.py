@@ -94,7 +94,7 @@ class MergePlan:
 
     @cached_property
     def versions(self) -> list[Version]:
-        """The named versions that only they have, but for those that we have deleted."""
+        """The named versions that they have added, renamed or annotated."""
         changed = self.labels.sides.changed
         return [each for each in self.copy.state.versions if Changed.THEIRS in changed([version_key(each)])]
 

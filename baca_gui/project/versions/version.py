@@ -10,6 +10,7 @@ from itertools import count
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
 from baca_gui.model_file.archive import Reader, Writer, checked, require
+from baca_gui.rules.edits import joined_notes
 from baca_gui.wording import listed
 
 
@@ -66,13 +67,19 @@ def free_name(name: str, versions: Iterable[Version]) -> str:
 
 
 def joined(ours: tuple[Version, ...], theirs: Iterable[Version]) -> tuple[Version, ...]:
-    """The versions of two copies of a project, oldest first. One that both have keeps our name and note."""
-    versions = list(ours)
-    known = {(each.named_at, each.fingerprint) for each in ours}
+    """The versions of two copies, oldest first. One that both have keeps our name, and both notes."""
+    versions = {(each.named_at, each.fingerprint): each for each in ours}
     for each in theirs:
-        if (each.named_at, each.fingerprint) not in known:
-            versions.append(replace(each, name=free_name(each.name, versions)))
-    return ours if len(versions) == len(ours) else tuple(sorted(versions, key=lambda each: each.named_at))
+        key = each.named_at, each.fingerprint
+        if (known := versions.get(key)) is None:
+            versions[key] = replace(each, name=free_name(each.name, list(versions.values())))
+            continue
+        other_name = f"Also named {each.name}" if each.name != known.name else ""
+        note = joined_notes([*known.note.splitlines(), *each.note.splitlines(), other_name])
+        if (each.name, each.note) != (known.name, known.note):
+            versions[key] = replace(known, note=note)
+    both = tuple(sorted(versions.values(), key=lambda each: each.named_at))
+    return ours if both == ours else both
 
 
 def write_versions(writer: Writer, versions: Sequence[Version]) -> None:

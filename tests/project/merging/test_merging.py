@@ -217,6 +217,20 @@ def test_named_versions_of_both_are_kept_and_a_deleted_one_stays_gone(tmp_path):
     assert id_of(restored, "zebra") and not id_of(restored, "violin")
 
 
+def test_their_name_and_note_on_a_shared_version_join_our_note(tmp_path):
+    def noted(state, **words):
+        return replace(state, versions=(replace(state.versions[0], **words),))
+
+    start = new_project()
+    ours, theirs = two_copies(tmp_path, replace(start, versions=naming.named(start, "Old")))
+    plan = planned(noted(ours, note="Checked"), noted(theirs, name="Live", note="Signed"), tmp_path)
+    result = sent(by_default(plan), tmp_path).state
+    assert [(each.name, each.note) for each in result.versions] == [
+        ("Old", "Checked\nSigned\nAlso named Live")
+    ]
+    assert plan_merge(result, plan.copy).empty
+
+
 def test_an_untrained_project_takes_rules_and_labels(tmp_path):
     ours, theirs = two_copies(tmp_path, jobs.start(new_project().corpus))
     theirs = jobs.train(label(theirs, {0: "Billing"}), Settings()).state
