@@ -72,13 +72,11 @@ class Outcome:
 
     documents: int = 0
     no_label: int = 0
-    by_class: Counter[str] = field(default_factory=Counter)
     notices: list[str] = field(default_factory=list)
 
     def add(self, other: "Outcome") -> None:
         self.documents += other.documents
         self.no_label += other.no_label
-        self.by_class += other.by_class
         self.notices += [notice for notice in other.notices if notice not in self.notices]
 
 
@@ -162,8 +160,6 @@ def write_answers(
             shown = {each: list(each) if as_lists else "; ".join(each) or None for each in counts}
             writer.write_columns([*cells, list(map(shown.__getitem__, labels)), *answers[1:]])
             outcome.add(Outcome(len(labels), counts[()]))
-            for each, count in counts.items():
-                outcome.by_class.update(dict.fromkeys(each, count))
     renamed = zip(ADDED_COLUMNS, writer.columns[len(columns) :], strict=True)
     outcome.notices += [
         f'The input has a column "{name}", so the new one is "{new}".' for name, new in renamed if new != name

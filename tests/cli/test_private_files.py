@@ -113,18 +113,18 @@ import os, sys, time
 from baca_gui import cli, files
 from baca_gui.corpus.writing import TableWriter
 
-number, named, calls, write = int(sys.argv[1]), sys.argv[2] == "named", [], TableWriter.write
+number, named, calls, write = int(sys.argv[1]), sys.argv[2] == "named", [], TableWriter.write_columns
 if named:
     files._unnamed_file = lambda *_: None
 
-def write_then_stop(self, rows):
-    write(self, rows)
+def write_then_stop(self, columns):
+    write(self, columns)
     calls.append(1)
     if len(calls) == (2 if sys.argv[-1].endswith("out") else 1):
         os.kill(os.getpid(), number)
         time.sleep(30)
 
-TableWriter.write = write_then_stop
+TableWriter.write_columns = write_then_stop
 sys.exit(cli.main(sys.argv[3:]))
 """
 

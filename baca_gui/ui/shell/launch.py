@@ -105,6 +105,8 @@ def warm_up(progress: Progress) -> None:
 
     # Dialogs look for columns of dates on the UI thread.
     import_module("pandas")
+    # For a class's themes, which the Rules page shows straight after training.
+    import_module("sklearn.decomposition")
     for name in PAGES:
         progress.check()
         import_module(page_module(name))
