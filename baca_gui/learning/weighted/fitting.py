@@ -152,7 +152,7 @@ class FitRows(NamedTuple):
         """In each class, these come before the other's."""
         if not len(self.labels):
             return other
-        both = FitRows._make(map(np.concatenate, zip(self, other, strict=True)))
+        both = FitRows._make(np.r_[ours, theirs] for ours, theirs in zip(self, other, strict=True))
         return both.take(np.argsort(both.labels, kind="stable"))
 
 
