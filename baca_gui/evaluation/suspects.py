@@ -17,6 +17,7 @@ from baca_gui.corpus.near_duplicates import groups
 from baca_gui.corpus.splits import folds
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.label_chances import Floats, Mask, judge_one_label, judge_several_labels
+from baca_gui.evaluation.ridges import LANES, fit_ridges, gram_product
 from baca_gui.learning.ngrams import MAX_TOKENS, Block, Grams, scaled, squared_lengths
 from baca_gui.progress import SILENT, Progress
 from baca_gui.threads import map_threads
@@ -32,7 +33,7 @@ MAX_CELLS = 20_000_000
 MIN_CLASS_SIZE = 3
 WORDS, PAIRS = 0.8, 0.15
 MAX_PAIRS = 300
-RIDGE_PENALTY, RIDGE_STEPS, SMOOTHING = 1.0, 8, 0.007
+SMOOTHING = 0.007
 EVIDENCE_WORDS = 5
 _STAGE = "Checking the labels"
 
@@ -117,41 +118,38 @@ def _out_of_fold(
     features: csr_matrix, truth: Mask, fold: NDArray[np.intp], taught: Mask, number: int, progress: Progress
 ) -> Floats:
     """Models by documents by classes."""
-    scores, count = np.zeros((2, *truth.shape), np.float32), int(fold.max()) + 1
+    scores, classes = np.zeros((2, *truth.shape), np.float32), truth.shape[1]
+    inside = fold == np.unique(fold)[:, None]
+    learnt, by_feature = ~inside & taught, features.tocsc()
+    problems = [(place, label) for place in range(len(learnt)) for label in range(classes)]
 
-    def judge(left_out: int) -> None:
-        progress.report(_STAGE, (number + left_out / count) / 2)
-        inside, outside = fold == left_out, (fold != left_out) & taught
-        if inside.any() and outside.any():
-            rows, targets = features[outside], truth[outside].astype(np.float32)
-            mean = targets.mean(axis=0)
-            scores[0, inside] = features[inside] @ _ridge(rows, targets - mean, progress) + mean
-            scores[1, inside] = features[inside] @ _log_ratios(rows, targets)
+    def ridge(start: int) -> None:
+        progress.report(_STAGE, (number + start / len(problems)) / 2)
+        places, labels = np.array(problems[start : start + LANES]).T
+        means, duals = fit_ridges(by_feature, truth[:, labels], learnt[places].T, progress)
+        rows, lanes = np.nonzero(inside[places].T)
+        scores[0, rows, labels[lanes]] = (gram_product(by_feature, duals) + means)[rows, lanes]
 
-    map_threads(judge, range(count))
+    def naive_bayes(place: int) -> None:
+        progress.check()
+        rows = inside[place]
+        scores[1, rows] = _log_ratios(features[rows], features, truth & learnt[place, :, None])
+
+    map_threads(ridge, range(0, len(problems), LANES))
+    map_threads(naive_bayes, range(len(learnt)))
     return scores
 
 
-def _ridge(rows: csr_matrix, residuals: Floats, progress: Progress) -> Floats:
-    """Conjugate gradients on the dual, for all classes at once: scikit-learn solves one at a time."""
-    solution, direction = np.zeros_like(residuals), residuals.copy()
-    error = (residuals**2).sum(axis=0)
-    for _ in range(RIDGE_STEPS):
-        progress.check()
-        image = rows @ (rows.T @ direction) + RIDGE_PENALTY * direction
-        step = error / ((direction * image).sum(axis=0) + 1e-20)
-        solution += step * direction
-        residuals = residuals - step * image
-        before, error = error, (residuals**2).sum(axis=0)
-        direction = residuals + error / (before + 1e-20) * direction
-    return np.asarray(rows.T @ solution)
+def _log_ratios(judged: csr_matrix, rows: csr_matrix, truth: Mask) -> Floats:
+    """Naive Bayes: how much commoner a document's features are in each class than in all of them.
 
-
-def _log_ratios(rows: csr_matrix, targets: Floats) -> Floats:
-    """Naive Bayes: how much commoner each feature is in each class than in all of them."""
-    totals = rows.T @ targets + SMOOTHING
-    overall = totals.sum(axis=1, keepdims=True)
-    return np.asarray(np.log(totals / totals.sum(axis=0)) - np.log(overall / overall.sum()))
+    Most features are in few classes, so only what a class has beyond the smoothing is tabled."""
+    totals = (csr_matrix(truth.T, dtype=np.float32) @ rows).T.tocsr()
+    sizes = np.ravel(totals.sum(axis=0)) + SMOOTHING * totals.shape[0]
+    overall = np.ravel(totals.sum(axis=1)) + SMOOTHING * totals.shape[1]
+    absent = np.ravel(judged.sum(axis=1))[:, None] * np.log(SMOOTHING / sizes)
+    present = (judged @ (totals / SMOOTHING).log1p()).toarray()
+    return np.asarray(present + absent - (judged @ np.log(overall / overall.sum()))[:, None])
 
 
 def _evidence(
@@ -164,8 +162,13 @@ def _evidence(
 ) -> list[tuple[str, ...]]:
     """From documents that are not suspect, so that none speaks for itself."""
     index, rows = examples.index, scaled(words.rows, words.squares, 1)
-    targets = examples.truth[trusted].astype(np.float32)
-    weights = _ridge(rows[trusted], targets - targets.mean(axis=0), progress)
+    by_feature, truth = rows.tocsc(), examples.truth
+
+    def weights_of(start: int) -> Floats:
+        own = truth[:, start : start + LANES]
+        return np.asarray(rows.T @ fit_ridges(by_feature, own, trusted[:, None], progress)[1])
+
+    weights = np.hstack(map_threads(weights_of, range(0, truth.shape[1], LANES)))
     columns = words.columns(term_hashes(index))
     terms = np.zeros(len(words.keys), np.intp)
     terms[columns[columns >= 0]] = np.flatnonzero(columns >= 0)
