@@ -58,6 +58,8 @@ class _Scored(NamedTuple):
     taken: Mask
     seen: Mask
     """The documents that it has learnt from."""
+    totals: Floats = np.empty(0)
+    """While rules are sought: the log of the sum of each document's exponentiated scores."""
 
 
 class _Step(NamedTuple):
@@ -112,6 +114,7 @@ class RuleSearch:
         """A class is tried again for as long as its rules lower the loss."""
         classes, scale = self._examples.classes, FLATTENING * self._scale
         models = [each._replace(scores=scale * each.scores, taken=each.taken.copy()) for each in self._models]
+        models = [each._replace(totals=_log_total(each.scores)) for each in models]
         proposers, worths = {}, {}
         for number in range(len(classes)) if label is None else [classes.index(label)]:
             progress.report("Looking for rules", number / len(classes))
@@ -131,7 +134,9 @@ class RuleSearch:
             if certainty > 0:
                 for model, (own, _) in zip(models, trials, strict=True):
                     if own:
-                        model.scores[:, number] += self._votes(own, model)
+                        votes = self._votes(own, model)
+                        model.scores[:, number] += votes
+                        model.totals[votes > 0] = _log_total(model.scores[votes > 0])
                         model.taken[number, list(own.any_of)] = True
                 if following := self._proposed(proposers[number], models[0], number)[0]:
                     worths[number] = following.worth
@@ -162,7 +167,7 @@ class RuleSearch:
     def _proposed(self, proposer: Proposer, model: _Scored, label: int) -> tuple[Proposal | None, Floats]:
         """The best rule by what the model has seen, and what each other document gains by it."""
         inside = self._examples.truth[:, label]
-        odds = _log_odds(model.scores, label, self._examples.multi_label)
+        odds = model.scores[:, label] - (0 if self._examples.multi_label else _rivals(model, label))
         odds = odds + _best_shift(odds[model.seen], inside[model.seen])
         loss = _loss(odds, inside)
         proposal = proposer.best(
@@ -186,14 +191,19 @@ def _certainty(gains: Floats) -> float:
 def _taken(model: Model, edits: Edits, inputs: TrainingInput, matrix: PhraseMatrix) -> Mask:
     """Classes by columns: what the class has a rule for already, or the expert has deleted or banned."""
     index, classes = matrix.index, inputs.examples.classes
-    column_of = {tuple(terms): column for column, terms in enumerate(matrix.terms.tolist())}
-    taken = np.zeros((len(classes), len(column_of)), bool)
+    taken = np.zeros((len(classes), len(matrix.terms)), bool)
     rules = model.rules.joined(edits.rules).with_classes(classes)
-    for row in np.flatnonzero(rules.lengths <= 1).tolist():
+    lone = (rules.lengths == 1) & (rules.words[:, 0] >= 0)
+    words = index.term_ids_of(rules.terms)[rules.words[lone, 0]]
+    rows = [np.c_[rules.labels[lone], words, np.full(len(words), -1)]]
+    for row in np.flatnonzero((rules.lengths <= 1) & ~lone).tolist():
         for part in _alternatives(rules.expression(row)):
-            terms = (*(index.term_id(word.term) for word in part), -1)[: max(2, len(part))]
-            if terms in column_of:
-                taken[rules.labels[row], column_of[terms]] = True
+            terms = [index.term_id(word.term) for word in part]
+            if len(terms) <= 2 and min(terms) >= 0:
+                rows.append([[rules.labels[row], *terms, -1][:3]])
+    labels, first, second = np.concatenate(rows).T
+    columns = matrix.columns(first, second)
+    taken[labels[columns >= 0], columns[columns >= 0]] = True
     for term, label in inputs.class_bans:
         taken[label] |= (matrix.terms == term).any(axis=1)
     return taken
@@ -213,10 +223,18 @@ def _alternatives(condition: Condition) -> Iterator[list[Term]]:
             yield from _alternatives(wanted)
 
 
-def _log_odds(scores: Floats, label: int, multi_label: bool) -> Floats:
-    from scipy.special import logsumexp
+def _log_total(scores: Floats) -> Floats:
+    best = scores.max(axis=1, initial=-np.inf)
+    return np.asarray(best + np.log(np.exp(scores - best[:, None]).sum(axis=1, dtype=float)))
 
-    return scores[:, label] - (0 if multi_label else logsumexp(np.delete(scores, label, axis=1), axis=1))
+
+def _rivals(model: _Scored, label: int) -> Floats:
+    """`totals` without this class. Adding the others up again for each class would take quadratic time."""
+    share = np.exp(model.scores[:, label] - model.totals)
+    rivals, leading = model.totals + np.log1p(-share.clip(max=0.5)), share > 0.5
+    # There, taking it away would leave few digits.
+    rivals[leading] = _log_total(np.delete(model.scores[leading], label, axis=1))
+    return np.asarray(rivals)
 
 
 def _loss(odds: Floats, inside: Mask) -> Floats:

@@ -55,10 +55,7 @@ class Block:
 
     @classmethod
     def of(cls, grams: Grams, min_documents: int = 2) -> "Block":
-        # Quicker than `np.unique`, which sorts them all.
-        numbers, distinct = _numbered(grams.keys)
-        order = np.argsort(distinct)
-        keys, columns = distinct[order], np.argsort(order).astype(np.int32).take(numbers)
+        keys, columns = unique_inverse(grams.keys)
         shape = len(grams.starts) - 1, len(keys)
         rows = csr_matrix((np.ones(len(columns), np.float32), columns, grams.starts.copy()), shape)
         rows.sum_duplicates()
@@ -70,10 +67,7 @@ class Block:
 
     def columns(self, keys: Keys) -> NDArray[np.intp]:
         """-1 for a key that is no feature."""
-        places = np.searchsorted(self.keys, keys)
-        found = places < len(self.keys)
-        found[found] = self.keys[places[found]] == keys[found]
-        return np.where(found, places, -1)
+        return places_in(self.keys, keys)
 
     def with_row(self, keys: Keys) -> "Block":
         """The same features, of one other text."""
@@ -82,11 +76,23 @@ class Block:
         return Block(self.keys, self.idf, row, squared_lengths(row))
 
 
-def _numbered(keys: Keys) -> tuple[NDArray[np.int32], Keys]:
-    """In steps, so that the table grows only with the distinct keys."""
-    numbering = Numbering()
-    numbers = [numbering.add(part)[0] for part in np.array_split(keys, 1 + len(keys) // 2**18)]
-    return np.concatenate(numbers), numbering.hashes(np.arange(numbering.size, dtype=np.int32))
+def places_in(ordered: NDArray[np.integer], keys: NDArray[np.integer]) -> NDArray[np.intp]:
+    """-1 for a key that is not there."""
+    places = np.searchsorted(ordered, keys)
+    found = places < len(ordered)
+    found[found] = ordered[places[found]] == keys[found]
+    return np.where(found, places, -1)
+
+
+def unique_inverse(keys: Keys) -> tuple[Keys, NDArray[np.int32]]:
+    """As NumPy's, but it sorts only the distinct keys. In steps, so that the table grows only with those."""
+    numbering, numbers, distinct = Numbering(), [], []
+    for part in np.array_split(keys, 1 + len(keys) // 2**18):
+        own, firsts = numbering.add(scrambled(part))
+        numbers.append(own)
+        distinct.append(part[firsts])
+    order = np.argsort(found := np.concatenate(distinct))
+    return found[order], np.argsort(order).astype(np.int32).take(np.concatenate(numbers))
 
 
 def squared_lengths(rows: csr_matrix) -> NDArray[np.float64]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.learning.method import TrainingInput
+from baca_gui.learning.ngrams import places_in, unique_inverse
 from baca_gui.learning.svm import Floats
 from baca_gui.learning.weighted.usable import Usable
 from baca_gui.rules.conditions.words import written_word
@@ -57,17 +58,23 @@ class PhraseMatrix:
         paired = usable[:-1] & usable[1:] & (telling[:-1] | telling[1:]) & (documents[:-1] == documents[1:])
         words, pairs = np.flatnonzero(telling), np.flatnonzero(paired)
         keys = np.r_[terms[words], (terms[pairs + 1] + 1) * size + terms[pairs]]
-        keys, columns = np.unique(keys, return_inverse=True)
+        distinct, columns = unique_inverse(keys.view(np.uint64))
+        keys = distinct.view(np.int64)
         tokens = np.r_[words, pairs]
         counts = csr_matrix((np.ones(len(tokens)), (documents[tokens], columns)), (len(index), len(keys)))
         kept = np.flatnonzero(counts.getnnz(axis=0) >= MIN_HITS)
         self._counts = counts[:, kept].T.tocsr()
         self.by_column = self._counts.sign()
         self.by_document = self.by_column.T.tocsr()
-        self.terms = np.c_[keys[kept] % size, keys[kept] // size - 1]
+        self._keys = keys[kept]
+        self.terms = np.c_[self._keys % size, self._keys // size - 1]
         """Two term ids for each column; a lone word's second is -1."""
         with_grammar = (self.terms[:, 1] >= 0) & ~alone[self.terms].all(axis=1)
         self.doubt = DOUBT + np.where(with_grammar, DOUBT_OF_GRAMMAR, 0)
+
+    def columns(self, first: NDArray[np.intp], second: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Of words and phrases, given as in `terms`. -1 for one that has no column."""
+        return places_in(self._keys, np.where(first < 0, -1, (second + 1) * len(self.index.terms) + first))
 
     def counts(self, proposal: Proposal) -> NDArray[np.intp]:
         """How often it matches each document."""
