@@ -21,16 +21,16 @@ def run(options: Namespace) -> None:
     with progress_bar() as progress:
         index, lists = _indexed(options, progress)
         search = Search(parse(options.rule, index.analyzer, index.columns, lists), index)
-        rows = search.rows(progress).tolist()
+        rows = search.rows(progress)
     rule = search.condition.written()
     if options.json:
-        numbers = [row + 1 for row in rows]
+        numbers = (rows + 1).tolist()
         print_json(
             {"documents": numbers, "searched": len(index), "rule": rule, "language": index.analyzer.language}
         )
         return
-    for row in rows:
-        start = max(0, min(search.spans(row), default=(0, 0))[0] - _BEFORE)
+    for row, found in zip(rows.tolist(), search.starts(rows), strict=True):
+        start = max(0, found - _BEFORE)
         words = index.source.texts[row][start : start + 4 * _WIDTH].split()
         shown = "".join(filter(str.isprintable, " ".join(words)))[:_WIDTH]
         print(f"{row + 1}\t{'…' if start else ''}{shown}")

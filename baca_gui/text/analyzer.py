@@ -146,9 +146,13 @@ class Analyzer:
 
     def words(self, text: str) -> list[TextWord]:
         """The words of a document that an index holds, with their offsets in code points."""
-        reading = self.read([text])
-        reading = reading.only(reading.kinds < WordKind.BOILERPLATE)
+        reading = self.indexed([text])
         return self._described(reading.words, reading.kinds.tolist())
+
+    def indexed(self, texts: Sequence[str]) -> Reading:
+        """The words that an index of these texts holds, in the order of its tokens."""
+        reading = self.read(texts)
+        return reading.only(reading.kinds < WordKind.BOILERPLATE)
 
     def typed_words(self, text: str) -> list[TextWord]:
         """The words that a person typed in a rule: nothing is cleaned away."""

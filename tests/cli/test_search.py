@@ -38,3 +38,13 @@ def test_matches_are_listed_with_their_text(tmp_path, capsys):
     out, error = capsys.readouterr()
     assert out == "8\tUrgent Please send a refund\n13\tMy account is locked\n"
     assert "matches 2 of 19 documents" in error
+
+
+@pytest.mark.parametrize("rule", ["zebra", '"a zebra"', "/zeb+ra/"])
+def test_each_long_document_is_shown_from_just_before_its_match(rule, tmp_path, capsys):
+    texts = [f"<p>{f'word{row} ' * (300 + row)}a zebra{' and more' * 40}</p>" for row in range(600)]
+    texts[5] = "nothing here"
+    assert main(["search", table(tmp_path, [{"text": text} for text in texts]), rule]) == 0
+    lines = [line.split("\t") for line in capsys.readouterr().out.splitlines()]
+    assert [int(number) for number, _ in lines] == [*range(1, 6), *range(7, 601)]
+    assert all(38 <= shown.index("zebra") <= 43 for _, shown in lines)
