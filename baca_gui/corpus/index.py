@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baca_gui.arrays import stretches
 from baca_gui.corpus.column_table import Cells, ColumnTable
 from baca_gui.corpus.indexing import Indexer, all_terms
 from baca_gui.corpus.source import DocumentSource
 from baca_gui.corpus.vocabulary import Vocabulary
-from baca_gui.kernels import kernel
 from baca_gui.progress import SILENT, Progress
 from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.batches import Starts
@@ -197,19 +197,4 @@ class TextIndex:
 def _take_rows(starts: Starts, rows: NDArray[Any], *columns: NDArray[Any]) -> list[NDArray[Any]]:
     """The new starts, then each column."""
     sources = starts[:-1][rows]
-    targets = np.concatenate(([0], np.cumsum(starts[1:][rows] - sources)))
-    taken = [np.empty(targets[-1], column.dtype) for column in columns]
-    for column, part in zip(columns, taken, strict=True):
-        width = column.itemsize
-        _copy_rows(column.view(np.uint8), sources * width, part.view(np.uint8), targets * width)
-    return [targets, *taken]
-
-
-@kernel
-def _copy_rows(
-    source: NDArray[np.uint8], sources: Starts, target: NDArray[np.uint8], targets: Starts
-) -> None:
-    for row in range(len(sources)):
-        read, write = np.uint64(sources[row]), np.uint64(targets[row])
-        for step in range(np.uint64(targets[row + 1] - targets[row])):
-            target[write + step] = source[read + step]
+    return stretches(sources, starts[1:][rows] - sources, *columns)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
+from baca_gui.arrays import stretches
 from baca_gui.corpus.fingerprints import scrambled
 from baca_gui.text.numbering import Numbering
 
@@ -33,9 +34,8 @@ class Grams(NamedTuple):
     def first(self, most: int, skip: int = 0, spare: int = 0) -> "Grams":
         """At most so many of each document, without its first `skip` and its last `spare`."""
         counts = (np.diff(self.starts) - skip - spare).clip(0, most)
-        starts = np.r_[0, np.cumsum(counts)]
-        places = np.arange(starts[-1]) + np.repeat(self.starts[:-1] + skip - starts[:-1], counts)
-        return Grams(self.keys[places], starts)
+        starts, keys = stretches(self.starts[:-1] + skip, counts, self.keys)
+        return Grams(keys, starts)
 
     def pairs(self) -> "Grams":
         left, right = self.first(MAX_TOKENS, spare=1), self.first(MAX_TOKENS, skip=1)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.arrays import distinct
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.learning.method import TrainingInput
@@ -148,7 +149,7 @@ class Proposer:
 
     def _with_exception(self, any_of: list[int], gains: Floats) -> Proposal:
         matrix = self._matrix
-        matched = np.unique(matrix.by_column[any_of].indices)
+        matched = distinct(matrix.by_column[any_of].indices)
         spared = _surely(matrix.by_document[matched].T, -gains[matched], matrix.doubt + DOUBT_OF_EXCEPTION)
         spared[any_of] = 0
         best = int(spared.argmax())

@@ -8,6 +8,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.arrays import distinct
+
 Starts = NDArray[np.int64]
 
 CHUNK_CHARACTERS = 1 << 18  # Small enough for the processor's cache, and for a quick Cancel.
@@ -33,9 +35,8 @@ def chunk_bounds(offsets: Starts, characters: int | None = None) -> list[tuple[i
 def sample(texts: Sequence[str], size: int) -> list[str]:
     """Distinct texts, chosen by their content: the order of the rows makes no difference."""
     keys = np.fromiter((crc32(text[-24:].encode("utf-8", "replace"), len(text)) for text in texts), np.uint32)
-    ordered = np.sort(keys)  # `np.unique` would hold the GIL for long.
-    distinct = ordered[np.diff(ordered, prepend=-1) > 0]
+    ordered = distinct(keys)
     rows: Iterable[int] = range(len(texts))
-    if len(distinct) > size:
-        rows = np.flatnonzero(keys < distinct[size]).tolist()
+    if len(ordered) > size:
+        rows = np.flatnonzero(keys < ordered[size]).tolist()
     return heapq.nsmallest(size, {texts[row] for row in rows})

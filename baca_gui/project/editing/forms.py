@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.arrays import distinct
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.editing import rule_commands
@@ -125,6 +126,6 @@ def _occurrences(
         first, last = condition.evidence(batch)
         lengths = last - first + 1
         tokens = np.repeat(last - np.cumsum(lengths) + 1, lengths) + np.arange(lengths.sum())
-        return np.unique((batch.documents(tokens) + start) * len(index.forms) + index.tokens[tokens])
+        return distinct((batch.documents(tokens) + start) * len(index.forms) + index.tokens[tokens])
 
     return np.divmod(np.concatenate(map_batches(pairs, len(index), progress)), len(index.forms))

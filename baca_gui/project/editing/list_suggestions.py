@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.arrays import distinct
 from baca_gui.corpus.contexts import likeness
 from baca_gui.corpus.index import TextIndex
 from baca_gui.progress import SILENT, Progress
@@ -42,7 +43,7 @@ def entry_counts(
     """The number of documents that each entry matches, and that any does."""
     rules = RuleSet.from_expressions(("",), [0] * len(entries), entries).flagged(add=Flag.WRITTEN)
     found = match(rules, state.dataset.index, progress)
-    return np.bincount(found.rule, minlength=len(rules)).tolist(), len(np.unique(found.document))
+    return np.bincount(found.rule, minlength=len(rules)).tolist(), len(distinct(found.document))
 
 
 def suggest_entries(
@@ -56,7 +57,7 @@ def suggest_entries(
     allowed = (frequency > 0) & ~np.isin(np.arange(len(frequency)), stopped)
     # A term is on offer while one of its forms is not covered.
     on_offer = allowed & (np.bincount(index.form_terms[~covered], minlength=len(frequency)) > 0)
-    own = np.unique(index.form_terms[covered]).astype(np.intp)
+    own = distinct(index.form_terms[covered]).astype(np.intp)
     asked = own[np.argsort(-frequency[own], kind="stable")][:MAX_WORDS_ASKED]
     spelled = [*map(index.spelling, asked.tolist()), *(entry.spelling for entry in lone[:MAX_WORDS_ASKED])]
     spelled = [word for word in dict.fromkeys(map(str.lower, spelled)) if word.isalpha()]

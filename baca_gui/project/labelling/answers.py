@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from baca_gui.project.state import Change, Due, State
 from baca_gui.wording import listed
 
 MAX_COMPARED_COPIES = 5000
+_HEAD_CHARACTERS = 200
 
 
 class Offer(NamedTuple):
@@ -34,15 +37,20 @@ def copies(dataset: Dataset, row: int) -> list[int]:
     """It, and the others with the same text. A mere near-duplicate may be of another class."""
     texts, group = dataset.corpus.texts, groups(dataset.index)
     alike = np.flatnonzero(group == group[row])[:MAX_COMPARED_COPIES].tolist()
-    text, key = texts[row], spelling_key(texts[row])
-    return [
-        row,
-        *(
-            each
-            for each in alike
-            if each != row and (texts[each] == text or spelling_key(texts[each]) == key)
-        ),
-    ]
+    head, key = _head(texts[row]), cache(lambda each: spelling_key(texts[each]))
+
+    def is_copy(other: int) -> bool:
+        if texts[other] == texts[row]:
+            return True
+        # A long text is slow to normalise, and most differ early on.
+        return all(map(eq, head, _head(texts[other]))) and key(other) == key(row)
+
+    return [row, *(each for each in alike if each != row and is_copy(each))]
+
+
+def _head(text: str) -> str:
+    """How its `spelling_key` begins. The cut may have changed the last word."""
+    return spelling_key(text[:_HEAD_CHARACTERS]).rpartition(" ")[0]
 
 
 def label(state: State, offer: Offer, names: Sequence[str]) -> Change:

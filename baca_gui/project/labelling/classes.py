@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from baca_gui.arrays import distinct
 from baca_gui.corpus.labels import spelling_key
 from baca_gui.errors import BacaError
 from baca_gui.learning.unlabelled.use import seeds_among
@@ -67,5 +68,5 @@ def seed_matches(state: State, progress: Progress = SILENT) -> dict[str, int]:
     """By class, the documents that hold any of its seeds."""
     rules, size = seeds_among(state.edits).compacted(), len(state.corpus)
     found = match(rules, state.dataset.index, progress)
-    labels = np.unique(rules.labels[found.rule].astype(np.int64) * size + found.document) // size
+    labels = distinct(rules.labels[found.rule].astype(np.int64) * size + found.document) // size
     return dict(zip(rules.classes, np.bincount(labels, minlength=len(rules.classes)).tolist(), strict=True))

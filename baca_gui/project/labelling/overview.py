@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr, rel_entr
 
+from baca_gui.arrays import distinct
 from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.learning.unlabelled.seeds import seed_rules
@@ -97,7 +98,7 @@ def common_words(state: State, progress: Progress = SILENT) -> tuple[Common, Com
 
 
 def rows_matching(state: State, rules: RuleSet) -> NDArray[np.intp]:
-    return np.unique(match(rules.compacted(), state.dataset.index).document).astype(np.intp)
+    return distinct(match(rules.compacted(), state.dataset.index).document).astype(np.intp)
 
 
 def marks_of(state: State, rules: RuleSet, text: str) -> list[Mark]:
@@ -121,7 +122,7 @@ def _phrases(index: TextIndex, readable: NDArray[np.bool_]) -> list[str]:
     pairs = terms[firsts] * len(readable) + terms[firsts + 1]
     keys, pair = np.unique(pairs, return_inverse=True)
     documents = np.bincount(
-        np.unique(pair * len(sample) + document[firsts]) // len(sample), minlength=len(keys)
+        distinct(pair * len(sample) + document[firsts]) // len(sample), minlength=len(keys)
     )
     phrases = []
     for best in np.argsort(-documents, kind="stable")[

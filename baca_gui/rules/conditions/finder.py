@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from baca_gui.arrays import distinct
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.vocabulary import Vocabulary
 from baca_gui.kernels import kernel, unsigned
@@ -80,7 +81,7 @@ class Finder:
             if len(self._pattern_tests):
                 more, patterns = vocabulary.forms_matching(self._patterns, self._first_form)
                 forms, tests = np.r_[forms, more], np.r_[tests, self._pattern_tests[patterns]]
-            pairs = np.unique(forms.astype(np.int64) << 32 | tests)
+            pairs = distinct(forms.astype(np.int64) << 32 | tests)
             starts = np.r_[0, np.bincount(pairs >> 32, minlength=len(index.form_terms)).cumsum()]
             self._tables[vocabulary] = starts.astype(np.int32), pairs.astype(np.int32)
         return self._tables[vocabulary]
