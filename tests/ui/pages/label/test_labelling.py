@@ -206,3 +206,10 @@ def test_the_mouse_and_persian_digits_label_too_but_a_held_key_does_not(window):
         QApplication.sendEvent(window.focusWidget(), event)
     assert list(labels(window))[6:] == sorted([first, second])
     assert (labels(window)[first], labels(window)[second]) == (("gamma",), ("beta",))
+
+
+def test_a_long_text_is_a_copy_however_it_is_spaced_but_not_if_its_end_differs(window):
+    long = " ".join(topics(12).texts)
+    start(window, Corpus("long", [long, long.upper().replace(" ", "  "), f"{long} again"], [()] * 3))
+    window.session.apply(answers.label, answers.Offer(0), TRUTH[:1])
+    assert set(labels(window)) == {0, 1}
