@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.origins import Origin
 from baca_gui.project import jobs, storage
+from baca_gui.project.labelling import answers
 from tests.evaluation.corpora import topics
 from tests.ui.driving import (
     button,
