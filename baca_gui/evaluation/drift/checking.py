@@ -1,6 +1,6 @@
 """A batch's real precision, from a random sample of its labels that a person has checked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
@@ -12,6 +12,8 @@ from baca_gui.evaluation.metrics import interval
 from baca_gui.wording import counted
 
 SAMPLE_SIZE = 100
+Verdicts = Mapping[tuple[int, Labels], bool]
+"""By row and the labels that it was given: whether they are right."""
 
 
 class Precision(NamedTuple):

@@ -1,4 +1,4 @@
-"""Corrections to classified documents, kept on disk until they are exported, learnt from or given up."""
+"""Corrections and checks of classified documents, on disk until they are exported, learnt or given up."""
 
 import json
 import threading
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from baca_gui.access import PRIVATE, limited_to
 from baca_gui.corpus.labels import Labels
 from baca_gui.errors import BacaError
+from baca_gui.evaluation.drift.checking import Verdicts
 from baca_gui.files import replacing
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.recovery.locks import LockedPath, discard_abandoned, read_abandoned, recovery_folder
@@ -25,16 +26,21 @@ class AbandonedCorrections(NamedTuple):
     source: Path
     corrections: list[tuple[int, str, Labels]]
     """Each one's row, the digest of its text, and its labels."""
+    checks: list[tuple[int, str, Labels, bool]]
+    """The same, with the labels that were checked, and whether they were right."""
 
-    def placed(self, texts: Sequence[str]) -> dict[int, Labels]:
+    def placed(self, texts: Sequence[str]) -> tuple[dict[int, Labels], Verdicts]:
         """By row. They follow their texts, since the file may have been sorted or edited meanwhile."""
         digests = list(map(_digest, texts))
         rows = {digest: row for row, digest in enumerate(digests)}
-        return {
-            row if digests[row : row + 1] == [digest] else rows[digest]: labels
-            for row, digest, labels in self.corrections
-            if digest in rows
-        }
+
+        def moved(row: int, digest: str) -> int:
+            return row if digests[row : row + 1] == [digest] else rows[digest]
+
+        return (
+            {moved(row, text): labels for row, text, labels in self.corrections if text in rows},
+            {(moved(row, text), labels): right for row, text, labels, right in self.checks if text in rows},
+        )
 
     def discard(self) -> None:
         discard_abandoned(self.file)
@@ -46,7 +52,13 @@ def abandoned_corrections() -> list[AbandonedCorrections]:
 
 def _read(file: Path) -> AbandonedCorrections:
     source, *lines = map(json.loads, file.read_bytes().splitlines())
-    return AbandonedCorrections(file, Path(source), [(row, text, tuple(to)) for row, text, to in lines])
+    corrections, checks = [], []
+    for row, text, labels, *verdict in lines:
+        if verdict:
+            checks.append((row, text, tuple(labels), bool(verdict[0])))
+        else:
+            corrections.append((row, text, tuple(labels)))
+    return AbandonedCorrections(file, Path(source), corrections, checks)
 
 
 class KeptCorrections:
@@ -57,7 +69,11 @@ class KeptCorrections:
         self._turn = threading.Lock()
 
     def save(
-        self, classified: Classified, corrections: Mapping[int, Labels], progress: Progress = SILENT
+        self,
+        classified: Classified,
+        corrections: Mapping[int, Labels],
+        verdicts: Verdicts,
+        progress: Progress = SILENT,
     ) -> None:
         with self._turn:
             progress.check()
@@ -66,7 +82,7 @@ class KeptCorrections:
                 self._held.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             except OSError as error:
                 raise BacaError(
-                    f"Cannot keep a copy of your corrections in {recovery_folder()}: export them yourself."
+                    f"Cannot keep a copy of your work in {recovery_folder()}: export it yourself."
                 ) from error
             with (
                 limited_to(PRIVATE),
@@ -77,6 +93,8 @@ class KeptCorrections:
                 for row, labels in corrections.items():
                     progress.check()
                     print(json.dumps([row, _digest(classified.texts[row]), labels]), file=file)
+                for (row, labels), right in verdicts.items():
+                    print(json.dumps([row, _digest(classified.texts[row]), labels, right]), file=file)
 
     def discard(self) -> None:
         with self._turn:

@@ -1,5 +1,8 @@
 """Checking a random sample of the batch's labels, a key each, for its real precision."""
 
+from collections.abc import Iterator
+from itertools import takewhile
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -37,9 +40,6 @@ class CheckTab(Page):
         self._results = results
         self._classified: Classified | None = None
         self._order = np.empty(0, np.intp)
-        self._verdicts: dict[tuple[int, Labels], bool] = {}
-        """They outlast a model: the same label on the same document is not asked about again."""
-        self._exported: dict[tuple[int, Labels], bool] = {}
         self._corrected: dict[int, Labels | None] = {}
         """For the rows corrected from here, the correction that they had before."""
         self._right: list[bool] = []
@@ -74,6 +74,7 @@ class CheckTab(Page):
             margin=0,
         )
         results.changed.connect(self.invalidate)
+        results.judged.connect(self._follow)
         self._drawn.changed.connect(self._show_drawn)
 
     @property
@@ -82,16 +83,8 @@ class CheckTab(Page):
             return None
         return Precision(sum(self._right), len(self._right), len(self._right) == len(self._order))
 
-    @property
-    def unsaved(self) -> frozenset[tuple[tuple[int, Labels], bool]]:
-        """The answers about the present batch that are in no exported file."""
-        mine, present = self._classified, self._results.classified
-        if mine is None or present is None or mine.texts is not present.texts:
-            return frozenset()
-        return frozenset(self._verdicts.items() - self._exported.items())
-
     def export(self, then: Handler | None = None) -> None:
-        classified, verdicts = self._classified, dict(self._verdicts)
+        classified, verdicts = self._results.classified, self._results.verdicts
         assert classified is not None
         name, table = f"{corpus_name(classified.source)} checked", self._table(classified)
         path = dialogs.save_path(self, "Export the answers", name, dialogs.TABLE_FORMATS)
@@ -99,8 +92,7 @@ class CheckTab(Page):
             return
 
         def done(notices: list[str]) -> None:
-            if self._classified and self._classified.texts is classified.texts:
-                self._exported = verdicts
+            self._results.mark_verdicts_exported(classified, verdicts)
             self.said.emit(" ".join([f"Wrote {counted(len(verdicts), 'answer')} to {path.name}.", *notices]))
             if then:
                 then()
@@ -112,13 +104,15 @@ class CheckTab(Page):
         self.session.worker.start(f"export {path}", write, done, f"Writing {path.name}")
 
     def _table(self, classified: Classified) -> dict[str, list[Any]]:
-        sample = {(row, classified.answers[row].labels) for row in self._order[: len(self._right)].tolist()}
-        items, corrections = list(self._verdicts), self._results.corrections
+        drawn = classified is self._classified
+        order = self._order if drawn else checking_order([each.labels for each in classified.answers])
+        sample = set(self._answered(classified, order))
+        items, corrections = list(self._results.verdicts), self._results.corrections
         columns: list[tuple[str, list[Any]]] = [
             *((name, [cells[row] for row, _ in items]) for name, cells in classified.values.items()),
             ("document", [row + 1 for row, _ in items]),
             ("predicted", ["; ".join(labels) for _, labels in items]),
-            ("answer", ["right" if self._verdicts[each] else "wrong" for each in items]),
+            ("answer", ["right" if self._results.verdicts[each] else "wrong" for each in items]),
             ("corrected_to", ["; ".join(corrections.get(row, ())) for row, _ in items]),
             ("sample", ["latest" if each in sample else "earlier" for each in items]),
         ]
@@ -139,11 +133,12 @@ class CheckTab(Page):
     def _start(self, classified: Classified, order: NDArray[np.intp]) -> None:
         before, self._classified = self._classified, classified
         if before is None or before.texts is not classified.texts:
-            self._verdicts, self._exported, self._corrected = {}, {}, {}
-        elif np.array_equal(order, self._order):
-            return
-        self._order, self._right, self._wanted = order, [], SAMPLE_SIZE
-        self._pass_known()
+            self._corrected = {}
+            self._wanted = SAMPLE_SIZE
+        elif not np.array_equal(order, self._order):
+            self._wanted = SAMPLE_SIZE
+        self._order = order
+        self._count()
 
     def _item(self) -> tuple[int, Labels] | None:
         """The row and labels to ask about."""
@@ -154,9 +149,20 @@ class CheckTab(Page):
             return None
         return int(self._order[done]), classified.answers[self._order[done]].labels
 
-    def _pass_known(self) -> None:
-        while (item := self._item()) in self._verdicts:
-            self._right.append(self._verdicts[item])
+    def _answered(self, classified: Classified, order: NDArray[np.intp]) -> Iterator[tuple[int, Labels]]:
+        """As far as the order is checked without a gap: only that much is a random sample."""
+        items = ((row, classified.answers[row].labels) for row in map(int, order))
+        return takewhile(self._results.verdicts.__contains__, items)
+
+    def _count(self) -> None:
+        if self._classified is not None and self._classified is self._results.classified:
+            answered = self._answered(self._classified, self._order)
+            self._right = [self._results.verdicts[item] for item in answered]
+            self._wanted = max(self._wanted, SAMPLE_SIZE * ceil(len(self._right) / SAMPLE_SIZE))
+
+    def _follow(self) -> None:
+        self._count()
+        self.invalidate()
 
     def refresh(self) -> None:
         item, precision, size = self._item(), self.precision, min(self._wanted, len(self._order))
@@ -164,7 +170,7 @@ class CheckTab(Page):
         for button in self.buttons[:-1]:
             button.setEnabled(item is not None)
         self.buttons[-1].setEnabled(bool(self._right))
-        self._export.setEnabled(bool(self._verdicts))
+        self._export.setEnabled(bool(self._results.verdicts))
         self.more.setVisible(item is None and size < len(self._order))
         text = ""
         if item is None:
@@ -188,9 +194,7 @@ class CheckTab(Page):
 
     def _judge(self, right: bool) -> None:
         if item := self._item():
-            self._verdicts[item] = right
-            self._pass_known()
-            self.invalidate()
+            self._results.judge({item: right})
 
     def _correct(self) -> None:
         if (item := self._item()) is None:
@@ -212,13 +216,11 @@ class CheckTab(Page):
             self._right.pop()
             item = self._item()
             assert item is not None
-            del self._verdicts[item]
+            self._results.judge({item: None})
             if item[0] in self._corrected:
                 self._results.correct({item[0]: self._corrected.pop(item[0])})
-            self.invalidate()
 
     def _check_more(self) -> None:
         self._wanted += SAMPLE_SIZE
         self.enter()
-        self._pass_known()
         self.invalidate()

@@ -93,6 +93,7 @@ class ClassifyPage(Page):
         self.corrections_banner = CorrectionsBanner(
             self, self.results, lambda source, then: self.classify(source, then=then)
         )
+        self.corrections_banner.checks_recovered.connect(lambda: self.tabs.setCurrentWidget(self.check))
         self.set_content(self.corrections_banner, (self._shown, 1), (self._invitation, 1))
         self._last_state = session.state if session.history else None
         session.changed.connect(self._remember_state)
@@ -121,7 +122,7 @@ class ClassifyPage(Page):
 
     def reset(self) -> None:
         """Corrections and checks outlive their project: the documents stay until others replace them."""
-        if self._last_state and not (self.results.at_risk(self._last_state) or self.check.unsaved):
+        if self._last_state and not (self.results.at_risk(self._last_state) or self.results.verdicts_at_risk):
             self.results.replace(None)
 
     def refresh(self) -> None:
@@ -175,10 +176,10 @@ class ClassifyPage(Page):
         """Until the new results are there, the old ones stay."""
         if not self._may_drop_work(lambda: self.classify(source, options, then)):
             return
-        given_up = self.results.corrections, self.check.unsaved
+        given_up = self.results.corrections, self.results.verdicts
 
         def done(classified: Classified) -> None:
-            same = given_up == (self.results.corrections, self.check.unsaved)
+            same = given_up == (self.results.corrections, self.results.verdicts)
             if same or self._may_drop_work(lambda: take(classified)):
                 take(classified)
 
@@ -278,7 +279,7 @@ class ClassifyPage(Page):
         classified = self.results.classified
         if classified is None:
             return True
-        corrected, checked = self.results.at_risk(self.session.state), len(self.check.unsaved)
+        corrected, checked = self.results.at_risk(self.session.state), self.results.verdicts_at_risk
         name, sentences = classified.source.name, []
         if corrected:
             sentences.append(

@@ -1,4 +1,4 @@
-"""The classified documents, and what a person has changed about them."""
+"""The classified documents, and what a person has changed and checked."""
 
 from collections.abc import Mapping
 
@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from baca_gui.corpus.labels import Labels
+from baca_gui.evaluation.drift.checking import Verdicts
 from baca_gui.project.editing.corrections import learnable, not_yet_learnt
 from baca_gui.project.state import State
 from baca_gui.serving.classified import Classified
@@ -15,16 +16,21 @@ class Results(QObject):
     """What the Classify page's tabs share."""
 
     changed = Signal()
+    judged = Signal()
+    """The verdicts, or their export, have changed. No label has."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.replace(None)
 
     def replace(self, classified: Classified | None) -> None:
-        """Takes other documents, and drops the corrections."""
+        """Takes other documents, and drops the corrections and verdicts."""
         self.corrections: dict[int, Labels] = {}
         """The latest comes last. Never changed in place, so that a worker can hold it."""
         self._exported: Mapping[int, Labels] = {}
+        self.verdicts: Verdicts = {}
+        """They outlast a model: the same label on the same document is not asked about again."""
+        self._exported_verdicts: Verdicts = {}
         self.update(classified)
 
     def update(self, classified: Classified | None) -> None:
@@ -46,6 +52,21 @@ class Results(QObject):
         if self.classified and self.classified.texts is classified.texts:
             self._exported = corrections
             self.changed.emit()
+
+    def judge(self, verdicts: Mapping[tuple[int, Labels], bool | None]) -> None:
+        """None takes a verdict back."""
+        self.verdicts = {item: own for item, own in {**self.verdicts, **verdicts}.items() if own is not None}
+        self.judged.emit()
+
+    def mark_verdicts_exported(self, classified: Classified, verdicts: Verdicts) -> None:
+        if self.classified and self.classified.texts is classified.texts:
+            self._exported_verdicts = verdicts
+            self.judged.emit()
+
+    @property
+    def verdicts_at_risk(self) -> int:
+        """Those that are in no exported file."""
+        return len(self.verdicts.items() - self._exported_verdicts.items())
 
     def at_risk(self, state: State) -> int:
         """The corrections that are neither in an exported file nor in the project."""

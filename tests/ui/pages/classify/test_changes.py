@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -21,10 +23,14 @@ from tests.ui.driving import (
 
 @pytest.fixture
 def page(window):
-    window.session.open(desk())
-    page = go_to(window, "Classify")
+    page = classify_page(window)
     yield page
     page.results.replace(None)
+
+
+def classify_page(window):
+    window.session.open(desk())
+    return go_to(window, "Classify")
 
 
 def classify(window, page, folder, texts):
@@ -112,3 +118,33 @@ def test_answers_are_not_lost_without_a_word(window, page, tmp_path):
     assert table.header == ["text", "document", "predicted", "answer", "corrected_to", "sample"]
     assert table.rows[0][0] == first and [row[3] for row in table.rows] == ["right", "wrong", "right"]
     assert page.check.precision is None
+
+
+def test_answers_outlive_a_crash_and_the_check_goes_on(window, new_window, page, desktop, tmp_path):
+    classify(window, page, tmp_path, with_loans()[0])
+    page.tabs.setCurrentWidget(page.check)
+    wait_until_idle(window)
+    QTest.keyClicks(window.focusWidget(), "y" * 98 + "nn")
+    click(button(page, "Check 100 more"))
+    QTest.keyClicks(window.focusWidget(), "nyy")
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Backspace)
+    wait_until_idle(window)
+    following = page.check.reader.text()
+    # What a kill leaves: the file, and nobody holding its lock.
+    (kept,) = (desktop / "recovery").glob("corrections-*.json")
+    shutil.copy(kept, kept.with_stem("corrections-killed"))
+    answer(tmp_path / "before.csv")
+    press_button(window, page, "Export the answers…")
+    assert not kept.exists()
+
+    later = new_window()
+    again = classify_page(later)
+    assert "stopped with 102 checked labels" in visible_text(again)
+    press_button(later, again, "Recover")
+    assert not again.corrections_banner.isVisible() and again.check.isVisible()
+    assert again.check.precision[:2] == (99, 102) and again.check.reader.text() == following
+    answer("Export…", tmp_path / "after.csv")
+    later.close()
+    wait_until_idle(later)
+    assert read_table(tmp_path / "after.csv").rows == read_table(tmp_path / "before.csv").rows
+    assert not list((desktop / "recovery").glob("corrections-*"))
