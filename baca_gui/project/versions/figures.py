@@ -60,21 +60,31 @@ class Figures:
     after: Scores
     fixes: int
     breaks: int
-    withheld: int
-    """Those of the breaks that now get no label."""
+    """Those that were right, and now have a wrong label or none."""
+    newly_wrong: int
+    """Those that now have a wrong label, and had the right one or none."""
+    right_withheld: int
+    wrong_withheld: int
+    """Those that now get no label, and had the right one; and a wrong one."""
     measured_on: str
     caveats: list[str]
 
     @property
     def sentence(self) -> str:
-        said = f"On {self.measured_on}, the change fixes {self.fixes:,} and breaks {self.breaks:,}"
-        said += f", of which {self.withheld:,} by giving no label." if self.withheld else "."
+        """A wrong label does harm, while a withheld one only makes work, so they are never added up."""
+        said = f"On {self.measured_on}, the change fixes {self.fixes:,} "
+        said += f"and gives {self.newly_wrong:,} a wrong label."
+        if withheld := self.right_withheld + self.wrong_withheld:
+            said += (
+                f" It leaves {withheld:,} more without a label, for a person to decide: "
+                f"{self.right_withheld:,} had the right one, and {self.wrong_withheld:,} a wrong one."
+            )
         if self.fixes == self.breaks:
             return said
         # A sign test, as an interval for the share of fixes among the documents that differ.
         share = self.after.independent_share
         low, high = interval(self.fixes * share, (self.fixes + self.breaks) * share)
-        return f"{said} That could be chance." if low <= 0.5 <= high else said
+        return f"{said} The change in accuracy could be chance." if low <= 0.5 <= high else said
 
     @property
     def lines(self) -> list[FigureLine]:
@@ -218,10 +228,15 @@ def _scored(
     )
     was_right, right = (rightly_labelled(examples.truth, each) for each in chosen)
     fixes, breaks = int((right & ~was_right).sum()), int((was_right & ~right).sum())
-    withheld = int((was_right & ~chosen[1].any(axis=1)).sum())
+    had_label, has_label = (each.any(axis=1) for each in chosen)
+    was_wrong, withheld = had_label & ~was_right, had_label & ~has_label & ~right
+    moves = (has_label & ~right & ~was_wrong, withheld & was_right, withheld & was_wrong)
+    newly_wrong, right_withheld, wrong_withheld = (int(each.sum()) for each in moves)
     present = set(compress(examples.classes, examples.class_sizes))
     absent = [
         name for name in after.side.snapshot.model.classes if after.moves.get(name, name) not in present
     ]
     caveats = [*unmeasured_caveat(absent), *caveats]
-    return Figures(source, old, new, fixes, breaks, withheld, measured_on, caveats)
+    return Figures(
+        source, old, new, fixes, breaks, newly_wrong, right_withheld, wrong_withheld, measured_on, caveats
+    )

@@ -171,3 +171,19 @@ def test_an_exported_model_does_not_differ_from_its_project_by_the_encoder(tmp_p
     storage.save_model(state, tmp_path / "m.baca")
     exported = SideFiles().side(tmp_path / "m.baca", None)
     assert not compare_sides(exported, Side.current(state, "now")).changes.lines
+
+
+def test_the_headline_tells_a_withheld_label_from_a_wrong_one(tmp_path):
+    loose = named(support_desk(), "first")
+    tight = jobs.refit(commands.set_target_precision(loose, 0.95).state)
+    old, new = (each.evaluation for each in (loose, tight))
+    lost = old.scores.right - new.scores.right
+    withheld = int(old.predictions.chosen.sum() - new.predictions.chosen.sum())
+    assert 0 < lost < withheld
+    write_sign_off(since(tight), tmp_path / "page.html", [], False)
+    assert (
+        f"fixes 0 and gives 0 a wrong label. It leaves {withheld} more without a label, for a person to "
+        f"decide: {lost} had the right one, and {withheld - lost} a wrong one."
+    ) in (tmp_path / "page.html").read_text("utf-8")
+    back = compare_sides(Side.current(tight, "now"), Side.of_version(tight, "first")).figures.sentence
+    assert f"fixes {lost} and gives {withheld - lost} a wrong label." in back and "without" not in back
