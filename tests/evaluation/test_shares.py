@@ -88,6 +88,14 @@ def test_an_analyst_is_told_what_is_needed_and_then_gets_intervals():
     _, low, high = (each[0, :3] for each in shares_of(state, of_corpus(state)).estimate)
     assert ((low < 300) & (high > 300)).all()
 
+    before = shares_of(state, of_corpus(state))
+    now, promised = before.reach
+    assert now == pytest.approx(np.mean(high - low) / 2 / 900, rel=0.1)
+    assert f"100 more random labels would narrow that to about {100 * promised:.0f}." in before.outlook
+    drawn = {row: corpus.labels[row] for row in sampling.draw(state.dataset, 100).tolist()}
+    state = jobs.refit(sampling.label_sample(state, drawn).state)
+    assert shares_of(state, of_corpus(state)).reach[0] == pytest.approx(promised, rel=0.35)
+
 
 def test_finishing_the_published_method_leaves_the_shares_to_the_model_that_was_measured(tmp_path):
     before = trained(muddled(900), method="paper", **PAPER)

@@ -3,6 +3,7 @@
 A class is taken to be written about, and so mistaken, in the same way in every group.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -75,6 +76,11 @@ def corrected_counts(
     count = count.round() if rates.multi_label else _apportioned(count, sizes)
     bounds = np.quantile(draws, (0.025, 0.975), axis=0)
     return Estimate(count, np.minimum(np.floor(bounds[0]), count), np.maximum(np.ceil(bounds[1]), count))
+
+
+def with_larger_sample(rates: ErrorRates, more: int) -> ErrorRates:
+    """For the intervals that `more` documents would give, if the rules erred on them as on the sample."""
+    return replace(rates, independent_share=rates.independent_share * (1 + more / len(rates.truth)))
 
 
 def _apportioned(count: Floats, sizes: NDArray[np.intp]) -> Floats:

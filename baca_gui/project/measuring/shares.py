@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.examples import truth_table
 from baca_gui.corpus.labels import Labels
-from baca_gui.evaluation.shares import Checked, Estimate, corrected_counts
+from baca_gui.evaluation.shares import Checked, Estimate, corrected_counts, with_larger_sample
 from baca_gui.evaluation.shares.labelled import ErrorRates, Labelled, tally
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.measuring.sampling import candidates, still_needed, why_unscored
@@ -24,6 +24,9 @@ from baca_gui.wording import counted
 # The work grows with the groups, and with the square of the classes.
 _MAX_CELLS, _MAX_WORK = 10_000, 1_500_000
 _SMALL_SAMPLE = 200
+_NEXT_SAMPLE = 100
+# Below this, whole points would hide the gain.
+_FINE_REACH = 0.02
 _CHUNK = 10_000
 _known: WeakKeyDictionary[Classified, tuple[Calibration | None, Labelled]] = WeakKeyDictionary()
 
@@ -42,7 +45,10 @@ class Documents:
     rates: ErrorRates | None = None
     note: str = ""
     """What the shares rest on or, without `rates`, why they cannot be corrected."""
-    wants_sample: bool = False
+    to_sample: int = 0
+    """How many more random labels to ask for."""
+    left_after_sample: float = 1.0
+    """The share of the estimated rows that would still be estimated then. The rest would be certain."""
 
 
 class Shares(NamedTuple):
@@ -53,6 +59,19 @@ class Shares(NamedTuple):
     estimate: Estimate | None
     """NaN for no label, and in the groups that there were too many of."""
     documents: Documents
+    reach: tuple[float, float] | None = None
+    """How far the intervals go either way, as a share: now, and after `documents.to_sample` more labels."""
+
+    @property
+    def outlook(self) -> str:
+        if self.reach is None:
+            return ""
+        now, then = (f"{100 * each:.{int(self.reach[1] < _FINE_REACH)}f}" for each in self.reach)
+        more = counted(self.documents.to_sample, "more random label")
+        gain = (
+            f"would narrow that to about {then}" if float(then) < float(now) else "would hardly narrow that"
+        )
+        return f"A typical interval is ±{now} points; {more} {gain}."
 
     @property
     def exact(self) -> bool:
@@ -72,7 +91,7 @@ def of_corpus(state: State, progress: Progress = SILENT) -> Documents:
         return Documents(labels, rows, note="Every document has a label, so these shares are exact.")
     if state.working is None:
         return Documents(labels, rows, note="Train, and the unlabelled documents will be counted too.")
-    model, (rates, note, wants_sample) = state.calibrated, error_rates(state)
+    model, (rates, note, to_sample) = state.calibrated, error_rates(state)
     estimating, parts = estimating_model(state), []
     for start in range(0, len(rows), _CHUNK):
         progress.report("Classifying", start / len(rows))
@@ -85,7 +104,11 @@ def of_corpus(state: State, progress: Progress = SILENT) -> Documents:
             if estimating is not model:
                 predictions = estimating.classify(index, progress.quiet(), reasons=False)
             parts.append(Labelled.of(estimating, predictions))
-    return Documents(labels, rows, Labelled.joined(parts) if rates else None, None, rates, note, wants_sample)
+    labelled, left = (
+        Labelled.joined(parts) if rates else None,
+        1 - to_sample / max(len(rows), len(candidates(dataset))),
+    )
+    return Documents(labels, rows, labelled, None, rates, note, to_sample, left)
 
 
 def of_classified(
@@ -96,9 +119,9 @@ def of_classified(
     if not classified.model.decides_like(state.working):
         why = "Only the errors of the current model are known: classify the documents again."
         return Documents(labels, rows, note=why)
-    model, (rates, note, wants_sample) = estimating_model(state), error_rates(state)
+    model, (rates, note, to_sample) = estimating_model(state), error_rates(state)
     if rates is None or not labels:
-        return Documents(labels, rows, None, None, None, note, wants_sample)
+        return Documents(labels, rows, None, None, None, note, to_sample)
     # The model's errors say nothing of a class that it lacks.
     known = {*model.classes}
     within = sorted(
@@ -111,7 +134,7 @@ def of_classified(
         np.searchsorted(rows, within), truth_table([labels[row] for row in within], model.classes)
     )
     return Documents(
-        labels, rows, _labelled(classified, model, progress).take(rows), checked, rates, note, wants_sample
+        labels, rows, _labelled(classified, model, progress).take(rows), checked, rates, note, to_sample
     )
 
 
@@ -138,19 +161,18 @@ def estimating_model(state: State) -> Model:
     return (state if steady else state.measured).calibrated
 
 
-def error_rates(state: State) -> tuple[ErrorRates | None, str, bool]:
-    """With a note on them or on their absence, and whether a random sample would help."""
+def error_rates(state: State) -> tuple[ErrorRates | None, str, int]:
+    """With a note on them or on their absence, and how many more random labels to ask for."""
     evaluation, dataset, model = state.evaluation, state.dataset, estimating_model(state)
-    can_sample = not dataset.has_pool and len(candidates(dataset)) > 0
+    more = 0 if dataset.has_pool else min(_NEXT_SAMPLE, len(candidates(dataset)))
     if model.calibration is None or not evaluation.fair:
         needed = counted(still_needed(dataset), "more random document")
-        ask = f" Label {needed} to get corrected shares with intervals." if can_sample else ""
-        return None, why_unscored(dataset) + ask, can_sample
+        ask = f" Label {needed} to get corrected shares with intervals." if more else ""
+        return None, why_unscored(dataset) + ask, more
     labelled, truth = Labelled.of(model, evaluation.predictions), evaluation.examples.truth
     rates = ErrorRates(labelled, truth, model.multi_label, evaluation.scores.independent_share)
     note = f"Corrected for the errors on {len(evaluation.rows):,} {evaluation.source.value}."
-    few = can_sample and len(evaluation.rows) < _SMALL_SAMPLE
-    return rates, note + (" More would narrow the intervals." if few else ""), few
+    return rates, note, more if len(evaluation.rows) < _SMALL_SAMPLE else 0
 
 
 def shares(
@@ -173,11 +195,25 @@ def shares(
     # The groups that are left out go into one more, which is dropped.
     group_of = counts.group_of - first
     group_of[(group_of < 0) | (group_of >= most)] = most
-    found = corrected_counts(rates, labelled, group_of[rows], most + 1, documents.checked, progress)
+
+    def corrected(rates: ErrorRates) -> Estimate:
+        return corrected_counts(rates, labelled, group_of[rows], most + 1, documents.checked, progress)
+
+    found, reach = corrected(rates), None
     certain = np.setdiff1d(np.arange(len(group_of)), rows, assume_unique=True)
     known = tally(group_of[certain], most + 1, truth_table([documents.labels[row] for row in certain], names))
     estimate = np.full((3, groups, len(names)), np.nan)
     estimate[:, first : first + most] = known[:most]
     estimate[:, first : first + most, list(map(names.index, classes))] += np.array(found)[:, :most]
     estimate[:, :, [not name for name in names]] = np.nan
-    return Shares(counts, names, raw, Estimate(*estimate), documents)
+    if documents.to_sample:
+        sizes = counts.sizes[first : first + most]
+        later = corrected(with_larger_sample(rates, documents.to_sample))
+        reach = _reach(found, sizes), _reach(later, sizes) * documents.left_after_sample**0.5
+    return Shares(counts, names, raw, Estimate(*estimate), documents, reach)
+
+
+def _reach(found: Estimate, sizes: NDArray[np.intp]) -> float:
+    """Half the width of the intervals in these first groups. Each counts by its documents."""
+    best, low, high = (each[: len(sizes)] for each in found)
+    return float(np.average((high - low) / np.maximum(sizes, 1)[:, None], weights=best + 1e-9)) / 2

@@ -148,14 +148,14 @@ class SharesPanel(Page):
 
     def _explain(self, found: Shares) -> None:
         documents = found.documents
-        offer = OFFER if documents.wants_sample else "", self.session.label_checks
+        offer = OFFER if documents.to_sample else "", self.session.label_checks
         notes = ["Click a count for its documents."]
         if found.estimate is None and not found.exact:
             self.notice.say(
                 f"These shares are not corrected for errors. {documents.note}", *offer, warning=True
             )
-        elif documents.wants_sample:
-            self.notice.say(documents.note, *offer)
+        elif documents.to_sample:
+            self.notice.say(f"{documents.note} {found.outlook}".strip(), *offer)
         else:
             self.notice.say("")
             notes.insert(0, documents.note)
