@@ -80,7 +80,8 @@ def test_a_name_leaves_written_and_pinned_rules_too_and_no_other_rule_comes(corp
     state = jobs.refit(rule_commands.write_rule(state, '"neighbour Quillfeather"', "Legal", True).state)
     found = {each.spelling: each for each in identifiers_in(state)}
     assert found["Quillfeather"].written and "neighbour Zorbanek saw" in found["Zorbanek"].example
-    assert len(found) < 0.05 * len(model_words(state.model))
+    like_names = [each for each in found.values() if each.kind != "in one document"]
+    assert len(like_names) < 0.05 * len(model_words(state.model))
     after = jobs.refit(remove_identifiers(state, list(found.values())).state)
     storage.save_model(after, tmp_path / "m.baca")
     assert not names_in(content(tmp_path / "m.baca")) and not identifiers_in(after)
@@ -108,3 +109,16 @@ def test_a_report_prints_no_banned_or_stopped_word(corpus, tmp_path):
     state = commands.set_stop_words(state, [*state.analyzer.stop_words, "quillfeather"]).state
     write_report(project_report(state), tmp_path / "r.html")
     assert "banned words" in content(tmp_path / "r.html") and not names_in(content(tmp_path / "r.html"))
+
+
+def test_a_word_of_one_document_is_listed_and_removed_however_it_is_written(corpus, tmp_path):
+    with corpus.open("a", encoding="utf-8") as file:
+        file.write(
+            "my sarcoidosis and the sarcoidosis clinic bill: sarcoidosis invoice invoice. Thanks,Billing\n"
+        )
+    model = tmp_path / "m.baca"
+    train = ["train", str(corpus), "-o", str(model), "--method", "tfp", "--model-only", "--force"]
+    assert main(train) == 0 and "sarcoidosis" in content(model)
+    state = jobs.finish(jobs.start(read_corpus(corpus), Settings(method="tfp"))).state
+    assert {each.spelling: each.kind for each in identifiers_in(state)}["sarcoidosis"] == "in one document"
+    assert main([*train, "--remove-names"]) == 0 and "sarcoid" not in content(model)

@@ -18,6 +18,7 @@ from baca_gui.text.analyzer import Analyzer
 from baca_gui.text.languages import LANGUAGES_WITH_CAPITAL_NOUNS
 
 NUMBER, ADDRESS, NAME, RARE = "a number or code", "in an address", "a name", "very rare"
+ALONE = "in one document"
 # All set by judgement.
 # A name in more documents than this share, kept within these bounds, is taken for a topic.
 MAX_SHARE, _BOUNDS = 0.01, (10, 50)
@@ -116,9 +117,12 @@ def find_identifiers(
         if len(rows):
             sample = [read(row) for row in rows[:: max(1, len(rows) // _DOCUMENTS_READ)][:_DOCUMENTS_READ]]
             kind, example = _judged(spelling, sample, len(rows) <= rare, capitals)
+        if count == 1 and term not in written:
+            # Whatever it looks like, it tells of that one document. A written word came from the expert.
+            kind = kind or ALONE
         if kind := NUMBER if _CODE.search(spelling) else kind:
             found.append(Identifier(term, spelling, kind, count, example, term in written))
-    order = (NUMBER, ADDRESS, NAME, RARE)
+    order = (NUMBER, ADDRESS, NAME, RARE, ALONE)
     return sorted(found, key=lambda each: (order.index(each.kind), each.documents or 0, each.spelling))
 
 
@@ -186,7 +190,7 @@ def _judged(spelling: str, texts: Sequence[_Text], rare: bool, capitals: bool) -
         return kind, examples[kind]
     caseless = spelling.lower() == spelling.upper() or all(text.written == text.lowered for text in texts)
     rare = rare and caseless and len(spelling) > 1 and not spelling.isdigit()
-    return RARE if rare else "", examples.get("", "")
+    return RARE if rare else "", examples.get("") or next(iter(examples.values()), "")
 
 
 def _kind_of_use(before: str, word: str, after: str, capitals: bool) -> str | None:
