@@ -55,7 +55,7 @@ class Comparison:
 
         def of(key: Key) -> int:
             # Where both hold the same, the later save stands, if one is later.
-            who = self.differences[key] if key in self.differences else self._unseen(key)
+            who = self.differences[key] if key in self.differences else self.unseen(key)
             side = theirs if who == Changed.THEIRS else ours
             stands = who != Changed.BOTH and merged.get(key) == side.decisions.get(key)
             return side.decided_in.get(key, NEVER) if stands else save
@@ -66,12 +66,13 @@ class Comparison:
     def _saves(self, key: Key) -> tuple[int, int]:
         return self.ours.decided_in.get(key, NEVER), self.theirs.decided_in.get(key, NEVER)
 
-    def _unseen(self, key: Key) -> Changed:
+    def unseen(self, key: Key) -> Changed:
+        """Who last changed it in a save that the other has not seen, even if both now hold the same."""
         ours, theirs = self._saves(key)
         return Changed((ours not in self.theirs.saves) + 2 * (theirs not in self.ours.saves))
 
     def _who(self, key: Key) -> Changed:
-        (ours, theirs), who = self._saves(key), self._unseen(key)
+        (ours, theirs), who = self._saves(key), self.unseen(key)
         if who == Changed.NEITHER and ours != theirs and NEVER not in (ours, theirs):
             return Changed.BOTH
         if self.untracked and theirs == NEVER and self.ours.saves.get(ours) == SaveKind.UNTRACKED:

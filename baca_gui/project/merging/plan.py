@@ -25,7 +25,7 @@ from baca_gui.project.merging.rule_edits import RuleComparison
 from baca_gui.project.rule_import.rule_changes import our_side, their_side
 from baca_gui.project.state import State
 from baca_gui.project.versions.version import Version
-from baca_gui.rules.merge import Difference
+from baca_gui.rules.merge import Aspect, Difference
 from baca_gui.rules.rule_set import RuleSet
 from baca_gui.wording import counted, listed
 
@@ -64,7 +64,10 @@ class Description(NamedTuple):
 def described(item: Item) -> Description:
     if isinstance(item, Difference):
         text, label = item.rule.wording
-        return Description(f"Rule “{text}”", label, their_side(item), our_side(item))
+        ours = (
+            their_side(item._replace(theirs=item.ours)) if item.aspect is Aspect.WORDING else our_side(item)
+        )
+        return Description(f"Rule “{text}”", label, their_side(item), ours)
     if isinstance(item, Edit):
         return Description(item.name, item.key.label, *item.sides)
     ours = "taken out, or declined before" if item.conflict else ""

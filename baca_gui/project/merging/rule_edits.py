@@ -13,6 +13,7 @@ from baca_gui.progress import Progress
 from baca_gui.project.editing import list_commands
 from baca_gui.project.merging.comparison import Changed, Comparison
 from baca_gui.project.merging.decisions import ORDER, RULE_PARTS, Key, rule_keys
+from baca_gui.project.merging.rewordings import rewordings
 from baca_gui.project.rule_import.rule_changes import applied
 from baca_gui.project.state import Due, State
 from baca_gui.rules.edits import Edits
@@ -36,6 +37,30 @@ class RuleComparison:
         return self.theirs.rules.joined(self.ours.rules).distinct()
 
     def differences(self) -> list[Difference]:
+        """Where both have reworded a rule, one conflict stands for the rule that they added."""
+        conflicts = {added: conflict for conflict, (_, added) in self._reworded.items()}
+        return [conflicts.get(each, each) for each in self._by_rule]
+
+    @cached_property
+    def _reworded(self) -> dict[Difference, tuple[Difference, Difference]]:
+        """Each such conflict, with the edits that take their side: deleting our rule, and adding theirs."""
+        pairs = rewordings(self.sides, self.theirs.rules, self.ours.rules)
+        if not pairs:
+            return {}
+        own, found = RulesVersion.of(self.ours.rules).rules, {}
+        added = {each.rule_id: each for each in self._by_rule if each.aspect is Aspect.ADDED}
+        for original, theirs, ours in pairs:
+            if theirs in added and not self.theirs.shown.among([ours]).any():
+                wordings = added[theirs].rule.wording, own[ours].wording
+                conflict = Difference(Aspect.WORDING, theirs, own[original], *wordings, True)
+                found[conflict] = (
+                    Difference(Aspect.DELETED, ours, own[ours], None, own[ours], False),
+                    added[theirs],
+                )
+        return found
+
+    @cached_property
+    def _by_rule(self) -> list[Difference]:
         """Mined rules that neither has touched are left out, so retraining makes no difference."""
         touched = self.touched
         keys = dict(zip(touched.ids.tolist(), rule_keys(touched), strict=True))
@@ -62,6 +87,7 @@ class RuleComparison:
     def applied(self, state: State, chosen: Sequence[Difference], progress: Progress) -> State:
         if not chosen:
             return state
+        chosen = [part for each in chosen for part in self._reworded.get(each, [each])]
         wanted = self.touched.among([each.rule_id for each in chosen if each.aspect is not Aspect.DELETED])
         needed = self.touched.take(wanted)
         check_columns(needed.columns, state.corpus.cells, state.corpus.name)
