@@ -31,13 +31,15 @@ def confidence(relevant: ArrayLike, unread: int, recall: float = RECALL, earlier
     return float(np.clip(1 - chances.min(), 0, 1))
 
 
-def still_to_read(relevant: ArrayLike, unread: int, recall: float = RECALL, earlier: int = 0) -> int:
-    """How many more must be read before the test passes, if none of them is relevant."""
+def still_to_read(
+    relevant: ArrayLike, unread: int, recall: float = RECALL, earlier: int = 0, level: float = CONFIDENCE
+) -> int:
+    """How many more must be read before the confidence reaches `level`, if none of them is relevant."""
     low, high = 0, unread
     while low < high:
         more = (low + high) // 2
         read = np.r_[np.asarray(relevant, bool), np.zeros(more, bool)]
-        if confidence(read, unread - more, recall, earlier) >= CONFIDENCE:
+        if confidence(read, unread - more, recall, earlier) >= level:
             high = more
         else:
             low = more + 1

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from baca_gui.corpus.splits import SplitPlan
+from baca_gui.project.screening_log import Target
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.merge import RuleState, Wording
 from baca_gui.rules.rule_set import Flag, RuleSet
@@ -31,7 +32,7 @@ class Key(NamedTuple):
 Decisions = dict[Key, Any]
 
 RULE_PARTS = RuleState._fields[1:]
-ORDER, SPLIT = Key("order"), Key("split")
+ORDER, SPLIT, STOPPING = Key("order"), Key("split"), Key("stopping")
 WORD_LISTS = ("stop_words_added", "stop_words_removed", "ignored_lines")
 SUPPORTS = ("weighted_support", "paper_support")
 ROW_MARKS = ("unsure", "checked_labels", "reason")
@@ -85,6 +86,8 @@ def _of_rest(state: State) -> Iterator[tuple[Key, Any]]:
             yield Key("setting", name=name), getattr(settings, name)
     if state.dataset.split.plan != SplitPlan():
         yield SPLIT, state.dataset.split.plan
+    if state.screening.target != Target():
+        yield STOPPING, state.screening.target
     for name in SUPPORTS:
         thresholds = getattr(settings, name)
         if thresholds.default != getattr(DEFAULTS, name).default:

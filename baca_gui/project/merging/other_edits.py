@@ -10,6 +10,7 @@ from baca_gui.project import jobs
 from baca_gui.project.editing import commands, list_commands
 from baca_gui.project.merging.comparison import Changed, Comparison
 from baca_gui.project.merging.decisions import DEFAULTS, ROW_MARKS, SUPPORTS, Key, rule_keys
+from baca_gui.project.screening_log import Target
 from baca_gui.project.state import Due, State
 from baca_gui.project.themes.codebook import ThemeName
 from baca_gui.rules.conditions import WordList
@@ -46,6 +47,7 @@ _WORDING = {
     "theme": ("Theme “{}”", "named", "not named"),
     "support": ("Support", "{}", "as by default"),
     "target": ("Target", "{0[0]} of {0[1]:.1%}", "none"),
+    "stopping": ("Stopping test", "{}", str(Target())),
     "unsure": ("Document {}", "skipped or unsure", "not skipped"),
     "checked_labels": ("Document {}", "label checked", "label not checked"),
     "reason": ("Document {}", "excluded as “{}”", "no reason"),
@@ -187,6 +189,8 @@ def _with_marks(state: State, chosen: Sequence[Edit]) -> State:
     reasons = marks("reason", dict(state.screening.reasons))
     names = tuple(dict.fromkeys([*state.screening.reason_names, *reasons.values()]))
     log = replace(state.screening, reasons=reasons, reason_names=names)
+    for each in _of_kind(chosen, "stopping"):
+        log = log.with_target(each.theirs or Target())
     return replace(state, unsure=unsure, checked_labels=checked, screening=log)
 
 

@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from baca_gui.corpus.writing import table_writer, write_table
-from baca_gui.evaluation import stopping
 from baca_gui.learning.screening import Ranker
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project.original_columns import original_columns
 from baca_gui.project.screening import judging
-from baca_gui.project.screening.progress import prisma_counts, standing
+from baca_gui.project.screening.progress import prisma_counts, stopping_record
 from baca_gui.project.state import State
 
 
@@ -44,8 +43,7 @@ def write_screening(
     counts_path = _counts_path(Path(path))
     with table_writer(path, (name for name, _ in columns), progress) as writer:
         writer.write(zip(*(cells for _, cells in columns), strict=True))
-    confidence = f"Confidence that {stopping.RECALL:.0%} of the relevant records are found (%)"
-    counts = prisma_counts(state) | {confidence: int(standing(state).confidence * 100)}
+    counts = prisma_counts(state) | stopping_record(state)
     write_table(counts_path, {"stage": list(counts), "count": list(counts.values())}, progress)
     return [*writer.notices, f"The PRISMA counts are in {counts_path.name}."]
 

@@ -20,7 +20,8 @@ from baca_gui.learning.unlabelled.encoder_files import usable_encoder
 from baca_gui.progress import SILENT, Progress
 from baca_gui.project import jobs
 from baca_gui.project.editing import commands
-from baca_gui.project.screening_log import ScreeningLog
+from baca_gui.project.screening.duplicates import originals_in
+from baca_gui.project.screening_log import ScreeningLog, Target
 from baca_gui.project.state import Change, Due, State
 from baca_gui.settings import Settings
 from baca_gui.settings.methods import methods_reading
@@ -87,6 +88,10 @@ def start(
     return Change(f"Screen for {listed([positive])}", started)
 
 
+def set_target(state: State, target: Target) -> Change:
+    return Change(f"Stop at {target}", replace(state, screening=log_of(state).with_target(target)))
+
+
 def rank(state: State, ranker: Ranker | None = None, progress: Progress = SILENT) -> Ranking:
     """An earlier ranking's `ranker` saves most of the work, if it is of the same documents."""
     dataset, encoder = state.dataset, usable_encoder(state.settings.encoder, state.analyzer.language)[0]
@@ -99,25 +104,21 @@ def rank(state: State, ranker: Ranker | None = None, progress: Progress = SILENT
 
 
 def originals(state: State) -> NDArray[np.intp]:
-    """For each row, the first with the same text. Near-duplicates may be different studies."""
     index = state.dataset.index
     if index not in _originals:
-        first: dict[str, int] = {}
-        keys = (" ".join(text.casefold().split()) for text in state.corpus.texts)
-        rows = (first.setdefault(key, row) if key else row for row, key in enumerate(keys))
-        _originals[index] = np.fromiter(rows, np.intp, len(state.corpus))
+        _originals[index] = originals_in(state.corpus)
     return _originals[index]
 
 
 def standing_for(state: State) -> NDArray[np.intp]:
-    """For each row, the copy that stands for it: a relevant one, else one that was read, else the first."""
+    """For each row, the copy that stands for it: a relevant one, else one that was read, else the fullest."""
     first = originals(state)
     copies = np.flatnonzero(np.bincount(first)[first] > 1)
     examples, result = state.dataset.examples, first.copy()
     standing = examples.truth[copies, 0].astype(int) + examples.labelled[copies]
     # A known document stands for the copies that were labelled with it.
     known = state.dataset.origins[copies] != Origin.QUEUE
-    copies = copies[np.lexsort((~known, -standing, first[copies]))]
+    copies = copies[np.lexsort((copies != first[copies], ~known, -standing, first[copies]))]
     _, best, group = np.unique(first[copies], return_index=True, return_inverse=True)
     result[copies] = copies[best][group]
     return result

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +10,11 @@ from numpy.typing import NDArray
 from baca_gui.corpus.origins import Origin
 from baca_gui.evaluation import stopping
 from baca_gui.project.screening import judging
+from baca_gui.project.screening_log import Target
 from baca_gui.project.state import State
 from baca_gui.wording import counted
 
 NO_REASON = "no reason given"
-# With fewer finds, a single missed document is already too many.
-_MIN_FOUND_TO_MISS_ONE = round(stopping.RECALL / (1 - stopping.RECALL))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +27,17 @@ class Standing:
     found: int
     unread: int
     confidence: float
-    """That the share `stopping.RECALL` of the relevant documents among the read and unread is found."""
+    """That the target's share of the relevant documents among the read and unread is found."""
     still_to_read: int
+    target: Target
 
     @property
     def may_stop(self) -> bool:
-        return self.confidence >= stopping.CONFIDENCE
+        return self.confidence >= self.target.confidence / 100
 
     @property
     def verdict(self) -> str:
-        goal = f"{stopping.RECALL:.0%} of the relevant documents"
+        goal = f"{self.target.recall}% of the relevant documents"
         if not self.unread:
             return "You may stop: every document has been read."
         # Rounded down, so that 94.6% does not read as enough.
@@ -44,8 +45,11 @@ class Standing:
         if self.may_stop:
             return f"You may stop: at least {goal} are found, with {sure} confidence."
         ahead = f"Read on: {counted(self.still_to_read, 'more document')}, if none of them is relevant."
-        if self.found < _MIN_FOUND_TO_MISS_ONE:
-            return f"{ahead} That number drops once {_MIN_FOUND_TO_MISS_ONE} relevant ones are found."
+        # With fewer finds, a single missed document is already too many.
+        enough = ceil(self.target.recall / (100 - self.target.recall))
+        if self.found < enough:
+            finds = counted(enough, "relevant one is", "relevant ones are")
+            return f"{ahead} That number drops once {finds} found."
         return f"{ahead} So far, the confidence that {goal} are found is {sure}."
 
 
@@ -59,7 +63,7 @@ def standing(state: State) -> Standing:
     recent = recent[screened[recent]]
     # An unsure document may go either way, so the test must pass both ways.
     cases = [
-        (each[recent], left, stopping.RECALL, int((each & screened).sum() - each[recent].sum()))
+        (each[recent], left, log.target.recall / 100, int((each & screened).sum() - each[recent].sum()))
         for each in ([relevant, relevant | unsure] if unsure.any() else [relevant])
     ]
     return Standing(
@@ -68,8 +72,23 @@ def standing(state: State) -> Standing:
         int((relevant & screened).sum()),
         left,
         min(stopping.confidence(*case) for case in cases),
-        max(stopping.still_to_read(*case) for case in cases),
+        max(stopping.still_to_read(*case, level=log.target.confidence / 100) for case in cases),
+        log.target,
     )
+
+
+def stopping_record(state: State) -> dict[str, int]:
+    """What a review reports of its stopping rule."""
+    log, reached = judging.log_of(state), standing(state)
+    recall, confidence = log.target
+    record = {
+        "Stopping test: target recall (%)": recall,
+        "Stopping test: confidence required (%)": confidence,
+        f"Confidence that {recall}% of the relevant records are found (%)": int(reached.confidence * 100),
+    }
+    for number, (target, read) in enumerate(log.earlier_targets, 1):
+        record[f"Stopping test, change {number}: records read before {target} was given up"] = read
+    return record
 
 
 def prisma_counts(state: State) -> dict[str, int]:

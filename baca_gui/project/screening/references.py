@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from baca_gui.project.browsing.searching import Query
 MAX_FOUND = 50
 # About a long title.
 _OPENING_CHARACTERS = 300
+# Web of Science calls it DI.
+_DOI_COLUMNS = ("doi", "di")
 _DOI = re.compile(r"\b10\.\d{4,9}/\S*[^\s.,;]")
 
 
@@ -41,14 +44,27 @@ def look_up(corpus: Corpus, typed: str, progress: Progress = SILENT) -> list[int
 
     def misfit(row: int) -> tuple[bool, int]:
         progress.check()
-        title = corpus.texts[row].lstrip()[:_OPENING_CHARACTERS].partition("\n")[0]
-        return not query.matches(title), len(title)
+        own = title(corpus.texts[row])
+        return not query.matches(own), len(own)
 
     return sorted(rows, key=misfit)[:MAX_FOUND]
 
 
 def _dois(columns: Sequence[Sequence[str]], row: int) -> set[str]:
     return {each.lower() for cells in columns for each in _DOI.findall(cells[row])}
+
+
+def dois(corpus: Corpus) -> list[str]:
+    """Each record's own, in lower case, or "". One in its text may be that of a paper which it cites."""
+    cells = next(
+        (cells for name, cells in corpus.columns.items() if name.strip().lower() in _DOI_COLUMNS), ()
+    )
+    found = (_DOI.search(unquote(cell)) for cell in cells)
+    return [each[0].lower() if each else "" for each in found] or [""] * len(corpus)
+
+
+def title(text: str) -> str:
+    return text.lstrip()[:_OPENING_CHARACTERS].partition("\n")[0]
 
 
 def citation(corpus: Corpus, row: int) -> list[str]:

@@ -34,7 +34,7 @@ from baca_gui.project.dataset import Dataset
 from baca_gui.project.guidance import Guidance, decisions
 from baca_gui.project.jobs import refit, refit_for_trial
 from baca_gui.project.merging.decisions import WORD_LISTS
-from baca_gui.project.screening_log import ScreeningLog
+from baca_gui.project.screening_log import ScreeningLog, Target
 from baca_gui.project.state import Due, State
 from baca_gui.project.storage import stored_corpus
 from baca_gui.project.storage.stored_edits import read_edits, restemmed, write_edits
@@ -196,7 +196,7 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
         "unsure": sorted(state.unsure),
         "proposed": sorted(state.proposed),
         "checked_labels": sorted(state.checked_labels),
-        "screening": vars(state.screening) | {"reasons": list(state.screening.reasons.items())},
+        "screening": _stored_screening(state.screening),
     }
     writer.json("project", about)
     writer.array("guided", state.guidance.counts, np.int32)
@@ -205,6 +205,18 @@ def _write_state(writer: Writer, state: State, reproducible: bool) -> None:
     write_edits(writer, edits)
     write_versions(writer, state.versions)
     stored_corpus.write_labels(writer, corpus)
+
+
+def _stored_screening(log: ScreeningLog) -> dict[str, Any]:
+    stored = vars(log) | {"reasons": list(log.reasons.items())}
+    if log.target == Target() and not log.earlier_targets:
+        del stored["target"], stored["earlier_targets"]
+    return stored
+
+
+def _read_target(stored: Any) -> Target:
+    require(len(checked(stored, list)) == len(Target._fields) and Target(*stored).valid)
+    return Target(*stored)
 
 
 def _read_screening(stored: dict[str, Any]) -> ScreeningLog:
@@ -216,6 +228,8 @@ def _read_screening(stored: dict[str, Any]) -> ScreeningLog:
         checked(stored["documents"], int),
         tuple(strings(stored["reason_names"])),
         {checked(row, int): checked(reason, str) for row, reason in stored["reasons"]},
+        _read_target(stored["target"]) if "target" in stored else Target(),
+        tuple((_read_target(each), checked(read, int)) for each, read in stored.get("earlier_targets", ())),
     )
 
 

@@ -14,6 +14,7 @@ from baca_gui.project.merging.plan import described, plan_merge, read_copy
 from baca_gui.project.merging.provenance import Provenance
 from baca_gui.project.recovery.autosaving import Autosave
 from baca_gui.project.screening import judging
+from baca_gui.project.screening_log import Target
 from baca_gui.project.themes.commands import set_definition
 from baca_gui.project.versions import naming
 from baca_gui.project.versions.restoring import restore
@@ -284,3 +285,53 @@ def test_what_cannot_be_merged_is_refused_with_the_reason(tmp_path):
     with pytest.raises(BacaError, match="is a model without its documents"):
         read_copy(tmp_path / "model.baca")
     assert plan_merge(ours, read_copy(saved(ours, tmp_path))).empty
+
+
+def reword(state, old, new, to=None):
+    return rule_commands.rewrite_rule(state, id_of(state, old), new, to).state
+
+
+@pytest.mark.parametrize("mined", [False, True])
+def test_a_rule_that_both_reworded_is_a_conflict_and_one_wording_stays(tmp_path, mined):
+    start = new_project()
+    old = start.model.rules.texts()[0] if mined else "invoice AND twice"
+    ours, theirs = two_copies(tmp_path, start if mined else write(start, old))
+    mine, other = f"({old}) AND NOT parcel", "overcharged" if mined else "invoice AND (twice OR double)"
+    ours = write(reword(ours, old, mine), "voucher")
+    mine = next(text for text in ours.edits.shown.texts() if "parcel" in text)
+    theirs = write(reword(theirs, old, other), "coupon")
+    theirs = rule_commands.set_note(theirs, [id_of(theirs, other)], "Seen in March").state
+    plan = planned(ours, theirs, tmp_path)
+    (conflict,) = (described(each) for each in plan.changes if each.conflict)
+    assert conflict.name == f"Rule “{old}”" and conflict[2:] == (
+        f"changed to “{other}”",
+        f"changed to “{mine}”",
+    )
+
+    for result, kept in ((by_default(plan), mine), (taking_all(plan), other)):
+        assert set(result.edits.shown.texts()) == {kept, "voucher", "coupon"}
+        assert ("Seen in March" in result.edits.shown.notes) == (kept == other)
+        assert planned(result, theirs, tmp_path).empty
+        back = planned(theirs, result, tmp_path)
+        assert not any(each.conflict for each in back.changes)
+        assert set(by_default(back).edits.shown.texts()) == {kept, "voucher", "coupon"}
+
+
+def test_moving_a_rule_conflicts_with_rewording_it_and_the_same_rewording_does_not(tmp_path):
+    old, new = "invoice AND twice", "invoice AND double"
+    ours = write(write(new_project(), old), "voucher")
+    theirs, same, deleting = (sent(ours, tmp_path).state for _ in range(3))
+    ours = write(reword(ours, old, new), "invoice AND late")
+    (moved,) = planned(ours, reword(theirs, old, old, "Legal"), tmp_path).changes
+    assert moved.conflict and described(moved).theirs == "moved to Legal"
+    for other in (reword(same, old, new), rule_commands.delete_rules(deleting, [id_of(deleting, old)]).state):
+        (added,) = planned(ours, write(other, "coupon"), tmp_path).changes
+        assert not added.conflict
+
+
+def test_the_stopping_target_is_merged(tmp_path):
+    ours, theirs = two_copies(tmp_path, judging.start(new_project(), "Legal").state)
+    theirs = judging.set_target(theirs, Target(99, 90)).state
+    assert by_default(planned(ours, theirs, tmp_path)).screening.target == (99, 90)
+    (conflict,) = planned(judging.set_target(ours, Target(80, 95)).state, theirs, tmp_path).changes
+    assert conflict.conflict and described(conflict).theirs == "99% recall at 90% confidence"

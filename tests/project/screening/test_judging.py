@@ -14,6 +14,7 @@ from baca_gui.project.screening.export import write_screening
 from baca_gui.project.screening.judging import Judgement
 from baca_gui.project.screening.pool import with_unread
 from baca_gui.project.screening.progress import prisma_counts, standing
+from baca_gui.project.screening_log import Target
 from tests.learning.tfp.topics import documents
 
 TEXTS, TOPICS = documents(200)
@@ -163,3 +164,51 @@ def test_no_text_is_lost_when_the_pool_has_other_columns(tmp_path):
     assert {cell for row in read_table(tmp_path / "out.csv").rows for cell in row} > {"Two", *TEXTS[4:15]}
     write_screening(state, tmp_path / "out.ris")
     assert set(map(str.strip, read_corpus(tmp_path / "out.ris").texts)) == set(corpus.texts)
+
+
+def test_the_target_decides_when_to_stop_and_a_late_change_stays_on_record(tmp_path):
+    def aiming(state, *target):
+        return judging.set_target(state, Target(*target)).state
+
+    def exported(state):
+        storage.save_project(state, tmp_path / "p.baca")
+        write_screening(storage.open_project(tmp_path / "p.baca")[0], tmp_path / "out.csv")
+        return [row for row in read_table(tmp_path / "out PRISMA.csv").rows if "Stopping" in row[0]]
+
+    state = read_on(aiming(aiming(started(), 80, 80), 99, 99), 100)
+    assert not standing(state).may_stop and "once 99 relevant ones" in standing(state).verdict
+    assert [row[1] for row in exported(state)] == ["99", "99"]
+    ahead = [
+        standing(aiming(state, *each)).still_to_read for each in ((99, 99), (95, 99), (95, 80), (80, 80))
+    ]
+    assert ahead == sorted(set(ahead), reverse=True)
+
+    lowered = aiming(aiming(state, 90, 90), 80, 90)
+    assert standing(lowered).verdict.startswith("You may stop: at least 80%")
+    recall, confidence, change = exported(lowered)
+    assert (recall[1], confidence[1], change[1]) == ("80", "90", "100")
+    assert "99% recall at 99% confidence" in change[0]
+    assert exported(aiming(lowered, 99, 99)) == exported(state)
+    with pytest.raises(BacaError, match="from 50 to 99"):
+        aiming(state, 100, 95)
+
+
+def test_records_with_one_doi_are_read_once_unless_they_are_other_studies(tmp_path):
+    records = [
+        ("Known paper", TEXTS[0], ""),
+        ("Aspirin for migraine", "", "10.1000/AB.1"),
+        ("Aspirin for Migraine: a trial.", TEXTS[1], "https://doi.org/10.1000%2Fab.1"),
+        ("Aspirin for migraine", "", ""),
+        ("Aspirin for migraine", TEXTS[2], "10.1000/ab.12"),
+        ("P1 Triptans in the young", TEXTS[3], "10.1000/supplement"),
+        ("P2 Sleep in the old", TEXTS[4], "10.1000/supplement"),
+    ]
+    entry = "TY  - JOUR\nTI  - {}\nAB  - {}\nDO  - {}\nER  - \n"
+    (tmp_path / "in.ris").write_text("".join(entry.format(*each) for each in records))
+    state = judging.with_known(jobs.start(read_corpus(tmp_path / "in.ris")), [0], "sport")
+    state = judging.start(state, "sport").state
+    assert np.flatnonzero(judging.unread(state)).tolist() == [2, 4, 5, 6]
+    state = judging.judge(state, 2, YES).state
+    assert [judging.judgement_of(state, row) for row in range(1, 5)] == [YES, YES, YES, None]
+    assert judging.standing_for(state)[1:4].tolist() == [2, 2, 2] and standing(state).found == 1
+    assert prisma_counts(state)["Duplicate records removed"] == 2

@@ -197,3 +197,20 @@ def test_space_scrolls_a_long_document(window):
     assert bar.value() > 0 and page.document == document
     QTest.keyClick(page.table, Qt.Key.Key_Space, Qt.KeyboardModifier.ShiftModifier)
     assert bar.value() == 0
+
+
+def test_the_target_is_chosen_on_the_page_which_names_a_late_change(window):
+    def aim_at(recall):
+        answer(lambda dialog: (dialog.recall.setValue(recall), dialog.accept()))
+        click(page.card.target)
+        wait_until_idle(window)
+
+    open_corpus(window, partly_labelled(KNOWN[:1]))
+    page = start(window)
+    aim_at(98)
+    assert "98% recall at 95%" in page.card.target.text() and "once 49 relevant" in page.card.verdict.text()
+    assert not page.card.changes.isVisible()
+    for judgement in ("Relevant (R)", "Not relevant (N)"):
+        press_button(window, page, judgement)
+    aim_at(80)
+    assert "It was 98% recall at 95% confidence for the first 2 read." in visible_text(page)

@@ -24,6 +24,7 @@ from baca_gui.ui.pages.label.screening.listing import LIST_OF, LISTS, UNREAD, Ra
 from baca_gui.ui.pages.label.screening.setup import Setup
 from baca_gui.ui.pages.label.screening.standing import StandingCard
 from baca_gui.ui.pages.label.screening.steps import show_steps
+from baca_gui.ui.pages.label.screening.target import ask_for_target
 from baca_gui.ui.widgets import dialogs, host
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
@@ -70,7 +71,7 @@ class ScreeningMode(Page):
             tip="Train then learns every class again. Your judgements stay.",
         )
         self._steps_link = Link("How the rules do…", partial(show_steps, self, session))
-        self.card = StandingCard(row(self._steps_link, self._stop_link, STRETCH))
+        self.card = StandingCard(row(self._steps_link, self._stop_link, STRETCH), self._choose_target)
         tip = "Every record with its judgement, and the counts for a PRISMA diagram"
         self.export = Button("Export…", self._export, tip=tip)
         self._views = QStackedWidget()
@@ -130,6 +131,7 @@ class ScreeningMode(Page):
         self._rank_if_due()
         reached = self._ranked.value[1] if self._ranked.value else None
         self.card.show_standing(reached)
+        self.card.show_target(judging.log_of(state))
         set_role(self.export, "primary" if reached and reached.may_stop else "")
         self._stop_link.setVisible(len(state.corpus.classes) > 1)
         self._steps_link.setVisible(state.working is not None and state.dataset.has_pool)
@@ -226,6 +228,10 @@ class ScreeningMode(Page):
         prompt = "Why is it not relevant? The first nine reasons each get a number key."
         if self.document is not None and (reason := dialogs.ask_text(self, "Reason for exclusion", prompt)):
             self._judge(Judgement.NOT_RELEVANT, reason)
+
+    def _choose_target(self) -> None:
+        ask_for_target(self, self.session)
+        self.enter()
 
     def _export(self) -> None:
         ranking, state = self.ranking, self.session.state

@@ -5,28 +5,40 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from baca_gui.project.screening.progress import Standing
+from baca_gui.project.screening_log import ScreeningLog
 from baca_gui.ui.widgets import theme
-from baca_gui.ui.widgets.layout import Card, Child
-from baca_gui.ui.widgets.plain import Label, set_role
+from baca_gui.ui.widgets.layout import STRETCH, Card, Child, row
+from baca_gui.ui.widgets.plain import Handler, Label, Link, set_role
 from baca_gui.ui.widgets.plot import Plot
 
 _TEST = (
-    "You may stop once it is 95% sure that 95% of the relevant documents are found, by a hypergeometric test "
-    "on those that you read last. Read from the top of the list. It takes your judgements to be right."
+    "You may stop once a hypergeometric test on the documents that you read last shows the recall that you "
+    "aim at. Read from the top of the list. It takes your judgements to be right."
 )
 _MIN_READ, _MIN_FOUND = 20, 5
 
 
 class StandingCard(Card):
-    def __init__(self, links: Child) -> None:
+    def __init__(self, links: Child, choose_target: Handler) -> None:
         self.counts, self.verdict = Label(role="heading"), Label(wrap=True, tip=_TEST)
         self.plot = Plot("Recall curve", x="Documents read", y="Relevant")
         self.plot.setFixedHeight(120)
         self._curve = self.plot.plot()
-        super().__init__("", self.counts, self.verdict, self.plot, links)
+        self.target = Link(on_click=choose_target, tip="Choose the stopping test's recall and confidence")
+        self.changes = Label(role="muted", wrap=True)
+        super().__init__(
+            "", self.counts, self.verdict, row(self.target, STRETCH), self.changes, self.plot, links
+        )
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         # So that the list below does not move as the sentence changes.
         self.verdict.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+
+    def show_target(self, log: ScreeningLog) -> None:
+        self.target.setText(f"Target: {log.target}")
+        self.changes.setVisible(bool(log.earlier_targets))
+        if log.earlier_targets:
+            first, read = log.earlier_targets[0]
+            self.changes.setText(f"It was {first} for the first {read:,} read.")
 
     def show_standing(self, standing: Standing | None) -> None:
         if standing is None:
