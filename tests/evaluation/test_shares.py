@@ -89,6 +89,7 @@ def test_an_analyst_is_told_what_is_needed_and_then_gets_intervals():
     assert ((low < 300) & (high > 300)).all()
 
     before = shares_of(state, of_corpus(state))
+    assert (np.diff(before.estimate.best[0, :3]) <= 0).all()
     now, promised = before.reach
     assert now == pytest.approx(np.mean(high - low) / 2 / 900, rel=0.1)
     assert f"100 more random labels would narrow that to about {100 * promised:.0f}." in before.outlook

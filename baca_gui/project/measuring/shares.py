@@ -210,7 +210,10 @@ def shares(
         sizes = counts.sizes[first : first + most]
         later = corrected(with_larger_sample(rates, documents.to_sample))
         reach = _reach(found, sizes), _reach(later, sizes) * documents.left_after_sample**0.5
-    return Shares(counts, names, raw, Estimate(*estimate), documents, reach)
+    # The correction can change which class is the larger.
+    order = np.argsort(-np.nansum(estimate[0], axis=0), kind="stable")
+    names = [names[place] for place in order]
+    return Shares(counts, names, raw[:, order], Estimate(*estimate[:, :, order]), documents, reach)
 
 
 def _reach(found: Estimate, sizes: NDArray[np.intp]) -> float:

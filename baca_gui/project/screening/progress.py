@@ -26,6 +26,7 @@ class Standing:
     read: int
     found: int
     unread: int
+    duplicates: int
     confidence: float
     """That the target's share of the relevant documents among the read and unread is found."""
     still_to_read: int
@@ -71,6 +72,7 @@ def standing(state: State) -> Standing:
         int(screened.sum()),
         int((relevant & screened).sum()),
         left,
+        int((~judging.records(state)).sum()),
         min(stopping.confidence(*case) for case in cases),
         max(stopping.still_to_read(*case, level=log.target.confidence / 100) for case in cases),
         log.target,

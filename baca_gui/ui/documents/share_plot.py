@@ -123,7 +123,7 @@ class SharePlot(Plot):
     def _frame(self, highest: float) -> None:
         item, room = self.getPlotItem(), 0.6 if self._bar_width else 0.4
         item.setRange(
-            xRange=(-room, max(len(self._names), 2) - 1 + room), yRange=(0, 1.06 * highest), padding=0
+            xRange=(-room, max(len(self._names), 1) - 1 + room), yRange=(0, 1.06 * highest), padding=0
         )
         widest = max((label.itemRect().width() for _, label in self._legend.items), default=0)
         item.layout.setContentsMargins(4, theme.GAP, theme.MARGIN + (widest + 44 if widest else 0), 4)

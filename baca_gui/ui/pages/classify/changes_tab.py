@@ -123,7 +123,12 @@ class ChangesTab(Page):
             [
                 Column("Words", [", ".join(each.words) for each in topics], stretch=True),
                 Column("Share", [each.share for each in topics], Kind.NUMBER, format=".1%"),
-                Column("Labelled now", [each.labelled_as for each in topics], width=220),
+                Column(
+                    "Labelled now",
+                    [each.labelled_as for each in topics],
+                    width=220,
+                    cell_tip=lambda place: topics[place].labelled_as,
+                ),
             ]
         )
         tip = "The share of the {} documents that it fires on, with copies counted once"

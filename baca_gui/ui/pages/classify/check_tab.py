@@ -49,6 +49,7 @@ class CheckTab(Page):
         )
         self.figure, self.place = Label(role="strong", wrap=True), Label(role="muted")
         self.question = ElidedLabel(role="heading")
+        self.definition = ElidedLabel(role="muted")
         self.reader = MarkedText("Document to check", analyzer=session.analyzer)
         keys = (
             ("Right", "Y", "check", lambda: self._judge(True)),
@@ -69,6 +70,7 @@ class CheckTab(Page):
             GAP,
             self.figure,
             row((self.question, 1), self.place),
+            self.definition,
             (self.reader, 1),
             row(*self.buttons, self.more, STRETCH, self._export),
             margin=0,
@@ -172,6 +174,13 @@ class CheckTab(Page):
         self.buttons[-1].setEnabled(bool(self._right))
         self._export.setEnabled(bool(self._results.verdicts))
         self.more.setVisible(item is None and size < len(self._order))
+        definitions = self.session.state.codebook.definitions
+        meant = [
+            " ".join(definitions[name].split()) for name in (item[1] if item else ()) if name in definitions
+        ]
+        self.definition.setText(" · ".join(map(isolated, meant)))
+        # Its line stays, so that the text does not jump between classes with and without one.
+        self.definition.setVisible(bool(definitions))
         text = ""
         if item is None:
             self.question.setText("The sample is checked.")

@@ -42,6 +42,7 @@ from baca_gui.ui.widgets.theme import MARGIN
 from baca_gui.wording import counted, listed, without_flags
 
 _LANE = "classify"
+_SHARES_MISS_IT = "These shares count them under the old classes, and the intervals do not allow for that."
 _STRAIGHT_TIP = "For a file of any size: the results are written as they come, and not shown here."
 
 
@@ -154,6 +155,8 @@ class ClassifyPage(Page):
     def _warn(self) -> None:
         report = self.changes.report.fresh
         text = " ".join(report.warnings if report else ())
+        if report and report.topics and self.tabs.currentWidget() is self.counts:
+            text = f"{report.warnings[0]} {_SHARES_MISS_IT}"
         if self.tabs.currentWidget() is self.changes:
             self.drift.say(
                 text, "Check a sample", lambda: self.tabs.setCurrentWidget(self.check), warning=True

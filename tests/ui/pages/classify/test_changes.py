@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from baca_gui.corpus.reading import read_table
 from baca_gui.project.editing.rule_commands import write_rule
+from baca_gui.project.themes.commands import set_definition
 from tests.evaluation.drift.batches import KNOWN, desk, documents, with_loans
 from tests.ui.browsing import write_csv
 from tests.ui.driving import (
@@ -40,6 +41,9 @@ def classify(window, page, folder, texts):
 def test_a_new_topic_is_announced_and_one_click_makes_it_a_class(window, page, tmp_path):
     classify(window, page, tmp_path, with_loans()[0])
     assert "10% of these documents are on a new topic: loan" in visible_text(page)
+    page.tabs.setCurrentWidget(page.counts)
+    wait_until_idle(window)
+    assert "count them under the old classes" in page.drift.label.text()
     press_button(window, page, "See what changed")
     assert cells(page.changes.topics, "Words")[0].startswith("loan") and "loan" in page.changes.reader.text()
     press_button(window, page, "List ")
@@ -107,6 +111,13 @@ def test_answers_are_not_lost_without_a_word(window, page, tmp_path):
     page.tabs.setCurrentWidget(page.check)
     wait_until_idle(window)
     first = page.check.reader.text()
+    for name in desk().classes:
+        window.session.apply(set_definition, name, f"All about\n{name}")
+    wait_until_idle(window)
+    assert (
+        f"All about {page.results.labels[page.results.classified.texts.index(first)][0]}"
+        in page.check.definition.text()
+    )
     QTest.keyClicks(window.focusWidget(), "yny")
     answer("Cancel")
     assert not window.close() and "You checked 3 labels" in messages[-1]

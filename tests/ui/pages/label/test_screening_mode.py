@@ -213,4 +213,10 @@ def test_the_target_is_chosen_on_the_page_which_names_a_late_change(window):
     for judgement in ("Relevant (R)", "Not relevant (N)"):
         press_button(window, page, judgement)
     aim_at(80)
-    assert "It was 98% recall at 95% confidence for the first 2 read." in visible_text(page)
+    assert "Changed from 98% recall at 95% confidence, after 2 read." in visible_text(page)
+
+
+def test_the_page_says_how_many_duplicates_it_leaves_out(window):
+    corpus = partly_labelled(KNOWN[:1])
+    open_corpus(window, corpus.extended(corpus.take(KNOWN[1:3])))
+    assert "2 duplicates left out" in visible_text(start(window))

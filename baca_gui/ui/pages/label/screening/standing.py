@@ -10,6 +10,7 @@ from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.layout import STRETCH, Card, Child, row
 from baca_gui.ui.widgets.plain import Handler, Label, Link, set_role
 from baca_gui.ui.widgets.plot import Plot
+from baca_gui.wording import counted
 
 _TEST = (
     "You may stop once a hypergeometric test on the documents that you read last shows the recall that you "
@@ -25,9 +26,16 @@ class StandingCard(Card):
         self.plot.setFixedHeight(120)
         self._curve = self.plot.plot()
         self.target = Link(on_click=choose_target, tip="Choose the stopping test's recall and confidence")
+        self.duplicates = Label(role="muted", tip="Records with the same text or DOI are read once")
         self.changes = Label(role="muted", wrap=True)
         super().__init__(
-            "", self.counts, self.verdict, row(self.target, STRETCH), self.changes, self.plot, links
+            "",
+            self.counts,
+            self.verdict,
+            self.plot,
+            row(self.target, STRETCH, self.duplicates),
+            self.changes,
+            links,
         )
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         # So that the list below does not move as the sentence changes.
@@ -38,16 +46,20 @@ class StandingCard(Card):
         self.changes.setVisible(bool(log.earlier_targets))
         if log.earlier_targets:
             first, read = log.earlier_targets[0]
-            self.changes.setText(f"It was {first} for the first {read:,} read.")
+            self.changes.setText(f"Changed from {first}, after {read:,} read.")
 
     def show_standing(self, standing: Standing | None) -> None:
         if standing is None:
             self.counts.setText("")
             self.verdict.setText("")
+            self.duplicates.setText("")
             self._curve.clear()
             return
         total = standing.read + standing.unread
         self.counts.setText(f"{standing.read:,} of {total:,} read, {standing.found:,} relevant")
+        self.duplicates.setText(
+            f"{counted(standing.duplicates, 'duplicate')} left out" if standing.duplicates else ""
+        )
         self.verdict.setText(standing.verdict)
         set_role(self.verdict, "good" if standing.may_stop else "")
         found = np.r_[0, standing.curve]
