@@ -1,7 +1,7 @@
 """One HTML file that says how well a model does, and what its rules are. It needs no other file."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from baca_gui.errors import BacaError
@@ -90,14 +90,16 @@ def project_report(
         guided_edits=guided,
         untouched=unflattered,
         definitions=state.codebook.definitions,
-        themes=dict(_themes(state, progress)) if themed else {},
+        themes=themes_by_class(state, progress) if themed else {},
     )
 
 
-def _themes(state: State, progress: Progress) -> Iterator[tuple[str, list[RuleTheme]]]:
+def themes_by_class(state: State, progress: Progress) -> dict[str, list[RuleTheme]]:
+    themes = {}
     for number, name in enumerate(state.classes):
         progress.report("Gathering the rules into themes", number / len(state.classes))
-        yield name, themes_of(state, name, progress)
+        themes[name] = themes_of(state, name, progress)
+    return themes
 
 
 def _left_out(edits: Edits) -> dict[str, str]:

@@ -102,7 +102,7 @@ def codebook(
 
     def parts(name: str, own: RuleSet) -> list[_Listing]:
         groups: list[tuple[RuleTheme | None, RuleSet]] = [
-            (theme, own.take(own.among(theme.rules.ids))) for theme in themes.get(name, ())
+            (theme, own.take(np.isin(own.keys, theme.rules.keys))) for theme in themes.get(name, ())
         ]
         return [
             (theme, _lines(each.compacted(), turns)) for theme, each in groups or [(None, own)] if len(each)
@@ -113,12 +113,15 @@ def codebook(
 
 
 def _lines(rules: RuleSet, turns: dict[int, int]) -> Iterator[tuple[object, ...]]:
-    votes, unknown = rules.voting, (rules.unlabelled > 0) & ~rules.has_confidence
-    for row, (rule_id, text) in enumerate(zip(rules.ids.tolist(), rules.texts(), strict=True)):
-        standing = [f"always decides, turn {turns[rule_id]}"] if rule_id in turns else []
-        if rules.flags[row]:
-            standing += [said for flag, said in _STANDING.items() if rules.flags[row] & flag]
-        words = text.split(" ") if rules.lengths[row] else [text]
-        weight = rules.weight[row] if votes[row] else None
-        confidence = None if unknown[row] else rules.confidence[row]
-        yield words, weight, rules.support[row], rules.fires_on[row], confidence, rules.notes[row], standing
+    weights = np.where(rules.voting, rules.weight, np.array(None))
+    confidences = np.where((rules.unlabelled > 0) & ~rules.has_confidence, np.array(None), rules.confidence)
+    columns = weights, rules.support, rules.fires_on, confidences, rules.notes, rules.flags
+    for row, (text, *cells, flags) in enumerate(
+        zip(rules.texts(), *(each.tolist() for each in columns), strict=True)
+    ):
+        standing = []
+        if flags:
+            turn = turns.get(int(rules.ids[row]))
+            standing = [f"always decides, turn {turn}"] if turn else []
+            standing += [said for flag, said in _STANDING.items() if flags & flag]
+        yield text.split(" ") if not text.isascii() and rules.lengths[row] else [text], *cells, standing

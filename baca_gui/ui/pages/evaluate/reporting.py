@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog
 
@@ -11,7 +12,8 @@ from baca_gui.evaluation.comparison import Comparison
 from baca_gui.evaluation.results import Evaluation, Source
 from baca_gui.progress import Progress
 from baca_gui.project.measuring.experiments import ThresholdSuggestion, margin_curve
-from baca_gui.project.report import project_report, write_report
+from baca_gui.project.report import Report, project_report, themes_by_class, write_report
+from baca_gui.threads import side_by_side
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.files.names_dialog import review_names
 from baca_gui.ui.widgets import dialogs, theme
@@ -60,13 +62,20 @@ def _export(
     if path is None:
         return
 
-    def write(progress: Progress) -> None:
-        report = project_report(state, measured, progress)
+    def figures(progress: Progress) -> Report:
+        report = project_report(state, measured, progress, themed=False)
         with suppress(BacaError):
             tradeoff = margin_curve(state, progress).evidence.tradeoffs[0]
             report = replace(report, margin_curve=(Source.CROSS_VALIDATION, tradeoff))
+        return report
+
+    def write(progress: Progress) -> None:
+        report, themes = side_by_side(
+            partial(figures, progress), partial(themes_by_class, state, progress.quiet())
+        )
         search = suggestion and suggestion.search
-        write_report(replace(report, texts=texts, comparisons=comparisons, search=search), path, progress)
+        report = replace(report, themes=themes, texts=texts, comparisons=comparisons, search=search)
+        write_report(report, path, progress)
 
     page.session.worker.start(
         f"export {path}", write, lambda _: page.said.emit(f"Wrote {path.name}."), "Writing the report"
