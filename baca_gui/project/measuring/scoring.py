@@ -15,9 +15,8 @@ from baca_gui.corpus.near_duplicates import near_duplicates
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.metrics import kappa
 from baca_gui.evaluation.results import Evaluation, Source
-from baca_gui.model_file.archive import reading
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project.storage import load_project
+from baca_gui.project.storage import load_dataset
 from baca_gui.rules.model import Model
 from baca_gui.rules.votes import DecisionKind
 from baca_gui.wording import counted, listed
@@ -107,10 +106,9 @@ def overlap_notices(
     path: Path, corpus: Corpus, evaluation: Evaluation, progress: Progress = SILENT
 ) -> list[str]:
     """Says how many of the scored documents the saved model learnt from. A model alone cannot tell."""
-    with reading(path, progress) as reader:
-        if reader.kind != "project":
-            return []
-    dataset = load_project(path, progress).dataset
+    dataset = load_dataset(path, progress)
+    if dataset is None:
+        return []
     train = [dataset.corpus.texts[row] for row in dataset.training_rows]
     new = ~near_duplicates(corpus.texts, train, dataset.index.analyzer, progress)[evaluation.rows]
     if new.all():

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from baca_gui.corpus.column_table import ColumnTable
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.index import TextIndex
 from baca_gui.corpus.near_duplicates import groups
+from baca_gui.corpus.source import DocumentSource
 from baca_gui.corpus.splits import Part, Split, SplitPlan
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.results import Source
@@ -115,6 +117,15 @@ def open_project(path: FilePath, progress: Progress = SILENT) -> tuple[State, St
     notices = reader.stems.notices(Path(path).name)
     state = parts.provenance.attached_to(parts.state(progress))
     return state, Stamp(Path(path).resolve(), reader.digest, parts.corpus, notices)
+
+
+def load_dataset(path: FilePath, progress: Progress = SILENT) -> Dataset | None:
+    """Only a project's documents, which are not indexed until that is needed. None for a model alone."""
+    with reading(path, progress) as reader:
+        if reader.kind != "project":
+            return None
+        summary = Summary.read(reader)
+        return _read_dataset(reader, summary, reader.json("project")).as_finished("final" in summary.models)
 
 
 def holds_work(path: FilePath) -> bool:
@@ -233,13 +244,31 @@ def _read_screening(stored: dict[str, Any]) -> ScreeningLog:
     )
 
 
+def _read_dataset(reader: Reader, summary: Summary, about: dict[str, Any]) -> Dataset:
+    """Its index is released, and so built on first use."""
+    corpus = stored_corpus.read_corpus(reader, about["name"], summary)
+    split = Split(by_field_name(SplitPlan, about["split"]), reader.array("split", np.uint8))
+    require(len(split.parts) == len(corpus) and (split.parts <= max(Part)).all())
+    index = replace(
+        TextIndex.build([], Analyzer.from_json(about["analyzer"])),
+        source=DocumentSource(corpus.texts, np.arange(len(corpus)), {}),
+        columns=ColumnTable(corpus.cells, len(corpus)),
+    )
+    index.release()
+    index.analyzer.memory.expect(len(corpus))
+    rule_classes = tuple(strings(about["rule_classes"]))
+    origins = stored_corpus.read_origins(reader, corpus, about)
+    return Dataset(corpus, index, split, summary.settings.positive, rule_classes, origins)
+
+
 class _Stored:
     """All that the file holds, read and checked before the slow work of indexing begins."""
 
     def __init__(self, reader: Reader) -> None:
         summary, about = Summary.read(reader), reader.json("project")
         self.settings, self.version = summary.settings, reader.version
-        self.analyzer = Analyzer.from_json(about["analyzer"])
+        self.dataset = _read_dataset(reader, summary, about)
+        self.corpus, self.analyzer = self.dataset.corpus, self.dataset.index.analyzer
         self.edits = restemmed(read_edits(reader), reader.stems, self.analyzer)
         self.versions = read_versions(reader)
         models = {name: read_model(reader, name, self.analyzer) for name in set(summary.models.values())}
@@ -249,14 +278,10 @@ class _Stored:
             for role in strings(about["below_support"])
         }
         self.codebook = Codebook.from_json(about["codebook"])
-        self.corpus = stored_corpus.read_corpus(reader, about["name"], summary)
         self.provenance = StoredProvenance(reader, len(self.corpus))
-        self.split = Split(by_field_name(SplitPlan, about["split"]), reader.array("split", np.uint8))
-        self.rule_classes = tuple(strings(about["rule_classes"]))
         self.class_order = tuple(strings(about["class_order"]))
         self.notices = tuple(strings(about["notices"]))
         self.due, self.twin_due = (Due[about[name].upper()] for name in ("due", "twin_due"))
-        self.origins = stored_corpus.read_origins(reader, self.corpus, about)
         self.unsure, self.proposed, self.checked_labels = (
             frozenset(checked(row, int) for row in about[name])
             for name in ("unsure", "proposed", "checked_labels")
@@ -268,20 +293,16 @@ class _Stored:
         )
         self.guidance = Guidance(counts, shown, checked(about["relabelled"], bool))
         require((counts >= 0).all())
-        require(len(self.split.parts) == len(self.corpus) and (self.split.parts <= max(Part)).all())
         rows = self.unsure.union(
             self.proposed, self.checked_labels, self.screening.order, self.screening.reasons
         )
         require(all(0 <= row < len(self.corpus) for row in rows))
 
     def state(self, progress: Progress) -> State:
-        self.analyzer.memory.expect(len(self.corpus))
         index = TextIndex.build(self.corpus.texts, self.analyzer, progress, self.corpus.cells)
         # Found here, so that the window need not.
         groups(index)
-        dataset = Dataset(
-            self.corpus, index, self.split, self.settings.positive, self.rule_classes, self.origins
-        )
+        dataset = replace(self.dataset, index=index)
         if self.version == 1:
             # It kept no count, but the figure was in view for each edit that still stands.
             self.guidance.counts[dataset.checking_rows] = len(decisions(self.edits)) + len(self.edits.bans)

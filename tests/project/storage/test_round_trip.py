@@ -187,3 +187,14 @@ def test_the_files_of_version_2_keep_their_confidence_profile_versions_and_prove
     assert extras(project, model) == expected["extras"] and all(expected["extras"].values())
     assert [name for name, *_ in expected["extras"]["versions"]] == ["Earlier", "Final"]
     assert SaveKind.UNTRACKED not in storage.load_project(project).provenance.saved.saves.values()
+
+
+def test_a_finished_projects_training_documents_are_known_without_indexing_them(tmp_path):
+    state = jobs.start(read_corpus(SAMPLES[0].path))
+    state = jobs.train(state, state.settings).state
+    for each in (state, jobs.finish(state).state):
+        storage.save_project(each, tmp_path / "p.baca")
+        dataset = storage.load_dataset(tmp_path / "p.baca")
+        assert np.array_equal(dataset.training_rows, each.dataset.training_rows)
+        assert dataset.index.released == each.dataset.finished
+    assert dataset.finished and len(dataset.index) == len(state.corpus)
