@@ -108,3 +108,5 @@ class BannerStrip(QWidget):
         for banner in banners:
             self._box.addWidget(banner)
         self.setVisible(bool(banners))
+        # Or the holder learns of it a paint later, and the banners are first squeezed into the old height.
+        self.updateGeometry()
