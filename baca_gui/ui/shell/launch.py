@@ -30,6 +30,7 @@ _SWITCH_SECONDS = 0.0001
 # How long quitting waits for jobs: compiling a kernel cannot be interrupted.
 _SECONDS_TO_STOP = 2.0
 _USUAL_WARM_UP_MS = 4000
+_MS_BETWEEN_PAGES = 30
 _STILL_COMPILING = "Getting ready: BACA is slower the first time after installing."
 _RULE_OF_EVERY_KIND = '("my order" OR refund* NEAR/5 card) AND NOT password OR *ment'
 
@@ -73,15 +74,20 @@ def run(application: QApplication, path: Path | None) -> int:
     def warmed(_: None) -> None:
         window.status.note.clear()
         exempt()
-        # Building a page is a short stall, which is better had now than at the end of training.
-        for wait, name in ((0, "Corpus"), (100, "Rules")):
-            QTimer.singleShot(wait, window, partial(window.workspace.page, name))
+
+    def build(names: list[str]) -> None:
+        """Building a page is a short stall: better now than at the end of training, or beside compiling."""
+        if names:
+            window.workspace.page(names[0])
+            QTimer.singleShot(_MS_BETWEEN_PAGES, window, partial(build, names[1:]))
+        else:
+            worker.start(WARM_UP, warm_up, warmed, cancelled=exempt)
 
     def begin() -> None:
         window.recoveries.look()
         if path:
             window.opener.open_path(path)
-        worker.start(WARM_UP, warm_up, warmed, cancelled=exempt)
+        worker.start(WARM_UP, _import_pages, lambda _: build(["Corpus", "Rules"]), cancelled=exempt)
         QTimer.singleShot(_USUAL_WARM_UP_MS, window, excuse)
 
     application.processEvents()
@@ -96,6 +102,12 @@ def run(application: QApplication, path: Path | None) -> int:
     return status
 
 
+def _import_pages(progress: Progress) -> None:
+    for name in PAGES:
+        progress.check()
+        import_module(page_module(name))
+
+
 def warm_up(progress: Progress) -> None:
     """Imports the pages and compiles the kernels while the user is still choosing a file."""
     from baca_gui.corpus.reading import read_corpus
@@ -107,9 +119,7 @@ def warm_up(progress: Progress) -> None:
     import_module("pandas")
     # For a class's themes, which the Rules page shows straight after training.
     import_module("sklearn.decomposition")
-    for name in PAGES:
-        progress.check()
-        import_module(page_module(name))
+    _import_pages(progress)
     state = jobs.start(read_corpus(SAMPLES[0].path), progress=progress)
     state = jobs.train(state, state.settings, progress).state
     trained = state.model
