@@ -54,7 +54,7 @@ def moved_to(support: SupportRange, floor: int) -> SupportRange:
 def support_span(state: State, label: str) -> tuple[int, int]:
     """The lowest and the highest support worth offering. At the highest, no mined rule is left."""
     number, floor = state.classes.index(label), state.settings.thresholds.of(label).floor
-    lowest, highest = 1, int(state.dataset.training.class_sizes[number])
+    lowest, highest = 1, int(state.dataset.examples.truth[state.dataset.training_rows, number].sum())
     if state.settings.chosen_method.support == "number":
         both = state.model.rules, (state.below_support or RuleSet.empty()).with_classes(state.classes)
         supports = [each.support[(each.labels == number) & each.voting & ~each.has(EXPERTS)] for each in both]

@@ -3,7 +3,8 @@
 import math
 import re
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractItemModel, QPointF, QRect, QRectF, QSize, Qt
@@ -21,7 +22,7 @@ from PySide6.QtWidgets import (
 from baca_gui.errors import BacaError
 from baca_gui.ui.widgets import theme
 from baca_gui.ui.widgets.columns import Column, Kind
-from baca_gui.ui.widgets.marks import is_right_to_left
+from baca_gui.ui.widgets.marks import Highlight, is_right_to_left
 from baca_gui.ui.widgets.pickers import ClassPicker
 from baca_gui.ui.widgets.plain import as_tip, set_role
 from baca_gui.ui.widgets.snippets import paint_snippet
@@ -36,6 +37,7 @@ _ONE_LINE = int(_ALIGN.AlignVCenter | _ALIGN.AlignAbsolute) | int(Qt.TextFlag.Te
 _LEFT, _RIGHT = _ONE_LINE | int(_ALIGN.AlignLeft), _ONE_LINE | int(_ALIGN.AlignRight)
 _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
 _ELIDE, _NO_PEN, _SMOOTH = Qt.TextElideMode.ElideRight, Qt.PenStyle.NoPen, QPainter.RenderHint.Antialiasing
+_MAX_SECONDS_MARKING = 0.025
 _ICON = 16
 _AROUND_CHIP = 28
 # A rule runs from left to right, as in its editor: mirrored, "a AND NOT b" would read "b AND NOT a".
@@ -118,6 +120,8 @@ class CellDelegate(QStyledItemDelegate):
         self.refused = False
         """Whether the last value typed was turned down."""
         self._committing = False
+        self.seconds_marking = 0.0
+        """In the table's present paint."""
 
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         column, row = self._table.source.cell(index)
@@ -153,11 +157,22 @@ class CellDelegate(QStyledItemDelegate):
         elif column.kind is Kind.CLASS and value:
             _paint_chips(painter, area, (value,) if isinstance(value, str) else value)
         elif column.kind is Kind.SNIPPET and value:
-            paint_snippet(painter, area, value, column.marks_of(row))
+            paint_snippet(painter, area, value, self._marks(column, row))
         else:
             if value in (None, "", ()):
                 painter.setPen(theme.colours().muted)
             paint_text(painter, area, column.text(row), right=column.numeric)
+
+    def _marks(self, column: Column, row: int) -> Sequence[Highlight]:
+        """Long documents are slow to search, so those past one paint's time are marked in the next."""
+        if column.awaits_marks(row):
+            if self.seconds_marking > _MAX_SECONDS_MARKING:
+                self._table.viewport().update()
+                return ()
+            start = time.perf_counter()
+            column.marks_of(row)
+            self.seconds_marking += time.perf_counter() - start
+        return column.marks_of(row)
 
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
         column, row = self._table.source.cell(index)

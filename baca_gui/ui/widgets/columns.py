@@ -103,6 +103,9 @@ class Column:
             return format(value, self.format or ("," if isinstance(value, int) else ",.2f"))
         return str(value)
 
+    def awaits_marks(self, row: int) -> bool:
+        return bool(self.marks) and row not in self._marks
+
     def marks_of(self, row: int) -> Sequence[Highlight]:
         if self.marks and row not in self._marks:
             self._marks[row] = highlights(self.marks(row))

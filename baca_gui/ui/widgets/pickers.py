@@ -1,6 +1,7 @@
 """Choosing a class, and searching."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QValidator
@@ -18,12 +19,17 @@ def class_icon(name: str | None) -> QIcon:
 
 
 def dot_icon(colour: QColor) -> QIcon:
+    return _dot(colour.rgba())
+
+
+@cache
+def _dot(rgba: int) -> QIcon:
     picture = QPixmap(48, 48)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
+        painter.setBrush(QColor.fromRgba(rgba))
         painter.drawEllipse(QRectF(9, 9, 30, 30))
     return QIcon(picture)
 

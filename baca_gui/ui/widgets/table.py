@@ -258,6 +258,7 @@ class Table(QTableView):
         self._widths.stretch()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._delegate.seconds_marking = 0
         super().paintEvent(event)
         if not len(self.source.rows):
             with QPainter(self.viewport()) as painter:

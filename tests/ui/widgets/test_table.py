@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from baca_gui.ui.widgets import cells as painting
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.table import Table
-from tests.ui.driving import answer, cells, click_cell, wait_until_idle
+from tests.ui.driving import answer, cells, click_cell, wait_until, wait_until_idle
 
 WORDS = ["pear", "Apple", "=1+1", "fig"]
 WEIGHTS = np.array([2.0, np.nan, 10.0, -1.0])
@@ -139,3 +140,12 @@ def test_an_error_in_painting_a_cell_is_reported_and_survived(table, qtbot):
         table.grab()
         fill(table, [0])
     assert {kind for kind, _, _ in caught} == {TypeError}
+
+
+def test_marks_that_are_slow_to_find_come_over_several_paints(table, monkeypatch):
+    monkeypatch.setattr(painting, "_MAX_SECONDS_MARKING", 0)
+    asked = []
+    table.set_columns([Column("Text", WORDS, Kind.SNIPPET, marks=lambda row: asked.append(row) or [(0, 2)])])
+    table.viewport().repaint()
+    assert asked == [0]
+    wait_until(lambda: asked == [0, 1, 2, 3], seconds=10)

@@ -43,7 +43,8 @@ class DocumentsTab(DocumentBrowser):
         parts = self._parts = np.full(len(corpus), len(_PARTS) - 1)
         for part, rows in enumerate((dataset.training_rows, dataset.held_back_rows, dataset.test_rows)):
             parts[rows] = part
-        if learns_from_pool(dataset.training, self.session.state.settings):
+        # Without a pool, the training part's words need not be copied here.
+        if len(dataset.pool_rows) and learns_from_pool(dataset.training, self.session.state.settings):
             parts[dataset.pool_rows] = _PARTS.index("Unlabelled")
         wanted = self.part_filter.currentIndex() - 1
         part_column = Column(

@@ -1,6 +1,7 @@
 """The page's frame: the parts of the corpus, and the tabs."""
 
-from functools import partial
+from functools import cached_property, partial
+from typing import TypeVar
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
@@ -19,6 +20,9 @@ from baca_gui.ui.widgets.layout import STRETCH, row
 from baca_gui.ui.widgets.pickers import Choice
 from baca_gui.ui.widgets.plain import Button, ElidedLabel, Link
 
+Tab = TypeVar("Tab", bound=Page)
+# The bar's last tab shows one of the last three.
+_TABS = "scores", "mistakes", "sure", "methods", "words", "thresholds"
 _REPORT_TIP = "The scores and a codebook of the rules, as one web page to send or print"
 
 
@@ -29,18 +33,13 @@ class EvaluatePage(Page):
         super().__init__(session)
         split = partial(change_split, self, session)
         self.source = SourceBar(session, split)
-        self.scores, self.mistakes = ScoresTab(session, self.source), MistakesTab(session, self.source)
-        self.sure, self.thresholds = MarginTab(session), ThresholdsTab(session)
-        self.methods, self.words = MethodsTab(session), WordChoiceTab(session)
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Evaluation")
         for title in ("Scores", "Mistakes", "Decide only when sure", "Experiments"):
             self.tabs.addTab(title)
         self.experiment = Choice("Experiment", ["Compare methods", "Compare words", "Suggest thresholds"])
-        # The last tab shows one of the last three.
         self._tab_pages = QStackedWidget()
-        for tab in (self.scores, self.mistakes, self.sure, self.methods, self.words, self.thresholds):
-            self._tab_pages.addWidget(tab)
+        self.scores = self._added(ScoresTab(session, self.source))
         self.tabs.currentChanged.connect(self._show_tab)
         self.experiment.currentIndexChanged.connect(self._show_tab)
         self.source.tested.changed.connect(self.invalidate)
@@ -54,6 +53,31 @@ class EvaluatePage(Page):
         )
         self.set_content(header, row(self.tabs, self.experiment, STRETCH, self.source), (self._tab_pages, 1))
         self.experiment.hide()
+
+    # Built when first wanted, since building all at once stalls the window.
+    @cached_property
+    def mistakes(self) -> MistakesTab:
+        return self._added(MistakesTab(self.session, self.source))
+
+    @cached_property
+    def sure(self) -> MarginTab:
+        return self._added(MarginTab(self.session))
+
+    @cached_property
+    def methods(self) -> MethodsTab:
+        return self._added(MethodsTab(self.session))
+
+    @cached_property
+    def words(self) -> WordChoiceTab:
+        return self._added(WordChoiceTab(self.session))
+
+    @cached_property
+    def thresholds(self) -> ThresholdsTab:
+        return self._added(ThresholdsTab(self.session))
+
+    def _added(self, tab: Tab) -> Tab:
+        self._tab_pages.addWidget(tab)
+        return tab
 
     def reveal(self, target: object) -> None:
         assert isinstance(target, WriteReport)
@@ -85,13 +109,14 @@ class EvaluatePage(Page):
     def _show_tab(self) -> None:
         number = self.tabs.currentIndex()
         last = number == self.tabs.count() - 1
-        self._tab_pages.setCurrentIndex(number + last * self.experiment.currentIndex())
+        name = _TABS[number + last * self.experiment.currentIndex()]
+        self._tab_pages.setCurrentWidget(getattr(self, name))
         self.experiment.setVisible(last)
-        self.source.setVisible(self._tab_pages.currentWidget() in (self.scores, self.mistakes))
+        self.source.setVisible(name in ("scores", "mistakes"))
 
     def _report(self) -> None:
         measured = [found for each in (self.source.validated, self.source.tested) if (found := each.fresh)]
-        compared = {
-            tab.title: found for tab in (self.methods, self.words) if (found := tab.measurement.fresh)
-        }
-        export_report(self, measured, compared, self.thresholds.measurement.fresh)
+        # A tab that was never built has measured nothing.
+        methods, words, thresholds = (vars(self).get(name) for name in _TABS[-3:])
+        compared = {tab.title: found for tab in (methods, words) if tab and (found := tab.measurement.fresh)}
+        export_report(self, measured, compared, thresholds and thresholds.measurement.fresh)

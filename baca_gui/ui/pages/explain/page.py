@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget
 from baca_gui.corpus.splits import Part
 from baca_gui.project.editing import commands
 from baca_gui.project.editing.preview import rule_from_selection
+from baca_gui.project.state import State
 from baca_gui.rules.explanation import Explanation
 from baca_gui.rules.marks import Mark
-from baca_gui.rules.model import Model
 from baca_gui.rules.votes import DecisionKind
 from baca_gui.ui.core.page import Page
 from baca_gui.ui.core.session import ExplainDocument, Session
@@ -126,14 +126,14 @@ class ExplainPage(Page):
         self._explain()
         self.text.setFocus()
 
-    def _model(self) -> Model:
+    def _deciding(self) -> State:
         """A held-back document is explained by the model whose prediction the figures count."""
         state = self.session.state
         held_back = not self.typing.isChecked() and self.document in state.dataset.held_back_rows
-        return (state.measured if held_back else state).calibrated
+        return state.measured if held_back else state
 
     def _explain(self) -> None:
-        state, typing, model = self.session.state, self.typing.isChecked(), self._model()
+        state, typing = self.session.state, self.typing.isChecked()
         assert self.document is not None
         self._texts.setCurrentWidget(self.text)
         self._own_label_row.setVisible(not typing)
@@ -147,7 +147,7 @@ class ExplainPage(Page):
         text = self.text.text()
         self.session.open_document = text if typing else self.document
         columns = self.session.open_columns if typing else state.dataset.columns_of(self.document)
-        if not explain_to(self._show, model, text, self.session.worker, columns):
+        if not explain_to(self._show, self._deciding(), text, self.session.worker, columns):
             self.explanation = None
             self.verdict.setText(READING)
 
@@ -165,7 +165,7 @@ class ExplainPage(Page):
             part = "unlabelled"
         elif dataset.split.parts[document] == Part.TEST:
             part = "in the test set"
-        elif self._model() is not state.calibrated:
+        elif self._deciding() is not state:
             part = "held back, so explained by the twin"
         else:
             part = "held back from training" if document in dataset.held_back_rows else "used in training"

@@ -50,7 +50,7 @@ class ExplanationPanel(Page):
         columns = (
             self.session.open_columns if isinstance(document, str) else state.dataset.columns_of(document)
         )
-        if not explain_to(self._show, state.calibrated, text, self.session.worker, columns):
+        if not explain_to(self._show, state, text, self.session.worker, columns):
             self.verdict.setText(READING)
 
     def _show(self, explanation: Explanation) -> None:

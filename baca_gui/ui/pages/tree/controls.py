@@ -128,9 +128,8 @@ class Controls(QWidget):
     def offer(self, state: State) -> None:
         searching = bool(state.dataset.positive)
         self.name.set_classes(state.classes[:1] if searching else state.corpus.classes)
-        self.against.set_classes(
-            [each for each in state.corpus.classes if each != self.name.current() and not searching]
-        )
+        chosen = self.name.current()
+        self.against.set_classes([each for each in state.corpus.classes if each != chosen and not searching])
         self.name.setVisible(self.name.count() > 0)
         for each in (self.against, self._against_label):
             each.setVisible(not searching and self.name.count() > 0)

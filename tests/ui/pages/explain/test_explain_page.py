@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project.editing import rule_commands
 from baca_gui.ui.core.session import ProposeRule, ShowRules
+from baca_gui.ui.documents import explaining
 from tests.ui.driving import (
     PERSIAN,
     TABLE_1,
@@ -132,6 +133,16 @@ def test_a_long_document_is_explained_on_the_worker(window):
     window.session.explain(0)
     wait_until_idle(window)
     assert page.explanation.label == "<img>" and len(page.reader.marks) >= 20_000
+
+
+def test_a_confidence_that_is_slow_to_fit_is_fitted_on_the_worker(window, page, monkeypatch):
+    monkeypatch.setattr(explaining, "_SCORES_AT_ONCE", 0)
+    before = page.verdict.text()
+    window.session.state.forget_evaluation()
+    page.invalidate()
+    assert page.verdict.text() == explaining.READING
+    wait_until_idle(window)
+    assert page.verdict.text() == before
 
 
 def test_the_ledger_opens_on_the_winning_class(page):
