@@ -62,7 +62,7 @@ def test_a_pattern_lights_its_paths_and_becomes_a_rule(support, requests):
 
 
 def test_a_path_becomes_a_rule_by_keyboard(support, requests):
-    press(support, Key.Key_Home, Key.Key_Down, Key.Key_Right)
+    press(support, Key.Key_Home, Key.Key_Down, Key.Key_Right, Key.Key_Left)
     words = support.selection.words
     press(support, Key.Key_R)
     assert words and [each.text for each in requests] == [" AND ".join(words)]
