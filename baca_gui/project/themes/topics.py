@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel
+from baca_gui.learning.svm import _libraries
 from baca_gui.learning.tfp.paragraphs import in_hash_order
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.state import State
@@ -82,7 +83,9 @@ def _factorised(index: TextIndex, own: NDArray[np.bool_], learnt: NDArray[np.int
     factoriser = NMF(max(1, count), init="nndsvda", tol=0, max_iter=_ROUNDS, random_state=0)
     table = weights[rows.searchsorted(sample)]
     table = table.toarray() if len(sample) * len(terms) <= _MAX_DENSE_CELLS else table
-    parts = normalize(factoriser.fit(table).components_)
+    # These products are small: on busy cores, BLAS's threads would mostly wait for each other.
+    with _libraries().limit(limits=1, user_api="blas"):
+        parts = normalize(factoriser.fit(table).components_)
     ranked = np.argsort(-(parts**2) / (parts.sum(axis=0) + 1e-9), axis=1, kind="stable")[:, :_NAMING_WORDS]
     words = [[index.terms[term] for term in terms[each].tolist()] for each in ranked]
     return Topics(rows, np.asarray(weights @ parts.T, np.float32), words)
