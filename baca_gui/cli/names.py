@@ -1,16 +1,14 @@
 """Saying which words of a shared file look like names."""
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from baca_gui.errors import BacaWarning
 from baca_gui.progress import Progress
 from baca_gui.project import jobs
 from baca_gui.project.rule_check.identifier_removal import identifiers_in, remove_identifiers
 from baca_gui.project.rule_check.identifiers import Identifier, find_identifiers
 from baca_gui.project.state import State
-from baca_gui.project.storage import is_model_file, load_project
+from baca_gui.project.storage import load_dataset
 from baca_gui.rules.model import Model
 from baca_gui.wording import counted
 
@@ -26,13 +24,11 @@ def without_names(state: State, progress: Progress) -> tuple[State, list[str]]:
 
 def names_in_file(path: Path, model: Model, output: Path, progress: Progress) -> list[str]:
     """`model` is that of the file at `path`, whose documents are used if it has any."""
-    if is_model_file(path):
+    dataset = load_dataset(path, progress)
+    if dataset is None:
         return names_notice(find_identifiers(model, progress=progress), output)
-    with warnings.catch_warnings():
-        # Reading the model has said it all.
-        warnings.simplefilter("ignore", BacaWarning)
-        state = load_project(path, progress)
-    return names_notice(find_identifiers(model, state.dataset.index, state.corpus.texts, progress), output)
+    dataset.index.restore(progress)
+    return names_notice(find_identifiers(model, dataset.index, dataset.corpus.texts, progress), output)
 
 
 def names_notice(found: Sequence[Identifier], output: Path) -> list[str]:
