@@ -90,7 +90,7 @@ class TextIndex:
     def restore(self, progress: Progress = SILENT) -> None:
         if self.released:
             built = TextIndex.build(self.source.copied(), self.analyzer, progress, self.columns)
-            vars(self).update(vars(built))
+            vars(self).update(vars(built), source=self.source)
 
     if not TYPE_CHECKING:
 

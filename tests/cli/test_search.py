@@ -48,3 +48,18 @@ def test_each_long_document_is_shown_from_just_before_its_match(rule, tmp_path, 
     lines = [line.split("\t") for line in capsys.readouterr().out.splitlines()]
     assert [int(number) for number, _ in lines] == [*range(1, 6), *range(7, 601)]
     assert all(38 <= shown.index("zebra") <= 43 for _, shown in lines)
+
+
+def test_a_rule_on_the_text_column_sees_ignored_lines_in_a_file_and_in_its_project(tmp_path, capsys):
+    footer = "This message is confidential and meant only for the person to whom it was addressed"
+    documents = [
+        {"text": f"{topic} number{row} arrived\n{footer}", "label": topic}
+        for row, topic in enumerate(["parcel", "invoice"] * 30)
+    ]
+    path, project = table(tmp_path, documents), str(tmp_path / "p.baca")
+    assert main(["train", path, "-o", project]) == 0
+    for source in path, project:
+        for rule, expected in ("confidential", 0), ("text: confidential", 60):
+            capsys.readouterr()
+            assert main(["search", source, rule, "--json"]) == 0
+            assert len(json.loads(capsys.readouterr().out)["documents"]) == expected

@@ -125,7 +125,7 @@ class Within(Unary, Placeless):
 
     def _inner(self, batch: Batch) -> Batch:
         table = batch.columns
-        if table.whole(self.column) is batch.source.texts:
+        if table.whole(self.column) is batch.source.texts and not batch.index.analyzer.ignored_lines:
             return Batch([self.part], batch.index, batch.start, batch.stop)
         # A cell such as "Urgent" is often a repeated line of the text.
         analyzer = replace(batch.index.analyzer, ignored_lines=frozenset())
