@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel
 from baca_gui.progress import Progress
 from baca_gui.rules.strength import STRENGTH, LengthFactor
-from baca_gui.threads import map_threads
+from baca_gui.threads import map_threads, one_blas_thread
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -165,13 +165,6 @@ class BinaryProblem:
         ]
 
 
-@cache
-def _libraries() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
-
-
 def fit_linear_models(
     projection: Projection, problems: Sequence[BinaryProblem], stage: str, progress: Progress
 ) -> list[LinearModel]:
@@ -198,7 +191,7 @@ def fit_linear_models(
     shares = [problem.shares(projection) for problem in problems]
     jobs = [share for each in shares for share in each]
     # BLAS's own threads would fight with ours, and make a fit with many words many times slower.
-    with _libraries().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         fitted = iter(map_threads(fit_job, range(len(jobs))))
     means = (np.mean([next(fitted) for _ in each], axis=0) for each in shares)
     return [LinearModel(mean[:-1], float(mean[-1])) for mean in means]

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from baca_gui.corpus.index import TextIndex
 from baca_gui.kernels import kernel
-from baca_gui.learning.svm import _libraries
 from baca_gui.learning.tfp.paragraphs import in_hash_order
 from baca_gui.project.dataset import Dataset
 from baca_gui.project.state import State
 from baca_gui.rules.edits import Edits
+from baca_gui.threads import one_blas_thread
 
 # All set by judgement.
 # Six parts split a news section into its sports. A small class gets fewer: 3 for 100 documents.
@@ -84,7 +84,7 @@ def _factorised(index: TextIndex, own: NDArray[np.bool_], learnt: NDArray[np.int
     table = weights[rows.searchsorted(sample)]
     table = table.toarray() if len(sample) * len(terms) <= _MAX_DENSE_CELLS else table
     # These products are small: on busy cores, BLAS's threads would mostly wait for each other.
-    with _libraries().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         parts = normalize(factoriser.fit(table).components_)
     ranked = np.argsort(-(parts**2) / (parts.sum(axis=0) + 1e-9), axis=1, kind="stable")[:, :_NAMING_WORDS]
     words = [[index.terms[term] for term in terms[each].tolist()] for each in ranked]
