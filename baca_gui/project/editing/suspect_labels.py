@@ -1,6 +1,6 @@
 """A project's suspect labels: listing, keeping and correcting them without flattering any figure."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -58,17 +58,19 @@ def unchecked(state: State, suspects: Suspects) -> Suspects:
     return suspects.take(~np.isin(suspects.rows, list(state.checked_labels)))
 
 
-def keep(state: State, row: int) -> Change:
-    label = f"Keep the label of document {row + 1:,}"
-    return Change(label, replace(state, checked_labels=state.checked_labels | {row}))
+def decide(state: State, labels: Mapping[int, Sequence[str]]) -> Change:
+    """Marks these rows as checked, and corrects those whose labels differ.
 
-
-def correct(state: State, row: int, labels: Sequence[str]) -> Change:
-    """A model chose the document, so its new label is never scored on, as after a bulk change."""
-    if set(labels) == set(state.corpus.labels[row]):
-        return keep(state, row)
-    label, state = commands.relabel(state, {row: labels}, Origin.BULK)
-    return Change(label, keep(state, row).state)
+    A model chose the documents, so a new label is never scored on, as after a bulk change.
+    """
+    changed = {row: names for row, names in labels.items() if set(names) != set(state.corpus.labels[row])}
+    if changed:
+        label, state = commands.relabel(state, changed, Origin.BULK)
+    elif len(labels) == 1:
+        label = f"Keep the label of document {min(labels) + 1:,}"
+    else:
+        label = f"Keep the labels of {counted(len(labels), 'document')}"
+    return Change(label, replace(state, checked_labels=state.checked_labels.union(labels)))
 
 
 def recheck_scoring_labels(state: State) -> Change:

@@ -6,8 +6,7 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.project import jobs, storage
 from baca_gui.project.editing import commands
 from baca_gui.project.editing.suspect_labels import (
-    correct,
-    keep,
+    decide,
     recheck_scoring_labels,
     suspects_of,
     unchecked,
@@ -29,8 +28,7 @@ def trained(size=600, **settings):
 
 def all_corrected(state):
     found = suspects_of(state).listed
-    for row, labels in zip(found.rows.tolist(), found.suggested, strict=True):
-        state = correct(state, row, labels).state
+    state = decide(state, dict(zip(found.rows.tolist(), found.suggested, strict=True))).state
     return jobs.train(state, state.settings).state
 
 
@@ -66,7 +64,7 @@ def test_a_cross_validated_figure_is_withheld_after_corrections():
 def test_kept_labels_are_remembered_until_they_change(tmp_path):
     found = suspects_of(trained()).listed
     first, second = found.rows[:2].tolist()
-    state = correct(keep(trained(), first).state, second, [TRUTH[second]]).state
+    state = decide(trained(), {first: [LABELS[first]], second: [TRUTH[second]]}).state
     storage.save_project(state, tmp_path / "p.baca")
     state = storage.load_project(tmp_path / "p.baca")
     assert unchecked(state, found).rows.tolist() == found.rows[2:].tolist()

@@ -1,4 +1,4 @@
-"""The labels that are most likely wrong, to keep or correct by one key."""
+"""The labels that are most likely wrong, to keep or correct by one key, singly or many at once."""
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
@@ -16,7 +16,7 @@ from baca_gui.ui.core.page import Advice, Page
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.documents.label_dialog import LabelDialog
 from baca_gui.ui.pages.label.reading_pane import key_button, scroll_by_space, word_marks
-from baca_gui.ui.widgets import dialogs, theme
+from baca_gui.ui.widgets import dialogs
 from baca_gui.ui.widgets.columns import Column, Kind
 from baca_gui.ui.widgets.layout import STRETCH, Splitter, column, row
 from baca_gui.ui.widgets.marked_text import MarkedText
@@ -45,7 +45,6 @@ class SuspectsMode(Page):
         self._checked: frozenset[int] = frozenset()
         self._id_column: str | None = None
         self.table = Table("Suspect labels", "No label is left that looks wrong.")
-        self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.reader, self.banner = MarkedText(), Banner(closable=False)
         self.tally, self.question = ElidedLabel(role="muted"), Label(role="strong", wrap=True)
         self.evidence = Label(role="muted", wrap=True)
@@ -55,15 +54,21 @@ class SuspectsMode(Page):
             key_button(self, "Another class", "A", self._ask),
         ]
         again = Button("Look again", self._look_again, tip="With the labels as they are now")
-        left = column(row((self.tally, 1), again, Button("Export…", self._export)), (self.table, 1))
+        several = ElidedLabel("To decide on many at once, click the first and Shift+click the last.", "muted")
+        left = column(row((self.tally, 1), again, Button("Export…", self._export)), (self.table, 1), several)
         right = column(row(*self._buttons, STRETCH), self.question, (self.reader, 1), self.evidence)
-        self.set_content(self.banner, (Splitter("suspects", (left, 3), (right, 2)), 1), margin=theme.GAP)
+        self.set_content(self.banner, (Splitter("suspects", (left, 3), (right, 2)), 1), margin=0)
         self.table.selection_changed.connect(self._read)
         scroll_by_space(self.reader, self.table, self.reader)
 
     @property
     def document(self) -> int | None:
-        return next(map(int, self.table.selected_keys()), None)
+        """The one that is being read."""
+        place = self.table.current_row()
+        return None if place is None else int(self.table.source.keys[place])
+
+    def reset(self) -> None:
+        self._checked = frozenset()
 
     def enter(self) -> None:
         self.table.setFocus()
@@ -103,7 +108,8 @@ class SuspectsMode(Page):
         offer = "Check those at random…" if worth_it else ""
         self.banner.say(result.scoring_notice, offer, lambda: check_labels(self, self.session))
         undone, self._checked = self._checked - state.checked_labels, state.checked_labels
-        if not (len(undone) == 1 and self.table.select_key(*undone)) and self.document is None:
+        back = np.flatnonzero(np.isin(shown.rows, list(undone)))
+        if not (len(back) and self.table.select_rows(back)) and self.document is None:
             self.table.select_rows(self.table.shown_rows()[:1])
         self._read()
 
@@ -149,34 +155,51 @@ class SuspectsMode(Page):
         text, given = state.corpus.texts[document], state.corpus.labels[document]
         added = next((name for name in suggested if name not in given), suggested[0])
         self.reader.show_text(text, word_marks(text, words, added, state.analyzer))
-        self.question.setText(
-            f"Labelled {isolated(listed(given))}. Correct it to {isolated(listed(suggested))}?"
-        )
+        self.question.setText(self._question(given, suggested))
         reasons = f" · For the change: {isolated(', '.join(words))}" if words else ""
         self.evidence.setText(f"Document {document + 1:,}{reasons}")
 
+    def _question(self, given: Labels, suggested: Labels) -> str:
+        places, change = self.table.selected_rows(), isolated(listed(suggested))
+        if len(places) == 1:
+            return f"Labelled {isolated(listed(given))}. Correct it to {change}?"
+        assert self._shown is not None
+        return (
+            f"{len(places):,} labels are selected, of which about {self._shown.scores[places].sum():,.0f} "
+            "look wrong. Correct each to its suggestion?"
+        )
+
+    def _selected_labels(self) -> dict[int, Labels]:
+        labels = self.session.state.corpus.labels
+        return {document: labels[document] for document in self.table.selected_keys().tolist()}
+
     def _keep(self) -> None:
-        if current := self._current():
-            self._decide(current[0], self.session.state.corpus.labels[current[0]])
+        self._decide(self._selected_labels())
 
     def _take_suggestion(self) -> None:
-        if current := self._current():
-            self._decide(*current[:2])
+        if shown := self._shown:
+            places = self.table.selected_rows().tolist()
+            self._decide({int(shown.rows[place]): shown.suggested[place] for place in places})
 
     def _ask(self) -> None:
-        if current := self._current():
+        if given := self._selected_labels():
             corpus, several = self.session.state.corpus, self.session.state.dataset.examples.multi_label
-            dialog = LabelDialog(self, [corpus.labels[current[0]]], corpus.classes, several, True)
+            dialog = LabelDialog(self, list(given.values()), corpus.classes, several, True)
             if dialogs.run(dialog):
-                self._decide(current[0], dialog.labels()[0])
+                self._decide(dict(zip(given, dialog.labels(), strict=True)))
 
-    def _decide(self, document: int, labels: Labels) -> None:
+    def _decide(self, labels: dict[int, Labels]) -> None:
+        if not labels:
+            return
         keys = self.table.source.keys[self.table.shown_rows()]
-        following = keys[np.flatnonzero(keys == document)[0] + 1 :][:1]
+        decided = np.isin(keys, list(labels))
+        following = keys[np.logical_or.accumulate(decided) & ~decided][:1]
         if len(following):
             self.table.select_key(following[0])
             self.reader.viewport().repaint()
-        self.session.apply(suspect_labels.correct, document, labels)
+        self.session.apply(suspect_labels.decide, labels)
+        # The rows above it have gone.
+        self.table.scrollTo(self.table.currentIndex())
         self.enter()
 
     def _export(self) -> None:

@@ -1,3 +1,4 @@
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from baca_gui.corpus.corpus import Corpus
@@ -9,6 +10,7 @@ from tests.ui.driving import (
     button,
     cells,
     click,
+    click_cell,
     go_to,
     open_corpus,
     press_button,
@@ -59,6 +61,31 @@ def test_labels_are_kept_or_corrected_by_one_key(window, tmp_path):
     click(button(mode, "Export…"))
     wait_until_idle(window)
     assert [row[5] for row in read_table(tmp_path / "suspects.csv").rows] == cells(mode.table, "TicketId")
+
+
+def test_many_are_decided_in_one_step_that_is_the_same_as_one_by_one(window):
+    open_corpus(window, NOISY)
+    train(window)
+    mode, session = suspects(window), window.session
+    rows, start = mode.table.source.keys.tolist(), session.state
+    QTest.keyClicks(mode.table, "c" * 10)
+    singly = session.state
+    for _ in range(10):
+        session.undo()
+
+    click_cell(mode.table, 0, "Label")
+    click_cell(mode.table, 9, "Label", modifier=Qt.KeyboardModifier.ShiftModifier)
+    assert mode.question.text().startswith("10 labels are selected") and mode.reader.text() == TEXTS[rows[9]]
+    QTest.keyClicks(mode.table, "c")
+    state = session.state
+    assert state.corpus.labels == singly.corpus.labels != start.corpus.labels
+    assert state.dataset.origins.tolist() == singly.dataset.origins.tolist()
+    assert not state.dataset.examples.scorable[rows[:10]].any() and mode.document == rows[10]
+
+    session.undo()
+    assert session.state.corpus is start.corpus and mode.table.selected_keys().tolist() == rows[:10]
+    QTest.keyClicks(mode.table, "k")
+    assert session.state.dataset is start.dataset and mode.table.source.keys.tolist() == rows[10:]
 
 
 def test_too_few_labels_say_so(window):
