@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -101,6 +102,23 @@ def test_splitting_off_gives_bulk_labels_that_are_never_scored_on(start):
     assert not (state.dataset.examples.scorable[theme.rows].any() or state.evaluation.fair)
     with pytest.raises(BacaError, match="already in"):
         commands.split_off(start, theme, "sport")
+
+
+def test_the_codebook_opens_on_the_rules_that_do_the_work_and_folds_the_whole_list(start, tmp_path):
+    write_report(project_report(start), tmp_path / "a.html")
+    root, model = html.parse(tmp_path / "a.html").getroot(), start.model
+    predictions = model.classify_texts(start.corpus.texts)
+    reasons = list(zip(model.label_names(predictions), model.reason_texts(predictions), strict=True))
+    for name, table, lead in zip(
+        start.classes, root.find_class("main"), root.find_class("lead"), strict=True
+    ):
+        first = Counter(reason.split("; ")[0] for labels, reason in reasons if labels == (name,))
+        shown = {line[0].text_content().strip(): line[1].text for line in table.xpath(".//tbody/tr")}
+        assert shown == {rule: f"{first[rule] / first.total():.1%}" for rule in shown}
+        assert [first[rule] for rule in shown] == [count for _, count in first.most_common(10)]
+        assert f"For {sum(map(first.get, shown)) / first.total():.1%} of them" in lead.text_content()
+    folded = root.xpath("//details/following-sibling::div[1]/div[@class='rules']//tbody/tr")
+    assert len(folded) == len(model.rules) and not root.xpath("//details//table")
 
 
 def test_the_codebook_follows_the_overview_and_quotes_only_when_asked(start, tmp_path):

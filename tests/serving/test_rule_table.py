@@ -87,7 +87,7 @@ def test_a_rule_table_gives_the_scores(tmp_path, method):
 def test_a_report_gives_the_scores(tmp_path, method):
     state = edited(method)
     write_report(project_report(state), tmp_path / "report.html")
-    codebook = (tmp_path / "report.html").read_text("utf-8").split("Codebook</h2>")[1]
+    codebook = (tmp_path / "report.html").read_text("utf-8").split("Every rule</h2>")[1]
 
     def plain(markup):
         return html.unescape(re.sub("<[^>]*>", "", markup)).strip()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from baca_gui.corpus.index import TextIndex
 from baca_gui.errors import BacaError
 from baca_gui.evaluation.abstention import Tradeoff
 from baca_gui.evaluation.comparison import Comparison
@@ -21,6 +22,7 @@ from baca_gui.project.state import State
 from baca_gui.project.themes.grouping import RuleTheme, themes_of
 from baca_gui.rules.edits import Edits
 from baca_gui.rules.model import Model
+from baca_gui.rules.votes import Predictions
 from baca_gui.settings import Settings
 
 REPORT_SUFFIXES = (".html", ".htm")
@@ -47,6 +49,12 @@ class Report:
     definitions: Mapping[str, str] = field(default_factory=dict)
     themes: Mapping[str, Sequence[RuleTheme]] = field(default_factory=dict)
     """By class, for the codebook."""
+    index: TextIndex | None = None
+    """All the documents. Without them, the first evaluation must be of this very model."""
+
+    def at_work(self) -> Predictions:
+        """The labels and reasons that show which rules do the work."""
+        return self.evaluations[0].predictions if self.index is None else self.model.classify(self.index)
 
 
 def project_report(
@@ -91,6 +99,7 @@ def project_report(
         untouched=unflattered,
         definitions=state.codebook.definitions,
         themes=themes_by_class(state, progress) if themed else {},
+        index=dataset.index,
     )
 
 

@@ -1,6 +1,5 @@
 """What the templates in resources/report are given to work with."""
 
-from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import PurePath
 from typing import Any
@@ -15,9 +14,8 @@ from baca_gui.evaluation.reliability import reliability
 from baca_gui.evaluation.results import Evaluation
 from baca_gui.files import bundled
 from baca_gui.project.measuring.score_lines import score_lines, span
-from baca_gui.project.themes.grouping import RuleTheme
+from baca_gui.project.report.codebook import codebook
 from baca_gui.rules.model import Model
-from baca_gui.rules.rule_set import INACTIVE, Flag, RuleSet
 from baca_gui.settings import SETTINGS, Settings
 from baca_gui.text.languages import LANGUAGES
 from baca_gui.wording import counted, listed
@@ -26,7 +24,6 @@ from baca_gui.wording import counted, listed
 _MATRIX_CLASSES = 14
 # A class's name may run from right to left.
 _NAME = Markup("<bdi>%s</bdi>")
-_STANDING = {Flag.WRITTEN: "written", Flag.FIXED: "weight typed"}
 _IN_WORDS = {"True": "yes", "False": "no", "": "none", "class-words": "class words"}
 
 
@@ -87,41 +84,3 @@ def matrix_of(evaluation: Evaluation) -> dict[str, Any]:
         "opacity": np.where(shares > 0, np.round(40 + 100 * np.sqrt(shares)), 0).astype(int),
         "partial": _MATRIX_CLASSES if evaluation.scores.seen.sum() > _MATRIX_CLASSES else None,
     }
-
-
-_Listing = tuple[RuleTheme | None, Iterator[tuple[object, ...]]]
-
-
-def codebook(
-    model: Model, themes: Mapping[str, Sequence[RuleTheme]]
-) -> list[tuple[str, int, list[_Listing]]]:
-    """Each class's name, its number of rules, and their lines: theme by theme, if it has themes."""
-    active = model.rules.take(~model.rules.has(INACTIVE))
-    turns = {rule_id: turn for turn, rule_id in enumerate(active.ids[active.has(Flag.ALWAYS)].tolist(), 1)}
-    rules = active.ranked()
-
-    def parts(name: str, own: RuleSet) -> list[_Listing]:
-        groups: list[tuple[RuleTheme | None, RuleSet]] = [
-            (theme, own.take(np.isin(own.keys, theme.rules.keys))) for theme in themes.get(name, ())
-        ]
-        return [
-            (theme, _lines(each.compacted(), turns)) for theme, each in groups or [(None, own)] if len(each)
-        ]
-
-    by_class = {name: rules.take(rules.labels == label) for label, name in enumerate(rules.classes)}
-    return [(name, len(own), parts(name, own)) for name, own in by_class.items()]
-
-
-def _lines(rules: RuleSet, turns: dict[int, int]) -> Iterator[tuple[object, ...]]:
-    weights = np.where(rules.voting, rules.weight, np.array(None))
-    confidences = np.where((rules.unlabelled > 0) & ~rules.has_confidence, np.array(None), rules.confidence)
-    columns = weights, rules.support, rules.fires_on, confidences, rules.notes, rules.flags
-    for row, (text, *cells, flags) in enumerate(
-        zip(rules.texts(), *(each.tolist() for each in columns), strict=True)
-    ):
-        standing = []
-        if flags:
-            turn = turns.get(int(rules.ids[row]))
-            standing = [f"always decides, turn {turn}"] if turn else []
-            standing += [said for flag, said in _STANDING.items() if flags & flag]
-        yield text.split(" ") if not text.isascii() and rules.lengths[row] else [text], *cells, standing

@@ -50,8 +50,9 @@ def _export(
     dialog.setMinimumWidth(460)
     quote = QCheckBox("Quote some wrongly labelled documents")
     contents = (
-        "One web page with the scores, the settings and a codebook: each class's definition and rules, with "
-        "your notes. It also holds what you have measured here, unless the project has changed since."
+        "One web page with the scores, the settings and a codebook: each class's definition, themes and "
+        "main rules, and then every rule, with your notes. It also holds what you have measured here, unless "
+        "the project has changed since."
     )
     parts = Label(contents, wrap=True), quote, dialogs.buttons(dialog, "Save as…")
     dialog.setLayout(column(*parts, margin=theme.MARGIN))
