@@ -88,8 +88,12 @@ def _paint_chips(painter: QPainter, area: QRect, names: tuple[str, ...]) -> None
 def _paint_bar(painter: QPainter, area: QRect, column: Column, row: int) -> None:
     value, text, metrics = column.plain_value(row), column.text(row), painter.fontMetrics()
     paint_text(painter, area, text, right=True)
-    room = area.width() - max(metrics.horizontalAdvance("00.00"), metrics.horizontalAdvance(text)) - PADDING
-    if not value or room <= 0:
+    if not value:
+        return
+    # Every row leaves room for the full bar's number, or 100% would be drawn shorter than 92%.
+    widest = column.text_of(type(value)(column.full_bar))
+    room = area.width() - max(map(metrics.horizontalAdvance, ("00.00", widest, text))) - PADDING
+    if room <= 0:
         return
     colour = theme.class_colour(column.bar_class(row)) if column.bar_class else theme.colours().accent
     # A negative value's bar is hollow.

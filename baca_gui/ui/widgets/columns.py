@@ -92,7 +92,9 @@ class Column:
         return None if isinstance(value, float) and math.isnan(value) else value
 
     def text(self, row: int) -> str:
-        value = self.plain_value(row)
+        return self.text_of(self.plain_value(row))
+
+    def text_of(self, value: Any) -> str:
         if value is None or value == "":
             return self.blank or ("–" if self.numeric else "")
         if self.kind is Kind.CHECK:

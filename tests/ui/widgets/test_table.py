@@ -149,3 +149,17 @@ def test_marks_that_are_slow_to_find_come_over_several_paints(table, monkeypatch
     table.viewport().repaint()
     assert asked == [0]
     wait_until(lambda: asked == [0, 1, 2, 3], seconds=10)
+
+
+def test_a_longer_number_does_not_shorten_its_bar(table):
+    table.set_columns(
+        [Column("F1", [1.0, 0.95], Kind.BAR, format=".1%", width=110), Column("Word", WORDS[:2])]
+    )
+    picture = table.viewport().grab().toImage()
+
+    def length(row):
+        area = table.visualRect(table.index_of(row, "F1"))
+        line = [picture.pixel(x, area.center().y()) for x in range(area.left(), area.right())]
+        return line.count(line[20])
+
+    assert length(0) > length(1)
