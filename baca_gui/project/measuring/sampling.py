@@ -10,6 +10,7 @@ from baca_gui.corpus.near_duplicates import with_near_duplicates
 from baca_gui.corpus.origins import MAX_OVERWRITTEN_SHARE, MIN_SAMPLE, Origin, drawing_order, drawn
 from baca_gui.corpus.splits import Part
 from baca_gui.evaluation.cross_validation import obstacle
+from baca_gui.evaluation.metrics import Scores
 from baca_gui.learning.training import without_fitted_weights
 from baca_gui.learning.unlabelled.use import seeds_among
 from baca_gui.project.dataset import Dataset
@@ -18,6 +19,9 @@ from baca_gui.wording import counted
 
 SAMPLE_SIZE = 50  # By judgement.
 OFFER = "Label a random sample"
+_NEXT_SAMPLE = 100
+# Below this, whole points would hide the gain.
+_FINE_REACH = 0.02
 
 
 def draw(dataset: Dataset, size: int = SAMPLE_SIZE) -> NDArray[np.intp]:
@@ -86,11 +90,33 @@ def why_unscored(dataset: Dataset) -> str:
     return _checking_advice(dataset) or obstacle(dataset.training) or too_alike
 
 
-def advice(dataset: Dataset) -> str:
+def advice(dataset: Dataset, scores: Scores) -> str:
     """Why it would be worth labelling a sample although there are figures, if it would."""
-    sampled = np.count_nonzero(dataset.origins == Origin.SAMPLE)
-    more = f"You have labelled {counted(int(sampled), 'random document')}. More would narrow the interval."
-    return _checking_advice(dataset) or (more if sampled and len(candidates(dataset)) else "")
+    sampled = bool((dataset.origins == Origin.SAMPLE).any())
+    return _checking_advice(dataset) or (accuracy_outlook(dataset, scores) if sampled else "")
+
+
+def next_sample(dataset: Dataset) -> int:
+    """How many more random labels to speak of."""
+    return 0 if dataset.has_pool else min(_NEXT_SAMPLE, len(candidates(dataset)))
+
+
+def accuracy_outlook(dataset: Dataset, scores: Scores) -> str:
+    """What more random labels would give, if the rules erred on them as on those so far."""
+    if not (scores.documents and (more := next_sample(dataset))):
+        return ""
+    later = replace(scores, independent_share=scores.independent_share * (1 + more / scores.documents))
+    now, then = (high - low for low, high in (scores.accuracy_interval, later.accuracy_interval))
+    # Not "±": near 100% it lies nearly all below the figure.
+    return outlook("The accuracy's interval is {} points wide", now, then, more)
+
+
+def outlook(opening: str, now: float, then: float, more: int) -> str:
+    """An interval's size as a share: `now`, which fills in the `opening`, and after `more` random labels."""
+    before, after = (f"{100 * each:.{int(then < _FINE_REACH)}f}" for each in (now, then))
+    narrows = float(after) < float(before)
+    gain = f"would narrow that to about {after}" if narrows else "would hardly narrow that"
+    return f"{opening.format(before)}; {counted(more, 'more random label')} {gain}."
 
 
 def _checking_advice(dataset: Dataset) -> str:

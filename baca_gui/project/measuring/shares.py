@@ -13,7 +13,7 @@ from baca_gui.corpus.labels import Labels
 from baca_gui.evaluation.shares import Checked, Estimate, corrected_counts, with_larger_sample
 from baca_gui.evaluation.shares.labelled import ErrorRates, Labelled, tally
 from baca_gui.progress import SILENT, Progress
-from baca_gui.project.measuring.sampling import candidates, still_needed, why_unscored
+from baca_gui.project.measuring.sampling import candidates, next_sample, outlook, still_needed, why_unscored
 from baca_gui.project.state import State
 from baca_gui.rules.calibration import Calibration
 from baca_gui.rules.model import Model
@@ -24,9 +24,6 @@ from baca_gui.wording import counted
 # The work grows with the groups, and with the square of the classes.
 _MAX_CELLS, _MAX_WORK = 10_000, 1_500_000
 _SMALL_SAMPLE = 200
-_NEXT_SAMPLE = 100
-# Below this, whole points would hide the gain.
-_FINE_REACH = 0.02
 _CHUNK = 10_000
 _known: WeakKeyDictionary[Classified, tuple[Calibration | None, Labelled]] = WeakKeyDictionary()
 
@@ -66,12 +63,7 @@ class Shares(NamedTuple):
     def outlook(self) -> str:
         if self.reach is None:
             return ""
-        now, then = (f"{100 * each:.{int(self.reach[1] < _FINE_REACH)}f}" for each in self.reach)
-        more = counted(self.documents.to_sample, "more random label")
-        gain = (
-            f"would narrow that to about {then}" if float(then) < float(now) else "would hardly narrow that"
-        )
-        return f"A typical interval is ±{now} points; {more} {gain}."
+        return outlook("A typical interval is ±{} points", *self.reach, self.documents.to_sample)
 
     @property
     def exact(self) -> bool:
@@ -164,7 +156,7 @@ def estimating_model(state: State) -> Model:
 def error_rates(state: State) -> tuple[ErrorRates | None, str, int]:
     """With a note on them or on their absence, and how many more random labels to ask for."""
     evaluation, dataset, model = state.evaluation, state.dataset, estimating_model(state)
-    more = 0 if dataset.has_pool else min(_NEXT_SAMPLE, len(candidates(dataset)))
+    more = next_sample(dataset)
     if model.calibration is None or not evaluation.fair:
         needed = counted(still_needed(dataset), "more random document")
         ask = f" Label {needed} to get corrected shares with intervals." if more else ""

@@ -72,7 +72,7 @@ class SourceBar(QWidget):
             return None
         if chosen == _LIVE:
             area.show_content(" ".join(caveats(state, state.evaluation.source)))
-            if more := advice(state.dataset):
+            if more := advice(state.dataset, state.evaluation.scores):
                 warning = " ".join([*caveats(state, state.evaluation.source), more])
                 area.banner.say(warning, OFFER, self._session.label_checks)
             self._offer_untouched(area, state.evaluation.source)

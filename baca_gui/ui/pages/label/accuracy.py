@@ -87,7 +87,7 @@ class AccuracyCard(Card):
         self.figure.setText(f"Accuracy {scores.accuracy:.0%}")
         self.detail.setText(
             f"Between {low:.0%} and {high:.0%}, with 95% confidence: {scores.right:,} right of "
-            f"{scores.documents:,} {source.value}. More checks narrow the range."
+            f"{scores.documents:,} {source.value}. {sampling.accuracy_outlook(state.dataset, scores)}"
         )
         wrong = scores.documents - scores.right
         self.mistakes.setText(counted(wrong, "mistake"))
