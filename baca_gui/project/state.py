@@ -178,6 +178,11 @@ class State:
         state = replace(state, dataset=dataset, working=working, due=max(due, self.due))
         return replace(state, twin=_twin_of(state, self, due))
 
+    @property
+    def unlearnt(self) -> bool:
+        """Whether Train has yet to see the documents and labels as they are."""
+        return self.working is None or self.settings.untrained or NOT_MINED in self.notices
+
     def awaiting_training(self) -> "State":
         """This state, with a notice that Train would now mine other rules."""
         if NOT_MINED in self.notices or self.settings.mines_nothing:

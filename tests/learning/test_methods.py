@@ -100,7 +100,8 @@ def test_edits_outlast_training_and_saving(state, settings, tmp_path):
 def test_every_page_shows_it(settings, window):  # noqa: F811
     driving.open_sample(window, word_repetition=1)
     driving.train(window, method=settings.method)
-    assert window.toolbar.method.currentText() == settings.chosen_method.title
+    named = settings.chosen_method.title in driving.visible_text(window.toolbar).splitlines()
+    assert named == (settings.method != "weighted")
     for name in PAGES:
         assert driving.go_to(window, name).isVisible()
     assert not driving.messages

@@ -107,6 +107,19 @@ def train(window, **settings):
     wait_until_idle(window)
 
 
+def choose_method(window, title):
+    """In Settings, which trains again if there are rules."""
+
+    def fill(dialog):
+        if title == "Only my rules":
+            button(dialog, title).click()
+        else:
+            choose(dialog.editors["method"], title)
+        click(button(dialog, "Apply"))
+
+    press_button(window, window.toolbar, "Settings", fill)
+
+
 def go_to(window, name):
     page = window.go_to(name)
     wait_until_idle(window)

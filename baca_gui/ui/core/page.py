@@ -44,6 +44,8 @@ class Page(QWidget):
     """The sentence under "No rules yet"."""
     said = Signal(str)
     """Emit a short confirmation, such as "Wrote 12 rows", for the status bar."""
+    mode_changed = Signal()
+    """Emit it when `offers_training` may have changed."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -73,6 +75,10 @@ class Page(QWidget):
 
     def enter(self) -> None:
         """The user came here by a click or a shortcut. A page that is worked by keys takes the focus."""
+
+    def offers_training(self) -> bool:
+        """Whether the toolbar shows Train and Finish above this page."""
+        return True
 
     def obstacle(self) -> Advice | None:
         """What to show in place of the content. Extend it: `return super().obstacle() or ...`."""

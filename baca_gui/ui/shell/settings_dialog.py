@@ -233,6 +233,7 @@ class SettingsDialog(QDialog):
         chosen = {name: self.editors[name].currentData() for name in _DECIDING}
         settings = Settings(only_my_rules=self.editors["only_my_rules"].isChecked(), **chosen)
         method = settings.chosen_method
+        self.editors["method"].setEnabled(not settings.only_my_rules)
         shown = {name: settings.uses(name) for name in SETTINGS if methods_reading(name)}
         shown |= {name: method.support == ("number" if name == "weighted" else "range") for name in _SUPPORT}
         for name, visible in shown.items():

@@ -65,6 +65,7 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(session, self.notices)
         self.menus = Menus(self)
         self.toolbar = Toolbar(session, self.menus)
+        self.workspace.training_offered.connect(self.toolbar.offer_training)
         self._manual: Manual | None = None
         self._searching = False
 
@@ -130,7 +131,7 @@ class MainWindow(QMainWindow):
                 "There is nothing to learn from yet: label some documents, or write rules for two classes."
             )
         elif state.settings.only_my_rules:
-            self.status.say("The model is just your rules. To learn more, choose another method.")
+            self.status.say("The model is just your rules. To learn more, untick Only my rules in Settings.")
         else:
             self.status.say(f"Trained on {learnt_from(state)}.")
         if self.workspace.current_name == "Corpus":
@@ -201,6 +202,10 @@ class MainWindow(QMainWindow):
         if isinstance(request, ShowDocuments):
             self.workspace.show_documents(request)
             return
+        if isinstance(request, WriteReport):
+            # It knows what has been measured, and need not show for that.
+            self.workspace.page("Evaluate").reveal(request)
+            return
         if isinstance(request, ProposeRule):
             # The editor needs the room.
             self.workspace.hide_documents()
@@ -208,7 +213,6 @@ class MainWindow(QMainWindow):
             ExplainDocument: "Explain",
             OpenLabelPage: "Label",
             ShowShares: "Corpus",
-            WriteReport: "Evaluate",
         }
         self.go_to(pages.get(type(request), "Rules")).reveal(request)
 

@@ -41,6 +41,7 @@ def page_module(name: str) -> str:
 
 class Workspace(QWidget):
     said = Signal(str)
+    training_offered = Signal(bool)
 
     def __init__(self, session: Session, notices: QWidget) -> None:
         super().__init__()
@@ -109,6 +110,7 @@ class Workspace(QWidget):
             page = getattr(import_module(page_module(name)), f"{name}Page")(self._session)
             page.setAccessibleName(name)
             page.said.connect(self.said)
+            page.mode_changed.connect(self._tell_mode)
             self._pages[name] = page
             self._stack.addWidget(page)
             page.ensurePolished()
@@ -117,3 +119,8 @@ class Workspace(QWidget):
     def _show(self) -> None:
         if name := self.current_name:
             self._stack.setCurrentWidget(self.page(name))
+            self._tell_mode()
+
+    def _tell_mode(self) -> None:
+        if isinstance(page := self._stack.currentWidget(), Page):
+            self.training_offered.emit(page.offers_training())

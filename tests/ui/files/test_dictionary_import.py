@@ -6,6 +6,7 @@ from tests.ui.driving import (
     button,
     cells,
     choose,
+    choose_method,
     click,
     go_to,
     open_corpus,
@@ -14,7 +15,6 @@ from tests.ui.driving import (
     train,
     use,
     wait_until,
-    wait_until_idle,
 )
 
 NEW = Corpus("new", ["a refund please", "my parcel is late", "hello"] * 3, [()] * 9)
@@ -71,8 +71,7 @@ def test_rules_come_before_training_and_can_stand_alone(window, tmp_path):
         go_to(window, name)
     train(window)
     assert len(session.state.model.rules) > 1
-    choose(window.toolbar.method, "Only my rules")
-    wait_until_idle(window)
-    assert session.state.model.rules.texts() == ["refund*"]
+    choose_method(window, "Only my rules")
+    assert session.state.model.rules.texts() == ["refund*"] and button(window.toolbar, "Only my rules")
     for name in PAGES:
         go_to(window, name)

@@ -11,6 +11,7 @@ from tests.ui.driving import (
     button,
     cells,
     choose,
+    choose_method,
     click,
     click_cell,
     go_to,
@@ -67,8 +68,7 @@ def count_single_occurrences(window):
 
 
 def train_and_tune(window, method, prepare=wait_until_idle):
-    choose(window.toolbar.method, method)
-    wait_until_idle(window)
+    choose_method(window, method)
     prepare(window)
     click(window.toolbar.train)
     wait_until_idle(window)

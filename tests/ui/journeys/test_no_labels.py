@@ -7,7 +7,17 @@ from lxml import html
 
 from baca_gui.project import storage
 from tests.ui.browsing import read_csv
-from tests.ui.driving import RESIDENTS, answer, button, cells, click, go_to, trigger, wait_until_idle
+from tests.ui.driving import (
+    RESIDENTS,
+    answer,
+    button,
+    cells,
+    click,
+    go_to,
+    trigger,
+    visible_text,
+    wait_until_idle,
+)
 from tests.ui.labelling import Key, label_by, press
 from tests.ui.residents import TRUTH, name_for
 
@@ -35,6 +45,7 @@ def export_the_codebook(window, path):
     answer(lambda dialog: click(button(dialog, "Save as…")), path)
     click(button(go_to(window, "Label"), "Export a codebook…"))
     wait_until_idle(window)
+    assert window.workspace.current_name == "Label"
     page = html.parse(path).getroot()
     assert {each.text_content() for each in page.find_class("class")} == set(TRUTH)
     assert len(page.xpath("//div[@class='rules']//tbody/tr")) == len(window.session.state.model.rules)
@@ -65,12 +76,15 @@ def test_from_no_labels_to_a_codebook_and_shares(window, tmp_path):
     assert set(state.evaluation.rows.tolist()) == {offer.row for offer in offers if offer.check}
     low, high = map(int, re.findall(r"\d+", mode.accuracy.detail.text())[:2])
     assert low < 100 * right_on_the_unlabelled(state) < high
+    ((width, later),) = re.findall(r"(\d+) points wide; 100 more .* about (\d+)", mode.accuracy.detail.text())
+    assert abs(int(width) - (high - low)) <= 1 and 0.2 < int(later) / int(width) < 0.6
     points = mode.accuracy.curve.value.points
     assert [point.labels for point in points] == [0, 10, 20, 30] and mode.accuracy.plot.isVisible()
     assert points[-1].accuracy == state.evaluation.scores.accuracy
     assert [offer.check for offer in label_by(window, mode, TRUTH, 4)] == [False, False, False, True]
 
     wait_until_idle(window)
+    assert "100 more random labels would narrow" in visible_text(go_to(window, "Evaluate"))
     export_the_shares(window, tmp_path / "shares.csv")
     export_the_codebook(window, tmp_path / "codebook.html")
 

@@ -80,6 +80,7 @@ def test_from_a_ris_file_and_one_known_paper_until_it_is_safe_to_stop(window, tm
     wait_until_idle(window)
     click_cell(page.setup.known.table, 0, "Relevant")
     press_button(window, page, "Start screening")
+    assert not (window.toolbar.train.isVisible() or window.toolbar.finish.isVisible())
 
     read = []
     while not page.card.verdict.text().startswith("You may stop"):
@@ -121,6 +122,7 @@ def test_from_a_file_of_known_documents_to_a_ranked_list(window, tmp_path):
     place = page.document
     for name in PAGES:
         go_to(window, name)
+    assert window.toolbar.train.isVisible() and not window.toolbar.finish.isVisible()
     trigger(window, "Label")
     assert page.document == place and page.table.hasFocus()
 

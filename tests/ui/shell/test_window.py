@@ -20,6 +20,7 @@ from tests.ui.driving import (
     button,
     cells,
     choose,
+    choose_method,
     click,
     click_cell,
     messages,
@@ -141,13 +142,25 @@ def test_an_edit_shows_its_change_and_the_history_takes_it_back(window):
 
 def test_the_published_method_offers_a_repetition_of_one_on_short_texts(window):
     open_trained(window)
-    choose(window.toolbar.method, "BACA as published")
-    wait_until_idle(window)
+    choose_method(window, "BACA as published")
     few = len(window.session.state.model.rules)
     click(button(window.notices, "Use a repetition of 1"))
     wait_until_idle(window)
     assert len(window.session.state.model.rules) > few
     assert "short texts" not in visible_text(window.notices)
+
+
+def test_the_toolbar_names_only_an_unusual_method_and_stresses_train_only_when_it_is_due(window):
+    open_sample(window)
+    toolbar = window.toolbar
+    assert not toolbar.method.isVisible() and toolbar.train.property("role") == "primary"
+    open_trained(window)
+    assert not toolbar.train.property("role")
+    choose_method(window, "BACA as published")
+    answer(None)
+    click(button(toolbar, "BACA as published"))
+    window.session.undo()
+    assert not toolbar.method.isVisible()
 
 
 def test_one_class_is_refused_with_a_sentence(window):

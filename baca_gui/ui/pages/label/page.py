@@ -31,6 +31,7 @@ class LabelPage(Page):
             self.tabs.addTab(mode, title)
             mode.said.connect(self.said)
         self.tabs.tabBarClicked.connect(self._enter_mode)
+        self.tabs.currentChanged.connect(self.mode_changed)
         self.themes.finished.connect(lambda: self.show_mode(self.labelling))
         self.set_content((self.tabs, 1))
         if session.history:
@@ -45,6 +46,9 @@ class LabelPage(Page):
         before, self._was_screening = self._was_screening, is_screening(self.session.state)
         if self._was_screening and not before:
             self.tabs.setCurrentWidget(self.screening)
+
+    def offers_training(self) -> bool:
+        return self.tabs.currentWidget() is not self.screening
 
     def _first_mode(self, state: State) -> Page:
         if is_screening(state) or len(state.classes) == len(state.corpus.classes) == 1:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLineEdit
 from baca_gui.project import unlabelled
 from baca_gui.project.labelling import answers, classes, overview
 from baca_gui.project.labelling.overview import ThemeWithSeeds
-from baca_gui.project.state import NOT_MINED
 from baca_gui.ui.core.measurement import Measurement
 from baca_gui.ui.core.session import Session
 from baca_gui.ui.core.training import train
@@ -155,8 +154,7 @@ class ThemesMode(ClassesMode):
 
     def _needs_training(self) -> bool:
         state = self.session.state
-        unlearnt = state.working is None or state.settings.untrained or NOT_MINED in state.notices
-        return answers.can_learn(state) and unlearnt
+        return answers.can_learn(state) and state.unlearnt
 
     def _go_on(self) -> None:
         if not self._needs_training():
