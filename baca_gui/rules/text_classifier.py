@@ -31,7 +31,7 @@ from baca_gui.threads import map_threads
 Result = TypeVar("Result")
 _label_of = itemgetter(2)
 
-CHUNK_CHARACTERS = 1 << 16  # A chunk's arrays stay in the processor's cache.
+CHUNK_CHARACTERS = 1 << 17  # Smaller ones wait for the GIL too often, and larger ones miss the cache.
 MIN_SHARED_CHARACTERS = 1 << 14  # Less is done before another thread would have woken.
 
 
