@@ -141,5 +141,5 @@ if __name__ == "__main__":
     parser.add_argument("corpora", type=Path)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--only", action="append", choices=INTERFACES)
-    parser.add_argument("--sentences", default="bbc", help="the corpus whose sentences are recombined")
+    parser.add_argument("--sentences", default="20ng", help="the corpus whose sentences are recombined")
     main(parser.parse_args())

@@ -146,6 +146,10 @@ def unlabelled_steps(window, files):
             QTest.qWait(5)
         click(button(page, "Train and start labelling"))
 
+    def start_over():
+        window.session.open(window.session.history.steps[0].state)
+        wait_until(lambda: at_rest(window.session), 1200)
+
     def start_screening():
         page.show_mode(page.screening)
         page.screening.setup.words.setText("profit market")
@@ -154,10 +158,10 @@ def unlabelled_steps(window, files):
     yield "No labels: open, and find themes", partial(window.opener.open_path, files.unlabelled)
     yield "Name them, and train", name_themes, lambda: page.labelling.offer
     yield "Give a label, and learn", lambda: choose_class(window, page.labelling, "Theme 0")
-    window.session.open(window.session.history.steps[0].state)
-    wait_until(lambda: at_rest(window.session), 1200)
+    start_over()
     yield "Start screening", start_screening
     yield "Judge a document", partial(press, window, "r"), lambda: window.session.idle
+    start_over()
 
 
 def at_rest(session, awaited=()):
