@@ -59,11 +59,7 @@ def rule_steps(window):
 
     first = session.state.classes[0]
     yield "A class's support curve", partial(class_tab, SUPPORT_TAB), curves_done
-    yield (
-        "Its precision and recall",
-        partial(class_tab, TARGET),
-        lambda: rules().overview.balance.measured.value,
-    )
+    yield "Its precision and recall", partial(class_tab, TARGET), curves_done
     rules().show_table()
     yield "Select a rule", lambda: click_cell(rules().table, rules().table.shown_rows()[0], "Rule")
     yield "Filter the rules", lambda: QTest.keyClicks(rules().search, "e\r")

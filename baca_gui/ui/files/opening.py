@@ -50,6 +50,8 @@ class _Source(NamedTuple):
 
 
 class Opener(QObject):
+    replacing = Signal()
+    """Just before the open project gives way to another."""
     finished = Signal()
     """The new project is in the session."""
 
@@ -157,6 +159,7 @@ class Opener(QObject):
             edited = session.history and session.history.step is not given_up
             if (edited or session.worker.busy(SAVE)) and not saver.may_leave(again):
                 return
+            self.replacing.emit()
             session.open(loaded.state, f"{'Recover' if recovered else 'Open'} {name}", sparing=(WARM_UP,))
             saver.attach(loaded.stamp, recovered)
             if path:

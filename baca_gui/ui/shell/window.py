@@ -79,6 +79,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle("BACA")
 
+        self.opener.replacing.connect(self.workspace.hide_page)
         self.opener.finished.connect(self._land)
         self.saver.changed.connect(self._show_title)
         self.saver.said.connect(self.status.say)

@@ -84,8 +84,13 @@ class Workspace(QWidget):
         self.navigation.setCurrentRow(
             list(PAGES).index(name), QItemSelectionModel.SelectionFlag.ClearAndSelect
         )
+        self._stack.show()
         page.enter()
         return page
+
+    def hide_page(self) -> None:
+        """Until `go_to`, or the page that is being left would start its slow work for a new project."""
+        self._stack.hide()
 
     def show_documents(self, request: ShowDocuments) -> None:
         from baca_gui.ui.documents.panel import DocumentsPanel

@@ -3,9 +3,11 @@ from PySide6.QtTest import QTest
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.corpus.reading import read_table
+from baca_gui.project.editing import suspect_labels
 from tests.estimators.test_suspects import TEXTS, TRUTH, spoiled
 from tests.learning.tfp.topics import documents
 from tests.ui.driving import (
+    SUPPORT,
     answer,
     button,
     cells,
@@ -13,8 +15,10 @@ from tests.ui.driving import (
     click_cell,
     go_to,
     open_corpus,
+    open_sample,
     press_button,
     train,
+    use,
     visible_text,
     wait_until_idle,
 )
@@ -118,3 +122,13 @@ def test_a_target_that_wrong_labels_put_out_of_reach_leads_to_the_checks(window)
     assert "rests on your 70 random checks" in visible_text(page)
     press_button(window, page, "Apply")
     assert window.session.state.evaluation.scores.decided > 50
+
+
+def test_opening_a_file_from_here_checks_its_labels_only_once_they_are_looked_at(window, monkeypatch):
+    open_sample(window)
+    suspects(window)
+    checked, check = [], suspect_labels.suspects_of
+    monkeypatch.setattr(suspect_labels, "suspects_of", lambda *given: checked.append(1) or check(*given))
+    use(window, "Open…", SUPPORT.path)
+    assert window.workspace.page("Corpus").isVisible() and not checked
+    assert suspects(window).isVisible() and checked
