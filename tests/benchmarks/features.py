@@ -91,7 +91,9 @@ def command_steps(files):
 
 def python_steps(files):
     model, texts, none = BacaClassifier(), files.texts, [None] * len(files.texts)
-    known = [int(label == files.labels[0] and row % 2) for row, label in enumerate(files.labels)]
+    sought = [row for row, label in enumerate(files.labels) if label == files.labels[0]]
+    found = set(sought[: max(5, len(sought) // 2)])
+    known = [int(row in found) for row in range(len(texts))]
     yield "read_corpus", partial(read_corpus, files.labelled)
     yield "fit", partial(model.fit, texts, files.labels)
     yield "predict", partial(model.predict, texts)
