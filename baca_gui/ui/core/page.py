@@ -52,6 +52,7 @@ class Page(QWidget):
         self.session = session
         self.empty = EmptyState()
         self.body = QWidget()
+        """Give it the keys that act on the content, so that they do nothing while an obstacle hides it."""
         self._stale = True
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.body)

@@ -84,9 +84,9 @@ class ExplainPage(Page):
             text.selectionChanged.connect(self._offer_rule)
         self.scores.selection_changed.connect(self._select_class)
         self.ledger.selection_changed.connect(lambda: self._mark(scroll=not self.text.hasFocus()))
-        action(self, "Correct the label", self._relabel, shortcut="F2")
-        action(self, "Next document", lambda: self.queue.step(1), shortcut="F3")
-        action(self, "Previous document", lambda: self.queue.step(-1), shortcut="Shift+F3")
+        action(self.body, "Correct the label", self._relabel, shortcut="F2")
+        action(self.body, "Next document", lambda: self.queue.step(1), shortcut="F3")
+        action(self.body, "Previous document", lambda: self.queue.step(-1), shortcut="Shift+F3")
 
     @property
     def text(self) -> MarkedText:

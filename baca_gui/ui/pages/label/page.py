@@ -75,5 +75,5 @@ class LabelPage(Page):
 
     def _enter_mode(self, place: int) -> None:
         self.tabs.setCurrentIndex(place)
-        if isinstance(mode := self.tabs.currentWidget(), Page) and mode.isVisible():
+        if isinstance(mode := self.tabs.currentWidget(), Page) and mode.body.isVisible():
             mode.enter()

@@ -49,9 +49,9 @@ class SuspectsMode(Page):
         self.tally, self.question = ElidedLabel(role="muted"), Label(role="strong", wrap=True)
         self.evidence = Label(role="muted", wrap=True)
         self._buttons = [
-            key_button(self, "Keep", "K", self._keep, "check"),
-            key_button(self, "Correct", "C", self._take_suggestion, "swap-horizontal"),
-            key_button(self, "Another class", "A", self._ask),
+            key_button(self.body, "Keep", "K", self._keep, "check"),
+            key_button(self.body, "Correct", "C", self._take_suggestion, "swap-horizontal"),
+            key_button(self.body, "Another class", "A", self._ask),
         ]
         again = Button("Look again", self._look_again, tip="With the labels as they are now")
         several = ElidedLabel("To decide on many at once, click the first and Shift+click the last.", "muted")

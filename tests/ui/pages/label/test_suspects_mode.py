@@ -1,3 +1,5 @@
+import threading
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -20,6 +22,7 @@ from tests.ui.driving import (
     train,
     use,
     visible_text,
+    wait_until,
     wait_until_idle,
 )
 from tests.ui.journeys.test_routing import evaluate
@@ -132,3 +135,41 @@ def test_opening_a_file_from_here_checks_its_labels_only_once_they_are_looked_at
     use(window, "Open…", SUPPORT.path)
     assert window.workspace.page("Corpus").isVisible() and not checked
     assert suspects(window).isVisible() and checked
+
+
+def test_keys_do_nothing_while_the_labels_are_being_checked(window, monkeypatch):
+    open_corpus(window, NOISY)
+    mode = suspects(window)
+    pressed, check = threading.Event(), suspect_labels.suspects_of
+    monkeypatch.setattr(suspect_labels, "suspects_of", lambda *given: pressed.wait(60) and check(*given))
+    go_to(window, "Corpus")
+    open_corpus(window, Corpus("reversed", TEXTS[::-1], NOISY.labels[::-1]))
+    before = window.session.state
+    page = window.go_to("Label")
+    page.show_mode(mode)
+    assert "Checking the labels" in visible_text(mode)
+    try:
+        for key in (Qt.Key.Key_C, Qt.Key.Key_Down, Qt.Key.Key_K):
+            QTest.keyClick(window.focusWidget() or window, key)
+    finally:
+        pressed.set()
+    wait_until_idle(window)
+    state = window.session.state
+    assert state.corpus.labels == before.corpus.labels and not state.checked_labels
+    assert mode.table.hasFocus()
+
+
+def test_keys_do_nothing_after_the_check_is_cancelled(window, monkeypatch):
+    open_corpus(window, NOISY)
+    mode, before = suspects(window), window.session.state
+    cancelled, check = threading.Event(), suspect_labels.suspects_of
+    monkeypatch.setattr(suspect_labels, "suspects_of", lambda *given: cancelled.wait(60) and check(*given))
+    click(button(mode, "Look again"))
+    wait_until(lambda: "Cancel" in visible_text(window.status))
+    click(button(window.status, "Cancel"))
+    cancelled.set()
+    wait_until_idle(window)
+    again = button(mode, "Check the labels")
+    again.setFocus()
+    QTest.keyClicks(again, "ck")
+    assert window.session.state is before
