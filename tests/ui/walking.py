@@ -242,7 +242,7 @@ class Walk:
 
     def _tab(self, parent):
         if tabs := self._pick(parent, QTabBar):
-            tabs.setCurrentIndex(self.chance.randrange(tabs.count()))
+            tabs.setCurrentIndex(self.chance.choice(list(filter(tabs.isTabVisible, range(tabs.count())))))
 
     def _type(self, parent):
         kind = self.chance.choice([QLineEdit, QLineEdit, QTextEdit])
@@ -305,7 +305,7 @@ class Walk:
         self._replies.clear()
 
     def _colleagues_copy(self, state):
-        rows = self.chance.sample(range(len(state.corpus)), 3)
+        rows = self.chance.sample(range(len(state.corpus)), min(3, len(state.corpus)))
         state = commands.relabel(
             state, {row: [self.chance.choice(["Fees", "Billing"])] for row in rows}
         ).state

@@ -100,6 +100,9 @@ class Page(QWidget):
         else:
             self.refresh()
         self._stack.setCurrentWidget(self.empty if advice else self.body)
+        # Qt gives the focus back to the widget that last had it, even a hidden one with old content.
+        if advice and (last := self.body.focusWidget()):
+            last.clearFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

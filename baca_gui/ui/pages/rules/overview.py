@@ -90,13 +90,13 @@ class Overview(Page):
     def refresh(self) -> None:
         state = self.session.state
         self.search.setVisible(len(state.classes) >= _MIN_CLASSES_TO_SEARCH or bool(self.search.text()))
+        place, wanted = self.tabs.indexOf(self.support), state.settings.chosen_method.support != "none"
+        if self.tabs.isTabVisible(place) != wanted:
+            self.tabs.setTabVisible(place, wanted)
         self.classes.refresh(self.search.text().strip())
         source = f"Figures on {state.evaluation.source.value}" + (", provisional" if state.pending else "")
         missing = "No figures yet: see " + ("Label" if state.dataset.has_pool else "Evaluate")
         self.source.setText(source if state.evaluation.fair else missing)
-        place, wanted = self.tabs.indexOf(self.support), state.settings.chosen_method.support != "none"
-        if self.tabs.isTabVisible(place) != wanted:
-            self.tabs.setTabVisible(place, wanted)
         self._show_class()
 
     def _show_class(self) -> None:

@@ -8,6 +8,7 @@ from baca_gui.corpus.corpus import Corpus
 from baca_gui.project.editing import rule_commands
 from baca_gui.ui.core.session import ProposeRule, ShowRules
 from baca_gui.ui.documents import explaining
+from baca_gui.ui.widgets.table import Table
 from tests.ui.driving import (
     PERSIAN,
     TABLE_1,
@@ -19,6 +20,7 @@ from tests.ui.driving import (
     click_cell,
     go_to,
     open_corpus,
+    open_sample,
     open_trained,
     train,
     wait_until,
@@ -189,3 +191,15 @@ def test_a_document_left_for_a_person_is_no_mistake(window):
     assert set(page.queue.table.source.keys.tolist()) == set(evaluation.rows[~evaluation.right]) - set(left)
     window.session.explain(left[0])
     assert page.remark.text().startswith("Left for a person")
+
+
+def test_keys_do_not_reach_the_documents_of_the_project_before(window, page):
+    choose(page.queue.choice, "All documents")
+    click_cell(page.queue.table, 50, "Document")
+    go_to(window, "Corpus")
+    window.workspace.page("Corpus").findChild(Table).setFocus()
+    open_sample(window, TABLE_1)
+    go_to(window, "Explain")
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_F3, Qt.Key.Key_F2):
+        QTest.keyClick(window.focusWidget() or window, key)
+    assert page.empty.isVisible() and page.document is None
