@@ -172,7 +172,8 @@ class Walk:
         box = dialog.findChild(QDialogButtonBox)
         if dialog.isVisible() and box and box.buttons():
             box.buttons()[0].click()
-        dialog.hide()
+        if dialog.isVisible():
+            dialog.reject()
         self._depth -= 1
         return "OK" if dialog.result() else ""
 

@@ -29,6 +29,7 @@ from baca_gui.ui.widgets.table import Table
 from baca_gui.wording import counted, listed
 
 Step = tuple[Callable[..., Change], tuple[Any, ...]]
+_IMPORT = "import lists"
 
 
 def replayed(steps: Sequence[Step], state: State) -> Change:
@@ -86,6 +87,7 @@ class ListsTab(QWidget):
     def stop(self) -> None:
         self._counts.cancel()
         self._suggested.cancel()
+        self._session.worker.cancel(_IMPORT)
 
     def new_list(self, name: str = "", entries: Sequence[Condition] = ()) -> None:
         name = name or dialogs.ask_text(self, "New list", "A rule will call it by this name:") or ""
@@ -165,14 +167,13 @@ class ListsTab(QWidget):
 
         def add(result: tuple[list[WordList], list[str]]) -> None:
             lists, problems = result
-            if self.window().isVisible():
-                self._extend([replace(each, name=as_list_name(each.name)) for each in lists])
-                if problems:
-                    lost = f"Left out {counted(len(problems), 'entry', 'entries')} that a list cannot hold."
-                    dialogs.tell(self, lost, "Import lists", "\n".join(problems))
+            self._extend([replace(each, name=as_list_name(each.name)) for each in lists])
+            if problems:
+                lost = f"Left out {counted(len(problems), 'entry', 'entries')} that a list cannot hold."
+                dialogs.tell(self, lost, "Import lists", "\n".join(problems))
 
         if path:
-            self._session.worker.start(f"lists {id(self)}", read, add, "Reading the dictionary")
+            self._session.worker.start(_IMPORT, read, add, "Reading the dictionary")
 
     def _export(self) -> None:
         if path := dialogs.save_path(self, "Export lists", f"{self._draft.corpus.name} lists", FORMATS):

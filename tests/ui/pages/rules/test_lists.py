@@ -1,6 +1,6 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from baca_gui.corpus.corpus import Corpus
 from baca_gui.project.editing import rule_commands
@@ -123,6 +123,22 @@ def test_lists_come_from_a_dictionary_and_go_out_as_one(window, tmp_path):
         "PARCEL",
         "(1)",
     ]
+    assert not window.session.state.edits.lists
+
+
+def test_closing_the_dialog_drops_an_import_under_way(window, tmp_path):
+    open_trained(window)
+    (tmp_path / "in.yml").write_text("Post: [parcel]\n")
+
+    def leave_early(dialog):
+        answer(tmp_path / "in.yml")
+        button(dialog, "Import…").click()
+        dialog.reject()
+        dialog.lists.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    press_button(window, go_to(window, "Rules"), "Word lists…", leave_early)
+    wait_until_idle(window)
     assert not window.session.state.edits.lists
 
 
