@@ -255,6 +255,9 @@ class Walk:
     def _key(self, window):
         key = self.chance.choice(_KEYS)
         self.log[-1] += f" {key}"
+        # As on a desktop, where the window becomes active again when a dialog closes.
+        window.activateWindow()
+        QApplication.processEvents()
         QTest.keyClick(window.focusWidget() or window, getattr(Qt.Key, f"Key_{key}"))
 
     def _label(self, window):

@@ -100,9 +100,6 @@ class Page(QWidget):
         else:
             self.refresh()
         self._stack.setCurrentWidget(self.empty if advice else self.body)
-        # Qt gives the focus back to the widget that last had it, even a hidden one with old content.
-        if advice and (last := self.body.focusWidget()):
-            last.clearFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -112,3 +109,6 @@ class Page(QWidget):
         except Exception:
             # PySide 6.12 crashes on an error from C code that no handler has turned into an object.
             raise
+        # Qt gives the focus back to the widget that last had it, even a hidden one with old content.
+        if (last := self.focusWidget()) and not last.isVisible():
+            last.clearFocus()
